@@ -1,0 +1,107 @@
+/* paramlog: logs a function's arguments by name, as one line.
+ *
+ *     PARAMLOG(input, stride, name);
+ *     ts=... level=info pid=71 tid=71 func=configure caller=conv.c:7 input.shape=1x3 stride=2 ...
+ *
+ * Compile with -DPARAMLOG_ENABLED=1 and link libparamlog. Without that definition, everything here
+ * compiles to nothing and needs no library.
+ *
+ * An argument is evaluated once if its line is wanted, and not at all otherwise. Its value, with
+ * the strings and described structs that it points to, is copied before the macro returns. */
+#ifndef PARAMLOG_H
+#define PARAMLOG_H
+
+#include <paramlog/detail/split.h>
+#include <stddef.h>
+
+#ifndef PARAMLOG_ENABLED
+#define PARAMLOG_ENABLED 0
+#endif
+
+typedef enum paramlog_level {
+    PARAMLOG_TRACE = 1,
+    PARAMLOG_DEBUG,
+    PARAMLOG_INFO,
+    PARAMLOG_WARN,
+    PARAMLOG_ERROR
+} paramlog_level;
+
+/* Calls below this level are compiled out. */
+#ifndef PARAMLOG_MIN_LEVEL
+#define PARAMLOG_MIN_LEVEL PARAMLOG_TRACE
+#endif
+
+/* Receives a line of the `callback` output, NUL-terminated and without its newline. */
+typedef void paramlog_callback(void *user, paramlog_level level, const char *line, size_t length);
+
+/* PARAMLOG(arguments...): logs 0 to 64 arguments at PARAMLOG_INFO. */
+#define PARAMLOG(...) PARAMLOG_LOG_(#__VA_ARGS__, __VA_ARGS__)
+
+/* PARAMLOG_AT(level, arguments...): the same at another level. */
+#define PARAMLOG_AT(...) PARAMLOG_SPLIT_(PARAMLOG_AT_, #__VA_ARGS__, __VA_ARGS__)
+
+/* PARAMLOG_MSG(level, text, arguments...): adds msg=text. */
+#define PARAMLOG_MSG(level, ...) PARAMLOG_MSG_(level, #__VA_ARGS__, __VA_ARGS__)
+
+/* PARAMLOG_PRINTF(level, format, values...): msg= from a printf format. */
+#define PARAMLOG_PRINTF(level, ...) PARAMLOG_PRINTF_(level, __VA_ARGS__)
+
+/* For hot loops. Each counts per call site, over all threads.
+ * PARAMLOG_ONCE(level, arguments...): logs the first time only.
+ * PARAMLOG_EVERY(level, n, arguments...): logs the first time, and every nth after it.
+ * PARAMLOG_IF_NEW(level, arguments...): logs values that the site has not logged before. */
+#define PARAMLOG_ONCE(...) PARAMLOG_SPLIT_(PARAMLOG_ONCE_, #__VA_ARGS__, __VA_ARGS__)
+#define PARAMLOG_EVERY(level, ...)                                                                 \
+    PARAMLOG_SPLIT_(PARAMLOG_EVERY_, (level, #__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_IF_NEW(...) PARAMLOG_SPLIT_(PARAMLOG_IF_NEW_, #__VA_ARGS__, __VA_ARGS__)
+
+/* PARAMLOG_SCOPE(arguments...): a declaration. Logs event=enter with the arguments now, and
+ * event=exit with the duration when the block is left. */
+#define PARAMLOG_SCOPE(...) PARAMLOG_SCOPE_(#__VA_ARGS__, __VA_ARGS__)
+
+/* PARAMLOG_CALL(function, arguments...): the value of function(arguments...), in every build. Logs
+ * event=enter with the arguments before the call, and event=exit with the result after it. */
+#define PARAMLOG_CALL(...) PARAMLOG_SPLIT_(PARAMLOG_CALL_, #__VA_ARGS__, __VA_ARGS__)
+
+/* Wrappers, for an argument of the macros above or a field in <paramlog/describe.h>:
+ * `count` elements as [1,2,3]; the same as 1x2x3; a pointer that must not be followed; and any of
+ * them under another key, which is a string literal. */
+#define PARAMLOG_ARRAY(pointer, count) PARAMLOG_COUNTED_(LIST, pointer, count)
+#define PARAMLOG_SHAPE(pointer, count) PARAMLOG_COUNTED_(SHAPE, pointer, count)
+#define PARAMLOG_ADDRESS(pointer) PARAMLOG_UNFOLLOWED_(pointer)
+#define PARAMLOG_NAMED(key, x) PARAMLOG_RENAMED_(key, x)
+
+/* Writes x as text, such as {width=3 height=3}. Like snprintf, it writes at most `size` bytes, NUL
+ * included, and gives the length of the whole text as an int. */
+#define paramlog_to_string(buffer, size, x) PARAMLOG_TO_STRING_(buffer, size, x)
+
+#if PARAMLOG_ENABLED
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* Changes a setting. Returns 0, or a negative errno value with the setting left as it was. */
+int paramlog_set(const char *key, const char *value);
+
+/* The same, unless the environment or paramlog_set has set this key. */
+int paramlog_set_default(const char *key, const char *value);
+
+/* Names the function behind the output `callback`; NULL removes it. Earlier lines go to the earlier
+ * function, which is not called again once this returns. Returns 0 or a negative errno value. */
+int paramlog_set_callback(paramlog_callback *callback, void *user);
+
+/* Returns once every earlier line, from any thread, is written. */
+void paramlog_flush(void);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#include <paramlog/detail/site.h>
+#else
+#include <paramlog/detail/off.h>
+#endif
+
+#endif

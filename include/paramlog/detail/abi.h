@@ -1,0 +1,170 @@
+/* The contract between the inline code and the library. Like every name that ends in an underscore,
+ * it is private. A change to it raises PARAMLOG_ABI_. */
+#ifndef PARAMLOG_DETAIL_ABI_H
+#define PARAMLOG_DETAIL_ABI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define PARAMLOG_ABI_ 1
+#define PARAMLOG_MAX_ARGUMENTS_ 64
+
+/* What one item is. */
+enum paramlog_kind_ {
+    PARAMLOG_KIND_OPAQUE_, /* an aggregate, or a type that we cannot read */
+    PARAMLOG_KIND_SIGNED_,
+    PARAMLOG_KIND_UNSIGNED_,
+    PARAMLOG_KIND_BOOL_,
+    PARAMLOG_KIND_CHAR_,
+    PARAMLOG_KIND_POINTER_,
+    PARAMLOG_KIND_STRING_,
+    PARAMLOG_KIND_F16_,
+    PARAMLOG_KIND_BF16_,
+    PARAMLOG_KIND_F32_,
+    PARAMLOG_KIND_F64_,
+    PARAMLOG_KIND_F80_,
+    PARAMLOG_KIND_F128_,
+    PARAMLOG_KIND_COMPLEX_ = 0x40 /* added to the kind of the two parts */
+};
+
+/* How many items a value has. */
+enum paramlog_form_ {
+    PARAMLOG_FORM_ONE_,
+    PARAMLOG_FORM_ADDRESS_, /* one pointer, never followed */
+    PARAMLOG_FORM_ARRAY_,   /* `extent` of them */
+    PARAMLOG_FORM_LIST_,    /* a count known at run time, at most `extent` unless that is 0 */
+    PARAMLOG_FORM_SHAPE_,   /* a list that prints as 1x2x3 */
+    PARAMLOG_FORM_MAYBE_    /* a pointer to one, or NULL */
+};
+
+/* The type of an argument or a field. */
+struct paramlog_ref_ {
+    const struct paramlog_type_ *type; /* describes the item or its pointee; may be NULL */
+    uint32_t size;                     /* of one item */
+    uint32_t extent;
+    uint32_t row; /* if not 0, each element is an array of this many items */
+    uint8_t kind;
+    uint8_t form;
+    uint8_t indirect; /* the value holds a pointer to its elements, not the elements */
+};
+
+/* The value of a list or shape argument. */
+struct paramlog_span_ {
+    const volatile void *data;
+    int64_t count;
+};
+
+enum paramlog_guard_ { PARAMLOG_GUARD_ALWAYS_, PARAMLOG_GUARD_NONZERO_, PARAMLOG_GUARD_EQUAL_ };
+
+/* Stands for the offset of an integer field. It may be a bit-field, which offsetof rejects, so the
+ * library finds it with paramlog_type_.is_set. */
+#define PARAMLOG_FIND_OFFSET_ UINT32_MAX
+
+struct paramlog_field_ {
+    const char *name;
+    struct paramlog_ref_ ref;
+    uint32_t offset;
+    uint32_t waiting; /* if not 0, this is the nth field of the file that had no description yet */
+    uint32_t count_offset;
+    uint8_t count_size;
+    uint8_t count_signed;
+    uint8_t guard;
+    uint32_t tag_offset;
+    uint32_t tag_size;
+    int64_t tag_value;
+};
+
+struct paramlog_enumerator_ {
+    const char *name;
+    int64_t value;
+};
+
+/* A description. It is a printer if it has `print`, a view if it has `view` (whose result is the
+ * one field), an enum if it has `enumerators`, and otherwise a struct. */
+struct paramlog_type_ {
+    uint32_t count;
+    uint32_t size;
+    const struct paramlog_field_ *fields;
+    int (*is_set)(const void *object, uint32_t fields_from_end);
+    const struct paramlog_enumerator_ *enumerators;
+    int shorten_names;
+    void (*view)(const void *object, void *result);
+    int (*print)(char *buffer, size_t size, const void *object);
+};
+
+/* Ties a description to the fields that were waiting for it. */
+struct paramlog_link_ {
+    const struct paramlog_link_ *previous;
+    const struct paramlog_type_ *type;
+    const unsigned char *matches; /* matches[i] is for the field whose number is `waiting` - i */
+    uint32_t match_count;
+    uint32_t waiting;
+};
+
+/* One per translation unit. Through it the library forgets the sites of a module that unloads. */
+struct paramlog_unit_ {
+    uint32_t abi; /* first in every version */
+    uint32_t closed;
+    struct paramlog_site_ *sites;
+    struct paramlog_unit_ *next;
+};
+
+enum paramlog_role_ {
+    PARAMLOG_ROLE_LINE_,
+    PARAMLOG_ROLE_MESSAGE_, /* the first value is msg */
+    PARAMLOG_ROLE_IF_NEW_,
+    PARAMLOG_ROLE_ENTER_,
+    PARAMLOG_ROLE_EXIT_, /* its value, if any, is the result */
+    PARAMLOG_ROLE_TO_STRING_
+};
+
+struct paramlog_site_ {
+    struct paramlog_unit_ *unit; /* first in every version */
+    uint8_t threshold; /* the lowest level wanted; 0 until the library has seen the site */
+    uint8_t role;
+    uint8_t skipped; /* leading items of `written` that are no values; a call's is its function */
+    uint8_t count;
+    uint32_t line;
+    const void *plan;
+    struct paramlog_site_ *next;
+    const struct paramlog_link_ *links;
+    const char *function;
+    const char *file;
+    const char *logger;
+    const char *written;  /* the arguments before macro expansion */
+    const char *expanded; /* the values after it */
+};
+
+struct paramlog_scope_ {
+    struct paramlog_site_ *exit; /* NULL if the entry was not logged */
+    uint64_t id;
+    uint64_t start;
+    uint32_t depth;
+};
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* `values[i]` points to a value of the type `refs[i]`. None of these changes errno. */
+int paramlog_wanted_(struct paramlog_site_ *site, int level);
+void paramlog_write_(struct paramlog_site_ *site, int level, const struct paramlog_ref_ *refs,
+                     const void *const *values);
+void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format, ...)
+    __attribute__((__format__(__printf__, 3, 4)));
+void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
+                     struct paramlog_site_ *exit_site, const struct paramlog_ref_ *refs,
+                     const void *const *values);
+void paramlog_exit_(const struct paramlog_scope_ *scope, const struct paramlog_ref_ *refs,
+                    const void *const *values);
+int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
+                     const struct paramlog_ref_ *refs, const void *const *values);
+void paramlog_close_unit_(struct paramlog_unit_ *unit);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,41 @@
+/* PARAMLOG_CALL in C. */
+#ifndef PARAMLOG_DETAIL_CALL_H
+#define PARAMLOG_DETAIL_CALL_H
+#pragma GCC system_header
+
+#include <paramlog/detail/values.h>
+
+#define PARAMLOG_CALL_(written, fn, ...)                                                           \
+    PARAMLOG_WRAP_CALL_(written, fn, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+
+#define PARAMLOG_WRAP_CALL_(written, fn, count, ...)                                               \
+    __extension__({                                                                                \
+        struct paramlog_scope_ paramlog_scope_ = {0};                                              \
+        PARAMLOG_DECLARE_TYPES_(count, __VA_ARGS__)                                                \
+        PARAMLOG_EACH_VALUE_(count, PARAMLOG_BIND_, __VA_ARGS__)                                   \
+        typedef __typeof__(PARAMLOG_INVOKE_(fn, count, __VA_ARGS__)) paramlog_returned_;           \
+        enum { paramlog_void_ = PARAMLOG_SAME_(paramlog_returned_, void) };                        \
+        PARAMLOG_SITE_(paramlog_here_, ENTER, PARAMLOG_INFO, written, 1, count, __VA_ARGS__);      \
+        PARAMLOG_SITE_(paramlog_exit_site_, EXIT, PARAMLOG_INFO, written, 1, !paramlog_void_, );   \
+        const __auto_type paramlog_result_ =                                                       \
+            (PARAMLOG_WANTED_(paramlog_here_, PARAMLOG_INFO, PARAMLOG_INFO)                        \
+                 ? paramlog_enter_(                                                                \
+                       &paramlog_scope_, &paramlog_here_, &paramlog_exit_site_, paramlog_refs_,    \
+                       PARAMLOG_ADDRESSES_(count, PARAMLOG_BOUND_ADDRESS_, __VA_ARGS__))           \
+                 : (void)0,                                                                        \
+             PARAMLOG_CHOOSE_(paramlog_void_, (PARAMLOG_INVOKE_(fn, count, __VA_ARGS__), 0),       \
+                              PARAMLOG_INVOKE_(fn, count, __VA_ARGS__)));                          \
+        if (PARAMLOG_COMPILED_IN_(PARAMLOG_INFO) && paramlog_scope_.exit) {                        \
+            PARAMLOG_PASS_(paramlog_exit_, (&paramlog_scope_), 1, paramlog_result_);               \
+        }                                                                                          \
+        PARAMLOG_CHOOSE_(paramlog_void_, (void)0, paramlog_result_);                               \
+    })
+
+/* The arguments are expanded first, because `fn` may be a macro. */
+#define PARAMLOG_INVOKE_(fn, count, ...)                                                           \
+    PARAMLOG_INVOKE_LIST_(fn, ~PARAMLOG_EACH_VALUE_(count, PARAMLOG_CALL_ARGUMENT_, __VA_ARGS__))
+#define PARAMLOG_CALL_ARGUMENT_(n, form, key, e, ...) , PARAMLOG_BOUND_(n, e)
+#define PARAMLOG_INVOKE_LIST_(...) PARAMLOG_INVOKE_REST_(__VA_ARGS__)
+#define PARAMLOG_INVOKE_REST_(fn, first, ...) fn(__VA_ARGS__)
+
+#endif

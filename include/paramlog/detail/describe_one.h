@@ -1,0 +1,34 @@
+/* Turns the description at hand into a descriptor in the free slot, and advances the counter. */
+#pragma GCC system_header
+
+#include <paramlog/detail/descriptor.h>
+
+#if defined(PARAMLOG_ENUM) && defined(PARAMLOG_BUILTIN_)
+PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, 1, PARAMLOG_ENUM)
+#elif defined(PARAMLOG_ENUM)
+PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, 0, PARAMLOG_ENUM)
+#elif defined(PARAMLOG_STRUCT)
+PARAMLOG_DESCRIBE_(PARAMLOG_STRUCT_, PARAMLOG_STRUCT)
+#elif defined(PARAMLOG_VIEW)
+PARAMLOG_DESCRIBE_(PARAMLOG_VIEW_, PARAMLOG_VIEW)
+#else
+PARAMLOG_DESCRIBE_(PARAMLOG_PRINTER_, PARAMLOG_PRINTER)
+#endif
+
+#ifdef PARAMLOG_BUILTIN_
+PARAMLOG_DESCRIBE_(PARAMLOG_EMPTY_LINK_, ~)
+#else
+PARAMLOG_DESCRIBE_(PARAMLOG_LINK_, ~)
+#endif
+
+#include <paramlog/detail/slot_advance.h>
+
+#undef PARAMLOG_LAST_SLOT_
+#if PARAMLOG_DIGIT0_
+#define PARAMLOG_LAST_SLOT_                                                                        \
+    PARAMLOG_SLOT_(PARAMLOG_DIGIT2_, PARAMLOG_DIGIT1_, PARAMLOG_BEFORE_(PARAMLOG_DIGIT0_))
+#elif PARAMLOG_DIGIT1_
+#define PARAMLOG_LAST_SLOT_ PARAMLOG_SLOT_(PARAMLOG_DIGIT2_, PARAMLOG_BEFORE_(PARAMLOG_DIGIT1_), 9)
+#else
+#define PARAMLOG_LAST_SLOT_ PARAMLOG_SLOT_(PARAMLOG_BEFORE_(PARAMLOG_DIGIT2_), 9, 9)
+#endif

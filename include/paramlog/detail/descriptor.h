@@ -1,0 +1,161 @@
+/* The declarations that each form of description expands to in C. `s` is the prefix of its slot,
+ * and `last` that of the slot before. */
+#ifndef PARAMLOG_DETAIL_DESCRIPTOR_H
+#define PARAMLOG_DETAIL_DESCRIPTOR_H
+#pragma GCC system_header
+
+#include <paramlog/detail/inspect.h>
+
+#define PARAMLOG_BEFORE_(digit) PARAMLOG_PASTE_(PARAMLOG_BEFORE_, digit)
+#define PARAMLOG_DESCRIBE_(form, ...)                                                              \
+    PARAMLOG_IN_SLOT_(form, PARAMLOG_FREE_SLOT_, PARAMLOG_LAST_SLOT_, __VA_ARGS__)
+#define PARAMLOG_IN_SLOT_(form, ...) form(__VA_ARGS__)
+#define PARAMLOG_STATIC_ static const __attribute__((__unused__))
+
+/* A second description of a type gets a key that nothing matches. */
+#define PARAMLOG_OPEN_SLOT_(s, last, count, T)                                                     \
+    typedef T s##self;                                                                             \
+    typedef const s##self *s##own_key;                                                             \
+    _Static_assert(PARAMLOG_IS_DESCRIBABLE_(s##own_key),                                           \
+                   "paramlog: only a struct, a union or an enum can be described");                \
+    typedef __typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_DESCRIBED_(s##own_key), (struct s##repeat *)0, \
+                                        (s##own_key)0)) s##key;                                    \
+    typedef last##list_0 s##list_##count;                                                          \
+    enum { s##waiting_##count = last##waiting_0 };
+
+/* clang-format off */
+#define PARAMLOG_IS_DESCRIBABLE_(key)                                                              \
+    _Generic(PARAMLOG_HIDE_INTEGERS_(key), int: 0, const void *: 0, const char *: 0,               \
+             const _Bool *: 0, const float *: 0, const double *: 0, default: 1)
+/* clang-format on */
+
+#define PARAMLOG_ENUM_(s, last, shorten, T, ...)                                                   \
+    PARAMLOG_OPEN_SLOT_(s, last, 0, T)                                                             \
+    _Static_assert(PARAMLOG_IS_INTEGER_(s##self), "paramlog: PARAMLOG_ENUM takes an enum");        \
+    PARAMLOG_STATIC_ struct paramlog_enumerator_ s##enumerators[] = {                              \
+        PARAMLOG_EACH_(PARAMLOG_COUNT_(__VA_ARGS__), PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)};       \
+    PARAMLOG_STATIC_ struct paramlog_type_ s##type = {.count = PARAMLOG_COUNT_(__VA_ARGS__),       \
+                                                      .enumerators = s##enumerators,               \
+                                                      .shorten_names = shorten};
+#define PARAMLOG_ENUMERATOR_(c, i, next, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
+#define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...) {PARAMLOG_KEY_(e, key), (int64_t)(e)},
+
+#define PARAMLOG_PRINTER_(s, last, T, fn)                                                          \
+    PARAMLOG_OPEN_SLOT_(s, last, 0, T)                                                             \
+    _Static_assert(_Generic(fn, int (*)(char *, size_t, s##own_key) : 1, default : 0),             \
+                   "paramlog: a printer is  int fn(char *buf, size_t size, const T *)");           \
+    static inline int s##print(char *paramlog_buffer_, size_t paramlog_size_,                      \
+                               const void *paramlog_object_)                                       \
+    {                                                                                              \
+        return fn(paramlog_buffer_, paramlog_size_, (s##own_key)paramlog_object_);                 \
+    }                                                                                              \
+    PARAMLOG_STATIC_ struct paramlog_type_ s##type = {.print = s##print};
+
+#define PARAMLOG_VIEW_(s, last, T, U, fn)                                                          \
+    PARAMLOG_OPEN_SLOT_(s, last, 1, T)                                                             \
+    typedef U s##result;                                                                           \
+    _Static_assert(_Generic(fn, s##result(*)(s##own_key) : 1, default : 0),                        \
+                   "paramlog: a view is  U fn(const T *)");                                        \
+    PARAMLOG_INSPECT_(s##f1_, PARAMLOG_FORM_ONE_, PARAMLOG_ANY_(s##result))                        \
+    PARAMLOG_WAIT_(s, 1, 0)                                                                        \
+    static inline void s##view(const void *paramlog_object_, void *paramlog_result_)               \
+    {                                                                                              \
+        const s##result paramlog_value_ = fn((s##own_key)paramlog_object_);                        \
+        __builtin_memcpy(paramlog_result_, &paramlog_value_, sizeof paramlog_value_);              \
+    }                                                                                              \
+    PARAMLOG_STATIC_ struct paramlog_field_ s##field = {                                           \
+        .name = "", .ref = PARAMLOG_REF_(s##f1_, 0), .waiting = s##f1_waiting};                    \
+    PARAMLOG_STATIC_ struct paramlog_type_ s##type = {                                             \
+        .count = 1, .size = sizeof(s##result), .fields = &s##field, .view = s##view};
+
+#define PARAMLOG_STRUCT_(s, last, T, ...)                                                          \
+    PARAMLOG_FIELDS_(s, last, T, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_FIELDS_(s, last, T, n, ...)                                                       \
+    PARAMLOG_OPEN_SLOT_(s, last, n, T)                                                             \
+    PARAMLOG_EACH_(n, PARAMLOG_INSPECT_FIELD_, s, __VA_ARGS__)                                     \
+    /* The library sets single bits, which make no valid bool or enum. */                          \
+    __attribute__((__no_sanitize__("undefined"))) static inline int s##is_set(                     \
+        const void *paramlog_object_, uint32_t paramlog_field_)                                    \
+    {                                                                                              \
+        switch (paramlog_field_) {                                                                 \
+            PARAMLOG_EACH_(n, PARAMLOG_FIELD_CASE_, s, __VA_ARGS__)                                \
+        default:                                                                                   \
+            return 0;                                                                              \
+        }                                                                                          \
+    }                                                                                              \
+    PARAMLOG_STATIC_ struct paramlog_field_ s##fields[] = {                                        \
+        PARAMLOG_EACH_(n, PARAMLOG_FIELD_, s, __VA_ARGS__)};                                       \
+    PARAMLOG_STATIC_ struct paramlog_type_ s##type = {                                             \
+        .count = n, .size = sizeof(s##self), .fields = s##fields, .is_set = s##is_set};
+
+#define PARAMLOG_MEMBER_(s, e) ((s##self *)0)->e
+
+#define PARAMLOG_INSPECT_FIELD_(s, i, next, x)                                                     \
+    PARAMLOG_WITH_PARTS_(PARAMLOG_INSPECT_FIELD_OF_, PARAMLOG_PAIR_(s, s##f##i##_), x)             \
+    PARAMLOG_WAIT_(s, i, next)
+#define PARAMLOG_PAIR_(s, n) (s, n)
+#define PARAMLOG_INSPECT_FIELD_OF_(pair, ...)                                                      \
+    PARAMLOG_IN_FIELD_(PARAMLOG_INSPECT_MEMBER_, PARAMLOG_SPREAD_ pair, __VA_ARGS__)
+#define PARAMLOG_IN_FIELD_(m, ...) m(__VA_ARGS__)
+#define PARAMLOG_INSPECT_MEMBER_(s, n, form, key, e, ...)                                          \
+    PARAMLOG_INSPECT_(n, form, PARAMLOG_MEMBER_(s, e))                                             \
+    _Static_assert(!n##array || n##shape != PARAMLOG_FORM_ADDRESS_,                                \
+                   "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");        \
+    enum { n##integer = PARAMLOG_IS_INTEGER_(n##value) };
+
+#define PARAMLOG_FIELD_CASE_(s, i, next, x)                                                        \
+    case i:                                                                                        \
+        return PARAMLOG_CHOOSE_(s##f##i##_integer,                                                 \
+                                ((s##self *)paramlog_object_)->PARAMLOG_EXPRESSION_(x), 0) != 0;
+
+#define PARAMLOG_FIELD_(s, i, next, x)                                                             \
+    PARAMLOG_WITH_PARTS_(PARAMLOG_FIELD_OF_, PARAMLOG_PAIR_(s, s##f##i##_), x)
+#define PARAMLOG_FIELD_OF_(pair, ...)                                                              \
+    PARAMLOG_IN_FIELD_(PARAMLOG_FIELD_ENTRY_, PARAMLOG_SPREAD_ pair, __VA_ARGS__)
+/* clang-format off */
+#define PARAMLOG_FIELD_ENTRY_(s, n, form, key, e, count, how, tag, value)                          \
+    {.name = PARAMLOG_KEY_(e, key),                                                                \
+     .ref = PARAMLOG_REF_(n, !n##array),                                                           \
+     .offset = n##integer ? PARAMLOG_FIND_OFFSET_                                                  \
+                          : (uint32_t)(uintptr_t)&PARAMLOG_CHOOSE_(n##integer, PARAMLOG_ANY_(char),\
+                                                                   PARAMLOG_MEMBER_(s, e)),        \
+     .waiting = n##waiting,                                                                        \
+     PARAMLOG_IF_COUNTED_(form, PARAMLOG_COUNT_FIELD_, PARAMLOG_NOTHING_)(s, count)                \
+     how##FIELD_(s, how, tag, value)},
+#define PARAMLOG_COUNT_FIELD_(s, count)                                                            \
+    .count_offset = offsetof(s##self, count), .count_size = sizeof(PARAMLOG_MEMBER_(s, count)),   \
+    .count_signed = (PARAMLOG_DECAYED_(PARAMLOG_MEMBER_(s, count)))-1 < 1,
+#define PARAMLOG_GUARD_ALWAYS_FIELD_(...)
+#define PARAMLOG_GUARD_NONZERO_FIELD_ PARAMLOG_GUARD_EQUAL_FIELD_
+#define PARAMLOG_GUARD_EQUAL_FIELD_(s, how, tag, value)                                            \
+    .guard = how, .tag_offset = offsetof(s##self, tag),                                            \
+    .tag_size = sizeof(PARAMLOG_MEMBER_(s, tag)), .tag_value = (int64_t)(value),
+/* clang-format on */
+
+/* Puts field i on the waiting list if a later description could fit it. */
+#define PARAMLOG_WAIT_(s, i, after)                                                                \
+    enum {                                                                                         \
+        s##f##i##_waits =                                                                          \
+            PARAMLOG_IS_DESCRIBABLE_(s##f##i##_key) && !PARAMLOG_IS_DESCRIBED_(s##f##i##_key),     \
+        s##waiting_##after = s##waiting_##i + s##f##i##_waits,                                     \
+        s##f##i##_waiting = s##f##i##_waits ? s##waiting_##after : 0                               \
+    };                                                                                             \
+    struct s##f##i##_entry {                                                                       \
+        s##f##i##_key key;                                                                         \
+        s##list_##i *next;                                                                         \
+    };                                                                                             \
+    typedef __typeof__(*PARAMLOG_CHOOSE_(s##f##i##_waits, (struct s##f##i##_entry *)0,             \
+                                         (s##list_##i *)0)) s##list_##after;
+
+#define PARAMLOG_LINK_(s, last, unused)                                                            \
+    typedef s##list_0 s##walk_0;                                                                   \
+    PARAMLOG_EACH_WAITING_(PARAMLOG_WALK_, s)                                                      \
+    PARAMLOG_STATIC_ unsigned char s##matches[] = {PARAMLOG_EACH_WAITING_(PARAMLOG_MATCH_, s)};    \
+    PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link, &s##type, s##matches,           \
+                                                      PARAMLOG_WAITING_WINDOW_, s##waiting_0};
+#define PARAMLOG_WALK_(s, i, after) typedef __typeof__(*((s##walk_##i *)0)->next) s##walk_##after;
+#define PARAMLOG_MATCH_(s, i, after) PARAMLOG_SAME_(__typeof__(((s##walk_##i *)0)->key), s##key),
+#define PARAMLOG_EMPTY_LINK_(s, last, unused)                                                      \
+    PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link};
+
+#endif

@@ -1,0 +1,69 @@
+/* What the public macros expand to when logging is off.
+ *
+ * Arguments go to a function that is never called and never defined. So the compiler checks them
+ * and counts them as used, and even at -O0 emits nothing. */
+#ifndef PARAMLOG_DETAIL_OFF_H
+#define PARAMLOG_DETAIL_OFF_H
+#pragma GCC system_header
+
+#ifdef __cplusplus
+template <class... T> int paramlog_never_(const T &...)
+{
+    return 0;
+}
+#else
+int paramlog_never_(int first, ...);
+#endif
+int paramlog_never_printf_(int level, const char *format, ...)
+    __attribute__((__format__(__printf__, 2, 3)));
+
+#define PARAMLOG_ZERO_(...) (0 && paramlog_never_(0 __VA_OPT__(, ) __VA_ARGS__))
+#define PARAMLOG_IGNORE_(...) ((void)PARAMLOG_ZERO_(__VA_ARGS__))
+
+#define PARAMLOG_LOG_(written, ...) PARAMLOG_IGNORE_(__VA_ARGS__)
+#define PARAMLOG_AT_(written, level, ...) PARAMLOG_IGNORE_(level __VA_OPT__(, ) __VA_ARGS__)
+#define PARAMLOG_MSG_(level, written, ...) PARAMLOG_IGNORE_(level, __VA_ARGS__)
+#define PARAMLOG_ONCE_ PARAMLOG_AT_
+#define PARAMLOG_IF_NEW_ PARAMLOG_AT_
+#define PARAMLOG_EVERY_(level_and_written, ...)                                                    \
+    (PARAMLOG_IGNORE_(PARAMLOG_FIRST_ level_and_written), PARAMLOG_AT_(~, __VA_ARGS__))
+#define PARAMLOG_PRINTF_(level, ...) ((void)(0 && paramlog_never_printf_(level, __VA_ARGS__)))
+#define PARAMLOG_CALL_(written, fn, ...) fn(__VA_ARGS__)
+
+#define PARAMLOG_UNIQUE_(n) PARAMLOG_UNIQUE_NAME_(n)
+#define PARAMLOG_UNIQUE_NAME_(n) paramlog_unused##n##_
+/* A declaration, as it is when logging is on. */
+#define PARAMLOG_SCOPE_(written, ...)                                                              \
+    __extension__ enum { PARAMLOG_UNIQUE_(__COUNTER__) = PARAMLOG_ZERO_(__VA_ARGS__) }
+
+#define PARAMLOG_COUNTED_(form, pointer, count) (PARAMLOG_IGNORE_(count), (pointer))
+#define PARAMLOG_UNFOLLOWED_(pointer) (pointer)
+#define PARAMLOG_RENAMED_(key, x) (x)
+
+/* Keeps the function of a view or a printer from being reported as unused. */
+#define PARAMLOG_MENTION_(...) PARAMLOG_MENTION_THIRD_(__VA_ARGS__)
+#define PARAMLOG_MENTION_THIRD_(first, second, fn)                                                 \
+    static inline __attribute__((__unused__)) void PARAMLOG_UNIQUE_(__COUNTER__)(void)             \
+    {                                                                                              \
+        (void)fn;                                                                                  \
+    }
+
+static inline __attribute__((__always_inline__)) int paramlog_empty_string_(char *buffer,
+                                                                            size_t size)
+{
+    if (size > 0) {
+        buffer[0] = '\0';
+    }
+    return 0;
+}
+#define PARAMLOG_TO_STRING_(buffer, size, x)                                                       \
+    (PARAMLOG_IGNORE_(x), paramlog_empty_string_(buffer, size))
+
+/* The function is for code that takes its address, as atexit(paramlog_flush) does. */
+static inline void paramlog_flush(void) {}
+#define paramlog_flush() ((void)0)
+#define paramlog_set(key, value) ((int)PARAMLOG_ZERO_(key, value))
+#define paramlog_set_default(key, value) ((int)PARAMLOG_ZERO_(key, value))
+#define paramlog_set_callback(callback, user) ((int)PARAMLOG_ZERO_(callback, user))
+
+#endif

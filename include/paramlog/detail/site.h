@@ -1,0 +1,129 @@
+/* What the public macros expand to when logging is on: a static site, one load and branch, and a
+ * call into the library. */
+#ifndef PARAMLOG_DETAIL_SITE_H
+#define PARAMLOG_DETAIL_SITE_H
+#pragma GCC system_header
+
+#include <paramlog/detail/abi.h>
+#include <paramlog/detail/call.h>
+#include <paramlog/detail/each.h>
+#include <paramlog/detail/values.h>
+
+/* A file names its logger with a macro of this name, before or after it includes us. */
+#ifndef PARAMLOG_LOGGER
+static const char PARAMLOG_LOGGER[] __attribute__((__unused__)) = "";
+#endif
+
+static struct paramlog_unit_ paramlog_this_unit_ = {PARAMLOG_ABI_, 0, 0, 0};
+
+/* The lowest priority open to programs, so that it runs after the module's other destructors. */
+__attribute__((__destructor__(101))) static void paramlog_unload_(void)
+{
+    paramlog_close_unit_(&paramlog_this_unit_);
+}
+
+#define PARAMLOG_COMPILED_IN_(level)                                                               \
+    (__builtin_constant_p(level) ? (int)(level) >= (int)(PARAMLOG_MIN_LEVEL) : 1)
+
+/* clang-format off */
+#define PARAMLOG_SITE_(name, role, level, written, skipped, count, ...)                            \
+    static struct paramlog_site_ name = {                                                          \
+        &paramlog_this_unit_, 0, PARAMLOG_ROLE_##role##_, skipped, count, __LINE__, 0, 0,          \
+        PARAMLOG_LINKS_, __func__, __FILE__, PARAMLOG_LOGGER,                                      \
+        PARAMLOG_COMPILED_IN_(level) ? written : "",                                               \
+        PARAMLOG_COMPILED_IN_(level) ? #__VA_ARGS__ : ""}
+/* clang-format on */
+
+/* Relaxed: the threshold publishes nothing. The library stores it when a setting changes. */
+static inline __attribute__((__always_inline__)) int
+paramlog_is_wanted_(struct paramlog_site_ *site, int level)
+{
+    const unsigned char threshold = __atomic_load_n(&site->threshold, __ATOMIC_RELAXED);
+    return __builtin_expect(level >= threshold, 0) && (threshold || paramlog_wanted_(site, level));
+}
+
+/* `level` is the expression, which is not evaluated here, and `value` its value. */
+#define PARAMLOG_WANTED_(site, level, value)                                                       \
+    (PARAMLOG_COMPILED_IN_(level) && (int)(value) >= (int)(PARAMLOG_MIN_LEVEL) &&                  \
+     paramlog_is_wanted_(&site, value))
+
+/* Logs the values if their level is wanted and `condition` then holds. */
+#define PARAMLOG_LINE_(role, level, condition, written, skipped, ...)                              \
+    PARAMLOG_COUNTED_LINE_(role, level, condition, written, skipped, PARAMLOG_COUNT_(__VA_ARGS__), \
+                           __VA_ARGS__)
+#define PARAMLOG_COUNTED_LINE_(role, level, condition, written, skipped, count, ...)               \
+    __extension__({                                                                                \
+        PARAMLOG_SITE_(paramlog_here_, role, level, written, skipped, count, __VA_ARGS__);         \
+        const int paramlog_level_ = (level);                                                       \
+        if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_) && (condition)) {             \
+            PARAMLOG_PASS_(paramlog_write_, (&paramlog_here_, paramlog_level_), count,             \
+                           __VA_ARGS__);                                                           \
+        }                                                                                          \
+    })
+
+#define PARAMLOG_LOG_(written, ...) PARAMLOG_LINE_(LINE, PARAMLOG_INFO, 1, written, 0, __VA_ARGS__)
+#define PARAMLOG_AT_(written, level, ...) PARAMLOG_LINE_(LINE, level, 1, written, 1, __VA_ARGS__)
+#define PARAMLOG_MSG_(level, written, ...)                                                         \
+    PARAMLOG_LINE_(MESSAGE, level, 1, written, 0, __VA_ARGS__)
+#define PARAMLOG_IF_NEW_(written, level, ...)                                                      \
+    PARAMLOG_LINE_(IF_NEW, level, 1, written, 1, __VA_ARGS__)
+#define PARAMLOG_ONCE_(written, level, ...)                                                        \
+    PARAMLOG_LINE_(LINE, level, PARAMLOG_FIRST_TIME_, written, 1, __VA_ARGS__)
+#define PARAMLOG_EVERY_(level_and_written, n, ...)                                                 \
+    PARAMLOG_LINE_(LINE, PARAMLOG_FIRST_ level_and_written, PARAMLOG_NTH_TIME_(n),                 \
+                   PARAMLOG_SECOND_ level_and_written, 1, __VA_ARGS__)
+
+/* Relaxed: these counters publish nothing. */
+#define PARAMLOG_FIRST_TIME_                                                                       \
+    __extension__({                                                                                \
+        static int paramlog_done_;                                                                 \
+        !__atomic_load_n(&paramlog_done_, __ATOMIC_RELAXED) &&                                     \
+            !__atomic_exchange_n(&paramlog_done_, 1, __ATOMIC_RELAXED);                            \
+    })
+#define PARAMLOG_NTH_TIME_(n)                                                                      \
+    __extension__({                                                                                \
+        static size_t paramlog_calls_;                                                             \
+        const size_t paramlog_period_ = (size_t)(n);                                               \
+        paramlog_period_ < 2 ||                                                                    \
+            __atomic_fetch_add(&paramlog_calls_, 1, __ATOMIC_RELAXED) % paramlog_period_ == 0;     \
+    })
+
+#define PARAMLOG_PRINTF_(level, ...)                                                               \
+    __extension__({                                                                                \
+        PARAMLOG_SITE_(paramlog_here_, MESSAGE, level, "msg", 0, 1, msg);                          \
+        const int paramlog_level_ = (level);                                                       \
+        if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_)) {                            \
+            paramlog_printf_(&paramlog_here_, paramlog_level_, __VA_ARGS__);                       \
+        }                                                                                          \
+    })
+
+static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
+{
+    if (PARAMLOG_COMPILED_IN_(PARAMLOG_INFO) && scope->exit) {
+        paramlog_exit_(scope, 0, 0);
+    }
+}
+
+#define PARAMLOG_SCOPE_(written, ...)                                                              \
+    PARAMLOG_COUNTED_SCOPE_(written, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_COUNTED_SCOPE_(written, count, ...)                                               \
+    __attribute__((__cleanup__(paramlog_leave_), __unused__)) const struct paramlog_scope_         \
+    PARAMLOG_JOIN_(paramlog_scope_, __COUNTER__) = __extension__({                                 \
+        PARAMLOG_SITE_(paramlog_here_, ENTER, PARAMLOG_INFO, written, 0, count, __VA_ARGS__);      \
+        PARAMLOG_SITE_(paramlog_exit_site_, EXIT, PARAMLOG_INFO, "", 0, 0, );                      \
+        struct paramlog_scope_ paramlog_entered_ = {0, 0, 0, 0};                                   \
+        if (PARAMLOG_WANTED_(paramlog_here_, PARAMLOG_INFO, PARAMLOG_INFO)) {                      \
+            PARAMLOG_PASS_(paramlog_enter_,                                                        \
+                           (&paramlog_entered_, &paramlog_here_, &paramlog_exit_site_), count,     \
+                           __VA_ARGS__);                                                           \
+        }                                                                                          \
+        paramlog_entered_;                                                                         \
+    })
+
+#define PARAMLOG_TO_STRING_(buffer, size, x)                                                       \
+    __extension__({                                                                                \
+        PARAMLOG_SITE_(paramlog_here_, TO_STRING, PARAMLOG_ERROR, "", 0, 1, );                     \
+        PARAMLOG_PASS_(paramlog_format_, (&paramlog_here_, (buffer), (size)), 1, x);               \
+    })
+
+#endif

@@ -1,0 +1,18 @@
+/* PARAMLOG_SPLIT_(m, context, first, rest...) expands to m(context, first, rest...). When there is
+ * no rest it passes an empty one, since ISO C wants an argument for every `...`. */
+#ifndef PARAMLOG_DETAIL_SPLIT_H
+#define PARAMLOG_DETAIL_SPLIT_H
+#pragma GCC system_header
+
+#define PARAMLOG_SPLIT_(m, context, ...)                                                           \
+    PARAMLOG_SPLIT_CALL_(m, context, __VA_ARGS__ PARAMLOG_COMMA_UNLESS_(__VA_ARGS__, )())
+#define PARAMLOG_SPLIT_CALL_(m, ...) m(__VA_ARGS__)
+#define PARAMLOG_COMMA_UNLESS_(first, ...)                                                         \
+    PARAMLOG_FIRST_(__VA_OPT__(PARAMLOG_NOTHING_, ) PARAMLOG_COMMA_, ~)
+
+#define PARAMLOG_FIRST_(first, ...) first
+#define PARAMLOG_SECOND_(first, second) second
+#define PARAMLOG_NOTHING_(...)
+#define PARAMLOG_COMMA_() ,
+
+#endif

@@ -1,0 +1,22 @@
+/* Floating-point numbers as the shortest text that reads back as the same number: 0.1, 6, 1e-05,
+ * 1e+16, -0, nan, -inf. The exponent form is used below 1e-04 and from 1e+16.
+ *
+ * Only integer arithmetic is used, so no locale, rounding mode or floating-point flag plays a part.
+ * Each function writes at `out`, which has room for PLG_FLOAT_ROOM bytes, and returns the end. */
+#ifndef PLG_FLOAT_H
+#define PLG_FLOAT_H
+
+#include <stdint.h>
+
+#define PLG_FLOAT_ROOM 64
+
+char *plg_put_f16(char *out, uint16_t bits);
+char *plg_put_bf16(char *out, uint16_t bits);
+char *plg_put_f32(char *out, uint32_t bits);
+char *plg_put_f64(char *out, uint64_t bits);
+
+/* `low` and `high` are the two halves of the number. x87's format uses 16 bits of `high`. */
+char *plg_put_f80(char *out, uint64_t low, uint64_t high);
+char *plg_put_f128(char *out, uint64_t low, uint64_t high);
+
+#endif

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Sourced by every test script. It stops at the first failure, and works in an empty directory.
+set -euo pipefail
+: "${top_srcdir:?run this through make check}" "${top_builddir:?}"
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAIL: $*" >&2
+    exit 1
+}
+
+# need PROGRAM...: skips the test if one is missing.
+need() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null || {
+            echo "SKIP: needs $program"
+            exit 77
+        }
+    done
+}
+
+# same ACTUAL EXPECTED
+same() {
+    [[ $1 == "$2" ]] || fail "line ${BASH_LINENO[0]}: got '$1', expected '$2'"
+}
+
+# contains TEXT PART
+contains() {
+    [[ $1 == *"$2"* ]] || fail "line ${BASH_LINENO[0]}: no '$2' in '$1'"
+}

@@ -1,0 +1,60 @@
+/* Runs a program's suite, and gives each test an empty directory. */
+#include "support.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static char root[4096];
+
+static void enter_new_directory(void)
+{
+    char name[] = "test-XXXXXX";
+    ck_assert(chdir(root) == 0 && mkdtemp(name) && chdir(name) == 0);
+    ck_assert_int_eq(setenv("PARAMLOG_OUTPUT", LOG_FILE, 1), 0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+Suite *suite_of(const char *name, const TTest *const *tests)
+{
+    Suite *suite = suite_create(name);
+    TCase *all = tcase_create(name);
+    tcase_set_timeout(all, 120);
+    tcase_add_checked_fixture(all, enter_new_directory, NULL);
+    for (; *tests; tests++) {
+        tcase_add_test(all, *tests);
+    }
+    suite_add_tcase(suite, all);
+    return suite;
+}
+
+uint64_t next_random(uint64_t *state)
+{
+    uint64_t z = *state += 0x9e3779b97f4a7c15U;
+    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
+    z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
+    return z ^ (z >> 31);
+}
+
+int main(void)
+{
+    const char *temporary = getenv("TMPDIR");
+    (void)snprintf(root, sizeof root, "%s/paramlog-XXXXXX", temporary ? temporary : "/tmp");
+    if (!mkdtemp(root)) {
+        perror(root);
+        return EXIT_FAILURE;
+    }
+    check_set_max_msg_size(1 << 17);
+    SRunner *runner = srunner_create(test_suite());
+    srunner_run_all(runner, CK_ENV);
+    const int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

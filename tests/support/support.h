@@ -1,0 +1,44 @@
+/* What the Check programs share. Each test runs in a process of its own, in an empty directory. */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include <check.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each program defines this. */
+Suite *test_suite(void);
+
+/* A suite with one case that holds the tests given, up to a NULL. */
+Suite *suite_of(const char *name, const TTest *const *tests);
+#define SUITE(name, ...)                                                                           \
+    Suite *test_suite(void)                                                                        \
+    {                                                                                              \
+        const TTest *const tests[] = {__VA_ARGS__, NULL};                                          \
+        return suite_of(name, tests);                                                              \
+    }
+
+/* A test's lines go to this file unless it sets another output. */
+#define LOG_FILE "test.log"
+
+/* These return text that stays valid until the next call of any of them. */
+const char *file_text(const char *path);
+/* Flushes, and gives the lines written to LOG_FILE since the last call. */
+const char *new_lines(void);
+/* Expects one new logfmt line, and gives what follows its caller= field, without the newline. */
+const char *new_fields(void);
+
+#define assert_logged(expected) ck_assert_str_eq(new_fields(), expected)
+#define assert_nothing_logged() ck_assert_str_eq(new_lines(), "")
+
+/* The next number of a seeded sequence (SplitMix64). */
+uint64_t next_random(uint64_t *state);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
