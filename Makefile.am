@@ -28,6 +28,7 @@ CLEANFILES =
 EXTRA_DIST = README.md COPYING ChangeLog docs
 
 include include/local.am
+include include/paramlog/local.am
 include src/local.am
 include src/float/local.am
 include src/cli/local.am

@@ -1,0 +1,59 @@
+/* The types of tensor elements. */
+#ifndef PARAMLOG_DATA_TYPE_H
+#define PARAMLOG_DATA_TYPE_H
+
+/* Narrow floats have the names that DLPack gives them. New values go at the end. */
+typedef enum paramlog_data_type {
+    PARAMLOG_DTYPE_UNKNOWN,
+    PARAMLOG_U8,
+    PARAMLOG_S8,
+    PARAMLOG_QSYMM8,             /* int8_t */
+    PARAMLOG_QASYMM8,            /* uint8_t */
+    PARAMLOG_QASYMM8_SIGNED,     /* int8_t */
+    PARAMLOG_QSYMM8_PER_CHANNEL, /* int8_t */
+    PARAMLOG_U16,
+    PARAMLOG_S16,
+    PARAMLOG_QSYMM16,  /* int16_t */
+    PARAMLOG_QASYMM16, /* uint16_t */
+    PARAMLOG_U32,
+    PARAMLOG_S32,
+    PARAMLOG_U64,
+    PARAMLOG_S64,
+    PARAMLOG_BF16,
+    PARAMLOG_F16,
+    PARAMLOG_F32,
+    PARAMLOG_F64,
+    PARAMLOG_SIZET, /* size_t */
+    PARAMLOG_BOOL,  /* one byte */
+    PARAMLOG_BIN,   /* one bit */
+    PARAMLOG_S4,    /* two to a byte, low bits first */
+    PARAMLOG_U4,
+    PARAMLOG_F8_E3M4,
+    PARAMLOG_F8_E4M3,
+    PARAMLOG_F8_E4M3B11FNUZ,
+    PARAMLOG_F8_E4M3FN, /* oneDNN's f8_e4m3 */
+    PARAMLOG_F8_E4M3FNUZ,
+    PARAMLOG_F8_E5M2,
+    PARAMLOG_F8_E5M2FNUZ,
+    PARAMLOG_F8_E8M0FNU,
+    PARAMLOG_F6_E2M3FN,
+    PARAMLOG_F6_E3M2FN,
+    PARAMLOG_F4_E2M1FN,
+    PARAMLOG_COMPLEX64, /* two floats */
+    PARAMLOG_COMPLEX128
+} paramlog_data_type;
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_ENUM                                                                              \
+    paramlog_data_type, PARAMLOG_NAMED("unknown", PARAMLOG_DTYPE_UNKNOWN), PARAMLOG_U8,            \
+        PARAMLOG_S8, PARAMLOG_QSYMM8, PARAMLOG_QASYMM8, PARAMLOG_QASYMM8_SIGNED,                   \
+        PARAMLOG_QSYMM8_PER_CHANNEL, PARAMLOG_U16, PARAMLOG_S16, PARAMLOG_QSYMM16,                 \
+        PARAMLOG_QASYMM16, PARAMLOG_U32, PARAMLOG_S32, PARAMLOG_U64, PARAMLOG_S64, PARAMLOG_BF16,  \
+        PARAMLOG_F16, PARAMLOG_F32, PARAMLOG_F64, PARAMLOG_SIZET, PARAMLOG_BOOL, PARAMLOG_BIN,     \
+        PARAMLOG_S4, PARAMLOG_U4, PARAMLOG_F8_E3M4, PARAMLOG_F8_E4M3, PARAMLOG_F8_E4M3B11FNUZ,     \
+        PARAMLOG_F8_E4M3FN, PARAMLOG_F8_E4M3FNUZ, PARAMLOG_F8_E5M2, PARAMLOG_F8_E5M2FNUZ,          \
+        PARAMLOG_F8_E8M0FNU, PARAMLOG_F6_E2M3FN, PARAMLOG_F6_E3M2FN, PARAMLOG_F4_E2M1FN,           \
+        PARAMLOG_COMPLEX64, PARAMLOG_COMPLEX128
+#include <paramlog/describe.h>
+
+#endif

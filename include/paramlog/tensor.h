@@ -1,0 +1,104 @@
+/* Tensors. A plain one prints as t.shape=1x3x8x8 t.dtype=f32 t.layout=nchw. */
+#ifndef PARAMLOG_TENSOR_H
+#define PARAMLOG_TENSOR_H
+
+#include <paramlog/data_layout.h>
+#include <paramlog/data_type.h>
+#include <paramlog/padding.h>
+#include <paramlog/quantization.h>
+#include <paramlog/tensor_details.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PARAMLOG_MAX_RANK 8
+
+/* The members after `shape` are left out of a line while they are zero. */
+typedef struct paramlog_tensor_info {
+    int32_t rank; /* 0 is a scalar */
+    paramlog_data_type dtype;
+    paramlog_data_layout layout;
+    int64_t shape[PARAMLOG_MAX_RANK]; /* slowest first, without padding */
+    const int64_t *strides;           /* `rank` of them, in elements; NULL is dense */
+    paramlog_quantization_info quantization;
+    int64_t offset;                       /* from the start of the data, in elements */
+    const paramlog_padding_info *padding; /* `rank` of them */
+    const char *blocking;                 /* a oneDNN tag, "aBcd8b", or its usual name, "nChw8c" */
+    const paramlog_tensor_details *details;
+} paramlog_tensor_info;
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_STRUCT                                                                            \
+    paramlog_tensor_info, PARAMLOG_SHAPE(shape, rank), dtype, layout,                              \
+        PARAMLOG_OPTIONAL(PARAMLOG_ARRAY(strides, rank)), PARAMLOG_OPTIONAL(quantization),         \
+        PARAMLOG_OPTIONAL(offset), PARAMLOG_OPTIONAL(PARAMLOG_ARRAY(padding, rank)),               \
+        PARAMLOG_OPTIONAL(blocking), PARAMLOG_OPTIONAL(details)
+#include <paramlog/describe.h>
+
+/* Private: what <paramlog/dlpack.h> finds in a DLTensor and cannot say in a paramlog_tensor_info.
+ * It has no padding bytes, so it is left out when no member is set. */
+typedef struct paramlog_dlpack_rest_ {
+    uint64_t byte_offset;
+    const int64_t *shape;
+    ptrdiff_t ndim;
+    int32_t device_type;
+    int32_t device_id;
+    uint32_t major_version;
+    uint16_t lanes;
+    uint16_t code;
+    uint16_t bits;
+    uint16_t has_device;
+    uint16_t has_type;
+    uint16_t padded;
+} paramlog_dlpack_rest_;
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_STRUCT                                                                            \
+    paramlog_dlpack_rest_, PARAMLOG_OPTIONAL(major_version), PARAMLOG_OPTIONAL(ndim),              \
+        PARAMLOG_OPTIONAL(PARAMLOG_SHAPE(shape, ndim)), PARAMLOG_WHEN(has_type, 1, code),          \
+        PARAMLOG_WHEN(has_type, 1, bits), PARAMLOG_WHEN(has_type, 1, lanes),                       \
+        PARAMLOG_OPTIONAL(padded), PARAMLOG_OPTIONAL(byte_offset),                                 \
+        PARAMLOG_WHEN(has_device, 1, device_type), PARAMLOG_WHEN(has_device, 1, device_id)
+#include <paramlog/describe.h>
+
+/* Prints as its info and its name. Only the macros of <paramlog/values.h> use the data. */
+typedef struct paramlog_tensor {
+    paramlog_tensor_info info;
+    const char *name;
+    const void *data;
+    size_t size; /* of the data, in bytes; 0 is unstated */
+    bool device; /* the host cannot read `data`, and needs `map` */
+    /* If set, these bracket each read. `map` gives the address to read in place of `data`, or NULL
+     * if it fails, and then `unmap` is not called. */
+    const void *(*map)(void *user);
+    void (*unmap)(void *user, const void *mapped);
+    void *user;
+    paramlog_dlpack_rest_ dlpack_;
+} paramlog_tensor;
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_STRUCT                                                                            \
+    paramlog_tensor, PARAMLOG_NAMED("", info), PARAMLOG_OPTIONAL(name),                            \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("dlpack", dlpack_))
+#include <paramlog/describe.h>
+
+/* Prints as key.0.shape= and so on. An entry may be NULL. */
+typedef struct paramlog_tensor_list {
+    const paramlog_tensor *const *values;
+    size_t count;
+} paramlog_tensor_list;
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_STRUCT paramlog_tensor_list, PARAMLOG_NAMED("", PARAMLOG_ARRAY(values, count))
+#include <paramlog/describe.h>
+
+typedef struct paramlog_tensor_info_list {
+    const paramlog_tensor_info *const *values;
+    size_t count;
+} paramlog_tensor_info_list;
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_STRUCT paramlog_tensor_info_list, PARAMLOG_NAMED("", PARAMLOG_ARRAY(values, count))
+#include <paramlog/describe.h>
+
+#endif
