@@ -7,17 +7,25 @@
 #pragma GCC system_header
 
 #ifdef __cplusplus
-template <class... T> int paramlog_never_(const T &...)
-{
-    return 0;
+extern "C++" {
+/* As when logging is on, it takes an object of a class by reference and any other by value. */
+struct paramlog_ignored_ {
+    template <class T, char (*)[!__is_class(T) && !__is_union(T)] = nullptr> paramlog_ignored_(T) {}
+    template <class T, int (*)[__is_class(T) || __is_union(T)] = nullptr>
+    paramlog_ignored_(const T &)
+    {
+    }
+};
+template <size_t N> int paramlog_never_(const paramlog_ignored_ (&)[N]);
 }
+#define PARAMLOG_ZERO_(...) (0 && ::paramlog_never_({0, __VA_ARGS__}))
 #else
 int paramlog_never_(int first, ...);
+#define PARAMLOG_ZERO_(...) (0 && paramlog_never_(0 __VA_OPT__(, ) __VA_ARGS__))
 #endif
 int paramlog_never_printf_(int level, const char *format, ...)
     __attribute__((__format__(__printf__, 2, 3)));
 
-#define PARAMLOG_ZERO_(...) (0 && paramlog_never_(0 __VA_OPT__(, ) __VA_ARGS__))
 #define PARAMLOG_IGNORE_(...) ((void)PARAMLOG_ZERO_(__VA_ARGS__))
 
 #define PARAMLOG_LOG_(written, ...) PARAMLOG_IGNORE_(__VA_ARGS__)
@@ -32,21 +40,28 @@ int paramlog_never_printf_(int level, const char *format, ...)
 
 #define PARAMLOG_UNIQUE_(n) PARAMLOG_UNIQUE_NAME_(n)
 #define PARAMLOG_UNIQUE_NAME_(n) paramlog_unused##n##_
+#ifdef __cplusplus
+#define PARAMLOG_SCOPE_ PARAMLOG_LOG_
+#else
 /* A declaration, as it is when logging is on. */
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
     __extension__ enum { PARAMLOG_UNIQUE_(__COUNTER__) = PARAMLOG_ZERO_(__VA_ARGS__) }
+#endif
 
 #define PARAMLOG_COUNTED_(form, pointer, count) (PARAMLOG_IGNORE_(count), (pointer))
 #define PARAMLOG_UNFOLLOWED_(pointer) (pointer)
 #define PARAMLOG_RENAMED_(key, x) (x)
 
 /* Keeps the function of a view or a printer from being reported as unused. */
-#define PARAMLOG_MENTION_(...) PARAMLOG_MENTION_THIRD_(__VA_ARGS__)
-#define PARAMLOG_MENTION_THIRD_(first, second, fn)                                                 \
+#define PARAMLOG_MENTION_(as, ...)                                                                 \
     static inline __attribute__((__unused__)) void PARAMLOG_UNIQUE_(__COUNTER__)(void)             \
     {                                                                                              \
-        (void)fn;                                                                                  \
+        as(__VA_ARGS__);                                                                           \
+        (void)paramlog_function_;                                                                  \
     }
+/* The type picks one of a set of overloads. */
+#define PARAMLOG_AS_VIEW_(T, U, fn) U (*paramlog_function_)(const T *) = fn
+#define PARAMLOG_AS_PRINTER_(T, fn) int (*paramlog_function_)(char *, size_t, const T *) = fn
 
 static inline __attribute__((__always_inline__)) int paramlog_empty_string_(char *buffer,
                                                                             size_t size)

@@ -5,9 +5,7 @@
 #pragma GCC system_header
 
 #include <paramlog/detail/abi.h>
-#include <paramlog/detail/call.h>
 #include <paramlog/detail/each.h>
-#include <paramlog/detail/values.h>
 
 /* A file names its logger with a macro of this name, before or after it includes us. */
 #ifndef PARAMLOG_LOGGER
@@ -25,13 +23,13 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
 #define PARAMLOG_COMPILED_IN_(level)                                                               \
     (__builtin_constant_p(level) ? (int)(level) >= (int)(PARAMLOG_MIN_LEVEL) : 1)
 
-/* clang-format off */
 #define PARAMLOG_SITE_(name, role, level, written, skipped, count, ...)                            \
-    static struct paramlog_site_ name = {                                                          \
-        &paramlog_this_unit_, 0, PARAMLOG_ROLE_##role##_, skipped, count, __LINE__, 0, 0,          \
-        PARAMLOG_LINKS_, __func__, __FILE__, PARAMLOG_LOGGER,                                      \
-        PARAMLOG_COMPILED_IN_(level) ? written : "",                                               \
-        PARAMLOG_COMPILED_IN_(level) ? #__VA_ARGS__ : ""}
+    PARAMLOG_STATIC_SITE_(name, PARAMLOG_COMPILED_IN_(level), PARAMLOG_ROLE_##role##_, skipped,    \
+                          count, written, #__VA_ARGS__)
+/* clang-format off */
+#define PARAMLOG_SITE_VALUE_(function, compiled_in, role, skipped, count, written, expanded)       \
+    {&paramlog_this_unit_, 0, role, skipped, count, __LINE__, 0, 0, PARAMLOG_LINKS_, function,     \
+     __FILE__, PARAMLOG_LOGGER, compiled_in ? written : "", compiled_in ? expanded : ""}
 /* clang-format on */
 
 /* Relaxed: the threshold publishes nothing. The library stores it when a setting changes. */
@@ -42,12 +40,27 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
     return __builtin_expect(level >= threshold, 0) && (threshold || paramlog_wanted_(site, level));
 }
 
+/* Each language has its own PARAMLOG_PASS_ and PARAMLOG_CALL_, and its own way to keep state. */
+#ifdef __cplusplus
+#include <paramlog/detail/cxx_call.h>
+#include <paramlog/detail/cxx_descriptor.h>
+#include <paramlog/detail/cxx_values.h>
+#else
+#include <paramlog/detail/call.h>
+#include <paramlog/detail/values.h>
+#define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
+    static struct paramlog_site_ name = PARAMLOG_SITE_VALUE_(__func__, __VA_ARGS__)
+#define PARAMLOG_STATIC_COUNTER_(T, name) static T name
+#define PARAMLOG_RUNNING_ 1
+#endif
+
 /* `level` is the expression, which is not evaluated here, and `value` its value. */
 #define PARAMLOG_WANTED_(site, level, value)                                                       \
     (PARAMLOG_COMPILED_IN_(level) && (int)(value) >= (int)(PARAMLOG_MIN_LEVEL) &&                  \
-     paramlog_is_wanted_(&site, value))
+     PARAMLOG_RUNNING_ && paramlog_is_wanted_(&site, value))
 
-/* Logs the values if their level is wanted and `condition` then holds. */
+/* Logs the values if their level is wanted and `condition` then holds. The block ends in an
+ * expression because clang takes no other in a constexpr function. */
 #define PARAMLOG_LINE_(role, level, condition, written, skipped, ...)                              \
     PARAMLOG_COUNTED_LINE_(role, level, condition, written, skipped, PARAMLOG_COUNT_(__VA_ARGS__), \
                            __VA_ARGS__)
@@ -59,6 +72,7 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
             PARAMLOG_PASS_(paramlog_write_, (&paramlog_here_, paramlog_level_), count,             \
                            __VA_ARGS__);                                                           \
         }                                                                                          \
+        (void)0;                                                                                   \
     })
 
 #define PARAMLOG_LOG_(written, ...) PARAMLOG_LINE_(LINE, PARAMLOG_INFO, 1, written, 0, __VA_ARGS__)
@@ -76,13 +90,13 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 /* Relaxed: these counters publish nothing. */
 #define PARAMLOG_FIRST_TIME_                                                                       \
     __extension__({                                                                                \
-        static int paramlog_done_;                                                                 \
+        PARAMLOG_STATIC_COUNTER_(int, paramlog_done_);                                             \
         !__atomic_load_n(&paramlog_done_, __ATOMIC_RELAXED) &&                                     \
             !__atomic_exchange_n(&paramlog_done_, 1, __ATOMIC_RELAXED);                            \
     })
 #define PARAMLOG_NTH_TIME_(n)                                                                      \
     __extension__({                                                                                \
-        static size_t paramlog_calls_;                                                             \
+        PARAMLOG_STATIC_COUNTER_(size_t, paramlog_calls_);                                         \
         const size_t paramlog_period_ = (size_t)(n);                                               \
         paramlog_period_ < 2 ||                                                                    \
             __atomic_fetch_add(&paramlog_calls_, 1, __ATOMIC_RELAXED) % paramlog_period_ == 0;     \
@@ -95,6 +109,7 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
         if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_)) {                            \
             paramlog_printf_(&paramlog_here_, paramlog_level_, __VA_ARGS__);                       \
         }                                                                                          \
+        (void)0;                                                                                   \
     })
 
 static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
@@ -123,7 +138,8 @@ static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
 #define PARAMLOG_TO_STRING_(buffer, size, x)                                                       \
     __extension__({                                                                                \
         PARAMLOG_SITE_(paramlog_here_, TO_STRING, PARAMLOG_ERROR, "", 0, 1, );                     \
-        PARAMLOG_PASS_(paramlog_format_, (&paramlog_here_, (buffer), (size)), 1, x);               \
+        char *const paramlog_buffer_ = (buffer);                                                   \
+        PARAMLOG_PASS_(paramlog_format_, (&paramlog_here_, paramlog_buffer_, (size)), 1, x);       \
     })
 
 #endif

@@ -1,0 +1,338 @@
+/* What each form of description expands to in C++: a struct `d` that holds what the user wrote, and
+ * an overload that ties it to the type. Its members have prefixes so that they hide no user's name.
+ */
+#ifndef PARAMLOG_DETAIL_CXX_DESCRIPTOR_H
+#define PARAMLOG_DETAIL_CXX_DESCRIPTOR_H
+#pragma GCC system_header
+
+#include <paramlog/detail/cxx_inspect.h>
+#include <paramlog/detail/each.h>
+
+#ifdef __cpp_exceptions
+#define PARAMLOG_TRY_ try
+#define PARAMLOG_CATCH_ catch (...)
+#else
+#define PARAMLOG_TRY_ if (true)
+#define PARAMLOG_CATCH_ else
+#endif
+
+extern "C++" {
+namespace paramlog_cxx_
+{
+namespace
+{
+
+/* ns::color::red prints as red. */
+constexpr const char *unqualified(const char *name)
+{
+    for (const char *rest = name; *rest; rest++) {
+        name = *rest == ':' || *rest == ' ' ? rest + 1 : name;
+    }
+    return name;
+}
+
+template <class D> struct enum_description {
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = {};
+        type.count = sizeof D::paramlog_enumerators_ / sizeof(paramlog_enumerator_);
+        type.enumerators = D::paramlog_enumerators_;
+        type.shorten_names = D::paramlog_builtin_;
+        return type;
+    }
+};
+
+template <class D> struct struct_description {
+    using T = typename D::paramlog_self_;
+    static constexpr field_table<D::paramlog_count_> fields()
+    {
+        return D::template paramlog_fields_<T>();
+    }
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = {};
+        type.count = D::paramlog_count_;
+        type.size = sizeof(T);
+        type.fields = fields_of<struct_description, D::paramlog_count_>::table.items;
+        type.is_set = D::template paramlog_is_set_<T>;
+        return type;
+    }
+};
+
+template <int Form, class T> constexpr paramlog_ref_ field_ref()
+{
+    if constexpr (Form == PARAMLOG_FORM_ONE_) {
+        return value_ref<T>();
+    } else if constexpr (Form == PARAMLOG_FORM_ADDRESS_) {
+        return address_ref;
+    } else {
+        return counted_ref<T>(Form, !array_traits<T>::is_array);
+    }
+}
+
+template <int Form, class T> struct checked_field {
+    using array = array_traits<T>;
+    static_assert(Form == PARAMLOG_FORM_ONE_ || array::is_array || std::is_pointer<T>::value,
+                  "paramlog: this wrapper takes a pointer or an array");
+    static_assert(!array::is_array || Form > PARAMLOG_FORM_ADDRESS_ ||
+                      (Form == PARAMLOG_FORM_ONE_ && array::extent != 0),
+                  "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");
+};
+
+constexpr paramlog_field_ guarded(paramlog_field_ field, uint8_t guard, uint32_t offset,
+                                  uint32_t size, int64_t value)
+{
+    field.guard = guard;
+    field.tag_offset = offset;
+    field.tag_size = size;
+    field.tag_value = value;
+    return field;
+}
+
+template <class T> __attribute__((__no_sanitize__("undefined"))) bool is_nonzero(T bits)
+{
+    return bits != T();
+}
+
+constexpr char thrown_text[] = "<exception>";
+
+inline int copy_text(char *buffer, size_t size, const char *text, size_t length)
+{
+    if (size > 0) {
+        const size_t kept = length < size ? length : size - 1;
+        __builtin_memcpy(buffer, text, kept);
+        buffer[kept] = '\0';
+    }
+    return length < __INT_MAX__ ? static_cast<int>(length) : __INT_MAX__;
+}
+
+/* Also serves a view that returns a std::string, which has to be destroyed after it is read. */
+template <class D, bool FromString = false> struct printer_description {
+    static int print(char *buffer, size_t size, const void *object) noexcept
+    {
+        const auto *self = static_cast<const typename D::paramlog_self_ *>(object);
+        PARAMLOG_TRY_
+        {
+            if constexpr (FromString) {
+                const auto text = D::paramlog_function_(self);
+                return copy_text(buffer, size, text.data(), text.size());
+            } else {
+                return D::paramlog_function_(buffer, size, self);
+            }
+        }
+        PARAMLOG_CATCH_
+        {
+            return copy_text(buffer, size, thrown_text, sizeof thrown_text - 1);
+        }
+    }
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = {};
+        type.print = print;
+        return type;
+    }
+};
+
+template <class D> struct user_view {
+    using object = typename D::paramlog_self_;
+    using U = typename D::paramlog_result_;
+    using result = std::conditional_t<std::is_reference<U>::value, const volatile void *, U>;
+    static result of(const object &self)
+    {
+        if constexpr (std::is_reference<U>::value) {
+            return __builtin_addressof(D::paramlog_function_(__builtin_addressof(self)));
+        } else {
+            return D::paramlog_function_(__builtin_addressof(self));
+        }
+    }
+    static constexpr paramlog_field_ field()
+    {
+        return make_field("", value_ref<U>(), 0);
+    }
+};
+
+/* The view V, whose result is here a tagged union of its own result and the text for a throw. */
+template <class V> struct caught_view {
+    using object = typename V::object;
+    struct result {
+        alignas(typename V::result) unsigned char value[sizeof(typename V::result)];
+        const char *text;
+        uint8_t thrown;
+    };
+    static result of(const object &self)
+    {
+        result outcome = {{}, thrown_text, 0};
+        PARAMLOG_TRY_
+        {
+            const typename V::result value = V::of(self);
+            __builtin_memcpy(outcome.value, __builtin_addressof(value), sizeof value);
+        }
+        PARAMLOG_CATCH_
+        {
+            outcome.thrown = 1;
+        }
+        return outcome;
+    }
+    static constexpr paramlog_field_ field()
+    {
+        paramlog_ref_ ref = item_ref<result>();
+        ref.type = &descriptor<caught_view>::type;
+        return make_field("", ref, 0);
+    }
+    static constexpr field_table<2> fields()
+    {
+        const paramlog_field_ text =
+            make_field("", item_ref<const char *>(), offsetof(result, text));
+        return {{guarded(V::field(), PARAMLOG_GUARD_EQUAL_, offsetof(result, thrown), 1, 0),
+                 guarded(text, PARAMLOG_GUARD_EQUAL_, offsetof(result, thrown), 1, 1)}};
+    }
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = {};
+        type.count = 2;
+        type.size = sizeof(result);
+        type.fields = fields_of<caught_view, 2>::table.items;
+        return type;
+    }
+};
+
+template <class U>
+constexpr bool is_string =
+    standard<U>::is == family::string &&std::is_same<typename standard<U>::argument, char>::value;
+
+template <class U>
+constexpr bool can_be_viewed =
+    std::is_lvalue_reference<U>::value || is_string<U> || std::is_trivially_destructible<U>::value;
+
+template <class D>
+using view_description = std::conditional_t<
+    is_string<typename D::paramlog_result_>, printer_description<D, true>,
+    view<std::conditional_t<D::paramlog_builtin_, user_view<D>, caught_view<user_view<D>>>>>;
+
+/* An overload set or a template converts to the one function that fits. */
+template <class F> std::true_type has_signature(F *);
+template <class F> std::false_type has_signature(...);
+
+} // namespace
+} // namespace paramlog_cxx_
+}
+
+#define PARAMLOG_DESCRIBE_(form, builtin, ...)                                                     \
+    PARAMLOG_DESCRIBE_AS_(form, PARAMLOG_JOIN_(paramlog_described_, __COUNTER__), builtin,         \
+                          __VA_ARGS__)
+/* A second description of a type gets a key that nothing looks up. */
+#define PARAMLOG_DESCRIBE_AS_(form, d, builtin, T, ...)                                            \
+    extern "C++" {                                                                                 \
+    namespace                                                                                      \
+    {                                                                                              \
+    struct d {                                                                                     \
+        using paramlog_self_ = ::std::remove_cv_t<T>;                                              \
+        static constexpr bool paramlog_builtin_ = builtin;                                         \
+        static_assert(__is_class(paramlog_self_) || __is_union(paramlog_self_) ||                  \
+                          __is_enum(paramlog_self_),                                               \
+                      "paramlog: only a struct, a union or an enum can be described");             \
+        form##MEMBERS_(__VA_ARGS__)                                                                \
+    };                                                                                             \
+    }                                                                                              \
+    __attribute__((__unused__)) static inline ::paramlog_cxx_::form##DESCRIPTION_<d>               \
+        paramlog_description_(                                                                     \
+            ::paramlog_key_<::std::conditional_t<                                                  \
+                ::paramlog_cxx_::is_described<d::paramlog_self_, d>, d, d::paramlog_self_>>);      \
+    static_assert(::paramlog_cxx_::is_described<d::paramlog_self_, d *>,                           \
+                  "paramlog: describe a type in the global namespace or in its own");              \
+    }
+
+#define PARAMLOG_ENUM_DESCRIPTION_ enum_description
+#define PARAMLOG_ENUM_MEMBERS_(...)                                                                \
+    static_assert(__is_enum(paramlog_self_), "paramlog: PARAMLOG_ENUM takes an enum");             \
+    static constexpr ::paramlog_enumerator_ paramlog_enumerators_[] = {                            \
+        PARAMLOG_EACH_(PARAMLOG_COUNT_(__VA_ARGS__), PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)};
+#define PARAMLOG_ENUMERATOR_(c, i, next, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
+#define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...)                                              \
+    {PARAMLOG_KEY_OR_(::paramlog_cxx_::unqualified(#e), key), static_cast<int64_t>(e)},
+#define PARAMLOG_KEY_OR_(text, ...) PARAMLOG_FIRST_(__VA_OPT__("" __VA_ARGS__, ) text, ~)
+
+#define PARAMLOG_PRINTER_DESCRIPTION_ printer_description
+#define PARAMLOG_PRINTER_MEMBERS_(fn)                                                              \
+    PARAMLOG_FUNCTION_MEMBER_(int(char *, size_t, const paramlog_self_ *), fn,                     \
+                              "paramlog: a printer is  int fn(char *buf, size_t size, const T *)")
+
+#define PARAMLOG_VIEW_DESCRIPTION_ view_description
+#define PARAMLOG_VIEW_MEMBERS_(U, fn)                                                              \
+    using paramlog_result_ = U;                                                                    \
+    static_assert(::paramlog_cxx_::can_be_viewed<paramlog_result_>,                                \
+                  "paramlog: a view returns a reference, a std::string or a type that needs no "   \
+                  "destructor");                                                                   \
+    PARAMLOG_FUNCTION_MEMBER_(paramlog_result_(const paramlog_self_ *), fn,                        \
+                              "paramlog: a view is  U fn(const T *)")
+
+#define PARAMLOG_FUNCTION_MEMBER_(signature, fn, message)                                          \
+    using paramlog_signature_ = signature;                                                         \
+    static_assert(decltype(::paramlog_cxx_::has_signature<paramlog_signature_>(fn))::value,        \
+                  message);                                                                        \
+    static constexpr paramlog_signature_ *paramlog_function_ = fn;
+
+#define PARAMLOG_STRUCT_DESCRIPTION_ struct_description
+#define PARAMLOG_STRUCT_MEMBERS_(...) PARAMLOG_FIELDS_(PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_FIELDS_(n, ...)                                                                   \
+    static constexpr uint32_t paramlog_count_ = n;                                                 \
+    PARAMLOG_EACH_(n, PARAMLOG_FIELD_, PARAMLOG_FIELD_OFFSET_, __VA_ARGS__)                        \
+    template <class paramlog_S_>                                                                   \
+    static constexpr ::paramlog_cxx_::field_table<n> paramlog_fields_()                            \
+    {                                                                                              \
+        return {{PARAMLOG_EACH_(n, PARAMLOG_FIELD_, PARAMLOG_FIELD_ENTRY_, __VA_ARGS__)}};         \
+    }                                                                                              \
+    /* The library sets single bits, which make no valid object. */                                \
+    template <class paramlog_S_>                                                                   \
+    __attribute__((__no_sanitize__("undefined"))) static int paramlog_is_set_(                     \
+        const void *paramlog_object_, uint32_t paramlog_field_)                                    \
+    {                                                                                              \
+        PARAMLOG_EACH_(n, PARAMLOG_FIELD_, PARAMLOG_FIELD_IS_SET_, __VA_ARGS__)                    \
+        return 0;                                                                                  \
+    }
+#define PARAMLOG_FIELD_(m, i, next, x) PARAMLOG_WITH_PARTS_(m, i, x)
+#define PARAMLOG_MEMBER_(S, e) static_cast<S *>(nullptr)->e
+
+/* A bit-field has no address, and so gets the second overload. */
+#define PARAMLOG_FIELD_OFFSET_(i, form, key, e, ...)                                               \
+    static_assert(sizeof(                                                                          \
+        ::paramlog_cxx_::checked_field<form, decltype(PARAMLOG_MEMBER_(paramlog_self_, e))>));     \
+    template <class paramlog_S_,                                                                   \
+              size_t = sizeof(__builtin_addressof(PARAMLOG_MEMBER_(paramlog_S_, e)))>              \
+    static constexpr uint32_t paramlog_offset##i##_(int)                                           \
+    {                                                                                              \
+        return __builtin_offsetof(paramlog_S_, e);                                                 \
+    }                                                                                              \
+    template <class> static constexpr uint32_t paramlog_offset##i##_(long)                         \
+    {                                                                                              \
+        return PARAMLOG_FIND_OFFSET_;                                                              \
+    }
+
+#define PARAMLOG_FIELD_IS_SET_(i, form, key, e, ...)                                               \
+    if constexpr (paramlog_offset##i##_<paramlog_S_>(0) == PARAMLOG_FIND_OFFSET_) {                \
+        if (paramlog_field_ == i) {                                                                \
+            return ::paramlog_cxx_::is_nonzero(                                                    \
+                static_cast<const paramlog_S_ *>(paramlog_object_)->e);                            \
+        }                                                                                          \
+    }
+
+#define PARAMLOG_FIELD_ENTRY_(i, form, key, e, count, guard, tag, value)                           \
+    guard##FIELD_(                                                                                 \
+        PARAMLOG_IF_COUNTED_(form, PARAMLOG_COUNTED_FIELD_, PARAMLOG_FIRST_)(                      \
+            (::paramlog_cxx_::make_field(                                                          \
+                PARAMLOG_KEY_OR_(#e, key),                                                         \
+                ::paramlog_cxx_::field_ref<form, decltype(PARAMLOG_MEMBER_(paramlog_S_, e))>(),    \
+                paramlog_offset##i##_<paramlog_S_>(0))),                                           \
+            count),                                                                                \
+        guard, tag, value),
+#define PARAMLOG_COUNTED_FIELD_(field, count)                                                      \
+    ::paramlog_cxx_::counted_by<decltype(PARAMLOG_MEMBER_(paramlog_S_, count))>(                   \
+        field, __builtin_offsetof(paramlog_S_, count))
+#define PARAMLOG_GUARD_ALWAYS_FIELD_(field, ...) field
+#define PARAMLOG_GUARD_NONZERO_FIELD_ PARAMLOG_GUARD_EQUAL_FIELD_
+#define PARAMLOG_GUARD_EQUAL_FIELD_(field, guard, tag, value)                                      \
+    ::paramlog_cxx_::guarded(field, guard, __builtin_offsetof(paramlog_S_, tag),                   \
+                             sizeof(PARAMLOG_MEMBER_(paramlog_S_, tag)),                           \
+                             static_cast<int64_t>(value))
+
+#endif

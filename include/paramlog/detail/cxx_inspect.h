@@ -1,0 +1,275 @@
+/* Works out, in C++, the struct paramlog_ref_ of a type, and describes the standard types.
+ *
+ * Descriptors are constants, so they are ready before any constructor runs. Compilers instantiate
+ * them at the end of the file, which is why descriptions may come in any order. */
+#ifndef PARAMLOG_DETAIL_CXX_INSPECT_H
+#define PARAMLOG_DETAIL_CXX_INSPECT_H
+#pragma GCC system_header
+
+#include <paramlog/detail/cxx_traits.h>
+
+extern "C++" {
+
+/* A description of T is an overload of paramlog_description_ for this key. Argument-dependent
+ * lookup finds it in the global namespace and in that of T. */
+template <class T> struct paramlog_key_ {
+};
+
+namespace paramlog_cxx_
+{
+namespace
+{
+
+void paramlog_description_(...);
+
+/* The description of T, or void. The answer is cached for each `Moment`. */
+template <class T, class Moment = void> struct lookup {
+    using type = decltype(paramlog_description_(paramlog_key_<T>()));
+};
+template <class T, class Moment = void>
+constexpr bool is_described = !std::is_void<typename lookup<T, Moment>::type>::value;
+
+template <size_t N> struct field_table {
+    paramlog_field_ items[N];
+};
+
+/* A description D has `static constexpr paramlog_type_ type()`, and may have `fields()`. */
+template <class D> struct descriptor {
+    static const paramlog_type_ type;
+};
+template <class D, size_t N> struct fields_of {
+    static const field_table<N> table;
+};
+template <class D> const paramlog_type_ descriptor<D>::type = D::type();
+template <class D, size_t N> const field_table<N> fields_of<D, N>::table = D::fields();
+
+template <class T> constexpr paramlog_ref_ item_ref();
+template <class T> constexpr paramlog_ref_ elements_ref(int form, uint32_t extent, bool indirect);
+template <class T> constexpr paramlog_ref_ value_ref();
+
+constexpr paramlog_ref_ address_ref = {
+    nullptr, sizeof(void *), 0, 0, PARAMLOG_KIND_POINTER_, PARAMLOG_FORM_ADDRESS_, 0};
+
+constexpr paramlog_field_ make_field(const char *name, paramlog_ref_ ref, uint32_t offset)
+{
+    paramlog_field_ field = {};
+    field.name = name;
+    field.ref = ref;
+    field.offset = offset;
+    return field;
+}
+
+template <class Count> constexpr paramlog_field_ counted_by(paramlog_field_ field, uint32_t offset)
+{
+    field.count_offset = offset;
+    field.count_size = sizeof(Count);
+    field.count_signed = kind_of<std::remove_cv_t<Count>> == PARAMLOG_KIND_SIGNED_;
+    return field;
+}
+
+/* Makes a description of V, which has `object`, `result`, `field()` and `result of(object)`. */
+template <class V> struct view {
+    static void run(const void *object, void *result) noexcept
+    {
+        const typename V::result value = V::of(*static_cast<const typename V::object *>(object));
+        __builtin_memcpy(result, __builtin_addressof(value), sizeof value);
+    }
+    static constexpr field_table<1> fields()
+    {
+        return {{V::field()}};
+    }
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = {};
+        type.count = 1;
+        type.size = sizeof(typename V::result);
+        type.fields = fields_of<view, 1>::table.items;
+        type.view = run;
+        return type;
+    }
+};
+
+template <class T, class Element> struct list_view {
+    using object = T;
+    using result = paramlog_span_;
+    /* An empty container may have no storage, but it is not null. */
+    static result of(const T &list)
+    {
+        const volatile void *data = list.data();
+        return {data ? data : &list, static_cast<int64_t>(list.size())};
+    }
+    static constexpr paramlog_field_ field()
+    {
+        const paramlog_ref_ ref = elements_ref<Element>(PARAMLOG_FORM_LIST_, 0, true);
+        return counted_by<int64_t>(make_field("", ref, 0), offsetof(result, count));
+    }
+};
+
+/* vector<bool> packs its bits, so this unpacks as many as a list shows. */
+template <class T> struct bits_view {
+    using object = T;
+    struct result {
+        bool bits[64];
+        int64_t count;
+    };
+    static result of(const T &list)
+    {
+        result unpacked = {{}, static_cast<int64_t>(list.size())};
+        for (size_t i = 0; i < list.size() && i < sizeof unpacked.bits; i++) {
+            unpacked.bits[i] = list[i];
+        }
+        return unpacked;
+    }
+    static constexpr paramlog_field_ field()
+    {
+        const paramlog_ref_ ref = elements_ref<bool>(PARAMLOG_FORM_LIST_, 0, false);
+        return counted_by<int64_t>(make_field("", ref, 0), offsetof(result, count));
+    }
+};
+
+/* optional, smart pointers, reference_wrapper and atomic: each holds at most one Value. */
+template <class T, family F, class Value> struct holder_view {
+    using object = T;
+    using result = std::conditional_t<F == family::atomic, Value, const volatile void *>;
+    static result of(const T &holder)
+    {
+        if constexpr (F == family::optional) {
+            return holder.has_value() ? __builtin_addressof(*holder) : nullptr;
+        } else if constexpr (F == family::reference) {
+            return __builtin_addressof(holder.get());
+        } else if constexpr (F == family::owner) {
+            return holder.get();
+        } else {
+            return holder.load();
+        }
+    }
+    static constexpr paramlog_field_ field()
+    {
+        if constexpr (F == family::owner) {
+            /* With volatile, an owned char is not taken for a string. An array may be empty. */
+            using Pointee = std::conditional_t<std::is_array<Value>::value, void, volatile Value>;
+            return make_field("", item_ref<Pointee *>(), 0);
+        } else {
+            return make_field(
+                "", value_ref<std::conditional_t<F == family::atomic, Value, Value &>>(), 0);
+        }
+    }
+};
+
+/* A deleter may make a smart pointer hold a handle of any type. */
+template <class T, class = void> constexpr bool owns_memory = false;
+template <class T>
+constexpr bool owns_memory<T, decltype(void(static_cast<const volatile void *>(
+                                  static_cast<const T *>(nullptr)->get())))> =
+    std::is_same<decltype(static_cast<const T *>(nullptr)->get()),
+                 typename T::element_type *>::value;
+template <class T, class = void> constexpr bool has_data = false;
+template <class T>
+constexpr bool has_data<T, decltype(void(*static_cast<const T *>(nullptr)->data()))> = true;
+
+template <class T> constexpr const paramlog_type_ *type_of()
+{
+    constexpr family is = standard<T>::is;
+    using A = std::remove_cv_t<typename standard<T>::argument>;
+    if constexpr (is_described<T>) {
+        return &descriptor<typename lookup<T>::type>::type;
+    } else if constexpr (is == family::none || is == family::complex) {
+        return nullptr;
+    } else if constexpr (is == family::owner) {
+        if constexpr (owns_memory<T>) {
+            return &descriptor<view<holder_view<T, is, A>>>::type;
+        }
+    } else if constexpr (is_complete<A> && (is != family::atomic || std::is_scalar<A>::value)) {
+        if constexpr (!is_complete<T>) {
+            return nullptr;
+        } else if constexpr (is == family::optional || is == family::reference ||
+                             is == family::atomic) {
+            return &descriptor<view<holder_view<T, is, A>>>::type;
+        } else if constexpr (has_data<T>) {
+            return &descriptor<view<list_view<T, A>>>::type;
+        } else {
+            return &descriptor<view<bits_view<T>>>::type;
+        }
+    }
+    return nullptr;
+}
+
+/* One item. T has no qualifiers. */
+template <class T> constexpr paramlog_ref_ item_ref()
+{
+    paramlog_ref_ ref = {nullptr, 1, 0, 0, kind_of<T>, PARAMLOG_FORM_ONE_, 0};
+    if constexpr (is_complete<T>) {
+        ref.size = sizeof(T);
+    }
+    if constexpr (std::is_pointer<T>::value) {
+        ref.type = type_of<std::remove_cv_t<std::remove_pointer_t<T>>>();
+    } else if constexpr (standard<T>::is == family::complex && !is_described<T>) {
+        constexpr int part = kind_of<typename standard<T>::argument>;
+        ref.kind = part >= PARAMLOG_KIND_F16_ ? part + PARAMLOG_KIND_COMPLEX_ : ref.kind;
+    } else {
+        ref.type = type_of<T>();
+    }
+    return ref;
+}
+
+/* A std::array is laid out as the plain array that it holds, and prints as one. */
+template <class T> constexpr auto layout_of()
+{
+    if constexpr (standard<T>::is == family::array && !is_described<T>) {
+        return array_of<typename standard<T>::argument, standard<T>::extent>();
+    } else {
+        return array_traits<T>();
+    }
+}
+
+/* Several of T. If T is an array, they are the rows of a table. */
+template <class T> constexpr paramlog_ref_ elements_ref(int form, uint32_t extent, bool indirect)
+{
+    using row = decltype(layout_of<T>());
+    paramlog_ref_ ref = item_ref<std::conditional_t<row::extent != 0, typename row::element, T>>();
+    ref.row = row::extent;
+    ref.extent = extent;
+    ref.form = static_cast<uint8_t>(form);
+    ref.indirect = indirect;
+    return ref;
+}
+
+/* A value declared as T. A reference is stored as a pointer. */
+template <class T> constexpr paramlog_ref_ value_ref()
+{
+    constexpr bool indirect = std::is_reference<T>::value;
+    using U = std::remove_cv_t<std::remove_reference_t<T>>;
+    using layout = decltype(layout_of<U>());
+    if constexpr (layout::extent != 0) {
+        return elements_ref<typename layout::element>(PARAMLOG_FORM_ARRAY_, layout::extent,
+                                                      indirect);
+    } else if constexpr (!indirect) {
+        return item_ref<U>();
+    } else if constexpr (is_complete<U>) {
+        paramlog_ref_ ref = item_ref<U>();
+        ref.form = PARAMLOG_FORM_MAYBE_;
+        ref.indirect = true;
+        return ref;
+    } else {
+        return item_ref<volatile U *>();
+    }
+}
+
+/* What PARAMLOG_ARRAY or PARAMLOG_SHAPE makes of a T. */
+template <class T> constexpr paramlog_ref_ counted_ref(int form, bool indirect)
+{
+    using array = array_traits<std::remove_cv_t<T>>;
+    static_assert(array::is_array || std::is_pointer<T>::value,
+                  "paramlog: this wrapper takes a pointer or an array");
+    using element = std::conditional_t<array::is_array, typename array::element,
+                                       std::remove_cv_t<std::remove_pointer_t<T>>>;
+    static_assert(is_complete<element>,
+                  "paramlog: the elements need a type of constant size; cast the pointer");
+    return elements_ref<element>(form, array::extent, indirect);
+}
+
+} // namespace
+} // namespace paramlog_cxx_
+}
+
+#endif

@@ -1,0 +1,186 @@
+/* Hands a list of C++ expressions to the library.
+ *
+ * The expressions initialise one array, with nothing put around each. So the compiler, not the
+ * preprocessor, finds where they end, and f<a, b>(x) is one argument. Templates are instantiated
+ * once per type rather than once per call. */
+#ifndef PARAMLOG_DETAIL_CXX_VALUES_H
+#define PARAMLOG_DETAIL_CXX_VALUES_H
+#pragma GCC system_header
+
+#include <paramlog/detail/cxx_inspect.h>
+#include <paramlog/detail/each.h>
+
+extern "C++" {
+namespace paramlog_cxx_
+{
+
+/* The state of a call site. A static local of an inline function or a template would be one object
+ * for the whole process, and stop dlclose from unloading its module. These are one per module. */
+template <class Tag> struct __attribute__((__visibility__("hidden"))) site_of {
+    static inline paramlog_site_ value = Tag::paramlog_initial_();
+};
+template <class Tag, class T> struct __attribute__((__visibility__("hidden"))) counter_of {
+    static inline T value;
+};
+
+namespace
+{
+
+__attribute__((__always_inline__)) constexpr bool compiling()
+{
+    return __builtin_is_constant_evaluated();
+}
+
+/* An argument in a wrapper. T is its type, before it decays. */
+template <int Form, class T> struct wrapped {
+    std::decay_t<T> pointer;
+    int64_t count;
+};
+template <int Form, class T, class Count>
+wrapped<Form, std::remove_reference_t<T>> wrap(T &&pointer, Count count)
+{
+    static_assert(std::is_pointer<std::decay_t<T>>::value,
+                  "paramlog: this wrapper takes a pointer or an array");
+    return {pointer, static_cast<int64_t>(count)};
+}
+
+template <class T, class = void> constexpr bool is_copied = false;
+template <class T>
+constexpr bool is_copied<
+    T, std::enable_if_t<!__is_class(T) && !__is_union(T) && sizeof(T) <= sizeof(paramlog_span_)>> =
+    true;
+template <class T>
+constexpr bool is_pointed_to =
+    !is_copied<T> && std::is_object<T>::value && !std::is_array<T>::value;
+
+/* Scalars are taken by value: no reference binds to a packed field, or to a constant that has no
+ * definition. What is stored never depends on a description, since files that share a site may
+ * have different ones. */
+struct argument {
+    const paramlog_ref_ *ref;
+    alignas(16) unsigned char value[sizeof(paramlog_span_)];
+
+    argument() = default;
+    argument(decltype(nullptr))
+    {
+        hold<void *>(static_cast<void *>(nullptr));
+    }
+    template <class T, std::enable_if_t<is_copied<T>, int> = 0> argument(T scalar)
+    {
+        hold<T>(scalar);
+    }
+    template <class T, std::enable_if_t<is_pointed_to<T>, long> = 0> argument(const T &object)
+    {
+        hold<T &>(__builtin_addressof(object));
+    }
+    template <class T, size_t N> argument(T (&array)[N])
+    {
+        hold<T(&)[N]>(&array[0]);
+    }
+    template <class T> argument(T (&array)[])
+    {
+        store(&address_ref, &array[0]);
+    }
+    template <class T> argument(wrapped<PARAMLOG_FORM_ADDRESS_, T> address)
+    {
+        store(&address_ref, address.pointer);
+    }
+    template <int Form, class T> argument(wrapped<Form, T> list)
+    {
+        static constexpr paramlog_ref_ constant = counted_ref<T>(Form, true);
+        store(&constant, paramlog_span_{list.pointer, list.count});
+    }
+
+    template <class Declared, class T> void hold(T stored)
+    {
+        static constexpr paramlog_ref_ constant = value_ref<Declared>();
+        store(&constant, stored);
+    }
+    template <class T> void store(const paramlog_ref_ *type, T stored)
+    {
+        ref = type;
+        __builtin_memcpy(value, &stored, sizeof stored);
+    }
+};
+
+/* The preprocessor miscounts a pack, and an argument with a comma outside round brackets. Whoever
+ * comes first corrects the site. Acquire pairs with that release, for the library's plain read. */
+inline void recount(paramlog_site_ &site, uint8_t counted, uint8_t count)
+{
+    if (__atomic_load_n(&site.count, __ATOMIC_ACQUIRE) == counted) {
+        __atomic_compare_exchange_n(&site.count, &counted, count, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE);
+    }
+}
+
+/* The first of the list is padding, as no array is empty. Not inlined, so that the tables take no
+ * room in the caller's frame. */
+template <size_t Counted, size_t N, class R, class... P, class... Leading>
+__attribute__((__noinline__)) R pass(paramlog_site_ &site, const argument (&list)[N],
+                                     R (*function)(P...), Leading... leading)
+{
+    static_assert(N - 1 <= PARAMLOG_MAX_ARGUMENTS_, "paramlog: at most 64 arguments");
+    if constexpr (N - 1 != Counted) {
+        recount(site, Counted, N - 1);
+    }
+    paramlog_ref_ refs[N];
+    const void *values[N];
+    for (size_t i = 1; i < N; i++) {
+        refs[i] = *list[i].ref;
+        values[i] = list[i].value;
+    }
+    return function(leading..., refs + 1, values + 1);
+}
+
+} // namespace
+} // namespace paramlog_cxx_
+}
+
+#define PARAMLOG_LINKS_ nullptr
+/* A constexpr function logs only when it is called at run time. */
+#define PARAMLOG_RUNNING_ (!::paramlog_cxx_::compiling())
+
+#define PARAMLOG_STATIC_SITE_(name, compiled_in, ...)                                              \
+    constexpr const char *name##function_ = __func__;                                              \
+    constexpr bool name##compiled_in_ = compiled_in;                                               \
+    struct name##tag_ {                                                                            \
+        static constexpr ::paramlog_site_ paramlog_initial_()                                      \
+        {                                                                                          \
+            return PARAMLOG_SITE_VALUE_(name##function_, name##compiled_in_, __VA_ARGS__);         \
+        }                                                                                          \
+    };                                                                                             \
+    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##tag_>::value
+#define PARAMLOG_STATIC_COUNTER_(T, name)                                                          \
+    struct name##tag_;                                                                             \
+    T &name = ::paramlog_cxx_::counter_of<name##tag_, T>::value
+
+#define PARAMLOG_EACH_VALUE_(count, m, ...) PARAMLOG_EACH_(count, PARAMLOG_VALUE_, m, __VA_ARGS__)
+#define PARAMLOG_VALUE_(m, i, next, x) PARAMLOG_WITH_PARTS_(m, next, x)
+
+/* Declarations, then the expression function(leading..., refs, values), which evaluates each value
+ * once. `leading` is in brackets, and the values are those of the site paramlog_here_. Temporaries
+ * live until the function returns. */
+#define PARAMLOG_PASS_(function, leading, count, ...)                                              \
+    PARAMLOG_EACH_VALUE_(count, PARAMLOG_CHECK_VALUE_, __VA_ARGS__)                                \
+    ::paramlog_cxx_::pass<count>(paramlog_here_,                                                   \
+                                 {::paramlog_cxx_::argument(),                                     \
+                                  PARAMLOG_EACH_VALUE_(count, PARAMLOG_ARGUMENT_, __VA_ARGS__)},   \
+                                 function, PARAMLOG_SPREAD_ leading)
+
+#define PARAMLOG_CHECK_VALUE_(rest, form, key, e, count, guard, ...)                               \
+    static_assert(guard == PARAMLOG_GUARD_ALWAYS_ && sizeof("" key),                               \
+                  "paramlog: this wrapper is for fields only");
+
+/* An argument, and a comma if `rest` more follow. */
+#define PARAMLOG_ARGUMENT_(rest, form, key, e, count, ...)                                         \
+    form##ARGUMENT_(form, e, count) PARAMLOG_COMMA_IF_(rest)
+#define PARAMLOG_FORM_ONE_ARGUMENT_(form, e, count) e
+#define PARAMLOG_FORM_ADDRESS_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap<form>(e, 0)
+#define PARAMLOG_FORM_LIST_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap<form>(e, count)
+#define PARAMLOG_FORM_SHAPE_ARGUMENT_ PARAMLOG_FORM_LIST_ARGUMENT_
+#define PARAMLOG_COMMA_IF_(n) PARAMLOG_SECOND_OF_(PARAMLOG_NO_COMMA_##n, PARAMLOG_COMMA_, ~)()
+#define PARAMLOG_NO_COMMA_0 ~, PARAMLOG_NOTHING_
+#define PARAMLOG_SECOND_OF_(...) PARAMLOG_SECOND_ITEM_(__VA_ARGS__)
+#define PARAMLOG_SECOND_ITEM_(first, second, ...) second
+
+#endif
