@@ -95,7 +95,8 @@ const char *plg_die_identifier(Dwarf_Die *die);
 const char *plg_die_file(Dwarf_Die *die);
 bool plg_die_is_public(Dwarf_Die *die, Dwarf_Die *parent);
 bool plg_die_is_field(Dwarf_Die *die);
-/* Whether it has a reserved name and comes from the system's headers. */
+/* Whether it has a reserved name (for a member, any that starts with _) and comes from the system's
+ * headers. */
 bool plg_die_is_internal(Dwarf_Die *die, const char *name);
 bool plg_die_same_layout(Dwarf_Die *a, Dwarf_Die *b);
 bool plg_tag_is_describable(int tag);

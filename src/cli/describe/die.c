@@ -158,7 +158,8 @@ bool plg_die_is_internal(Dwarf_Die *die, const char *name)
 {
     static const char *const places[] = {
         "", "<*>", "*/<*>", "*/usr/include/*", "*/usr/lib*/*", "*/bits/*"};
-    if (name[0] != '_' || (name[1] != '_' && !isupper((unsigned char)name[1]))) {
+    if (name[0] != '_' ||
+        (dwarf_tag(die) != DW_TAG_member && name[1] != '_' && !isupper((unsigned char)name[1]))) {
         return false;
     }
     const char *file = plg_die_file(die);

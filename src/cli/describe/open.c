@@ -123,7 +123,8 @@ void plg_debug_open(struct plg_job *job)
                     job->path, dwfl_errmsg(-1));
     }
     if (job->entries.count == 0) {
-        plg_cli_die("%s has no debug information for C or C++ types. Compile it with -g and do not "
+        plg_cli_die("%s has no debug information for C or C++ types. Compile it with -g (not -g1 "
+                    "or -fdebug-types-section) and do not "
                     "strip it, or compile the header that has the types:\n"
                     "  cc -g -fno-eliminate-unused-debug-types -c -x c HEADER -o types.o",
                     job->path);

@@ -1,9 +1,13 @@
 /* C types that are hard to describe. */
 #ifndef TYPES_H
 #define TYPES_H
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 
 #include <paramlog.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -81,6 +85,7 @@ struct _Host {
     paramlog_level level;
     void (*hook)(void);
     int _Flags;
+    siginfo_t signal; /* the names of its inner members are also macros */
 };
 
 struct __attribute__((__packed__)) wire {
