@@ -79,12 +79,15 @@ template <int Form, class T> struct checked_field {
                   "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");
 };
 
-constexpr paramlog_field_ guarded(paramlog_field_ field, uint8_t guard, uint32_t offset,
-                                  uint32_t size, int64_t value)
+template <int Guard, class Tag>
+constexpr paramlog_field_ guarded(paramlog_field_ field, uint32_t offset, int64_t value)
 {
-    field.guard = guard;
+    static_assert(Guard != PARAMLOG_GUARD_EQUAL_ || is_integer<Tag>,
+                  "paramlog: a tag is an integer");
+    static_assert(!std::is_reference<Tag>::value, "paramlog: a reference cannot be optional");
+    field.guard = Guard;
     field.tag_offset = offset;
-    field.tag_size = size;
+    field.tag_size = sizeof(Tag);
     field.tag_value = value;
     return field;
 }
@@ -93,8 +96,6 @@ template <class T> __attribute__((__no_sanitize__("undefined"))) bool is_nonzero
 {
     return bits != T();
 }
-
-constexpr char thrown_text[] = "<exception>";
 
 inline int copy_text(char *buffer, size_t size, const char *text, size_t length)
 {
@@ -122,7 +123,7 @@ template <class D, bool FromString = false> struct printer_description {
         }
         PARAMLOG_CATCH_
         {
-            return copy_text(buffer, size, thrown_text, sizeof thrown_text - 1);
+            return -1;
         }
     }
     static constexpr paramlog_type_ type()
@@ -133,66 +134,34 @@ template <class D, bool FromString = false> struct printer_description {
     }
 };
 
+/* The result points to the function's own, and is null if the function threw. */
 template <class D> struct user_view {
     using object = typename D::paramlog_self_;
     using U = typename D::paramlog_result_;
-    using result = std::conditional_t<std::is_reference<U>::value, const volatile void *, U>;
-    static result of(const object &self)
-    {
-        if constexpr (std::is_reference<U>::value) {
-            return __builtin_addressof(D::paramlog_function_(__builtin_addressof(self)));
-        } else {
-            return D::paramlog_function_(__builtin_addressof(self));
-        }
-    }
-    static constexpr paramlog_field_ field()
-    {
-        return make_field("", value_ref<U>(), 0);
-    }
-};
-
-/* The view V, whose result is here a tagged union of its own result and the text for a throw. */
-template <class V> struct caught_view {
-    using object = typename V::object;
+    using Kept = std::conditional_t<std::is_reference<U>::value, char, U>;
     struct result {
-        alignas(typename V::result) unsigned char value[sizeof(typename V::result)];
-        const char *text;
-        uint8_t thrown;
+        const volatile void *pointer;
+        alignas(Kept) unsigned char kept[sizeof(Kept)];
     };
-    static result of(const object &self)
+    static void fill(result &out, const object &self)
     {
-        result outcome = {{}, thrown_text, 0};
         PARAMLOG_TRY_
         {
-            const typename V::result value = V::of(self);
-            __builtin_memcpy(outcome.value, __builtin_addressof(value), sizeof value);
+            U value = D::paramlog_function_(__builtin_addressof(self));
+            if constexpr (std::is_reference<U>::value) {
+                out.pointer = __builtin_addressof(value);
+            } else {
+                out.pointer = __builtin_memcpy(out.kept, __builtin_addressof(value), sizeof value);
+            }
         }
         PARAMLOG_CATCH_
         {
-            outcome.thrown = 1;
+            out.pointer = nullptr;
         }
-        return outcome;
     }
     static constexpr paramlog_field_ field()
     {
-        paramlog_ref_ ref = item_ref<result>();
-        ref.type = &descriptor<caught_view>::type;
-        return make_field("", ref, 0);
-    }
-    static constexpr field_table<2> fields()
-    {
-        const paramlog_field_ text =
-            make_field("", item_ref<const char *>(), offsetof(result, text));
-        return {{guarded(V::field(), PARAMLOG_GUARD_EQUAL_, offsetof(result, thrown), 1, 0),
-                 guarded(text, PARAMLOG_GUARD_EQUAL_, offsetof(result, thrown), 1, 1)}};
-    }
-    static constexpr paramlog_type_ type()
-    {
-        paramlog_type_ type = {};
-        type.count = 2;
-        type.size = sizeof(result);
-        type.fields = fields_of<caught_view, 2>::table.items;
-        return type;
+        return make_field("", value_ref<U &>(), 0);
     }
 };
 
@@ -205,9 +174,8 @@ constexpr bool can_be_viewed =
     std::is_lvalue_reference<U>::value || is_string<U> || std::is_trivially_destructible<U>::value;
 
 template <class D>
-using view_description = std::conditional_t<
-    is_string<typename D::paramlog_result_>, printer_description<D, true>,
-    view<std::conditional_t<D::paramlog_builtin_, user_view<D>, caught_view<user_view<D>>>>>;
+using view_description = std::conditional_t<is_string<typename D::paramlog_result_>,
+                                            printer_description<D, true>, view<user_view<D>>>;
 
 /* An overload set or a template converts to the one function that fits. */
 template <class F> std::true_type has_signature(F *);
@@ -331,8 +299,7 @@ template <class F> std::false_type has_signature(...);
 #define PARAMLOG_GUARD_ALWAYS_FIELD_(field, ...) field
 #define PARAMLOG_GUARD_NONZERO_FIELD_ PARAMLOG_GUARD_EQUAL_FIELD_
 #define PARAMLOG_GUARD_EQUAL_FIELD_(field, guard, tag, value)                                      \
-    ::paramlog_cxx_::guarded(field, guard, __builtin_offsetof(paramlog_S_, tag),                   \
-                             sizeof(PARAMLOG_MEMBER_(paramlog_S_, tag)),                           \
-                             static_cast<int64_t>(value))
+    ::paramlog_cxx_::guarded<guard, decltype(PARAMLOG_MEMBER_(paramlog_S_, tag))>(                 \
+        field, __builtin_offsetof(paramlog_S_, tag), static_cast<int64_t>(value))
 
 #endif

@@ -61,18 +61,19 @@ constexpr paramlog_field_ make_field(const char *name, paramlog_ref_ ref, uint32
 
 template <class Count> constexpr paramlog_field_ counted_by(paramlog_field_ field, uint32_t offset)
 {
+    static_assert(is_integer<Count>, "paramlog: a count is an integer");
     field.count_offset = offset;
     field.count_size = sizeof(Count);
-    field.count_signed = kind_of<std::remove_cv_t<Count>> == PARAMLOG_KIND_SIGNED_;
+    field.count_signed = scalar_kind<std::remove_cv_t<Count>>() == PARAMLOG_KIND_SIGNED_;
     return field;
 }
 
-/* Makes a description of V, which has `object`, `result`, `field()` and `result of(object)`. */
+/* Makes a description of V, which has `object`, `result`, `field()` and `fill(result, object)`. */
 template <class V> struct view {
     static void run(const void *object, void *result) noexcept
     {
-        const typename V::result value = V::of(*static_cast<const typename V::object *>(object));
-        __builtin_memcpy(result, __builtin_addressof(value), sizeof value);
+        V::fill(*static_cast<typename V::result *>(result),
+                *static_cast<const typename V::object *>(object));
     }
     static constexpr field_table<1> fields()
     {
@@ -92,11 +93,9 @@ template <class V> struct view {
 template <class T, class Element> struct list_view {
     using object = T;
     using result = paramlog_span_;
-    /* An empty container may have no storage, but it is not null. */
-    static result of(const T &list)
+    static void fill(result &out, const T &list)
     {
-        const volatile void *data = list.data();
-        return {data ? data : &list, static_cast<int64_t>(list.size())};
+        out = {list.data(), static_cast<int64_t>(list.size())};
     }
     static constexpr paramlog_field_ field()
     {
@@ -105,20 +104,19 @@ template <class T, class Element> struct list_view {
     }
 };
 
-/* vector<bool> packs its bits, so this unpacks as many as a list shows. */
+/* vector<bool> packs its bits, so this unpacks as many as the library reads of any list. */
 template <class T> struct bits_view {
     using object = T;
     struct result {
         bool bits[64];
         int64_t count;
     };
-    static result of(const T &list)
+    static void fill(result &out, const T &list)
     {
-        result unpacked = {{}, static_cast<int64_t>(list.size())};
-        for (size_t i = 0; i < list.size() && i < sizeof unpacked.bits; i++) {
-            unpacked.bits[i] = list[i];
+        out.count = static_cast<int64_t>(list.size());
+        for (size_t i = 0; i < list.size() && i < sizeof out.bits; i++) {
+            out.bits[i] = list[i];
         }
-        return unpacked;
     }
     static constexpr paramlog_field_ field()
     {
@@ -131,16 +129,16 @@ template <class T> struct bits_view {
 template <class T, family F, class Value> struct holder_view {
     using object = T;
     using result = std::conditional_t<F == family::atomic, Value, const volatile void *>;
-    static result of(const T &holder)
+    static void fill(result &out, const T &holder)
     {
         if constexpr (F == family::optional) {
-            return holder.has_value() ? __builtin_addressof(*holder) : nullptr;
+            out = holder.has_value() ? __builtin_addressof(*holder) : nullptr;
         } else if constexpr (F == family::reference) {
-            return __builtin_addressof(holder.get());
+            out = __builtin_addressof(holder.get());
         } else if constexpr (F == family::owner) {
-            return holder.get();
+            out = holder.get();
         } else {
-            return holder.load();
+            out = holder.load();
         }
     }
     static constexpr paramlog_field_ field()

@@ -23,7 +23,7 @@ constexpr bool
     is_complete<T, std::enable_if_t<std::is_object<T>::value, decltype(void(sizeof(T)))>> = true;
 
 /* Zero-length arrays and those of unknown length have an extent of 0. */
-template <class T> struct array_traits {
+template <class T, class = void> struct array_traits {
     static constexpr bool is_array = false;
     static constexpr uint32_t extent = 0;
     using element = T;
@@ -35,7 +35,9 @@ template <class T, size_t N> struct array_of {
 };
 template <class T, size_t N> struct array_traits<T[N]> : array_of<T, N> {
 };
-template <class T> struct array_traits<T[0]> : array_of<T, 0> {
+template <class T>
+struct array_traits<T, std::enable_if_t<!__is_class(T) && !__is_union(T) && sizeof(T) == 0>>
+    : array_of<std::remove_reference_t<decltype(**static_cast<T *>(nullptr))>, 0> {
 };
 template <class T> struct array_traits<T[]> : array_of<T, 0> {
 };
@@ -80,6 +82,8 @@ PARAMLOG_HAS_KIND_(__bf16, PARAMLOG_KIND_BF16_)
 #if defined(__SIZEOF_FLOAT128__) && __LDBL_MANT_DIG__ != 113
 PARAMLOG_HAS_KIND_(__float128, PARAMLOG_KIND_F128_)
 #endif
+
+template <class T> constexpr bool is_integer = std::is_integral<T>::value || std::is_enum<T>::value;
 
 /* Standard templates are known by name. Their headers would cost every file most of a second, and
  * a look-alike with data() and size() may point to memory that must not be read. */

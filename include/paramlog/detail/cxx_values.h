@@ -36,12 +36,15 @@ template <int Form, class T> struct wrapped {
     std::decay_t<T> pointer;
     int64_t count;
 };
-template <int Form, class T, class Count>
-wrapped<Form, std::remove_reference_t<T>> wrap(T &&pointer, Count count)
+template <int Form, class T, class Count> wrapped<Form, T> wrap(T pointer, Count count)
 {
-    static_assert(std::is_pointer<std::decay_t<T>>::value,
-                  "paramlog: this wrapper takes a pointer or an array");
+    static_assert(std::is_pointer<T>::value, "paramlog: this wrapper takes a pointer or an array");
     return {pointer, static_cast<int64_t>(count)};
+}
+template <int Form, class T, size_t N, class Count>
+wrapped<Form, T[N]> wrap(T (&array)[N], Count count)
+{
+    return {array, static_cast<int64_t>(count)};
 }
 
 template <class T, class = void> constexpr bool is_copied = false;
@@ -67,13 +70,19 @@ struct argument {
     }
     template <class T, std::enable_if_t<is_copied<T>, int> = 0> argument(T scalar)
     {
-        hold<T>(scalar);
+        hold<std::conditional_t<std::is_same<T, char *>::value, void *, T>>(scalar);
+    }
+    /* A true char pointer is a string. The one above is an array of variable or zero length. */
+    template <class T, std::enable_if_t<std::is_same<T, char>::value, int> = 0>
+    argument(T *const &string)
+    {
+        hold<char *>(string);
     }
     template <class T, std::enable_if_t<is_pointed_to<T>, long> = 0> argument(const T &object)
     {
         hold<T &>(__builtin_addressof(object));
     }
-    template <class T, size_t N> argument(T (&array)[N])
+    template <class T, size_t N> argument(const T (&array)[N])
     {
         hold<T(&)[N]>(&array[0]);
     }
