@@ -51,8 +51,8 @@ typedef struct paramlog_scale_kernel_info {
 
 /* clang-format off */
 #define PARAMLOG_SCALE_KERNEL_INFO_DEFAULT                                                         \
-    {PARAMLOG_INTERPOLATION_NEAREST_NEIGHBOR, PARAMLOG_BORDER_UNDEFINED, {PARAMLOG_PIXEL_UNKNOWN,  \
-     {0}}, PARAMLOG_SAMPLING_CENTER, true, false, PARAMLOG_LAYOUT_UNKNOWN}
+    {PARAMLOG_INTERPOLATION_NEAREST_NEIGHBOR, PARAMLOG_BORDER_UNDEFINED,                           \
+     {PARAMLOG_PIXEL_UNKNOWN, {0}}, PARAMLOG_SAMPLING_CENTER, true, false, PARAMLOG_LAYOUT_UNKNOWN}
 /* clang-format on */
 
 #define PARAMLOG_BUILTIN_

@@ -14,10 +14,6 @@ typedef struct paramlog_valid_region {
     paramlog_tensor_shape shape;
 } paramlog_valid_region;
 
-/* clang-format off */
-#define PARAMLOG_VALID_REGION_DEFAULT {empty, empty}
-/* clang-format on */
-
 #define PARAMLOG_BUILTIN_
 #define PARAMLOG_STRUCT paramlog_valid_region, anchor, shape
 #include <paramlog/describe.h>
