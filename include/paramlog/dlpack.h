@@ -1,0 +1,191 @@
+/* DLTensor, DLManagedTensor and DLManagedTensorVersioned log as tensors. It takes DLPack 0.6 or
+ * later: your own copy if you include that first, and otherwise <dlpack/dlpack.h>.
+ *
+ * What a paramlog_tensor_info cannot hold follows it under key.dlpack., with DLPack's numbers. */
+#ifndef PARAMLOG_DLPACK_H
+#define PARAMLOG_DLPACK_H
+
+#ifndef DLPACK_DLPACK_H_
+#include <dlpack/dlpack.h>
+#endif
+#include <paramlog/tensor.h>
+
+/* Codes, devices and flags are numbers here, since older headers lack the names of newer ones. */
+static inline paramlog_data_type paramlog_dlpack_dtype_(DLDataType type)
+{
+    static const struct {
+        uint8_t code;
+        uint8_t bits;
+        paramlog_data_type dtype;
+    } known[] = {
+        {2, 32, PARAMLOG_F32},
+        {2, 16, PARAMLOG_F16},
+        {2, 64, PARAMLOG_F64},
+        {4, 16, PARAMLOG_BF16},
+        {0, 4, PARAMLOG_S4},
+        {0, 8, PARAMLOG_S8},
+        {0, 16, PARAMLOG_S16},
+        {0, 32, PARAMLOG_S32},
+        {0, 64, PARAMLOG_S64},
+        {1, 1, PARAMLOG_BIN},
+        {1, 4, PARAMLOG_U4},
+        {1, 8, PARAMLOG_U8},
+        {1, 16, PARAMLOG_U16},
+        {1, 32, PARAMLOG_U32},
+        {1, 64, PARAMLOG_U64},
+        {5, 64, PARAMLOG_COMPLEX64},
+        {5, 128, PARAMLOG_COMPLEX128},
+        {6, 8, PARAMLOG_BOOL},
+        {7, 8, PARAMLOG_F8_E3M4},
+        {8, 8, PARAMLOG_F8_E4M3},
+        {9, 8, PARAMLOG_F8_E4M3B11FNUZ},
+        {10, 8, PARAMLOG_F8_E4M3FN},
+        {11, 8, PARAMLOG_F8_E4M3FNUZ},
+        {12, 8, PARAMLOG_F8_E5M2},
+        {13, 8, PARAMLOG_F8_E5M2FNUZ},
+        {14, 8, PARAMLOG_F8_E8M0FNU},
+        {15, 6, PARAMLOG_F6_E2M3FN},
+        {16, 6, PARAMLOG_F6_E3M2FN},
+        {17, 4, PARAMLOG_F4_E2M1FN},
+    };
+    size_t i;
+    for (i = 0; type.lanes == 1 && i < sizeof known / sizeof *known; i++) {
+        if (known[i].code == type.code && known[i].bits == type.bits) {
+            return known[i].dtype;
+        }
+    }
+    return PARAMLOG_DTYPE_UNKNOWN;
+}
+
+/* From DLPack 1.2 a dense tensor has strides too. That of an extent of 1 is never used. */
+static inline bool paramlog_dlpack_is_dense_(const DLTensor *from)
+{
+    int64_t step = 1;
+    int32_t i;
+    for (i = from->ndim - 1; from->strides && i >= 0; i--) {
+        if ((from->shape[i] != 1 && from->strides[i] != step) ||
+            __builtin_mul_overflow(step, from->shape[i], &step)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline void paramlog_dlpack_take_shape_(paramlog_tensor *to, const DLTensor *from)
+{
+    int32_t i;
+    if (from->ndim < 0 || (from->ndim > 0 && !from->shape)) {
+        to->info.rank = -1;
+        to->dlpack_.ndim = from->ndim;
+        return;
+    }
+    to->info.rank = from->ndim;
+    for (i = 0; i < from->ndim && i < PARAMLOG_MAX_RANK; i++) {
+        to->info.shape[i] = from->shape[i];
+    }
+    if (from->ndim > PARAMLOG_MAX_RANK) {
+        to->dlpack_.ndim = from->ndim;
+        to->dlpack_.shape = from->shape;
+    }
+    if (!paramlog_dlpack_is_dense_(from)) {
+        to->info.strides = from->strides;
+    }
+}
+
+static inline void paramlog_dlpack_take_type_(paramlog_tensor *to, DLDataType type, bool padded)
+{
+    to->dlpack_.padded = padded && type.bits < 8;
+    if (!to->dlpack_.padded) {
+        to->info.dtype = paramlog_dlpack_dtype_(type);
+    }
+    if (to->info.dtype == PARAMLOG_DTYPE_UNKNOWN) {
+        to->dlpack_.has_type = 1;
+        to->dlpack_.code = type.code;
+        to->dlpack_.bits = type.bits;
+        to->dlpack_.lanes = type.lanes;
+    }
+}
+
+static inline void paramlog_dlpack_take_device_(paramlog_tensor *to, const DLDevice *device)
+{
+    enum { paramlog_cpu_ = 1, paramlog_cuda_host_ = 3, paramlog_rocm_host_ = 11 };
+    int32_t type; /* copied as bytes: C++ may not load a value that its enum cannot hold */
+    __builtin_memcpy(&type, &device->device_type, sizeof type);
+    to->device =
+        type != paramlog_cpu_ && type != paramlog_cuda_host_ && type != paramlog_rocm_host_;
+    if (type != paramlog_cpu_) {
+        to->dlpack_.has_device = 1;
+        to->dlpack_.device_type = type;
+        to->dlpack_.device_id = device->device_id;
+    }
+}
+
+/* An offset of whole elements becomes info.offset. Any other moves the data, if it is the host's.
+ */
+static inline void paramlog_dlpack_take_data_(paramlog_tensor *to, const DLTensor *from)
+{
+    const uint64_t bytes = from->byte_offset;
+    to->data = from->data;
+    if (to->info.dtype != PARAMLOG_DTYPE_UNKNOWN && bytes <= INT64_MAX / 8 &&
+        bytes * 8 % from->dtype.bits == 0) {
+        to->info.offset = (int64_t)(bytes * 8 / from->dtype.bits);
+        return;
+    }
+    to->dlpack_.byte_offset = bytes;
+    if (from->data && !to->device) {
+        const uintptr_t start = (uintptr_t)from->data;
+        to->data = bytes <= UINTPTR_MAX - start ? (const void *)(start + (uintptr_t)bytes) : NULL;
+    }
+}
+
+static inline paramlog_tensor paramlog_dlpack_convert_(const DLTensor *from, bool padded)
+{
+    paramlog_tensor to;
+    __builtin_memset(&to, 0, sizeof to);
+    paramlog_dlpack_take_shape_(&to, from);
+    paramlog_dlpack_take_type_(&to, from->dtype, padded);
+    paramlog_dlpack_take_device_(&to, &from->device);
+    paramlog_dlpack_take_data_(&to, from);
+    return to;
+}
+
+static inline paramlog_tensor paramlog_dlpack_view_(const DLTensor *from)
+{
+    return paramlog_dlpack_convert_(from, false);
+}
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_VIEW DLTensor, paramlog_tensor, paramlog_dlpack_view_
+#include <paramlog/describe.h>
+
+static inline paramlog_tensor paramlog_dlpack_view_managed_(const DLManagedTensor *from)
+{
+    return paramlog_dlpack_convert_(&from->dl_tensor, false);
+}
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_VIEW DLManagedTensor, paramlog_tensor, paramlog_dlpack_view_managed_
+#include <paramlog/describe.h>
+
+#ifdef DLPACK_MAJOR_VERSION
+static inline paramlog_tensor paramlog_dlpack_view_versioned_(const DLManagedTensorVersioned *from)
+{
+    enum { paramlog_sub_byte_padded_ = 4 };
+    paramlog_tensor to;
+    if (from->version.major == DLPACK_MAJOR_VERSION) {
+        return paramlog_dlpack_convert_(&from->dl_tensor,
+                                        (from->flags & paramlog_sub_byte_padded_) != 0);
+    }
+    /* Another major version may lay the rest out differently. */
+    __builtin_memset(&to, 0, sizeof to);
+    to.info.rank = -1;
+    to.dlpack_.major_version = from->version.major;
+    return to;
+}
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_VIEW DLManagedTensorVersioned, paramlog_tensor, paramlog_dlpack_view_versioned_
+#include <paramlog/describe.h>
+#endif
+
+#endif

@@ -1,0 +1,173 @@
+/* DLPack's tensors log as ours. This is built once for each version of its header. */
+#include "support/support.h"
+
+#include <paramlog/dlpack.h>
+#include <stdio.h>
+
+#define PLAIN_TEXT "t.shape=2x1x3 t.dtype=f32 t.layout=unknown"
+#define UNTYPED_TEXT "t.shape=2x1x3 t.dtype=unknown t.layout=unknown"
+#define SHAPELESS_TEXT "t.shape=\"<count -1>\" t.dtype=f32 t.layout=unknown"
+
+static char data[64];
+
+static DLTensor plain(void)
+{
+    static int64_t shape[] = {2, 1, 3};
+    return (DLTensor){
+        .data = data, .device = {kDLCPU, 0}, .ndim = 3, .dtype = {kDLFloat, 32, 1}, .shape = shape};
+}
+
+static const char *logged(DLTensor t)
+{
+    PARAMLOG(t);
+    return new_fields();
+}
+
+START_TEST(managed_tensor_logs_by_value_and_by_pointer)
+{
+    const DLManagedTensor managed = {.dl_tensor = plain()};
+    const DLManagedTensor *t = &managed;
+    const DLTensor *none = NULL;
+    PARAMLOG(t, none);
+    assert_logged(PLAIN_TEXT " none=null");
+    PARAMLOG(PARAMLOG_NAMED("t", managed));
+    assert_logged(PLAIN_TEXT);
+}
+END_TEST
+
+START_TEST(strides_show_unless_dense)
+{
+    DLTensor t = plain();
+    ck_assert_str_eq(logged(t), PLAIN_TEXT);
+    t.strides = (int64_t[]){3, 99, 1};
+    ck_assert_str_eq(logged(t), PLAIN_TEXT);
+    t.strides = (int64_t[]){-3, 3, 1};
+    ck_assert_str_eq(logged(t), PLAIN_TEXT " t.strides=[-3,3,1]");
+}
+END_TEST
+
+START_TEST(every_code_with_a_counterpart_has_its_name)
+{
+    static const struct {
+        uint8_t code, bits;
+        const char *name;
+    } types[] = {
+        {0, 4, "s4"},           {0, 8, "s8"},           {0, 16, "s16"},
+        {0, 32, "s32"},         {0, 64, "s64"},         {1, 1, "bin"},
+        {1, 4, "u4"},           {1, 8, "u8"},           {1, 16, "u16"},
+        {1, 32, "u32"},         {1, 64, "u64"},         {2, 16, "f16"},
+        {2, 32, "f32"},         {2, 64, "f64"},         {4, 16, "bf16"},
+        {5, 64, "complex64"},   {5, 128, "complex128"}, {6, 8, "bool"},
+        {7, 8, "f8_e3m4"},      {8, 8, "f8_e4m3"},      {9, 8, "f8_e4m3b11fnuz"},
+        {10, 8, "f8_e4m3fn"},   {11, 8, "f8_e4m3fnuz"}, {12, 8, "f8_e5m2"},
+        {13, 8, "f8_e5m2fnuz"}, {14, 8, "f8_e8m0fnu"},  {15, 6, "f6_e2m3fn"},
+        {16, 6, "f6_e3m2fn"},   {17, 4, "f4_e2m1fn"},
+    };
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        char expected[80];
+        DLTensor t = plain();
+        t.dtype = (DLDataType){types[i].code, types[i].bits, 1};
+        snprintf(expected, sizeof expected, "t.shape=2x1x3 t.dtype=%s t.layout=unknown",
+                 types[i].name);
+        ck_assert_str_eq(logged(t), expected);
+    }
+}
+END_TEST
+
+START_TEST(vectors_and_unknown_codes_keep_their_numbers)
+{
+    DLTensor t = plain();
+    t.dtype.lanes = 4;
+    ck_assert_str_eq(logged(t), UNTYPED_TEXT " t.dlpack.code=2 t.dlpack.bits=32 t.dlpack.lanes=4");
+    t.dtype = (DLDataType){200, 8, 1};
+    ck_assert_str_eq(logged(t), UNTYPED_TEXT " t.dlpack.code=200 t.dlpack.bits=8 t.dlpack.lanes=1");
+}
+END_TEST
+
+START_TEST(all_zero_tensor_is_safe)
+{
+    ck_assert_str_eq(
+        logged((DLTensor){0}),
+        "t.shape=scalar t.dtype=unknown t.layout=unknown t.dlpack.code=0 "
+        "t.dlpack.bits=0 t.dlpack.lanes=0 t.dlpack.device_type=0 t.dlpack.device_id=0");
+}
+END_TEST
+
+START_TEST(rank_above_eight_shows_the_whole_shape)
+{
+    DLTensor t = plain();
+    t.ndim = 10;
+    t.shape = (int64_t[]){1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+    ck_assert_str_eq(logged(t), "t.shape=1x2x3x4x5x6x7x8x...+2 t.dtype=f32 t.layout=unknown "
+                                "t.dlpack.ndim=10 t.dlpack.shape=1x2x3x4x5x6x7x8x9x10");
+}
+END_TEST
+
+START_TEST(broken_shape_is_not_read)
+{
+    DLTensor t = plain();
+    t.strides = (int64_t[]){1};
+    t.ndim = -2;
+    ck_assert_str_eq(logged(t), SHAPELESS_TEXT " t.dlpack.ndim=-2");
+    t.ndim = 3;
+    t.shape = NULL;
+    ck_assert_str_eq(logged(t), SHAPELESS_TEXT " t.dlpack.ndim=3");
+}
+END_TEST
+
+START_TEST(device_is_named_and_only_host_memory_is_readable)
+{
+    DLTensor t = plain();
+    ck_assert(!paramlog_dlpack_view_(&t).device);
+    t.device = (DLDevice){kDLCUDA, 5};
+    ck_assert_str_eq(logged(t), PLAIN_TEXT " t.dlpack.device_type=2 t.dlpack.device_id=5");
+    for (int type = 2; type < 40; type++) {
+        t.device.device_type = (DLDeviceType)type;
+        ck_assert(paramlog_dlpack_view_(&t).device == (type != kDLCUDAHost && type != kDLROCMHost));
+    }
+}
+END_TEST
+
+START_TEST(byte_offset_is_counted_once)
+{
+    DLTensor t = plain();
+    t.byte_offset = 12;
+    ck_assert_str_eq(logged(t), PLAIN_TEXT " t.offset=3");
+    ck_assert_ptr_eq(paramlog_dlpack_view_(&t).data, data);
+    t.byte_offset = 13;
+    ck_assert_str_eq(logged(t), PLAIN_TEXT " t.dlpack.byte_offset=13");
+    ck_assert_ptr_eq(paramlog_dlpack_view_(&t).data, data + 13);
+    t.byte_offset = UINT64_MAX - 3;
+    ck_assert_str_eq(logged(t), PLAIN_TEXT " t.dlpack.byte_offset=18446744073709551612");
+    ck_assert_ptr_null(paramlog_dlpack_view_(&t).data);
+    t.byte_offset = 13;
+    t.dtype = (DLDataType){kDLUInt, 4, 1};
+    ck_assert_str_eq(logged(t), "t.shape=2x1x3 t.dtype=u4 t.layout=unknown t.offset=26");
+}
+END_TEST
+
+#ifdef DLPACK_MAJOR_VERSION
+START_TEST(versioned_tensor_heeds_its_version_and_flags)
+{
+    DLManagedTensorVersioned t = {.version = {1, 99}, .flags = 7, .dl_tensor = plain()};
+    PARAMLOG(t);
+    assert_logged(PLAIN_TEXT);
+    t.dl_tensor.dtype = (DLDataType){kDLInt, 4, 1};
+    PARAMLOG(&t);
+    assert_logged(UNTYPED_TEXT
+                  " t.dlpack.code=0 t.dlpack.bits=4 t.dlpack.lanes=1 t.dlpack.padded=1");
+    t.version.major = 2;
+    PARAMLOG(t);
+    assert_logged(
+        "t.shape=\"<count -1>\" t.dtype=unknown t.layout=unknown t.dlpack.major_version=2");
+}
+END_TEST
+#else
+#define versioned_tensor_heeds_its_version_and_flags NULL
+#endif
+
+SUITE("dlpack", managed_tensor_logs_by_value_and_by_pointer, strides_show_unless_dense,
+      every_code_with_a_counterpart_has_its_name, vectors_and_unknown_codes_keep_their_numbers,
+      all_zero_tensor_is_safe, rank_above_eight_shows_the_whole_shape, broken_shape_is_not_read,
+      device_is_named_and_only_host_memory_is_readable, byte_offset_is_counted_once,
+      versioned_tensor_heeds_its_version_and_flags)
