@@ -24,6 +24,7 @@ def each_table() -> list[str]:
         "#pragma once",
         "#pragma GCC system_header",
         define("PARAMLOG_COUNTDOWN_", [f"{n}," for n in numbers] + ["0,", "~"]),
+        define("PARAMLOG_EMPTY_ARGUMENTS_", [","] * (MAX_ITEMS + 1)),
         define("PARAMLOG_PICK_(", [f"_{n}," for n in numbers] + ["n,", "...)", "n"]),
         define("PARAMLOG_EACH_WAITING_(m, c)", [f"m(c, {n}, {n + 1})" for n in range(WINDOW)]),
         f"#define PARAMLOG_WAITING_WINDOW_ {WINDOW}",
@@ -37,11 +38,12 @@ def each_table() -> list[str]:
 
 
 def slot_table() -> list[str]:
-    """PARAMLOG_<place>_<d>(m, p) applies m to every slot that starts with p and a digit below d."""
+    """PARAMLOG_<place>_<d>(m, c, p) applies m to the names that start with p and a digit below d:
+    to each slot for the ones, and to each ten slots for the other places."""
     lines: list[str] = ["#pragma once", "#pragma GCC system_header"]
-    for place, inner in (("ONES", "m(p##{})"), ("TENS", "PARAMLOG_ONES_10(m, p##{})"),
-                         ("HUNDREDS", "PARAMLOG_TENS_10(m, p##{})")):
-        lines += [define(f"PARAMLOG_{place}_{d}(m, p)", [inner.format(i) for i in range(d)])
+    for place, inner in (("ONES", "m(c, p##{})"), ("TENS", "m(c, p##{})"),
+                         ("HUNDREDS", "PARAMLOG_TENS_10(m, c, p##{})")):
+        lines += [define(f"PARAMLOG_{place}_{d}(m, c, p)", [inner.format(i) for i in range(d)])
                   for d in range(11)]
     return lines + [f"#define PARAMLOG_BEFORE_{d} {d - 1}" for d in range(1, 10)]
 

@@ -31,11 +31,13 @@
         PARAMLOG_CHOOSE_(paramlog_void_, (void)0, paramlog_result_);                               \
     })
 
-/* The arguments are expanded first, because `fn` may be a macro. */
+/* The arguments are expanded first, because `fn` may be a macro. Each has a comma in front. */
 #define PARAMLOG_INVOKE_(fn, count, ...)                                                           \
-    PARAMLOG_INVOKE_LIST_(fn, ~PARAMLOG_EACH_VALUE_(count, PARAMLOG_CALL_ARGUMENT_, __VA_ARGS__))
+    PARAMLOG_INVOKE_LIST_(fn, PARAMLOG_EACH_VALUE_(count, PARAMLOG_CALL_ARGUMENT_, __VA_ARGS__))
 #define PARAMLOG_CALL_ARGUMENT_(n, form, key, e, ...) , PARAMLOG_BOUND_(n, e)
-#define PARAMLOG_INVOKE_LIST_(...) PARAMLOG_INVOKE_REST_(__VA_ARGS__)
-#define PARAMLOG_INVOKE_REST_(fn, first, ...) fn(__VA_ARGS__)
+#define PARAMLOG_INVOKE_LIST_(fn, ...)                                                             \
+    PARAMLOG_FIRST_(__VA_OPT__(PARAMLOG_INVOKE_REST_, ) PARAMLOG_INVOKE_NONE_, ~)(fn, __VA_ARGS__)
+#define PARAMLOG_INVOKE_REST_(fn, empty, ...) fn(__VA_ARGS__)
+#define PARAMLOG_INVOKE_NONE_(fn, empty) fn()
 
 #endif

@@ -3,6 +3,12 @@
 
 #include <paramlog/detail/descriptor.h>
 
+#if defined(PARAMLOG_ENUM) && !PARAMLOG_LIST_FITS_(PARAMLOG_ENUM)
+#error "paramlog: PARAMLOG_ENUM takes a type and 1 to 512 enumerators"
+#elif defined(PARAMLOG_STRUCT) && !PARAMLOG_LIST_FITS_(PARAMLOG_STRUCT)
+#error "paramlog: PARAMLOG_STRUCT takes a type and 1 to 512 fields"
+#else
+
 #if defined(PARAMLOG_ENUM) && defined(PARAMLOG_BUILTIN_)
 PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, 1, PARAMLOG_ENUM)
 #elif defined(PARAMLOG_ENUM)
@@ -31,4 +37,6 @@ PARAMLOG_DESCRIBE_(PARAMLOG_LINK_, ~)
 #define PARAMLOG_LAST_SLOT_ PARAMLOG_SLOT_(PARAMLOG_DIGIT2_, PARAMLOG_BEFORE_(PARAMLOG_DIGIT1_), 9)
 #else
 #define PARAMLOG_LAST_SLOT_ PARAMLOG_SLOT_(PARAMLOG_BEFORE_(PARAMLOG_DIGIT2_), 9, 9)
+#endif
+
 #endif

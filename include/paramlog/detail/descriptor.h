@@ -12,22 +12,21 @@
 #define PARAMLOG_IN_SLOT_(form, ...) form(__VA_ARGS__)
 #define PARAMLOG_STATIC_ static const __attribute__((__unused__))
 
+/* For #if: whether a type is followed by as many items as PARAMLOG_EACH_ takes, and at least one.
+ */
+#define PARAMLOG_LIST_FITS_(...) PARAMLOG_REST_FITS_(__VA_ARGS__)
+#define PARAMLOG_REST_FITS_(T, ...) (0 __VA_OPT__(+PARAMLOG_AT_MOST_MAX_(__VA_ARGS__)))
+
 /* A second description of a type gets a key that nothing matches. */
 #define PARAMLOG_OPEN_SLOT_(s, last, count, T)                                                     \
     typedef T s##self;                                                                             \
     typedef const s##self *s##own_key;                                                             \
-    _Static_assert(PARAMLOG_IS_DESCRIBABLE_(s##own_key),                                           \
+    _Static_assert(!PARAMLOG_IS_BASIC_(s##self),                                                   \
                    "paramlog: only a struct, a union or an enum can be described");                \
     typedef __typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_DESCRIBED_(s##own_key), (struct s##repeat *)0, \
                                         (s##own_key)0)) s##key;                                    \
     typedef last##list_0 s##list_##count;                                                          \
     enum { s##waiting_##count = last##waiting_0 };
-
-/* clang-format off */
-#define PARAMLOG_IS_DESCRIBABLE_(key)                                                              \
-    _Generic(PARAMLOG_HIDE_INTEGERS_(key), int: 0, const void *: 0, const char *: 0,               \
-             const _Bool *: 0, const float *: 0, const double *: 0, default: 1)
-/* clang-format on */
 
 #define PARAMLOG_ENUM_(s, last, shorten, T, ...)                                                   \
     PARAMLOG_OPEN_SLOT_(s, last, 0, T)                                                             \
@@ -40,27 +39,35 @@
 #define PARAMLOG_ENUMERATOR_(c, i, next, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
 #define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...) {PARAMLOG_KEY_(e, key), (int64_t)(e)},
 
+/* Declares s##function, a pointer type, and checks that `fn` has it. */
+#define PARAMLOG_EXPECT_FUNCTION_(s, fn, result, parameters, message)                              \
+    typedef result(*s##function) parameters;                                                       \
+    _Static_assert(_Generic(fn, s##function : 1, default : 0), message);
+/* With the wrong type, the message above is the only one. */
+#define PARAMLOG_FUNCTION_(s, fn) _Generic(fn, s##function : fn, default : (s##function)1)
+
 #define PARAMLOG_PRINTER_(s, last, T, fn)                                                          \
     PARAMLOG_OPEN_SLOT_(s, last, 0, T)                                                             \
-    _Static_assert(_Generic(fn, int (*)(char *, size_t, s##own_key) : 1, default : 0),             \
-                   "paramlog: a printer is  int fn(char *buf, size_t size, const T *)");           \
+    PARAMLOG_EXPECT_FUNCTION_(s, fn, int, (char *, size_t, s##own_key),                            \
+                              "paramlog: a printer is  int fn(char *buf, size_t size, const T *)") \
     static inline int s##print(char *paramlog_buffer_, size_t paramlog_size_,                      \
                                const void *paramlog_object_)                                       \
     {                                                                                              \
-        return fn(paramlog_buffer_, paramlog_size_, (s##own_key)paramlog_object_);                 \
+        return PARAMLOG_FUNCTION_(s, fn)(paramlog_buffer_, paramlog_size_,                         \
+                                         (s##own_key)paramlog_object_);                            \
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_type_ s##type = {.print = s##print};
 
 #define PARAMLOG_VIEW_(s, last, T, U, fn)                                                          \
     PARAMLOG_OPEN_SLOT_(s, last, 1, T)                                                             \
     typedef U s##result;                                                                           \
-    _Static_assert(_Generic(fn, s##result(*)(s##own_key) : 1, default : 0),                        \
-                   "paramlog: a view is  U fn(const T *)");                                        \
+    PARAMLOG_EXPECT_FUNCTION_(s, fn, s##result, (s##own_key),                                      \
+                              "paramlog: a view is  U fn(const T *)")                              \
     PARAMLOG_INSPECT_(s##f1_, PARAMLOG_FORM_ONE_, PARAMLOG_ANY_(s##result))                        \
     PARAMLOG_WAIT_(s, 1, 0)                                                                        \
     static inline void s##view(const void *paramlog_object_, void *paramlog_result_)               \
     {                                                                                              \
-        const s##result paramlog_value_ = fn((s##own_key)paramlog_object_);                        \
+        const s##result paramlog_value_ = PARAMLOG_FUNCTION_(s, fn)((s##own_key)paramlog_object_); \
         __builtin_memcpy(paramlog_result_, &paramlog_value_, sizeof paramlog_value_);              \
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_field_ s##field = {                                           \
@@ -97,16 +104,37 @@
 #define PARAMLOG_INSPECT_FIELD_OF_(pair, ...)                                                      \
     PARAMLOG_IN_FIELD_(PARAMLOG_INSPECT_MEMBER_, PARAMLOG_SPREAD_ pair, __VA_ARGS__)
 #define PARAMLOG_IN_FIELD_(m, ...) m(__VA_ARGS__)
-#define PARAMLOG_INSPECT_MEMBER_(s, n, form, key, e, ...)                                          \
+#define PARAMLOG_INSPECT_MEMBER_(s, n, form, key, e, count, how, tag, wanted)                      \
+    _Static_assert(PARAMLOG_FOLDED_(!__builtin_strchr(#e, '>')),                                   \
+                   "paramlog: a field cannot lie behind a pointer; describe the pointer's type");  \
     PARAMLOG_INSPECT_(n, form, PARAMLOG_MEMBER_(s, e))                                             \
-    _Static_assert(!n##array || n##shape != PARAMLOG_FORM_ADDRESS_,                                \
+    _Static_assert(!n##array || form != PARAMLOG_FORM_ADDRESS_,                                    \
+                   "paramlog: an array field has no address of its own to log");                   \
+    _Static_assert(!n##array || n##sized || form != PARAMLOG_FORM_ONE_,                            \
                    "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");        \
-    enum { n##integer = PARAMLOG_IS_INTEGER_(n##value) };
+    PARAMLOG_IF_COUNTED_(form, PARAMLOG_EXPECT_INTEGER_, PARAMLOG_NOTHING_)                        \
+    (s, count, "count") how##CHECK_(s, tag, "tag") enum {                                          \
+        n##integer = PARAMLOG_IS_INTEGER_(n##value)                                                \
+    };
+#define PARAMLOG_EXPECT_INTEGER_(s, e, role)                                                       \
+    _Static_assert(PARAMLOG_IS_INTEGER_(PARAMLOG_DECAYED_(PARAMLOG_MEMBER_(s, e))),                \
+                   "paramlog: a " role " is an integer field");
+#define PARAMLOG_GUARD_ALWAYS_CHECK_ PARAMLOG_NOTHING_
+#define PARAMLOG_GUARD_NONZERO_CHECK_ PARAMLOG_NOTHING_
+#define PARAMLOG_GUARD_EQUAL_CHECK_ PARAMLOG_EXPECT_INTEGER_
 
 #define PARAMLOG_FIELD_CASE_(s, i, next, x)                                                        \
     case i:                                                                                        \
-        return PARAMLOG_CHOOSE_(s##f##i##_integer,                                                 \
-                                ((s##self *)paramlog_object_)->PARAMLOG_EXPRESSION_(x), 0) != 0;
+        PARAMLOG_WITH_PARTS_(PARAMLOG_TEST_FIELD_OF_, PARAMLOG_PAIR_(s, s##f##i##_), x)
+#define PARAMLOG_TEST_FIELD_OF_(pair, ...)                                                         \
+    PARAMLOG_IN_FIELD_(PARAMLOG_TEST_MEMBER_, PARAMLOG_SPREAD_ pair, __VA_ARGS__)
+#define PARAMLOG_TEST_MEMBER_(s, n, form, key, e, ...)                                             \
+    PARAMLOG_IF_COUNTED_(form, PARAMLOG_NOTHING_, PARAMLOG_EXPECT_INSIDE_)                         \
+    (s, n, e) return PARAMLOG_CHOOSE_(n##integer, ((s##self *)paramlog_object_)->e, 0) != 0;
+/* A designator takes a bit-field, as offsetof does not, and rejects a path through a pointer, which
+ * is_set would follow in an object that has none. */
+#define PARAMLOG_EXPECT_INSIDE_(s, n, e)                                                           \
+    (void)sizeof((s##self){.e = PARAMLOG_CHOOSE_(n##array, 0, PARAMLOG_ANY_(n##value))});
 
 #define PARAMLOG_FIELD_(s, i, next, x)                                                             \
     PARAMLOG_WITH_PARTS_(PARAMLOG_FIELD_OF_, PARAMLOG_PAIR_(s, s##f##i##_), x)
@@ -136,7 +164,7 @@
 #define PARAMLOG_WAIT_(s, i, after)                                                                \
     enum {                                                                                         \
         s##f##i##_waits =                                                                          \
-            PARAMLOG_IS_DESCRIBABLE_(s##f##i##_key) && !PARAMLOG_IS_DESCRIBED_(s##f##i##_key),     \
+            !PARAMLOG_SAME_(s##f##i##_key, void *) && !PARAMLOG_IS_DESCRIBED_(s##f##i##_key),      \
         s##waiting_##after = s##waiting_##i + s##f##i##_waits,                                     \
         s##f##i##_waiting = s##f##i##_waits ? s##waiting_##after : 0                               \
     };                                                                                             \
@@ -147,14 +175,16 @@
     typedef __typeof__(*PARAMLOG_CHOOSE_(s##f##i##_waits, (struct s##f##i##_entry *)0,             \
                                          (s##list_##i *)0)) s##list_##after;
 
+/* The walk declares variables that nothing defines: gcc takes quadratic time over as many typedefs
+ * of one type. */
 #define PARAMLOG_LINK_(s, last, unused)                                                            \
-    typedef s##list_0 s##walk_0;                                                                   \
+    extern s##list_0 s##walk_0;                                                                    \
     PARAMLOG_EACH_WAITING_(PARAMLOG_WALK_, s)                                                      \
     PARAMLOG_STATIC_ unsigned char s##matches[] = {PARAMLOG_EACH_WAITING_(PARAMLOG_MATCH_, s)};    \
     PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link, &s##type, s##matches,           \
                                                       PARAMLOG_WAITING_WINDOW_, s##waiting_0};
-#define PARAMLOG_WALK_(s, i, after) typedef __typeof__(*((s##walk_##i *)0)->next) s##walk_##after;
-#define PARAMLOG_MATCH_(s, i, after) PARAMLOG_SAME_(__typeof__(((s##walk_##i *)0)->key), s##key),
+#define PARAMLOG_WALK_(s, i, after) extern __typeof__(*s##walk_##i.next) s##walk_##after;
+#define PARAMLOG_MATCH_(s, i, after) PARAMLOG_SAME_(__typeof__(s##walk_##i.key), s##key),
 #define PARAMLOG_EMPTY_LINK_(s, last, unused)                                                      \
     PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link};
 

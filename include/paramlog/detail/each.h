@@ -12,6 +12,11 @@
 #define PARAMLOG_PICK_FROM_(...) PARAMLOG_PICK_(__VA_ARGS__)
 #define PARAMLOG_COUNT_(...) PARAMLOG_PICK_FROM_(__VA_ARGS__ __VA_OPT__(, ) PARAMLOG_COUNTDOWN_)
 
+/* 1 if PARAMLOG_COUNT_ can count the arguments, and otherwise 0. */
+#define PARAMLOG_AT_MOST_MAX_(...)                                                                 \
+    PARAMLOG_IS_EMPTY_(PARAMLOG_PICK_FROM_(__VA_ARGS__ PARAMLOG_EMPTY_ARGUMENTS_))
+#define PARAMLOG_IS_EMPTY_(...) PARAMLOG_FIRST_(__VA_OPT__(0, ) 1, ~)
+
 /* Expands m(context, i, i - 1, x) for each x, with i counting down to 1. */
 #define PARAMLOG_EACH_(count, m, context, ...)                                                     \
     PARAMLOG_PASTE_(PARAMLOG_EACH_, count)(m, context, __VA_ARGS__)

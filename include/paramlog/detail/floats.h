@@ -40,6 +40,18 @@
 #define PARAMLOG_INTERCHANGE_ARMS_
 #endif
 
+#if defined(__FLT32X_MANT_DIG__) && __FLT32X_MANT_DIG__ == 53
+#define PARAMLOG_F32X_ARM_ _Float32x: PARAMLOG_KIND_F64_,
+#else
+#define PARAMLOG_F32X_ARM_
+#endif
+
+#if defined(__FLT64X_MANT_DIG__) && __FLT64X_MANT_DIG__ == __LDBL_MANT_DIG__
+#define PARAMLOG_F64X_ARM_ _Float64x: PARAMLOG_KIND_LONG_DOUBLE_,
+#else
+#define PARAMLOG_F64X_ARM_
+#endif
+
 #if defined(__FLT128_MANT_DIG__)
 #define PARAMLOG_F128_ARM_ _Float128: PARAMLOG_KIND_F128_,
 #elif defined(__SIZEOF_FLOAT128__) && __LDBL_MANT_DIG__ != 113
@@ -53,7 +65,7 @@
     PARAMLOG_REAL_ARMS_(double, PARAMLOG_KIND_F64_)                                                \
     PARAMLOG_REAL_ARMS_(long double, PARAMLOG_KIND_LONG_DOUBLE_)                                   \
     PARAMLOG_F16_ARM_ PARAMLOG_FP16_ARM_ PARAMLOG_BF16_ARM_ PARAMLOG_INTERCHANGE_ARMS_             \
-    PARAMLOG_F128_ARM_
+    PARAMLOG_F32X_ARM_ PARAMLOG_F64X_ARM_ PARAMLOG_F128_ARM_
 /* clang-format on */
 
 #endif

@@ -22,77 +22,102 @@
 
 #define PARAMLOG_CHOOSE_ __builtin_choose_expr
 #define PARAMLOG_SAME_ __builtin_types_compatible_p
+/* Makes a constant expression of one that the compiler merely can work out. */
+#define PARAMLOG_FOLDED_(e) (__builtin_constant_p(e) ? (e) : 1)
 #define PARAMLOG_ANY_(T) (*(T *)0)
+/* __typeof__ alone evaluates an operand whose type involves a variable-length array. */
+#define PARAMLOG_TYPE_OF_(e) __typeof__(*(1 ? 0 : (__typeof__(e) *)0))
 /* The comma strips qualifiers, decays arrays and functions, and lets a bit-field through. */
-#define PARAMLOG_DECAYED_(e) __typeof__(((void)0, (e)))
+#define PARAMLOG_DECAYED_(e) PARAMLOG_TYPE_OF_(((void)0, (e)))
 /* Under sizeof, gcc does not warn that the built-in promotes a float. */
-#define PARAMLOG_CLASS_(T) (sizeof(char[__builtin_classify_type(PARAMLOG_ANY_(T)) + 2]) - 2)
-#define PARAMLOG_IS_POINTER_(T) (PARAMLOG_CLASS_(T) == 5)
-#define PARAMLOG_IS_INTEGER_(T) (PARAMLOG_CLASS_(T) - 1u < 4u)
+#define PARAMLOG_CLASS_(T) ((int)sizeof(char[__builtin_classify_type(PARAMLOG_ANY_(T)) + 2]) - 2)
+#define PARAMLOG_POINTER_CLASS_ 5
+#define PARAMLOG_IS_INTEGER_CLASS_(class) (class >= 1 && class <= 4)
+#define PARAMLOG_IS_POINTER_(T) (PARAMLOG_CLASS_(T) == PARAMLOG_POINTER_CLASS_)
+#define PARAMLOG_IS_INTEGER_(T) PARAMLOG_IS_INTEGER_CLASS_(PARAMLOG_CLASS_(T))
+/* Of the types that decay to a pointer, an array is not that pointer, its atomic kin or a function.
+ */
+#define PARAMLOG_IS_ARRAY_(T, decayed, is_pointer)                                                 \
+    (is_pointer && !PARAMLOG_SAME_(T, decayed) && !PARAMLOG_SAME_(T, decayed _Atomic) &&           \
+     !PARAMLOG_SAME_(T, __typeof__(*PARAMLOG_CHOOSE_(is_pointer, PARAMLOG_ANY_(decayed), ""))))
 
-/* Declares, under the prefix n: `value`, the decayed type of e; `array`, whether e is an array;
- * `extent`, its length if the type tells it; and `inner`, the type of an element if e has an extent
- * or is `counted`, and otherwise `value`. */
-#define PARAMLOG_UNROLL_(n, e, counted)                                                            \
-    typedef PARAMLOG_DECAYED_(e) n##value;                                                         \
-    typedef __typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_POINTER_(n##value), (e), (char *)0)) n##whole; \
-    typedef PARAMLOG_DECAYED_(PARAMLOG_ANY_(n##whole)) n##pointer;                                 \
+/* Declares, under the prefix n: `array`, whether the type `whole` is one; `sized`, whether it has a
+ * constant length, without which it is compatible with an array of length 0; and `extent`. */
+#define PARAMLOG_MEASURE_(n, whole, decayed, is_pointer)                                           \
+    enum { n##array = PARAMLOG_IS_ARRAY_(whole, decayed, is_pointer) };                            \
+    typedef __typeof__(*PARAMLOG_CHOOSE_(n##array, PARAMLOG_ANY_(decayed), "")) n##element;        \
     enum {                                                                                         \
-        n##array = !PARAMLOG_SAME_(n##whole, n##pointer) &&                                        \
-                   !PARAMLOG_SAME_(n##whole, _Atomic(n##pointer)) &&                               \
-                   !PARAMLOG_SAME_(n##whole *, n##pointer)                                         \
-    };                                                                                             \
-    typedef __typeof__(*PARAMLOG_CHOOSE_(n##array, (n##pointer)0, (char *)0)) n##element;          \
-    enum {                                                                                         \
-        n##sized =                                                                                 \
-            n##array && __builtin_constant_p(sizeof(n##element)) &&                                \
-            !(PARAMLOG_SAME_(n##whole, n##element[1]) && PARAMLOG_SAME_(n##whole, n##element[2])), \
+        n##sized = n##array && __builtin_constant_p(sizeof(n##element)) &&                         \
+                   !PARAMLOG_SAME_(whole, n##element[0]),                                          \
         n##extent = PARAMLOG_CHOOSE_(                                                              \
-            n##sized,                                                                              \
-            sizeof(*PARAMLOG_CHOOSE_(n##sized, (n##whole *)0, (char *)0)) / sizeof(n##element), 0) \
-    };                                                                                             \
-    typedef __typeof__(*PARAMLOG_CHOOSE_(n##sized || counted, (n##pointer)0,                       \
-                                         (n##value *)0)) n##inner;
+            n##sized, sizeof(*PARAMLOG_CHOOSE_(n##sized, (whole *)0, "")) / sizeof(n##element), 0) \
+    };
 
-/* Declares what PARAMLOG_REF_ needs. `item` is what remains under two levels of array. `key` turns
- * T, T * and const T * into one type, so that each description needs one arm of _Generic. */
+/* Declares what PARAMLOG_REF_ needs, under the prefix n:
+ *     value   the decayed type of e, and `whole` its own
+ *     row     an element of e, if e has a length or a count; otherwise `value`
+ *     cell    an element of `row`, if that has a length; otherwise `row`
+ *     item    the decayed type of `cell`, which is `deep` if it is an array too
+ *     key     the same for T, T * and const T *, so that a description needs one arm of _Generic */
 #define PARAMLOG_INSPECT_(n, form, e)                                                              \
-    PARAMLOG_UNROLL_(n, e, PARAMLOG_IF_COUNTED_(form, 1, 0))                                       \
-    PARAMLOG_UNROLL_(n##row_, PARAMLOG_ANY_(n##inner), 0)                                          \
-    typedef PARAMLOG_DECAYED_(PARAMLOG_ANY_(n##row_inner)) n##item;                                \
-    typedef const __typeof__(*PARAMLOG_CHOOSE_(PARAMLOG_IS_POINTER_(n##item),                      \
-                                               PARAMLOG_ANY_(n##item), (n##item *)0)) *n##key;     \
+    typedef PARAMLOG_DECAYED_(e) n##value;                                                         \
+    enum { n##points = PARAMLOG_IS_POINTER_(n##value) };                                           \
+    _Static_assert(form == PARAMLOG_FORM_ONE_ || n##points,                                        \
+                   "paramlog: this wrapper takes a pointer or an array");                          \
+    typedef PARAMLOG_TYPE_OF_(PARAMLOG_CHOOSE_(n##points, (e), 0)) n##whole;                       \
+    PARAMLOG_MEASURE_(n, n##whole, n##value, n##points)                                            \
+    PARAMLOG_IF_COUNTED_(form, PARAMLOG_COUNTED_ROW_, PARAMLOG_ROW_)                               \
+    (n) typedef __typeof__(*PARAMLOG_CHOOSE_(n##row_sized, (n##row_element *)0,                    \
+                                             (n##row *)0)) n##cell;                                \
+    typedef __typeof__((void)0, PARAMLOG_ANY_(n##cell)) n##item;                                   \
     enum {                                                                                         \
-        n##kind = PARAMLOG_IS_POINTER_(n##item) && !PARAMLOG_SAME_(n##item, n##row_inner)          \
-                      ? PARAMLOG_KIND_OPAQUE_                                                      \
-                      : PARAMLOG_KIND_(n##item),                                                   \
+        n##class = PARAMLOG_CLASS_(n##item),                                                       \
+        n##deep = PARAMLOG_IS_ARRAY_(n##cell, n##item, n##class == PARAMLOG_POINTER_CLASS_),       \
+        n##kind = n##deep ? PARAMLOG_KIND_OPAQUE_ : PARAMLOG_KIND_(n##item, n##class),             \
         n##shape = form != PARAMLOG_FORM_ONE_ ? form                                               \
                    : n##sized                 ? PARAMLOG_FORM_ARRAY_                               \
                    : n##array                 ? PARAMLOG_FORM_ADDRESS_                             \
                                               : PARAMLOG_FORM_ONE_                                 \
     };                                                                                             \
-    _Static_assert(form == PARAMLOG_FORM_ONE_ || PARAMLOG_IS_POINTER_(n##value),                   \
-                   "paramlog: this wrapper takes a pointer or an array");
+    typedef __typeof__(*PARAMLOG_CHOOSE_(n##class == PARAMLOG_POINTER_CLASS_ && !n##deep,          \
+                                         PARAMLOG_ANY_(n##item), (n##item *)0)) n##target;         \
+    typedef PARAMLOG_KEY_TYPE_(n##target) n##key;
+
+#define PARAMLOG_ROW_(n) PARAMLOG_ROW_IF_(n, n##sized)
+#define PARAMLOG_COUNTED_ROW_(n)                                                                   \
+    enum {                                                                                         \
+        n##typed = !PARAMLOG_SAME_(                                                                \
+            __typeof__(*PARAMLOG_CHOOSE_(n##points, PARAMLOG_ANY_(n##value), "")), void)           \
+    };                                                                                             \
+    PARAMLOG_ROW_IF_(n, n##points &&n##typed)                                                      \
+    _Static_assert(n##typed && n##row_sized == n##row_array,                                       \
+                   "paramlog: the elements need a type of constant size; cast the pointer");
+#define PARAMLOG_ROW_IF_(n, has_elements)                                                          \
+    typedef __typeof__(*PARAMLOG_CHOOSE_(has_elements, PARAMLOG_ANY_(n##value),                    \
+                                         (n##value *)0)) n##row;                                   \
+    typedef __typeof__((void)0, PARAMLOG_ANY_(n##row)) n##row_value;                               \
+    enum { n##row_points = PARAMLOG_IS_POINTER_(n##row_value) };                                   \
+    PARAMLOG_MEASURE_(n##row_, n##row, n##row_value, n##row_points)
 
 #define PARAMLOG_REF_(n, indirect)                                                                 \
     {                                                                                              \
         PARAMLOG_LOOKUP_(n##key),                                                                  \
-            PARAMLOG_CHOOSE_(__builtin_constant_p(sizeof(n##row_inner)), sizeof(n##row_inner), 0), \
-            n##extent, n##row_extent, n##kind, n##shape, indirect                                  \
+            PARAMLOG_CHOOSE_(n##row_sized == n##row_array, sizeof(n##cell), 0), n##extent,         \
+            n##row_extent, n##kind, n##shape, indirect                                             \
     }
 
-#define PARAMLOG_KIND_(T)                                                                          \
-    _Generic(PARAMLOG_ANY_(T), _Bool                                                               \
-             : PARAMLOG_KIND_BOOL_, char                                                           \
-             : PARAMLOG_KIND_CHAR_, char *                                                         \
-             : PARAMLOG_KIND_STRING_, const char *                                                 \
-             : PARAMLOG_KIND_STRING_, PARAMLOG_FLOAT_ARMS_ default                                 \
-             : PARAMLOG_IS_POINTER_(T)   ? PARAMLOG_KIND_POINTER_                                  \
-               : !PARAMLOG_IS_INTEGER_(T) ? PARAMLOG_KIND_OPAQUE_                                  \
-               : PARAMLOG_IS_SIGNED_(T)   ? PARAMLOG_KIND_SIGNED_                                  \
-                                          : PARAMLOG_KIND_UNSIGNED_)
-#define PARAMLOG_IS_SIGNED_(T)                                                                     \
-    ((__typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_INTEGER_(T), PARAMLOG_ANY_(T), 0)))-1 < 1)
+/* clang-format off */
+#define PARAMLOG_KIND_(T, class)                                                                   \
+    _Generic(PARAMLOG_ANY_(T), _Bool: PARAMLOG_KIND_BOOL_, char: PARAMLOG_KIND_CHAR_,              \
+             char *: PARAMLOG_KIND_STRING_, const char *: PARAMLOG_KIND_STRING_,                   \
+             PARAMLOG_FLOAT_ARMS_                                                                  \
+             default: class == PARAMLOG_POINTER_CLASS_    ? PARAMLOG_KIND_POINTER_                 \
+                      : !PARAMLOG_IS_INTEGER_CLASS_(class) ? PARAMLOG_KIND_OPAQUE_                 \
+                      : PARAMLOG_IS_SIGNED_(T, class)      ? PARAMLOG_KIND_SIGNED_                 \
+                                                           : PARAMLOG_KIND_UNSIGNED_)
+/* clang-format on */
+#define PARAMLOG_IS_SIGNED_(T, class)                                                              \
+    ((__typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_INTEGER_CLASS_(class), PARAMLOG_ANY_(T), 0)))-1 < 1)
 
 #include <paramlog/detail/floats.h>
 

@@ -2,71 +2,64 @@
 /* clang-format off */
 #pragma once
 #pragma GCC system_header
-#define PARAMLOG_ONES_0(m, p)
-#define PARAMLOG_ONES_1(m, p) m(p##0)
-#define PARAMLOG_ONES_2(m, p) m(p##0) m(p##1)
-#define PARAMLOG_ONES_3(m, p) m(p##0) m(p##1) m(p##2)
-#define PARAMLOG_ONES_4(m, p) m(p##0) m(p##1) m(p##2) m(p##3)
-#define PARAMLOG_ONES_5(m, p) m(p##0) m(p##1) m(p##2) m(p##3) m(p##4)
-#define PARAMLOG_ONES_6(m, p) m(p##0) m(p##1) m(p##2) m(p##3) m(p##4) m(p##5)
-#define PARAMLOG_ONES_7(m, p) m(p##0) m(p##1) m(p##2) m(p##3) m(p##4) m(p##5) m(p##6)
-#define PARAMLOG_ONES_8(m, p) m(p##0) m(p##1) m(p##2) m(p##3) m(p##4) m(p##5) m(p##6) m(p##7)
-#define PARAMLOG_ONES_9(m, p) m(p##0) m(p##1) m(p##2) m(p##3) m(p##4) m(p##5) m(p##6) m(p##7) \
-    m(p##8)
-#define PARAMLOG_ONES_10(m, p) m(p##0) m(p##1) m(p##2) m(p##3) m(p##4) m(p##5) m(p##6) m(p##7) \
-    m(p##8) m(p##9)
-#define PARAMLOG_TENS_0(m, p)
-#define PARAMLOG_TENS_1(m, p) PARAMLOG_ONES_10(m, p##0)
-#define PARAMLOG_TENS_2(m, p) PARAMLOG_ONES_10(m, p##0) PARAMLOG_ONES_10(m, p##1)
-#define PARAMLOG_TENS_3(m, p) PARAMLOG_ONES_10(m, p##0) PARAMLOG_ONES_10(m, p##1) \
-    PARAMLOG_ONES_10(m, p##2)
-#define PARAMLOG_TENS_4(m, p) PARAMLOG_ONES_10(m, p##0) PARAMLOG_ONES_10(m, p##1) \
-    PARAMLOG_ONES_10(m, p##2) PARAMLOG_ONES_10(m, p##3)
-#define PARAMLOG_TENS_5(m, p) PARAMLOG_ONES_10(m, p##0) PARAMLOG_ONES_10(m, p##1) \
-    PARAMLOG_ONES_10(m, p##2) PARAMLOG_ONES_10(m, p##3) PARAMLOG_ONES_10(m, p##4)
-#define PARAMLOG_TENS_6(m, p) PARAMLOG_ONES_10(m, p##0) PARAMLOG_ONES_10(m, p##1) \
-    PARAMLOG_ONES_10(m, p##2) PARAMLOG_ONES_10(m, p##3) PARAMLOG_ONES_10(m, p##4) \
-    PARAMLOG_ONES_10(m, p##5)
-#define PARAMLOG_TENS_7(m, p) PARAMLOG_ONES_10(m, p##0) PARAMLOG_ONES_10(m, p##1) \
-    PARAMLOG_ONES_10(m, p##2) PARAMLOG_ONES_10(m, p##3) PARAMLOG_ONES_10(m, p##4) \
-    PARAMLOG_ONES_10(m, p##5) PARAMLOG_ONES_10(m, p##6)
-#define PARAMLOG_TENS_8(m, p) PARAMLOG_ONES_10(m, p##0) PARAMLOG_ONES_10(m, p##1) \
-    PARAMLOG_ONES_10(m, p##2) PARAMLOG_ONES_10(m, p##3) PARAMLOG_ONES_10(m, p##4) \
-    PARAMLOG_ONES_10(m, p##5) PARAMLOG_ONES_10(m, p##6) PARAMLOG_ONES_10(m, p##7)
-#define PARAMLOG_TENS_9(m, p) PARAMLOG_ONES_10(m, p##0) PARAMLOG_ONES_10(m, p##1) \
-    PARAMLOG_ONES_10(m, p##2) PARAMLOG_ONES_10(m, p##3) PARAMLOG_ONES_10(m, p##4) \
-    PARAMLOG_ONES_10(m, p##5) PARAMLOG_ONES_10(m, p##6) PARAMLOG_ONES_10(m, p##7) \
-    PARAMLOG_ONES_10(m, p##8)
-#define PARAMLOG_TENS_10(m, p) PARAMLOG_ONES_10(m, p##0) PARAMLOG_ONES_10(m, p##1) \
-    PARAMLOG_ONES_10(m, p##2) PARAMLOG_ONES_10(m, p##3) PARAMLOG_ONES_10(m, p##4) \
-    PARAMLOG_ONES_10(m, p##5) PARAMLOG_ONES_10(m, p##6) PARAMLOG_ONES_10(m, p##7) \
-    PARAMLOG_ONES_10(m, p##8) PARAMLOG_ONES_10(m, p##9)
-#define PARAMLOG_HUNDREDS_0(m, p)
-#define PARAMLOG_HUNDREDS_1(m, p) PARAMLOG_TENS_10(m, p##0)
-#define PARAMLOG_HUNDREDS_2(m, p) PARAMLOG_TENS_10(m, p##0) PARAMLOG_TENS_10(m, p##1)
-#define PARAMLOG_HUNDREDS_3(m, p) PARAMLOG_TENS_10(m, p##0) PARAMLOG_TENS_10(m, p##1) \
-    PARAMLOG_TENS_10(m, p##2)
-#define PARAMLOG_HUNDREDS_4(m, p) PARAMLOG_TENS_10(m, p##0) PARAMLOG_TENS_10(m, p##1) \
-    PARAMLOG_TENS_10(m, p##2) PARAMLOG_TENS_10(m, p##3)
-#define PARAMLOG_HUNDREDS_5(m, p) PARAMLOG_TENS_10(m, p##0) PARAMLOG_TENS_10(m, p##1) \
-    PARAMLOG_TENS_10(m, p##2) PARAMLOG_TENS_10(m, p##3) PARAMLOG_TENS_10(m, p##4)
-#define PARAMLOG_HUNDREDS_6(m, p) PARAMLOG_TENS_10(m, p##0) PARAMLOG_TENS_10(m, p##1) \
-    PARAMLOG_TENS_10(m, p##2) PARAMLOG_TENS_10(m, p##3) PARAMLOG_TENS_10(m, p##4) \
-    PARAMLOG_TENS_10(m, p##5)
-#define PARAMLOG_HUNDREDS_7(m, p) PARAMLOG_TENS_10(m, p##0) PARAMLOG_TENS_10(m, p##1) \
-    PARAMLOG_TENS_10(m, p##2) PARAMLOG_TENS_10(m, p##3) PARAMLOG_TENS_10(m, p##4) \
-    PARAMLOG_TENS_10(m, p##5) PARAMLOG_TENS_10(m, p##6)
-#define PARAMLOG_HUNDREDS_8(m, p) PARAMLOG_TENS_10(m, p##0) PARAMLOG_TENS_10(m, p##1) \
-    PARAMLOG_TENS_10(m, p##2) PARAMLOG_TENS_10(m, p##3) PARAMLOG_TENS_10(m, p##4) \
-    PARAMLOG_TENS_10(m, p##5) PARAMLOG_TENS_10(m, p##6) PARAMLOG_TENS_10(m, p##7)
-#define PARAMLOG_HUNDREDS_9(m, p) PARAMLOG_TENS_10(m, p##0) PARAMLOG_TENS_10(m, p##1) \
-    PARAMLOG_TENS_10(m, p##2) PARAMLOG_TENS_10(m, p##3) PARAMLOG_TENS_10(m, p##4) \
-    PARAMLOG_TENS_10(m, p##5) PARAMLOG_TENS_10(m, p##6) PARAMLOG_TENS_10(m, p##7) \
-    PARAMLOG_TENS_10(m, p##8)
-#define PARAMLOG_HUNDREDS_10(m, p) PARAMLOG_TENS_10(m, p##0) PARAMLOG_TENS_10(m, p##1) \
-    PARAMLOG_TENS_10(m, p##2) PARAMLOG_TENS_10(m, p##3) PARAMLOG_TENS_10(m, p##4) \
-    PARAMLOG_TENS_10(m, p##5) PARAMLOG_TENS_10(m, p##6) PARAMLOG_TENS_10(m, p##7) \
-    PARAMLOG_TENS_10(m, p##8) PARAMLOG_TENS_10(m, p##9)
+#define PARAMLOG_ONES_0(m, c, p)
+#define PARAMLOG_ONES_1(m, c, p) m(c, p##0)
+#define PARAMLOG_ONES_2(m, c, p) m(c, p##0) m(c, p##1)
+#define PARAMLOG_ONES_3(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2)
+#define PARAMLOG_ONES_4(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3)
+#define PARAMLOG_ONES_5(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4)
+#define PARAMLOG_ONES_6(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5)
+#define PARAMLOG_ONES_7(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5) m(c, p##6)
+#define PARAMLOG_ONES_8(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5) m(c, p##6) m(c, p##7)
+#define PARAMLOG_ONES_9(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5) m(c, p##6) m(c, p##7) m(c, p##8)
+#define PARAMLOG_ONES_10(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5) m(c, p##6) m(c, p##7) m(c, p##8) m(c, p##9)
+#define PARAMLOG_TENS_0(m, c, p)
+#define PARAMLOG_TENS_1(m, c, p) m(c, p##0)
+#define PARAMLOG_TENS_2(m, c, p) m(c, p##0) m(c, p##1)
+#define PARAMLOG_TENS_3(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2)
+#define PARAMLOG_TENS_4(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3)
+#define PARAMLOG_TENS_5(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4)
+#define PARAMLOG_TENS_6(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5)
+#define PARAMLOG_TENS_7(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5) m(c, p##6)
+#define PARAMLOG_TENS_8(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5) m(c, p##6) m(c, p##7)
+#define PARAMLOG_TENS_9(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5) m(c, p##6) m(c, p##7) m(c, p##8)
+#define PARAMLOG_TENS_10(m, c, p) m(c, p##0) m(c, p##1) m(c, p##2) m(c, p##3) m(c, p##4) \
+    m(c, p##5) m(c, p##6) m(c, p##7) m(c, p##8) m(c, p##9)
+#define PARAMLOG_HUNDREDS_0(m, c, p)
+#define PARAMLOG_HUNDREDS_1(m, c, p) PARAMLOG_TENS_10(m, c, p##0)
+#define PARAMLOG_HUNDREDS_2(m, c, p) PARAMLOG_TENS_10(m, c, p##0) PARAMLOG_TENS_10(m, c, p##1)
+#define PARAMLOG_HUNDREDS_3(m, c, p) PARAMLOG_TENS_10(m, c, p##0) PARAMLOG_TENS_10(m, c, p##1) \
+    PARAMLOG_TENS_10(m, c, p##2)
+#define PARAMLOG_HUNDREDS_4(m, c, p) PARAMLOG_TENS_10(m, c, p##0) PARAMLOG_TENS_10(m, c, p##1) \
+    PARAMLOG_TENS_10(m, c, p##2) PARAMLOG_TENS_10(m, c, p##3)
+#define PARAMLOG_HUNDREDS_5(m, c, p) PARAMLOG_TENS_10(m, c, p##0) PARAMLOG_TENS_10(m, c, p##1) \
+    PARAMLOG_TENS_10(m, c, p##2) PARAMLOG_TENS_10(m, c, p##3) PARAMLOG_TENS_10(m, c, p##4)
+#define PARAMLOG_HUNDREDS_6(m, c, p) PARAMLOG_TENS_10(m, c, p##0) PARAMLOG_TENS_10(m, c, p##1) \
+    PARAMLOG_TENS_10(m, c, p##2) PARAMLOG_TENS_10(m, c, p##3) PARAMLOG_TENS_10(m, c, p##4) \
+    PARAMLOG_TENS_10(m, c, p##5)
+#define PARAMLOG_HUNDREDS_7(m, c, p) PARAMLOG_TENS_10(m, c, p##0) PARAMLOG_TENS_10(m, c, p##1) \
+    PARAMLOG_TENS_10(m, c, p##2) PARAMLOG_TENS_10(m, c, p##3) PARAMLOG_TENS_10(m, c, p##4) \
+    PARAMLOG_TENS_10(m, c, p##5) PARAMLOG_TENS_10(m, c, p##6)
+#define PARAMLOG_HUNDREDS_8(m, c, p) PARAMLOG_TENS_10(m, c, p##0) PARAMLOG_TENS_10(m, c, p##1) \
+    PARAMLOG_TENS_10(m, c, p##2) PARAMLOG_TENS_10(m, c, p##3) PARAMLOG_TENS_10(m, c, p##4) \
+    PARAMLOG_TENS_10(m, c, p##5) PARAMLOG_TENS_10(m, c, p##6) PARAMLOG_TENS_10(m, c, p##7)
+#define PARAMLOG_HUNDREDS_9(m, c, p) PARAMLOG_TENS_10(m, c, p##0) PARAMLOG_TENS_10(m, c, p##1) \
+    PARAMLOG_TENS_10(m, c, p##2) PARAMLOG_TENS_10(m, c, p##3) PARAMLOG_TENS_10(m, c, p##4) \
+    PARAMLOG_TENS_10(m, c, p##5) PARAMLOG_TENS_10(m, c, p##6) PARAMLOG_TENS_10(m, c, p##7) \
+    PARAMLOG_TENS_10(m, c, p##8)
+#define PARAMLOG_HUNDREDS_10(m, c, p) PARAMLOG_TENS_10(m, c, p##0) PARAMLOG_TENS_10(m, c, p##1) \
+    PARAMLOG_TENS_10(m, c, p##2) PARAMLOG_TENS_10(m, c, p##3) PARAMLOG_TENS_10(m, c, p##4) \
+    PARAMLOG_TENS_10(m, c, p##5) PARAMLOG_TENS_10(m, c, p##6) PARAMLOG_TENS_10(m, c, p##7) \
+    PARAMLOG_TENS_10(m, c, p##8) PARAMLOG_TENS_10(m, c, p##9)
 #define PARAMLOG_BEFORE_1 0
 #define PARAMLOG_BEFORE_2 1
 #define PARAMLOG_BEFORE_3 2

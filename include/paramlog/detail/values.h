@@ -27,10 +27,12 @@
     static const struct paramlog_ref_ paramlog_refs_[] = {                                         \
         PARAMLOG_EACH_VALUE_(count, PARAMLOG_VALUE_REF_, __VA_ARGS__)};                            \
     PARAMLOG_END_QUIET_
-#define PARAMLOG_INSPECT_VALUE_(n, form, key, e, count, guard, ...)                                \
+#define PARAMLOG_INSPECT_VALUE_(n, form, name, e, count, guard, ...)                               \
     _Static_assert(guard == PARAMLOG_GUARD_ALWAYS_, "paramlog: this wrapper is for fields only");  \
+    _Static_assert(sizeof(#name) == 1 || PARAMLOG_FOLDED_(!!__builtin_strchr(#name, '"')),         \
+                   "paramlog: a key is a string literal");                                         \
     PARAMLOG_INSPECT_(n, form, e)                                                                  \
-    enum { n##large = sizeof(n##value) > PARAMLOG_COPY_LIMIT_, n##literal = sizeof("" key) };      \
+    enum { n##large = sizeof(n##value) > PARAMLOG_COPY_LIMIT_ };                                   \
     typedef __typeof__(*PARAMLOG_CHOOSE_(n##large, (int *)0, (n##value *)0)) n##copy               \
         __attribute__((__unused__));
 #define PARAMLOG_VALUE_REF_(n, ...) PARAMLOG_REF_(n, 1),
@@ -48,16 +50,17 @@
 /* For a macro that uses a value besides logging it: PARAMLOG_BIND_ evaluates it into a variable,
  * and PARAMLOG_BOUND_ stands for it afterwards. A constant stays a constant, so that it converts as
  * it would have: 0 to a null pointer, 3 to size_t without a warning. */
-#define PARAMLOG_BIND_(n, form, key, e, ...)                                                       \
-    const __typeof__(PARAMLOG_CHOOSE_(n##large, (const n##value *)0,                               \
-                                      PARAMLOG_ANY_(n##value))) n##bound =                         \
-        PARAMLOG_CHOOSE_(n##large, &PARAMLOG_CHOOSE_(n##large, (e), PARAMLOG_ANY_(char)), (e));
-#define PARAMLOG_VARIABLE_(n) (*PARAMLOG_CHOOSE_(n##large, n##bound, &n##bound))
-#define PARAMLOG_BOUND_(n, e)                                                                      \
-    PARAMLOG_CHOOSE_(PARAMLOG_IS_CONSTANT_(n, e), (e), PARAMLOG_VARIABLE_(n))
+#define PARAMLOG_BIND_(n, form, key, e, ...) const n##value n##bound = (e);
+#define PARAMLOG_VARIABLE_(n) n##bound
+#define PARAMLOG_BOUND_(n, e) PARAMLOG_CHOOSE_(PARAMLOG_IS_CONSTANT_(n, e), (e), n##bound)
+/* Integers, pointers and reals only, and no float: gcc warns that the built-in promotes it. */
 #define PARAMLOG_IS_CONSTANT_(n, e)                                                                \
-    (__builtin_constant_p(PARAMLOG_CHOOSE_(PARAMLOG_CLASS_(n##value) < 9u, (e), n##bound)) ? 1 : 0)
+    (__builtin_constant_p(PARAMLOG_CHOOSE_((unsigned)PARAMLOG_CLASS_(n##value) < 9 &&              \
+                                               !PARAMLOG_SAME_(n##value, float),                   \
+                                           (e), PARAMLOG_ANY_(volatile int)))                      \
+         ? 1                                                                                       \
+         : 0)
 #define PARAMLOG_BOUND_ADDRESS_(n, form, key, e, count, ...)                                       \
-    PARAMLOG_ADDRESS_OF_(n, form, key, PARAMLOG_VARIABLE_(n), count, ~)
+    PARAMLOG_IF_COUNTED_(form, PARAMLOG_SPAN_ADDRESS_(n, n##bound, count), &n##bound),
 
 #endif
