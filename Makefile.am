@@ -37,6 +37,7 @@ include examples/xnnpack/local.am
 include bench/local.am
 include tests/support/local.am
 include tests/core/local.am
+include tests/arguments/local.am
 include tests/float/local.am
 include tests/types/local.am
 include tests/cxx/local.am

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Each misuse fails to compile, on gcc and clang, with a few errors of which the first names the cause.
+# shellcheck source=tests/support/common.sh
+. "${top_srcdir:?}/tests/support/common.sh"
+need gcc clang
+
+cat >prelude.h <<'END'
+#include <paramlog.h>
+struct inner { int depth; };
+struct conv { int stride, n; float scale, *weights; int *sizes; struct inner *inner; int tail[]; };
+enum pool { POOL_MAX };
+int prints_by_value(char *buffer, size_t size, struct conv conv);
+long views_as_long(const struct conv *conv);
+END
+
+# rejected CAUSE MOST: case.c gives at most MOST errors and warnings, and the first matches CAUSE.
+rejected() {
+    local compiler
+    for compiler in gcc clang; do
+        if LC_ALL=C "$compiler" -std=c11 -fsyntax-only -DPARAMLOG_ENABLED=1 -I"$top_srcdir/include" \
+            -include prelude.h case.c 2>said; then
+            fail "$compiler accepts: $(cat case.c)"
+        fi
+        grep -E '(error|warning):' said >errors
+        if ! head -n 1 errors | grep -Eq "$1" || (($(wc -l <errors) > $2)); then
+            fail "$compiler on $(cat case.c): wanted '$1' and at most $2 errors, got: $(cat errors)"
+        fi
+    done
+}
+
+# call STATEMENT CAUSE [MOST]
+call() {
+    echo "void f(int n, void *raw, float rows[][n]) { $1; }" >case.c
+    rejected "$2" "${3:-1}"
+}
+
+# description FORM TEXT CAUSE [MOST]
+description() {
+    printf '#define PARAMLOG_%s %s\n#include <paramlog/describe.h>\n' "$1" "$2" >case.c
+    rejected "$3" "${4:-1}"
+}
+
+call "PARAMLOG($(seq -s, 65))" 'at most 64 arguments'
+call "PARAMLOG_SCOPE($(seq -s, 65))" 'at most 64 arguments'
+call 'PARAMLOG(n, typo)' "undeclared.*typo|typo.*undeclared" 5
+call 'struct big { char c[4097]; } make(void); PARAMLOG(make())' '[lr]value'
+call 'PARAMLOG(PARAMLOG_ARRAY(n, 2))' 'takes a pointer or an array' 2
+call 'PARAMLOG(PARAMLOG_ADDRESS(n))' 'takes a pointer or an array'
+call 'PARAMLOG(PARAMLOG_ARRAY(raw, 2))' 'elements need a type of constant size'
+call 'PARAMLOG(PARAMLOG_ARRAY(rows, 2))' 'elements need a type of constant size'
+call 'PARAMLOG(PARAMLOG_NAMED(n, n))' 'key is a string literal'
+
+description STRUCT 'struct conv, n, stirde' "no member named 'stirde'" 6
+description STRUCT 'struct conv, PARAMLOG_ARRAY(weights, m)' "no member named 'm'" 6
+description STRUCT 'struct conv, PARAMLOG_ARRAY(weights, scale)' 'count is an integer'
+description STRUCT 'struct conv, PARAMLOG_WHEN(scale, 1, n)' 'tag is an integer'
+description STRUCT 'struct conv, inner->depth' 'cannot lie behind a pointer' 3
+description STRUCT 'struct conv, sizes[0]' 'non-array' 2
+description STRUCT 'struct conv, tail' 'length with PARAMLOG_ARRAY' 2
+description STRUCT 'struct conv' 'a type and 1 to 512 fields'
+description STRUCT "struct conv, $(seq -s, -f 'f%g' 513)" 'a type and 1 to 512 fields'
+description ENUM 'enum pool, POOL_MIN' 'POOL_MIN'
+description ENUM 'enum pool' 'a type and 1 to 512 enumerators'
+description ENUM 'struct conv, POOL_MAX' 'takes an enum'
+description ENUM 'unsigned, POOL_MAX' 'only a struct, a union or an enum'
+description ENUM 'long long, POOL_MAX' 'only a struct, a union or an enum'
+description PRINTER 'struct conv, prints_by_value' 'a printer is  int fn'
+description VIEW 'struct conv, int, views_as_long' 'a view is  U fn'
+description TYPO 'struct conv, n' 'define one of PARAMLOG_ENUM'
