@@ -51,7 +51,7 @@ def slot_table() -> list[str]:
 def advance(place: int) -> list[str]:
     """Adds one to a digit of the slot counter, and carries."""
     if place == 3:
-        return ['#error "paramlog: a file can describe at most 999 types"']
+        return ['#error "paramlog: a file can describe at most 998 types"']
     name: str = f"PARAMLOG_DIGIT{place}_"
     lines: list[str] = []
     for digit in range(9):

@@ -49,8 +49,10 @@
     enum {                                                                                         \
         n##sized = n##array && __builtin_constant_p(sizeof(n##element)) &&                         \
                    !PARAMLOG_SAME_(whole, n##element[0]),                                          \
-        n##extent = PARAMLOG_CHOOSE_(                                                              \
-            n##sized, sizeof(*PARAMLOG_CHOOSE_(n##sized, (whole *)0, "")) / sizeof(n##element), 0) \
+        n##extent = PARAMLOG_CHOOSE_(n##sized,                                                     \
+                                     sizeof(*PARAMLOG_CHOOSE_(n##sized, (whole *)0, "")) /         \
+                                         (sizeof(n##element) + !sizeof(n##element)),               \
+                                     0)                                                            \
     };
 
 /* Declares what PARAMLOG_REF_ needs, under the prefix n:

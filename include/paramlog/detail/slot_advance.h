@@ -90,7 +90,7 @@
 #else
 #undef PARAMLOG_DIGIT2_
 #define PARAMLOG_DIGIT2_ 0
-#error "paramlog: a file can describe at most 999 types"
+#error "paramlog: a file can describe at most 998 types"
 #endif
 #endif
 #endif
