@@ -1,0 +1,204 @@
+/* Takes one measurement of one logger, and prints its figures and the number of calls as JSON.
+ *
+ *     PROGRAM FILE WORKLOAD caller BURSTS PAUSE_NS [KEY VALUE]...
+ *     PROGRAM FILE WORKLOAD throughput BURSTS THREADS [KEY VALUE]...
+ *     PROGRAM FILE WORKLOAD first BURSTS THREADS [KEY VALUE]...
+ *
+ * BURSTS is for each thread. Exit status 77 means that the logger cannot do what is asked. */
+#include "contender.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define EXIT_SKIP 77
+#define MAX_THREADS 64
+
+static log_function *workload;
+static long bursts;
+
+static void require(bool holds, const char *what)
+{
+    if (!holds) {
+        fprintf(stderr, "harness: cannot %s\n", what);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static int64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    const int64_t x = *(const int64_t *)a;
+    const int64_t y = *(const int64_t *)b;
+    return (x > y) - (x < y);
+}
+
+static double percentile(int64_t *times, long count, int percent)
+{
+    qsort(times, (size_t)count, sizeof *times, compare_times);
+    const long index = count * percent / 100;
+    return (double)times[index];
+}
+
+static void log_burst(long number)
+{
+    const int first = (int)(number % (CALLS / BURST)) * BURST;
+    workload(first, first + BURST);
+}
+
+/* The pause lets the slowest writer keep up. A first pass, not kept, touches the queue's pages. */
+static long measure_caller(long pause_ns)
+{
+    int64_t *times = calloc((size_t)bursts, sizeof *times);
+    require(times, "allocate the samples");
+    for (long i = 0; i < 2 * bursts; i++) {
+        const int64_t start = now_ns();
+        log_burst(i);
+        const int64_t end = now_ns();
+        times[i % bursts] = end - start;
+        while (now_ns() < end + pause_ns) {
+        }
+    }
+    printf("\"p50\": %g, ", percentile(times, bursts, 50) / BURST);
+    printf("\"p99\": %g, ", percentile(times, bursts, 99) / BURST);
+    free(times);
+    return 2 * bursts * BURST;
+}
+
+/* A thread that logs when it is told to, and stays alive so that no other takes over its queue. */
+static struct producer {
+    pthread_t thread;
+    sem_t go, done;
+    int64_t first_call_ns;
+} producers[MAX_THREADS];
+
+static void *produce(void *argument)
+{
+    struct producer *self = argument;
+    sem_post(&self->done);
+    sem_wait(&self->go);
+    const int64_t start = now_ns();
+    workload(0, 1);
+    self->first_call_ns = now_ns() - start;
+    for (long i = 0; i < bursts; i++) {
+        log_burst(i);
+    }
+    sem_post(&self->done);
+    sem_wait(&self->go);
+    return NULL;
+}
+
+static void start_producers(long count)
+{
+    require(count <= MAX_THREADS, "run so many threads");
+    for (struct producer *p = producers; p < producers + count; p++) {
+        require(sem_init(&p->go, 0, 0) == 0 && sem_init(&p->done, 0, 0) == 0 &&
+                    pthread_create(&p->thread, NULL, produce, p) == 0,
+                "start a thread");
+        sem_wait(&p->done);
+    }
+}
+
+/* Returns the number of calls that they made. */
+static long stop_producers(long count)
+{
+    for (struct producer *p = producers; p < producers + count; p++) {
+        sem_post(&p->go);
+        pthread_join(p->thread, NULL);
+    }
+    return count * (1 + bursts * BURST);
+}
+
+static long measure_throughput(long threads)
+{
+    start_producers(threads);
+    const int64_t start = now_ns();
+    for (long i = 0; i < threads; i++) {
+        sem_post(&producers[i].go);
+    }
+    for (long i = 0; i < threads; i++) {
+        sem_wait(&producers[i].done);
+    }
+    contender.flush();
+    const double elapsed_ns = (double)(now_ns() - start);
+    const long calls = stop_producers(threads);
+    printf("\"million_per_s\": %g, ", (double)calls * 1e3 / elapsed_ns);
+    return calls;
+}
+
+/* /proc/self/statm is quicker, but lags. */
+static double resident_kib(void)
+{
+    FILE *file = fopen("/proc/self/smaps_rollup", "r");
+    require(file, "open /proc/self/smaps_rollup");
+    char line[256];
+    double kib = 0;
+    while (fgets(line, sizeof line, file) && sscanf(line, "Rss: %lf", &kib) != 1) {
+    }
+    fclose(file);
+    require(kib > 0, "find the resident size");
+    return kib;
+}
+
+static long measure_first_call(long threads)
+{
+    int64_t times[MAX_THREADS];
+    start_producers(threads);
+    const double before = resident_kib();
+    for (long i = 0; i < threads; i++) {
+        sem_post(&producers[i].go);
+        sem_wait(&producers[i].done);
+        times[i] = producers[i].first_call_ns;
+        contender.flush();
+    }
+    printf("\"kib\": %g, ", (resident_kib() - before) / (double)threads);
+    printf("\"us\": %g, ", percentile(times, threads, 50) / 1e3);
+    return stop_producers(threads);
+}
+
+static bool is(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+int main(int argc, char **argv)
+{
+    require(argc >= 6 && argc % 2 == 0, "read the arguments: see bench/harness.c");
+    workload = is(argv[2], "scalars") ? contender.scalars
+               : is(argv[2], "conv")  ? contender.conv
+               : is(argv[2], "lstm")  ? contender.lstm
+                                      : NULL;
+    long (*const measure)(long) = is(argv[3], "caller")       ? measure_caller
+                                  : is(argv[3], "throughput") ? measure_throughput
+                                  : is(argv[3], "first")      ? measure_first_call
+                                                              : NULL;
+    bursts = strtol(argv[4], NULL, 10);
+    const long parameter = strtol(argv[5], NULL, 10);
+    require(measure && bursts > 0 && parameter > 0, "read the arguments: see bench/harness.c");
+    if (!workload) {
+        fprintf(stderr, "it has no workload %s\n", argv[2]);
+        return EXIT_SKIP;
+    }
+    make_calls();
+    if (!contender.start(argv[1], argv + 6)) {
+        return EXIT_SKIP;
+    }
+    /* What a process or a site does once is in no figure. These lines are also the ones that are
+     * compared between loggers. */
+    workload(0, CALLS);
+    contender.flush();
+    printf("{");
+    const long calls = CALLS + measure(parameter);
+    contender.flush();
+    printf("\"calls\": %ld}\n", calls);
+    return EXIT_SUCCESS;
+}

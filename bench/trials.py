@@ -1,0 +1,180 @@
+"""The trials of bench/compare.py. Each takes one measurement of one logger in a new process."""
+
+import json
+import os
+import resource
+import shlex
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+
+EXIT_SKIP = 77
+COMPARED_LINES = 60  # CALLS in workloads.h
+SITES = 100
+
+Results = dict[str, float]
+
+
+class Skipped(Exception):
+    """The trial cannot run here, for the reason given."""
+
+
+def need(program: str) -> None:
+    if f"bench/{program}" not in os.environ["CONTENDERS"].split():
+        raise Skipped(f"configure found no pkg-config module {program}")
+
+
+@dataclass(frozen=True)
+class Logger:
+    name: str
+    program: str
+    settings: tuple[str, ...] = ()
+    writes: str = "logfmt"  # or "json", or "no text"
+
+
+# For each workload, the first logger that ran it and the fields that it wrote.
+first_written: dict[str, tuple[str, list[bytes]]] = {}
+
+
+def check_lines(logger: Logger, workload: str, log: Path, calls: float) -> None:
+    """Stops the run unless each call gave a line, with the fields that the other loggers give."""
+    with log.open("rb") as file:
+        lines = sum(block.count(b"\n") for block in iter(partial(file.read, 1 << 20), b""))
+        file.seek(0)
+        head = list(islice(file, COMPARED_LINES))
+    if lines != calls:
+        sys.exit(f"{logger.name} wrote {lines} lines for {calls} {workload} calls")
+    if logger.writes == "json":
+        for line in head:
+            json.loads(line)
+        return
+    fields = [
+        line.split(b" caller=")[1].split(b" ", 1)[1] if line.startswith(b"ts=") else line
+        for line in head
+    ]
+    other, expected = first_written.setdefault(workload, (logger.name, fields))
+    for ours, theirs in zip(fields, expected):
+        if ours != theirs:
+            sys.exit(f"the lines differ:\n{logger.name}: {ours!r}\n{other}: {theirs!r}")
+
+
+@dataclass(frozen=True)
+class Run:
+    """A measurement by bench/harness.c, which explains the arguments."""
+
+    logger: Logger
+    workload: str
+    measurement: str
+    bursts: int
+    parameter: int
+
+    @property
+    def name(self) -> str:
+        return self.logger.name
+
+    def measure(self, scratch: Path) -> Results:
+        need(self.logger.program)
+        log = scratch / "log"
+        log.unlink(missing_ok=True)
+        program = Path(os.environ["top_builddir"], "bench", self.logger.program)
+        arguments = [log, self.workload, self.measurement, self.bursts, self.parameter]
+        done = subprocess.run(
+            [program, *map(str, arguments), *self.logger.settings],
+            env={k: v for k, v in os.environ.items() if not k.startswith("PARAMLOG_")},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode == EXIT_SKIP:
+            raise Skipped(done.stderr.strip().rpartition("\n")[2])
+        if done.returncode != 0:
+            sys.exit(f"{self} ended with status {done.returncode}:\n{done.stderr}")
+        results: Results = json.loads(done.stdout)
+        if self.logger.writes != "no text":
+            check_lines(self.logger, self.workload, log, results["calls"])
+        log.unlink(missing_ok=True)
+        return results
+
+
+ARGUMENTS = """input, weights, biases, output, conv_info, dilation, act_info,
+    enable_fast_math, num_groups"""
+PARAMETERS = """const tensor *input, const tensor *weights, const tensor *biases,
+    const tensor *output, paramlog_pad_stride_info conv_info, paramlog_size2d dilation,
+    paramlog_activation_layer_info act_info, bool enable_fast_math, unsigned num_groups"""
+PARAMLOG_HEAD = """#include <paramlog.h>
+#include <paramlog/nn.h>
+typedef paramlog_tensor_info tensor;
+"""
+PARAMLOG_SITE = f"PARAMLOG({ARGUMENTS});"
+QUILL_HEAD = """#include "quill_types.h"
+typedef flat_tensor tensor;
+extern quill::Logger *logger;
+"""
+QUILL_SITE = """LOG_INFO(logger, CONV_FORMAT, *input, *weights, *biases, *output, conv_info,
+    dilation, act_info, enable_fast_math, num_groups);"""
+
+
+@dataclass(frozen=True)
+class Compilation:
+    """Compiles a file of SITES small functions, of which the first `sites` log."""
+
+    name: str
+    program: str
+    gate: int
+    sites: int = SITES
+
+    def measure(self, scratch: Path) -> Results:
+        need(self.program)
+        root = os.environ["top_srcdir"]
+        if self.program == "quill":
+            head, site, source = QUILL_HEAD, QUILL_SITE, scratch / "sites.cc"
+            compiler = f"{os.environ['CXX']} -std=c++17 {os.environ['QUILL_INCLUDES']}"
+        else:
+            head, site, source = PARAMLOG_HEAD, PARAMLOG_SITE, scratch / "sites.c"
+            compiler = f"{os.environ['CC']} -std=c11"
+        functions = (
+            f"int configure_{i}({PARAMETERS})\n{{\n    {site if i < self.sites else ''}\n"
+            f"    return prepare({i}, {ARGUMENTS});\n}}\n"
+            for i in range(SITES)
+        )
+        source.write_text(f"{head}int prepare(int layer, {PARAMETERS});\n{''.join(functions)}")
+        target = scratch / "sites.o"
+        flags = ["-O2", "-DNDEBUG", f"-DPARAMLOG_ENABLED={self.gate}"]
+        flags += [f"-I{root}/include", f"-I{root}/bench"]
+        before = children_cpu_seconds()
+        subprocess.run([*shlex.split(compiler), *flags, "-c", source, "-o", target], check=True)
+        seconds = children_cpu_seconds() - before
+        sizes = subprocess.check_output(["size", target], text=True).splitlines()[1].split()
+        return {"seconds": seconds, "bytes": sum(map(int, sizes[:3]))}
+
+
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+@dataclass(frozen=True)
+class SiteSize:
+    """The code and data of each site after a file's first. It never varies, so it is kept."""
+
+    name: str
+    program: str
+    gate: int
+
+    def measure(self, scratch: Path) -> Results:
+        return {"bytes": site_bytes(self, scratch)}
+
+
+@cache
+def site_bytes(trial: SiteSize, scratch: Path) -> float:
+    one, every = (
+        Compilation(trial.name, trial.program, trial.gate, sites).measure(scratch)["bytes"]
+        for sites in (1, SITES)
+    )
+    return (every - one) / (SITES - 1)
+
+
+Trial = Run | Compilation | SiteSize
