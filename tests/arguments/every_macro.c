@@ -94,3 +94,10 @@ float calls(float f, struct plain p, float (*pointer)(float))
     PARAMLOG(PARAMLOG_CALL(find, "name", POOL_AVG), p);
     return PARAMLOG_CALL(scale, PARAMLOG_CALL(pointer, f), 2, PARAMLOG_ARRAY(pair, 2), 1);
 }
+
+#pragma GCC diagnostic ignored "-Wvla"
+void matrices(int rows, float matrix[rows][rows], float cube[rows][rows][rows]);
+void matrices(int rows, float matrix[rows][rows], float cube[rows][rows][rows])
+{
+    PARAMLOG(matrix, *matrix, cube, *cube, PARAMLOG_ARRAY(&matrix[0][0], rows * rows));
+}

@@ -84,6 +84,11 @@ START_TEST(the_compilers_own_types_print)
     assert_logged("top=340282366920938463463374607431768211455 "
                   "low=-1267650600228229401496703205376");
 #endif
+#ifdef __BITINT_MAXWIDTH__
+    __extension__ const _BitInt(7) odd = -1;
+    PARAMLOG(odd);
+    assert_logged("odd=\"<1 bytes>\"");
+#endif
 #ifdef __FLT16_MANT_DIG__
     __extension__ const _Float16 half = (_Float16)0.1, halves[] = {1, -2};
     PARAMLOG(half, halves);
@@ -208,6 +213,9 @@ extern const char defined_later[];
 
 START_TEST(an_array_of_unknown_length_prints_as_an_address)
 {
+    static const int pair[2];
+    PARAMLOG(PARAMLOG_ADDRESS(pair));
+    assert_logged_as("pair=%p", (const void *)pair);
     PARAMLOG(defined_later, PARAMLOG_ARRAY(defined_later, 1));
     assert_logged_as("defined_later=%p defined_later_2=a", (const void *)defined_later);
 }

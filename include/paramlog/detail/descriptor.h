@@ -108,14 +108,13 @@
     _Static_assert(PARAMLOG_FOLDED_(!__builtin_strchr(#e, '>')),                                   \
                    "paramlog: a field cannot lie behind a pointer; describe the pointer's type");  \
     PARAMLOG_INSPECT_(n, form, PARAMLOG_MEMBER_(s, e))                                             \
+    enum { n##integer = PARAMLOG_IS_INTEGER_(n##value) };                                          \
     _Static_assert(!n##array || form != PARAMLOG_FORM_ADDRESS_,                                    \
                    "paramlog: an array field has no address of its own to log");                   \
     _Static_assert(!n##array || n##sized || form != PARAMLOG_FORM_ONE_,                            \
                    "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");        \
-    PARAMLOG_IF_COUNTED_(form, PARAMLOG_EXPECT_INTEGER_, PARAMLOG_NOTHING_)                        \
-    (s, count, "count") how##CHECK_(s, tag, "tag") enum {                                          \
-        n##integer = PARAMLOG_IS_INTEGER_(n##value)                                                \
-    };
+    PARAMLOG_BY_FORM_(form, PARAMLOG_EXPECT_INTEGER_, PARAMLOG_NOTHING_, s, count, "count")        \
+    how##CHECK_(s, tag, "tag")
 #define PARAMLOG_EXPECT_INTEGER_(s, e, role)                                                       \
     _Static_assert(PARAMLOG_IS_INTEGER_(PARAMLOG_DECAYED_(PARAMLOG_MEMBER_(s, e))),                \
                    "paramlog: a " role " is an integer field");
@@ -129,8 +128,8 @@
 #define PARAMLOG_TEST_FIELD_OF_(pair, ...)                                                         \
     PARAMLOG_IN_FIELD_(PARAMLOG_TEST_MEMBER_, PARAMLOG_SPREAD_ pair, __VA_ARGS__)
 #define PARAMLOG_TEST_MEMBER_(s, n, form, key, e, ...)                                             \
-    PARAMLOG_IF_COUNTED_(form, PARAMLOG_NOTHING_, PARAMLOG_EXPECT_INSIDE_)                         \
-    (s, n, e) return PARAMLOG_CHOOSE_(n##integer, ((s##self *)paramlog_object_)->e, 0) != 0;
+    PARAMLOG_BY_FORM_(form, PARAMLOG_NOTHING_, PARAMLOG_EXPECT_INSIDE_, s, n, e)                   \
+    return PARAMLOG_CHOOSE_(n##integer, ((s##self *)paramlog_object_)->e, 0) != 0;
 /* A designator takes a bit-field, as offsetof does not, and rejects a path through a pointer, which
  * is_set would follow in an object that has none. */
 #define PARAMLOG_EXPECT_INSIDE_(s, n, e)                                                           \
@@ -148,7 +147,7 @@
                           : (uint32_t)(uintptr_t)&PARAMLOG_CHOOSE_(n##integer, PARAMLOG_ANY_(char),\
                                                                    PARAMLOG_MEMBER_(s, e)),        \
      .waiting = n##waiting,                                                                        \
-     PARAMLOG_IF_COUNTED_(form, PARAMLOG_COUNT_FIELD_, PARAMLOG_NOTHING_)(s, count)                \
+     PARAMLOG_BY_FORM_(form, PARAMLOG_COUNT_FIELD_, PARAMLOG_NOTHING_, s, count)                   \
      how##FIELD_(s, how, tag, value)},
 #define PARAMLOG_COUNT_FIELD_(s, count)                                                            \
     .count_offset = offsetof(s##self, count), .count_size = sizeof(PARAMLOG_MEMBER_(s, count)),   \

@@ -56,6 +56,8 @@
 
 /* Expands to `counted` for the forms that have a count, and to `single` for the others. */
 #define PARAMLOG_IF_COUNTED_(form, counted, single) form##PICK_(counted, single)
+/* The same for two macros, with their arguments. */
+#define PARAMLOG_BY_FORM_(form, counted, single, ...) form##PICK_(counted, single)(__VA_ARGS__)
 #define PARAMLOG_FORM_ONE_PICK_(counted, single) single
 #define PARAMLOG_FORM_ADDRESS_PICK_(counted, single) single
 #define PARAMLOG_FORM_LIST_PICK_(counted, single) counted

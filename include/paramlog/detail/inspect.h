@@ -35,11 +35,13 @@
 #define PARAMLOG_IS_INTEGER_CLASS_(class) (class >= 1 && class <= 4)
 #define PARAMLOG_IS_POINTER_(T) (PARAMLOG_CLASS_(T) == PARAMLOG_POINTER_CLASS_)
 #define PARAMLOG_IS_INTEGER_(T) PARAMLOG_IS_INTEGER_CLASS_(PARAMLOG_CLASS_(T))
-/* Of the types that decay to a pointer, an array is not that pointer, its atomic kin or a function.
- */
+/* What decays to a pointer is that pointer, its atomic kin, a function, or else an array. */
 #define PARAMLOG_IS_ARRAY_(T, decayed, is_pointer)                                                 \
-    (is_pointer && !PARAMLOG_SAME_(T, decayed) && !PARAMLOG_SAME_(T, decayed _Atomic) &&           \
-     !PARAMLOG_SAME_(T, __typeof__(*PARAMLOG_CHOOSE_(is_pointer, PARAMLOG_ANY_(decayed), ""))))
+    PARAMLOG_IS_OTHER_(T, is_pointer,                                                              \
+                       PARAMLOG_CHOOSE_(is_pointer, PARAMLOG_ANY_(decayed), (char *)0))
+#define PARAMLOG_IS_OTHER_(T, is_pointer, pointer)                                                 \
+    (is_pointer && !PARAMLOG_SAME_(T, __typeof__(pointer)) &&                                      \
+     !PARAMLOG_SAME_(T, _Atomic __typeof__(pointer)) && !PARAMLOG_SAME_(T, __typeof__(*pointer)))
 
 /* Declares, under the prefix n: `array`, whether the type `whole` is one; `sized`, whether it has a
  * constant length, without which it is compatible with an array of length 0; and `extent`. */
@@ -51,7 +53,7 @@
                    !PARAMLOG_SAME_(whole, n##element[0]),                                          \
         n##extent = PARAMLOG_CHOOSE_(n##sized,                                                     \
                                      sizeof(*PARAMLOG_CHOOSE_(n##sized, (whole *)0, "")) /         \
-                                         (sizeof(n##element) + !sizeof(n##element)),               \
+                                         (sizeof(n##element) + (sizeof(n##element) == 0)),         \
                                      0)                                                            \
     };
 
@@ -68,9 +70,8 @@
                    "paramlog: this wrapper takes a pointer or an array");                          \
     typedef PARAMLOG_TYPE_OF_(PARAMLOG_CHOOSE_(n##points, (e), 0)) n##whole;                       \
     PARAMLOG_MEASURE_(n, n##whole, n##value, n##points)                                            \
-    PARAMLOG_IF_COUNTED_(form, PARAMLOG_COUNTED_ROW_, PARAMLOG_ROW_)                               \
-    (n) typedef __typeof__(*PARAMLOG_CHOOSE_(n##row_sized, (n##row_element *)0,                    \
-                                             (n##row *)0)) n##cell;                                \
+    PARAMLOG_BY_FORM_(form, PARAMLOG_COUNTED_ROW_, PARAMLOG_ROW_, n)                               \
+    typedef __typeof__(*PARAMLOG_CHOOSE_(n##row_sized, (n##row_element *)0, (n##row *)0)) n##cell; \
     typedef __typeof__((void)0, PARAMLOG_ANY_(n##cell)) n##item;                                   \
     enum {                                                                                         \
         n##class = PARAMLOG_CLASS_(n##item),                                                       \
@@ -91,7 +92,7 @@
         n##typed = !PARAMLOG_SAME_(                                                                \
             __typeof__(*PARAMLOG_CHOOSE_(n##points, PARAMLOG_ANY_(n##value), "")), void)           \
     };                                                                                             \
-    PARAMLOG_ROW_IF_(n, n##points &&n##typed)                                                      \
+    PARAMLOG_ROW_IF_(n, (n##points && n##typed))                                                   \
     _Static_assert(n##typed && n##row_sized == n##row_array,                                       \
                    "paramlog: the elements need a type of constant size; cast the pointer");
 #define PARAMLOG_ROW_IF_(n, has_elements)                                                          \
