@@ -16,8 +16,8 @@ namespace paramlog_cxx_
 
 /* The state of a call site. A static local of an inline function or a template would be one object
  * for the whole process, and stop dlclose from unloading its module. These are one per module. */
-template <class Tag> struct __attribute__((__visibility__("hidden"))) site_of {
-    static inline paramlog_site_ value = Tag::paramlog_initial_();
+template <class Tag, bool CompiledIn> struct __attribute__((__visibility__("hidden"))) site_of {
+    static inline paramlog_site_ value = Tag::paramlog_initial_(CompiledIn);
 };
 template <class Tag, class T> struct __attribute__((__visibility__("hidden"))) counter_of {
     static inline T value;
@@ -149,16 +149,17 @@ __attribute__((__noinline__)) R pass(paramlog_site_ &site, const argument (&list
 /* A constexpr function logs only when it is called at run time. */
 #define PARAMLOG_RUNNING_ (!::paramlog_cxx_::compiling())
 
+/* g++ loses __func__ in a generic lambda inside a template. */
 #define PARAMLOG_STATIC_SITE_(name, compiled_in, ...)                                              \
-    constexpr const char *name##function_ = __func__;                                              \
+    constexpr const char *name##function_ = __builtin_FUNCTION();                                  \
     constexpr bool name##compiled_in_ = compiled_in;                                               \
     struct name##tag_ {                                                                            \
-        static constexpr ::paramlog_site_ paramlog_initial_()                                      \
+        static constexpr ::paramlog_site_ paramlog_initial_(bool paramlog_compiled_in_)            \
         {                                                                                          \
-            return PARAMLOG_SITE_VALUE_(name##function_, name##compiled_in_, __VA_ARGS__);         \
+            return PARAMLOG_SITE_VALUE_(name##function_, paramlog_compiled_in_, __VA_ARGS__);      \
         }                                                                                          \
     };                                                                                             \
-    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##tag_>::value
+    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##tag_, name##compiled_in_>::value
 #define PARAMLOG_STATIC_COUNTER_(T, name)                                                          \
     struct name##tag_;                                                                             \
     T &name = ::paramlog_cxx_::counter_of<name##tag_, T>::value
