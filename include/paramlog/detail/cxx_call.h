@@ -154,6 +154,13 @@ caller<Counted, CompiledIn, F> make_caller(call_sites sites, F function)
 #define PARAMLOG_END_QUIET_
 #endif
 
+/* The compiler checks the call as it was written. clang-tidy would see each move happen twice. */
+#ifdef __clang_analyzer__
+#define PARAMLOG_CHECK_CALL_(call) (void)0
+#else
+#define PARAMLOG_CHECK_CALL_(call) (void)(0 && ((void)call, 0))
+#endif
+
 #define PARAMLOG_CALL_(written, fn, ...)                                                           \
     PARAMLOG_WRAP_CALL_(written, fn, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
@@ -161,8 +168,7 @@ caller<Counted, CompiledIn, F> make_caller(call_sites sites, F function)
     (::paramlog_cxx_::make_caller<count, PARAMLOG_COMPILED_IN_(PARAMLOG_INFO)>(                    \
         __extension__({                                                                            \
             PARAMLOG_EACH_VALUE_(count, PARAMLOG_CHECK_VALUE_, __VA_ARGS__)                        \
-            /* The compiler checks the call as it was written. */                                  \
-            (void)(0 && ((void)fn(PARAMLOG_EACH_VALUE_(count, PARAMLOG_PLAIN_, __VA_ARGS__)), 0)); \
+            PARAMLOG_CHECK_CALL_(fn(PARAMLOG_EACH_VALUE_(count, PARAMLOG_PLAIN_, __VA_ARGS__)));   \
             PARAMLOG_SITE_(paramlog_here_, ENTER, PARAMLOG_INFO, written, 1, count, __VA_ARGS__);  \
             PARAMLOG_SITE_(paramlog_exit_site_, EXIT, PARAMLOG_INFO, written, 1, 1, );             \
             PARAMLOG_SITE_(paramlog_bare_exit_site_, EXIT, PARAMLOG_INFO, written, 1, 0, );        \
