@@ -125,7 +125,7 @@ struct paramlog_site_ {
     uint8_t skipped; /* leading items of `written` that are no values; a call's is its function */
     uint8_t count;
     uint32_t line;
-    const void *plan;
+    void *plan;
     struct paramlog_site_ *next;
     const struct paramlog_link_ *links;
     const char *function;

@@ -1,0 +1,276 @@
+#include "capture/capture.h"
+
+#include "site/layout.h"
+
+#include <errno.h>
+
+/* The most that a step writes besides its items. */
+#define TAG_ROOM 16
+
+static inline bool has_room(const struct plg_capture *c, const unsigned char *out, size_t size)
+{
+    return size + TAG_ROOM <= (size_t)(c->end - out);
+}
+
+/* No later value may take the place of one that was left out. */
+static unsigned char *end_record(struct plg_capture *c, unsigned char *out)
+{
+    c->end = out;
+    return out;
+}
+
+/* Most runs are short, and two moves that overlap beat a call. */
+static inline unsigned char *copy_run(unsigned char *out, const unsigned char *from, size_t size)
+{
+    if (size > 32) {
+        memcpy(out, from, size);
+    } else if (size >= 16) {
+        memcpy(out, from, 16);
+        memcpy(out + size - 16, from + size - 16, 16);
+    } else if (size >= 8) {
+        memcpy(out, from, 8);
+        memcpy(out + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(out, from, 4);
+        memcpy(out + size - 4, from + size - 4, 4);
+    } else if (size > 0) {
+        out[0] = from[0];
+        out[size / 2] = from[size / 2];
+        out[size - 1] = from[size - 1];
+    }
+    return out + size;
+}
+
+static inline unsigned char *store_64(unsigned char *out, uint64_t value)
+{
+    memcpy(out, &value, 8);
+    return out + 8;
+}
+
+static inline const unsigned char *items_of(const struct plg_step *step, const unsigned char *base)
+{
+    const unsigned char *items = base + step->offset;
+    if (step->indirect) {
+        memcpy(&items, items, sizeof items);
+    }
+    return items;
+}
+
+static inline int64_t count_of(const struct plg_step *step, const unsigned char *base)
+{
+    return step->count_size ? (int64_t)plg_load_integer(base + step->count_offset, step->count_size,
+                                                        step->is_signed)
+                            : step->extent;
+}
+
+static unsigned char *store_unfollowed(unsigned char *out, const void *pointer)
+{
+    *out = PLG_TAG_UNFOLLOWED;
+    return store_64(out + 1, (uintptr_t)pointer);
+}
+
+static uint64_t load_bits(const struct plg_step *step, const unsigned char *from)
+{
+    uint64_t value = 0;
+    for (uint32_t i = 0; i < step->size; i++) {
+        const uint32_t bit = (uint32_t)step->operand + i;
+        value |= (uint64_t)(from[bit / 8] >> bit % 8 & 1) << i;
+    }
+    const uint64_t sign = step->is_signed ? (uint64_t)1 << ((step->size - 1) & 63) : 0;
+    return (value ^ sign) - sign;
+}
+
+static size_t text_room(const struct plg_capture *c, const unsigned char *out)
+{
+    const size_t room = (size_t)(c->end - out) - TAG_ROOM;
+    return room < PLG_TEXT_MAX ? room : PLG_TEXT_MAX;
+}
+
+static unsigned char *store_length(unsigned char *out, size_t length)
+{
+    const uint16_t stored = (uint16_t)length;
+    memcpy(out, &stored, 2);
+    return out + 2;
+}
+
+static unsigned char *copy_text(struct plg_capture *c, const struct plg_step *step,
+                                const unsigned char *base, unsigned char *out)
+{
+    const unsigned char *text = items_of(step, base);
+    const int64_t count = count_of(step, base);
+    if (!text) {
+        return store_length(out, step->count_size && count == 0 ? 0 : PLG_TEXT_NULL);
+    }
+    size_t room = text_room(c, out);
+    room = step->extent && step->extent < room ? step->extent : room;
+    /* A negative count reads nothing, and is shown as cut. */
+    const uint64_t length =
+        step->count_size ? (uint64_t)count
+                         : strnlen((const char *)text, room == step->extent ? room : room + 1);
+    const size_t kept = count < 0 ? 0 : length < room ? (size_t)length : room;
+    return copy_run(store_length(out, kept | (kept < length ? PLG_TEXT_CUT : 0)), text, kept);
+}
+
+static unsigned char *run_printer(struct plg_capture *c, const struct plg_step *step,
+                                  const void *object, unsigned char *out)
+{
+    int (*print)(char *, size_t, const void *) =
+        (int (*)(char *, size_t, const void *))(c->site + (uintptr_t)step->operand);
+    const size_t room = text_room(c, out);
+    char *text = (char *)out + 2;
+    const int saved = errno;
+    text[0] = '\0';
+    const int length = print(text, room + 1, object);
+    errno = saved;
+    if (length < 0) {
+        const struct plg_span failed = plg_span_of("<failed>");
+        return (unsigned char *)plg_put_span((char *)store_length(out, failed.length), failed);
+    }
+    /* A printer that claims more than it wrote must not expose the bytes of an older record. */
+    const size_t kept = strnlen(text, (size_t)length < room ? (size_t)length : room);
+    return store_length(out, kept | (kept < (size_t)length ? PLG_TEXT_CUT : 0)) + kept;
+}
+
+static unsigned char *run_on(struct plg_capture *c, const struct plg_step *step, const void *object,
+                             unsigned pointers, unsigned char *out)
+{
+    if (c->nesting >= PLG_NESTING_MAX / 2) {
+        return end_record(c, out);
+    }
+    c->nesting++;
+    c->pointers += pointers;
+    out = plg_capture(c, c->steps + step->target, &object, out);
+    c->pointers -= pointers;
+    c->nesting--;
+    return out;
+}
+
+static unsigned char *run_view(struct plg_capture *c, const struct plg_step *step,
+                               const void *object, unsigned char *out)
+{
+    void (*view)(const void *, void *) =
+        (void (*)(const void *, void *))(c->site + (uintptr_t)step->operand);
+    const size_t used = c->scratch_used;
+    if (step->size > PLG_SCRATCH_SIZE - used) {
+        return end_record(c, out);
+    }
+    const int saved = errno;
+    view(object, c->scratch + used);
+    errno = saved;
+    c->scratch_used += (step->size + 63) & ~(size_t)63;
+    out = run_on(c, step, c->scratch + used, 0, out);
+    c->scratch_used = used;
+    return out;
+}
+
+static unsigned char *follow(struct plg_capture *c, const struct plg_step *step,
+                             const unsigned char *base, unsigned char *out)
+{
+    const unsigned char *object = items_of(step, base);
+    if (!object) {
+        *out = PLG_TAG_NULL;
+        return out + 1;
+    }
+    if (step->operand && c->pointers >= PLG_POINTERS_MAX) {
+        return store_unfollowed(out, object);
+    }
+    *out = 1;
+    return run_on(c, step, object, (unsigned)step->operand, out + 1);
+}
+
+static unsigned char *copy_list(struct plg_capture *c, const struct plg_step *step,
+                                const unsigned char *base, unsigned char *out)
+{
+    const unsigned char *items = items_of(step, base);
+    const int64_t count = count_of(step, base);
+    const int64_t most = step->extent - 1 < PLG_ITEMS_MAX ? step->extent : PLG_ITEMS_MAX;
+    const size_t kept = (size_t)(count < 0 ? 0 : count < most ? count : most);
+    if (!items) {
+        *out = count == 0 ? 0 : PLG_TAG_NULL;
+        return out + 1;
+    }
+    if (step->op == PLG_EACH && step->indirect && kept && c->pointers >= PLG_POINTERS_MAX) {
+        return store_unfollowed(out, items);
+    }
+    if (step->op == PLG_COPY_LIST && !has_room(c, out, kept * step->size)) {
+        return end_record(c, out);
+    }
+    if ((int64_t)kept == count) {
+        *out++ = (unsigned char)kept;
+    } else {
+        *out++ = PLG_TAG_PART;
+        *out++ = (unsigned char)kept;
+        out = store_64(out, (uint64_t)count);
+    }
+    if (step->op == PLG_COPY_LIST) {
+        return copy_run(out, items, kept * step->size);
+    }
+    for (size_t i = 0; i < kept; i++) {
+        out = run_on(c, step, items + i * step->size, step->indirect, out);
+    }
+    return out;
+}
+
+static inline bool guard_holds(const struct plg_step *step, const unsigned char *tag)
+{
+    if (step->op == PLG_IF_EQUAL) {
+        const uint64_t difference =
+            plg_load_integer(tag, step->size, false) ^ (uint64_t)step->operand;
+        return difference << ((64 - 8 * step->size) & 63) == 0;
+    }
+    uint64_t any = 0;
+    uint32_t at = 0;
+    for (; at + 8 <= step->size; at += 8) {
+        any |= plg_load_integer(tag + at, 8, false);
+    }
+    return (any | plg_load_integer(tag + at, step->size - at, false)) != 0;
+}
+
+unsigned char *plg_capture(struct plg_capture *c, const struct plg_step *step,
+                           const void *const *values, unsigned char *out)
+{
+    for (; step->op != PLG_END; step++) {
+        const unsigned char *base = values[step->value];
+        const unsigned char *from = base + step->offset;
+        if (!has_room(c, out, 0)) {
+            return end_record(c, out);
+        }
+        switch (step->op) {
+        case PLG_COPY_4:
+            out = copy_run(out, from, 4);
+            break;
+        case PLG_COPY_8:
+            out = copy_run(out, from, 8);
+            break;
+        case PLG_COPY:
+            if (!has_room(c, out, step->size)) {
+                return end_record(c, out);
+            }
+            out = copy_run(out, from, step->size);
+            break;
+        case PLG_COPY_BITS:
+            out = store_64(out, load_bits(step, from));
+            break;
+        case PLG_COPY_TEXT:
+            out = copy_text(c, step, base, out);
+            break;
+        case PLG_COPY_LIST:
+        case PLG_EACH:
+            out = copy_list(c, step, base, out);
+            break;
+        case PLG_FOLLOW:
+            out = follow(c, step, base, out);
+            break;
+        case PLG_VIEW:
+            out = run_view(c, step, from, out);
+            break;
+        case PLG_PRINT:
+            out = run_printer(c, step, from, out);
+            break;
+        default:
+            *out = guard_holds(step, from);
+            step += *out++ ? 0 : step->target;
+        }
+    }
+    return out;
+}

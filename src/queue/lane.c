@@ -1,0 +1,63 @@
+#include "queue/lane.h"
+
+#include "base/memory.h"
+
+static _Atomic(struct plg_lane *) lanes;
+
+/* Sequentially consistent: a writer that retires sets PLG_NO_WRITER and then reads this; a new
+ * producer raises this and then reads that. One of them sees the other. */
+static atomic_uint lanes_taken;
+
+/* Acquire pairs with the release in add_lane. */
+struct plg_lane *plg_first_lane(void)
+{
+    return atomic_load_explicit(&lanes, memory_order_acquire);
+}
+
+unsigned plg_lanes_taken(void)
+{
+    return atomic_load_explicit(&lanes_taken, memory_order_seq_cst);
+}
+
+static struct plg_lane *add_lane(void)
+{
+    struct plg_lane *lane = plg_map(sizeof *lane);
+    if (lane) {
+        plg_ring_reset(&lane->ring);
+        atomic_init(&lane->taken, true);
+        lane->next = plg_first_lane();
+        while (!atomic_compare_exchange_weak_explicit(&lanes, &lane->next, lane,
+                                                      memory_order_release, memory_order_relaxed)) {
+        }
+    }
+    return lane;
+}
+
+/* Acquire pairs with plg_return_lane, and passes on the producer's side of the ring. */
+struct plg_lane *plg_take_lane(void)
+{
+    struct plg_lane *lane = plg_first_lane();
+    while (lane && (atomic_load_explicit(&lane->taken, memory_order_relaxed) ||
+                    atomic_exchange_explicit(&lane->taken, true, memory_order_acquire))) {
+        lane = lane->next;
+    }
+    lane = lane ? lane : add_lane();
+    atomic_fetch_add_explicit(&lanes_taken, lane != NULL, memory_order_seq_cst);
+    return lane;
+}
+
+void plg_return_lane(struct plg_lane *lane)
+{
+    atomic_store_explicit(&lane->taken, false, memory_order_release);
+    atomic_fetch_sub_explicit(&lanes_taken, 1, memory_order_seq_cst);
+}
+
+/* Relaxed: the child has one thread. */
+void plg_reset_lanes(struct plg_lane *kept)
+{
+    for (struct plg_lane *lane = plg_first_lane(); lane; lane = lane->next) {
+        plg_ring_reset(&lane->ring);
+        atomic_store_explicit(&lane->taken, lane == kept, memory_order_relaxed);
+    }
+    atomic_store_explicit(&lanes_taken, kept != NULL, memory_order_relaxed);
+}

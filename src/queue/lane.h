@@ -1,0 +1,38 @@
+/* A lane is the memory that one thread logs through. When the thread ends, the next one takes the
+ * lane over, with whatever is still in its ring. */
+#ifndef PLG_LANE_H
+#define PLG_LANE_H
+
+#include "capture/capture.h"
+#include "queue/ring.h"
+
+struct plg_lane {
+    /* First, so that a handler that overruns it does not run into the ring. */
+    unsigned char signal_stack[256 << 10];
+    _Alignas(64) unsigned char scratch[PLG_SCRATCH_SIZE];
+    char message[PLG_TEXT_MAX + 2]; /* PARAMLOG_PRINTF's */
+
+    _Alignas(128) struct plg_lane *next;
+    atomic_bool taken;
+    atomic_uint wants_room; /* its producer sleeps on this */
+    unsigned look_at;       /* the use of the ring above which its producer looks at the tail */
+
+    /* The consumer's, during one drain. */
+    _Alignas(128) struct plg_lane *later;
+    unsigned due, limit;
+
+    struct plg_spsc_ring ring;
+};
+
+/* A free lane or a new one; NULL if memory has run out. Never waits. */
+struct plg_lane *plg_take_lane(void);
+void plg_return_lane(struct plg_lane *lane);
+
+/* Lanes are only ever added, at the front. */
+struct plg_lane *plg_first_lane(void);
+unsigned plg_lanes_taken(void);
+
+/* In a forked child: empties every lane, and frees all but `kept`, which may be NULL. */
+void plg_reset_lanes(struct plg_lane *kept);
+
+#endif

@@ -1,0 +1,45 @@
+/* A record as one line of text. Nothing here uses stdio, the locale or the allocator, so it serves
+ * every mode, signal handlers and the tool. */
+#ifndef PLG_LINE_H
+#define PLG_LINE_H
+
+#include "render/walk.h"
+
+/* A line with its newline is shorter than PLG_LINE_MAX, but making it takes PLG_LINE_ROOM. */
+#define PLG_LINE_MAX 32768
+#define PLG_LINE_ROOM (PLG_LINE_MAX + PLG_WALK_OVERSHOOT)
+
+/* Any line may have these keys, so no argument or constant field can. */
+#define PLG_OWN_KEYS                                                                               \
+    "ts level pid tid func caller logger event call msg span_id span_depth truncated"
+
+#define PLG_CONSTANTS_MAX 2048
+
+/* The `fields` setting, ready to copy. */
+struct plg_constants {
+    char keys[PLG_CONSTANTS_MAX]; /* separated by spaces */
+    char logfmt[PLG_CONSTANTS_MAX];
+    char json[PLG_CONSTANTS_MAX];
+};
+
+/* Set `pid` and `constants`, and zero the rest. */
+struct plg_renderer {
+    uint32_t pid;
+    const struct plg_constants *constants; /* may be NULL */
+    uint64_t second;                       /* plus one, that `date` shows */
+    char date[24];
+    struct plg_walk walk;
+};
+
+/* "trace" to "error"; "unknown" for any other number. */
+const char *plg_level_name(int level);
+
+/* Writes logfmt or JSON with its newline, and returns the end. */
+char *plg_put_line(struct plg_renderer *renderer, char *out, const struct plg_layout *layout,
+                   const struct plg_record *record, enum plg_style style);
+
+/* Writes the first value alone, as paramlog_to_string gives it, with no NUL. */
+char *plg_put_value(struct plg_walk *walk, char *out, const struct plg_layout *layout,
+                    const struct plg_record *record);
+
+#endif

@@ -1,0 +1,149 @@
+/* Values that have no parts. */
+#include "float/digits.h"
+#include "float/float.h"
+#include "render/escape.h"
+#include "render/walk.h"
+
+static char *put_integer(char *out, const unsigned char *bytes, unsigned size, bool is_signed)
+{
+    if (size <= 8) {
+        const uint64_t value = plg_load_integer(bytes, size, is_signed);
+        return is_signed ? plg_put_i64(out, (int64_t)value) : plg_put_u64(out, value);
+    }
+    uint64_t low = plg_load_integer(bytes, 8, false);
+    uint64_t high = plg_load_integer(bytes + 8, size - 8, is_signed);
+    if (is_signed && high >> 63) {
+        *out++ = '-';
+        low = 0 - low;
+        high = ~high + (low == 0);
+    }
+    return plg_put_u128(out, low, high);
+}
+
+static char *put_real(char *out, const unsigned char *bytes, const struct plg_node *node)
+{
+    const unsigned low_size = node->size < 8 ? node->size : 8;
+    const uint64_t low = plg_load_integer(bytes, low_size, false);
+    switch (node->kind) {
+    case PLG_F16:
+        return plg_put_f16(out, (uint16_t)low);
+    case PLG_BF16:
+        return plg_put_bf16(out, (uint16_t)low);
+    case PLG_F32:
+        return plg_put_f32(out, (uint32_t)low);
+    case PLG_F64:
+        return plg_put_f64(out, low);
+    default:
+        return (node->kind == PLG_F80 ? plg_put_f80 : plg_put_f128)(
+            out, low, plg_load_integer(bytes + low_size, node->size - low_size, false));
+    }
+}
+
+/* JSON has no number for nan or inf, so there they are strings. */
+static char *put_float(char *out, const unsigned char *bytes, const struct plg_node *node,
+                       bool json)
+{
+    char *end = put_real(out, bytes, node);
+    if (json && !plg_is_digit(end[-1])) {
+        memmove(out + 1, out, (size_t)(end - out));
+        out[0] = end[1] = '"';
+        end += 2;
+    }
+    return end;
+}
+
+static char *put_complex(struct plg_walk *w, char *out, const struct plg_node *part, bool json)
+{
+    const unsigned char *bytes = plg_take(w, 2 * (size_t)part->size);
+    if (!bytes) {
+        return out;
+    }
+    out = put_real(plg_put_quote_if(out, json), bytes, part);
+    char *end = put_real(out + 1, bytes + part->size, part);
+    *out = '+';
+    if (out[1] == '-') {
+        memmove(out, out + 1, (size_t)(--end - out));
+    }
+    *end = 'i';
+    return plg_put_quote_if(end + 1, json);
+}
+
+static char *put_enum(const struct plg_walk *w, char *out, const unsigned char *bytes,
+                      const struct plg_node *node)
+{
+    const bool is_signed = node->kind == PLG_SIGNED_ENUM;
+    const bool json = w->style == PLG_STYLE_JSON;
+    const uint64_t value = plg_load_integer(bytes, node->size, is_signed);
+    const struct plg_enumerator *names = w->enumerators + node->first;
+    /* Most enums count from 0, which puts a name at its own index. */
+    uint64_t i = value < node->count && (uint64_t)names[value].value == value ? value : 0;
+    for (; i < node->count; i++) {
+        if ((uint64_t)names[i].value == value) {
+            out = plg_put_blocks(plg_put_quote_if(out, json), plg_walk_text(w, names[i].name));
+            return plg_put_quote_if(out, json);
+        }
+    }
+    return put_integer(out, bytes, node->size, is_signed);
+}
+
+char *plg_put_address(char *out, uint64_t address, enum plg_style style)
+{
+    if (!address) {
+        return plg_put(out, "null");
+    }
+    out = plg_put(plg_put_quote_if(out, style == PLG_STYLE_JSON), "0x");
+    for (int shift = (63 - __builtin_clzll(address)) & ~3; shift >= 0; shift -= 4) {
+        *out++ = "0123456789abcdef"[address >> shift & 15];
+    }
+    return plg_put_quote_if(out, style == PLG_STYLE_JSON);
+}
+
+static char *put_text(struct plg_walk *w, char *out, bool json)
+{
+    const unsigned char *bytes = plg_take(w, 2);
+    const size_t stored = bytes ? (size_t)plg_load_integer(bytes, 2, false) : PLG_TEXT_NULL;
+    if (stored == PLG_TEXT_NULL) {
+        return plg_put(out, "null");
+    }
+    const size_t length = stored & ~(size_t)PLG_TEXT_CUT;
+    const struct plg_span text = {(const char *)plg_take(w, length), length};
+    if (!text.text) {
+        return out;
+    }
+    if (length == stored) {
+        return plg_put_string(out, w->limit, text, json);
+    }
+    w->shortened = true;
+    return plg_put(plg_put_escaped(plg_put(out, "\""), w->limit, text), "...\"");
+}
+
+char *plg_put_scalar(struct plg_walk *w, char *out, const struct plg_node *node)
+{
+    const bool json = w->style == PLG_STYLE_JSON;
+    const unsigned char *bytes = plg_take(w, node->size);
+    if (!bytes) {
+        return out;
+    }
+    switch (node->kind) {
+    case PLG_SIGNED:
+    case PLG_UNSIGNED:
+        return put_integer(out, bytes, node->size, node->kind == PLG_SIGNED);
+    case PLG_BOOL:
+        return plg_load_integer(bytes, node->size, false) ? plg_put(out, "true")
+                                                          : plg_put(out, "false");
+    case PLG_ADDRESS:
+        return plg_put_address(out, plg_load_integer(bytes, node->size, false), w->style);
+    case PLG_SIGNED_ENUM:
+    case PLG_UNSIGNED_ENUM:
+        return put_enum(w, out, bytes, node);
+    case PLG_COMPLEX:
+        return put_complex(w, out, w->nodes + node->first, json);
+    case PLG_OPAQUE:
+        out = plg_put_u64(plg_put(out, "\"<"), node->count);
+        return plg_put(out, node->count == 1 ? " byte>\"" : " bytes>\"");
+    case PLG_TEXT:
+        return put_text(w, out, json);
+    default:
+        return put_float(out, bytes, node, json);
+    }
+}

@@ -1,0 +1,230 @@
+/* Structs, pointers and lists, in each style. */
+#include "render/walk.h"
+
+#include "float/digits.h"
+
+/* The tag of a pointer or a list, decoded. */
+struct items {
+    bool present;
+    unsigned kept;
+    int64_t count; /* or, if there are no items, the address */
+};
+
+static const struct plg_span no_name = {"", 0};
+
+void plg_start_walk(struct plg_walk *w, const struct plg_layout *layout,
+                    const struct plg_record *record, enum plg_style style, const char *limit)
+{
+    w->nodes = plg_layout_nodes(layout);
+    w->enumerators = plg_layout_enumerators(layout);
+    w->text = plg_layout_text(layout);
+    w->in = (const unsigned char *)(record + 1);
+    w->end = (const unsigned char *)record + plg_record_size(record);
+    w->limit = limit;
+    w->style = style;
+    w->stopped = w->shortened = false;
+    w->nesting = 0;
+    w->budget = 4 * PLG_RECORD_MAX;
+    w->key_length = 0;
+}
+
+static inline struct items take_items(struct plg_walk *w)
+{
+    const unsigned char *tag = plg_take(w, 1);
+    if (!tag || *tag == PLG_TAG_NULL) {
+        return (struct items){false, 0, 0};
+    }
+    if (*tag < PLG_TAG_UNFOLLOWED) {
+        return (struct items){true, *tag, *tag};
+    }
+    const bool part = *tag == PLG_TAG_PART;
+    const unsigned char *rest = plg_take(w, part ? 9 : 8);
+    return rest ? (struct items){part, part ? *rest : 0,
+                                 (int64_t)plg_load_integer(rest + part, 8, false)}
+                : (struct items){false, 0, 0};
+}
+
+static inline char *put_key(const struct plg_walk *w, char *out, struct plg_span name)
+{
+    if (w->style == PLG_STYLE_LOGFMT) {
+        if (name.length) {
+            *out = ' ';
+            out = plg_put_blocks(out + 1, (struct plg_span){w->key, w->key_length});
+            out = plg_put_blocks(out, name);
+            *out++ = '=';
+        }
+        return out;
+    }
+    if (name.length) {
+        const bool json = w->style == PLG_STYLE_JSON;
+        *out = json ? ',' : ' ';
+        out += out[-1] != '{';
+        out = plg_put_quote_if(plg_put_blocks(plg_put_quote_if(out, json), name), json);
+        *out++ = json ? ':' : '=';
+    }
+    return out;
+}
+
+/* A field is written whole or not at all. */
+static inline char *whole_or_nothing(struct plg_walk *w, char *start, char *end)
+{
+    w->stopped |= end > w->limit;
+    return w->stopped ? start : end;
+}
+
+static void push_key(struct plg_walk *w, struct plg_span name)
+{
+    char *end = plg_put_blocks(w->key + w->key_length, name);
+    *end = '.';
+    w->key_length += name.length + 1;
+    w->stopped |= w->key_length > PLG_KEY_MAX;
+}
+
+static char *put_fields(struct plg_walk *w, char *out, const struct plg_node *node)
+{
+    const struct plg_node *field = w->nodes + node->first;
+    for (const struct plg_node *end = field + node->count; field < end && !w->stopped; field++) {
+        out = plg_put_field(w, out, field, plg_walk_text(w, field->name));
+    }
+    return out;
+}
+
+static char *put_struct(struct plg_walk *w, char *start, const struct plg_node *node,
+                        struct plg_span name)
+{
+    if (w->style == PLG_STYLE_LOGFMT) {
+        const size_t key_length = w->key_length;
+        push_key(w, name);
+        char *out = put_fields(w, start, node);
+        w->key_length = key_length;
+        return out > start ? out
+                           : whole_or_nothing(w, start, plg_put(put_key(w, start, name), "{}"));
+    }
+    char *first = whole_or_nothing(w, start, plg_put(put_key(w, start, name), "{"));
+    char *out = put_fields(w, first, node);
+    return w->stopped && out == first ? start : plg_put(out, "}");
+}
+
+/* Whether items of this node need neither keys nor quotes in logfmt. */
+static bool is_plain(const struct plg_walk *w, const struct plg_node *node)
+{
+    for (int i = 0; i < 8 && (node->kind == PLG_ALIAS || node->kind >= PLG_LIST); i++) {
+        node = w->nodes + node->first;
+    }
+    return node->kind <= PLG_COMPLEX;
+}
+
+static char *put_remainder(const struct plg_walk *w, char *out, struct items items)
+{
+    const bool json = w->style == PLG_STYLE_JSON;
+    out = plg_put(plg_put_quote_if(out, json), "...+");
+    return plg_put_quote_if(plg_put_u64(out, (uint64_t)items.count - items.kept), json);
+}
+
+/* logfmt's key.0=, key.1= */
+static char *put_indexed(struct plg_walk *w, char *out, const struct plg_node *item,
+                         struct plg_span name, struct items items)
+{
+    const size_t key_length = w->key_length;
+    char digits[PLG_DIGITS_ROOM] = "";
+    push_key(w, name);
+    for (unsigned i = 0; i < items.count && i <= items.kept && !w->stopped; i++) {
+        const struct plg_span index = {digits, (size_t)(plg_put_u64(digits, i) - digits)};
+        out = i < items.kept
+                  ? plg_put_field(w, out, item, index)
+                  : whole_or_nothing(w, out, put_remainder(w, put_key(w, out, index), items));
+    }
+    w->key_length = key_length;
+    return out;
+}
+
+/* [1,2] or 1x2. If the walk stops, the items so far are there. */
+static char *put_joined(struct plg_walk *w, char *out, const struct plg_node *item,
+                        struct items items, char separator)
+{
+    for (unsigned i = 0; i < items.count && i <= items.kept && !w->stopped; i++) {
+        *out = separator;
+        char *next = out + (i > 0);
+        char *end = i == items.kept ? whole_or_nothing(w, next, put_remainder(w, next, items))
+                    : item->kind <= PLG_TEXT
+                        ? whole_or_nothing(w, next, plg_put_scalar(w, next, item))
+                        : plg_put_field(w, next, item, no_name);
+        out = end > next ? end : out;
+    }
+    return out;
+}
+
+static char *put_list(struct plg_walk *w, char *start, const struct plg_node *node,
+                      struct plg_span name, struct items items)
+{
+    const struct plg_node *item = w->nodes + node->first;
+    const bool plain = is_plain(w, item);
+    if (w->style == PLG_STYLE_LOGFMT && !plain && items.count > 0 && name.length) {
+        return put_indexed(w, start, item, name, items);
+    }
+    char *out = put_key(w, start, name);
+    if (items.count < 0) {
+        /* Inside a list, logfmt can have no quotes. */
+        const bool quoted = name.length || w->style != PLG_STYLE_LOGFMT;
+        out = plg_put_i64(plg_put(out, quoted ? "\"<count " : "<count:"), items.count);
+        return whole_or_nothing(w, start, plg_put(out, quoted ? ">\"" : ">"));
+    }
+    if (node->kind == PLG_SHAPE && plain && w->style != PLG_STYLE_JSON) {
+        out = items.count ? put_joined(w, out, item, items, 'x') : plg_put(out, "scalar");
+        return whole_or_nothing(w, start, out);
+    }
+    char *first = whole_or_nothing(w, start, plg_put(out, "["));
+    out = put_joined(w, first, item, items, ',');
+    return w->stopped && (plain || out == first) ? start : plg_put(out, "]");
+}
+
+/* Goes through aliases and pointers to the node that has something to write. */
+static char *put_composite(struct plg_walk *w, char *out, const struct plg_node *node,
+                           struct plg_span name)
+{
+    const bool flat = node->flags & PLG_FLAT;
+    while (w->budget && --w->budget) {
+        if (node->kind <= PLG_TEXT) {
+            return whole_or_nothing(w, out, plg_put_scalar(w, put_key(w, out, name), node));
+        }
+        if (node->kind == PLG_STRUCT) {
+            return flat && name.length ? put_fields(w, out, node) : put_struct(w, out, node, name);
+        }
+        if (node->kind != PLG_ALIAS) {
+            const struct items items = take_items(w);
+            if (!items.present) {
+                return whole_or_nothing(
+                    w, out,
+                    plg_put_address(put_key(w, out, name), (uint64_t)items.count, w->style));
+            }
+            if (node->kind != PLG_POINTER) {
+                return put_list(w, out, node, name, items);
+            }
+        }
+        node = w->nodes + node->first;
+    }
+    w->stopped = true;
+    return out;
+}
+
+char *plg_put_field(struct plg_walk *w, char *out, const struct plg_node *node,
+                    struct plg_span name)
+{
+    if (node->flags & PLG_OPTIONAL) {
+        const unsigned char *present = plg_take(w, 1);
+        if (!present || !*present) {
+            return out;
+        }
+    }
+    if (node->kind <= PLG_TEXT) {
+        return whole_or_nothing(w, out, plg_put_scalar(w, put_key(w, out, name), node));
+    }
+    if (w->nesting == PLG_NESTING_MAX) {
+        w->stopped = true;
+        return out;
+    }
+    w->nesting++;
+    out = put_composite(w, out, node, name);
+    w->nesting--;
+    return out;
+}

@@ -1,0 +1,79 @@
+/* A walk over a layout and a record together, which writes the values as it meets them. */
+#ifndef PLG_WALK_H
+#define PLG_WALK_H
+
+#include "site/layout.h"
+
+#define PLG_KEY_MAX 1024
+
+/* The most that a walk writes past its limit. */
+#define PLG_WALK_OVERSHOOT (PLG_KEY_MAX + 1024)
+
+enum plg_style {
+    PLG_STYLE_LOGFMT, /* a.x=1 a.y=2 */
+    PLG_STYLE_JSON,   /* "a":{"x":1,"y":2} */
+    PLG_STYLE_BRACES  /* a={x=1 y=2} */
+};
+
+struct plg_walk {
+    const struct plg_node *nodes;
+    const struct plg_enumerator *enumerators;
+    const char *text;
+    const unsigned char *in;
+    const unsigned char *end;
+    const char *limit;
+    enum plg_style style;
+    bool stopped;   /* the record or the room ran out; what was written is whole fields */
+    bool shortened; /* a string lost its end */
+    unsigned nesting;
+    unsigned budget;   /* bounds the work on a layout whose nodes write nothing */
+    size_t key_length; /* logfmt: the names of the enclosing values, each with its dot */
+    char key[PLG_KEY_MAX + PLG_NAME_MAX + 2 * PLG_TEXT_SLACK];
+};
+
+void plg_start_walk(struct plg_walk *walk, const struct plg_layout *layout,
+                    const struct plg_record *record, enum plg_style style, const char *limit);
+
+/* Writes a separator if one is due, `name` unless it is empty, and the node's value. The name must
+ * be followed by PLG_TEXT_SLACK readable bytes. */
+char *plg_put_field(struct plg_walk *walk, char *out, const struct plg_node *node,
+                    struct plg_span name);
+
+/* Writes a node of a kind up to PLG_TEXT. */
+char *plg_put_scalar(struct plg_walk *walk, char *out, const struct plg_node *node);
+char *plg_put_address(char *out, uint64_t address, enum plg_style style);
+
+static inline struct plg_span plg_walk_text(const struct plg_walk *walk, struct plg_text text)
+{
+    return (struct plg_span){walk->text + text.at, text.length};
+}
+
+/* The next bytes of the record, or NULL. */
+static inline const unsigned char *plg_take(struct plg_walk *walk, size_t size)
+{
+    if (size > (size_t)(walk->end - walk->in)) {
+        walk->stopped = true;
+        return NULL;
+    }
+    walk->in += size;
+    return walk->in - size;
+}
+
+/* Copies whole blocks, so it reads and writes up to PLG_TEXT_SLACK bytes too many. */
+static inline char *plg_put_blocks(char *out, struct plg_span span)
+{
+    size_t at = 0;
+    do {
+        memcpy(out + at, span.text + at, PLG_TEXT_SLACK);
+        at += PLG_TEXT_SLACK;
+    } while (at < span.length);
+    return out + span.length;
+}
+
+static inline char *plg_put_quote_if(char *out, bool wanted)
+{
+    *out = '"';
+    return out + wanted;
+}
+
+#endif

@@ -1,0 +1,107 @@
+/* What the library does when it is loaded, and at fork, exit and unload. */
+#include "base/clock.h"
+#include "runtime/runtime.h"
+#include "sink/channel.h"
+#include "sink/outputs.h"
+#include "sink/streams.h"
+
+#include <pthread.h>
+
+/* False if fork was called by a handler that interrupted the holder. */
+static _Thread_local bool locked_for_fork;
+
+/* The parent may be about to _exit, as in daemon(), so its lines are written first. */
+static void before_fork(void)
+{
+    const struct plg_visit visit = plg_begin_visit();
+    if (!visit.was_busy) {
+        plg_await_writer();
+    }
+    locked_for_fork = plg_lock(&plg_registry_lock);
+    plg_end_visit(visit);
+}
+
+static void after_fork_in_parent(void)
+{
+    const struct plg_visit visit = plg_begin_visit();
+    if (locked_for_fork) {
+        plg_unlock(&plg_registry_lock);
+    }
+    plg_end_visit(visit);
+}
+
+/* A child often ends with _exit or exec, which would lose queued lines. So it logs in sync mode,
+ * unless it must never wait. */
+static void after_fork_in_child(void)
+{
+    const struct plg_visit visit = plg_begin_visit();
+    plg_forget_tid();
+    plg_thread.tid = plg_tid();
+    plg_reset_lock(&plg_registry_lock);
+    if (plg_has_started()) {
+        plg_start_clock();
+        plg_forget_writer();
+        plg_reset_consumer(plg_thread.lane);
+        if (plg_settings.overflow != PLG_OVERFLOW_DROP) {
+            plg_force_sync(false);
+        }
+    }
+    plg_end_visit(visit);
+}
+
+void plg_watch_process(void)
+{
+    static bool watching;
+    if (!watching) {
+        watching = true;
+        plg_note_streams();
+        pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+    }
+}
+
+__attribute__((constructor(101))) static void on_load(void)
+{
+    const struct plg_visit visit = plg_begin_visit();
+    if (plg_lock(&plg_registry_lock)) {
+        plg_watch_process();
+        plg_unlock(&plg_registry_lock);
+    }
+    plg_end_visit(visit);
+}
+
+static void write_last_lines(void)
+{
+    if (atomic_load_explicit(&plg_drops_on_overflow, memory_order_relaxed)) {
+        plg_lose_patience();
+    }
+    if (plg_holds(&plg_consumer_lock)) {
+        plg_drain_at_death(); /* exit was called by a callback or a handler */
+        return;
+    }
+    plg_stop_writer();
+    if (plg_lanes_taken() > (plg_thread.lane != NULL)) {
+        plg_pause(1000); /* see end_line */
+    }
+    plg_lock(&plg_consumer_lock);
+    plg_drain_and_report();
+    plg_report_losses();
+    plg_want_crash_handlers(false);
+    plg_unlock(&plg_consumer_lock);
+    plg_stop_threads();
+}
+
+/* Runs after the other destructors of its module. Threads that are still running, and destructors
+ * that come later still, go on in sync mode. */
+__attribute__((destructor(101))) static void on_exit_or_unload(void)
+{
+    const struct plg_visit visit = plg_begin_visit();
+    const bool locked = plg_lock(&plg_registry_lock);
+    plg_force_sync(true);
+    if (locked) {
+        plg_unlock(&plg_registry_lock);
+    }
+    if (plg_has_started()) {
+        write_last_lines();
+    }
+    plg_end_visit(visit);
+}

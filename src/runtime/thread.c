@@ -1,0 +1,94 @@
+/* Gives a thread its lane, and takes it back when the thread ends. */
+#include "runtime/runtime.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+
+_Thread_local struct plg_thread plg_thread;
+
+static pthread_key_t end_key;
+/* Release in plg_start_threads pairs with acquire in plg_attach_thread, and publishes the key. */
+static atomic_bool has_end_key;
+
+struct plg_visit plg_begin_visit(void)
+{
+    struct plg_visit visit = {errno, 0, plg_thread.busy};
+    plg_thread.busy = true;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit.cancel_state);
+    return visit;
+}
+
+void plg_end_visit(struct plg_visit visit)
+{
+    int disabled;
+    pthread_setcancelstate(visit.cancel_state, &disabled);
+    plg_thread.busy = visit.was_busy;
+    errno = visit.error;
+}
+
+/* Without a stack of its own, a handler cannot run after a stack overflow. */
+static bool lend_signal_stack(struct plg_lane *lane)
+{
+    const stack_t ours = {.ss_sp = lane->signal_stack, .ss_size = sizeof lane->signal_stack};
+    stack_t current;
+    return sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE) &&
+           sigaltstack(&ours, NULL) == 0;
+}
+
+static void take_back_signal_stack(const struct plg_lane *lane)
+{
+    const stack_t none = {.ss_flags = SS_DISABLE};
+    stack_t current;
+    if (sigaltstack(NULL, &current) == 0 && current.ss_sp == lane->signal_stack) {
+        sigaltstack(&none, NULL);
+    }
+}
+
+bool plg_attach_thread(void)
+{
+    struct plg_thread *self = &plg_thread;
+    self->tid = plg_tid();
+    self->lane = plg_take_lane();
+    if (!self->lane) {
+        return false;
+    }
+    self->borrows = self->borrows || !atomic_load_explicit(&has_end_key, memory_order_acquire) ||
+                    pthread_setspecific(end_key, self) != 0;
+    self->has_signal_stack =
+        !self->borrows && plg_crash_handlers_wanted() && lend_signal_stack(self->lane);
+    return true;
+}
+
+void plg_detach_thread(void)
+{
+    struct plg_thread *self = &plg_thread;
+    if (self->has_signal_stack) {
+        take_back_signal_stack(self->lane);
+    }
+    plg_return_lane(self->lane);
+    self->lane = NULL;
+}
+
+/* Other destructors may log after this one, in its last round too. */
+static void on_thread_end(void *unused)
+{
+    (void)unused;
+    plg_thread.busy = true;
+    plg_thread.borrows = true;
+    plg_detach_thread();
+    plg_thread.busy = false;
+}
+
+void plg_start_threads(void)
+{
+    atomic_store_explicit(&has_end_key, pthread_key_create(&end_key, on_thread_end) == 0,
+                          memory_order_release);
+}
+
+void plg_stop_threads(void)
+{
+    if (atomic_exchange_explicit(&has_end_key, false, memory_order_acquire)) {
+        pthread_key_delete(end_key);
+    }
+}

@@ -1,0 +1,73 @@
+/* paramlog_to_string. It uses no lane, so it works inside a printer or a handler. */
+#include "base/memory.h"
+#include "runtime/runtime.h"
+
+#include <errno.h>
+
+#define SPARE_BENCHES 8
+
+struct workbench {
+    _Alignas(64) unsigned char scratch[PLG_SCRATCH_SIZE];
+    union {
+        struct plg_record record;
+        unsigned char bytes[PLG_RECORD_MAX];
+    };
+    struct plg_walk walk;
+    char text[PLG_LINE_ROOM];
+};
+
+/* Acquire and release pass a bench from one user to the next. */
+static _Atomic(struct workbench *) spare_benches[SPARE_BENCHES];
+
+static struct workbench *take_bench(void)
+{
+    struct workbench *bench = NULL;
+    for (int i = 0; i < SPARE_BENCHES && !bench; i++) {
+        bench = atomic_exchange_explicit(spare_benches + i, NULL, memory_order_acquire);
+    }
+    return bench ? bench : plg_map(sizeof *bench);
+}
+
+static void return_bench(struct workbench *bench)
+{
+    for (int i = 0; i < SPARE_BENCHES && bench; i++) {
+        bench = atomic_exchange_explicit(spare_benches + i, bench, memory_order_acq_rel);
+    }
+    if (bench) {
+        plg_unmap(bench, sizeof *bench);
+    }
+}
+
+static size_t format_on(struct workbench *bench, const struct paramlog_site_ *site,
+                        const struct plg_plan *plan, const void *const *values)
+{
+    struct plg_capture capture = {.steps = plan->steps,
+                                  .site = (uintptr_t)site,
+                                  .end = bench->bytes + sizeof bench->bytes,
+                                  .scratch = bench->scratch};
+    const unsigned char *end =
+        plg_capture(&capture, plan->steps, values, bench->bytes + sizeof bench->record);
+    bench->record.header = plg_record_header((size_t)(end - bench->bytes), 0, 0, 0);
+    return (size_t)(plg_put_value(&bench->walk, bench->text, plan->layout, &bench->record) -
+                    bench->text);
+}
+
+int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
+                     const struct paramlog_ref_ *refs, const void *const *values)
+{
+    const int saved = errno;
+    const struct plg_plan *plan = site->unit->abi == PARAMLOG_ABI_ ? plg_plan_if_made(site) : NULL;
+    plan = plan ? plan : plg_plan_slowly(site, refs);
+    struct workbench *bench = plan ? take_bench() : NULL;
+    const struct plg_span text =
+        bench ? (struct plg_span){bench->text, format_on(bench, site, plan, values)}
+              : plg_span_of("");
+    if (size > 0) {
+        *plg_put_span(buffer, (struct plg_span){text.text, text.length < size ? text.length
+                                                                              : size - 1}) = '\0';
+    }
+    const int result = bench ? (int)text.length : -1;
+    return_bench(bench);
+    errno = saved;
+    return result;
+}

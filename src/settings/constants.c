@@ -1,0 +1,76 @@
+/* The `fields` setting: pairs that every line has. */
+#include "render/escape.h"
+#include "settings/settings.h"
+
+#define CONSTANT_KEY_MAX 64
+
+/* A number as JSON writes one, without an exponent. */
+static bool is_plain_number(struct plg_span text)
+{
+    text = plg_span_from(text, plg_starts_with(text, plg_span_of("-")));
+    size_t points = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        const bool point = text.text[at] == '.' && at > 0 && at + 1 < text.length && !points++;
+        if (!point && !plg_is_digit(text.text[at])) {
+            return false;
+        }
+    }
+    return text.length && (text.text[0] != '0' || text.length == 1 || text.text[1] == '.');
+}
+
+static bool is_constant_key(struct plg_span key)
+{
+    for (size_t at = 0; at < key.length; at++) {
+        if (!plg_is_word(key.text[at]) && key.text[at] != '-') {
+            return false;
+        }
+    }
+    return key.length > 0 && key.length <= CONSTANT_KEY_MAX;
+}
+
+/* False if it does not fit. */
+static bool add_constant(char *text, struct plg_span key, struct plg_span value, bool quoted,
+                         bool json)
+{
+    const char *limit = text + PLG_CONSTANTS_MAX - 16;
+    char *out = text + strlen(text);
+    if (key.length + value.length + 4 > (size_t)(limit - out)) {
+        return false;
+    }
+    out = plg_put(plg_put_span(plg_put(out, json ? ",\"" : " "), key), json ? "\":" : "=");
+    const bool typed = !quoted && (is_plain_number(value) || plg_is_among(value, "true false"));
+    out = typed ? plg_put_span(out, value) : plg_put_string(out, limit, value, json);
+    *out = '\0';
+    return out <= limit;
+}
+
+const char *plg_parse_constants(const struct plg_setting *setting, void *field,
+                                struct plg_span value)
+{
+    struct plg_constants *constants = field;
+    (void)setting;
+    memset(constants, 0, sizeof *constants);
+    for (struct plg_span rest = plg_trim(value); rest.length; rest = plg_trim(rest)) {
+        const bool has_equals = memchr(rest.text, '=', rest.length) != NULL;
+        const struct plg_span key = plg_trim(plg_take_until(&rest, '='));
+        if (!has_equals || !is_constant_key(key)) {
+            return "a key is up to 64 letters, digits, _ and -, followed by =";
+        }
+        if (plg_is_among(key, PLG_OWN_KEYS " args result duration_ns") ||
+            plg_is_among(key, constants->keys)) {
+            return "a key is repeated, or is one of the line's own";
+        }
+        const bool quoted = plg_starts_with(rest, plg_span_of("\""));
+        rest = plg_span_from(rest, quoted);
+        if (quoted && !memchr(rest.text, '"', rest.length)) {
+            return "a quote is not closed";
+        }
+        const struct plg_span text = plg_take_until(&rest, quoted ? '"' : ' ');
+        if (!add_constant(constants->logfmt, key, text, quoted, false) ||
+            !add_constant(constants->json, key, text, quoted, true)) {
+            return "it is too long";
+        }
+        plg_put(plg_put_span(constants->keys + strlen(constants->keys), key), " ");
+    }
+    return NULL;
+}

@@ -1,0 +1,95 @@
+/* The `filter` setting. It is kept as text, and read again for each site that it is applied to. */
+#include "settings/settings.h"
+
+enum rule_subject { RULE_FUNC = 1, RULE_FILE, RULE_LOGGER };
+
+struct rule {
+    int subject; /* 0 if the rule is wrong, as is level */
+    struct plg_span pattern;
+    int level;
+};
+
+static struct rule parse_rule(struct plg_span text)
+{
+    struct rule rule;
+    rule.subject = plg_find_word(plg_take_until(&text, ':'), "func, file, logger");
+    /* The last = is the one that counts: operator= is a function. */
+    const char *equals = memrchr(text.text, '=', text.length);
+    const size_t length = equals ? (size_t)(equals - text.text) : text.length;
+    rule.pattern = plg_trim((struct plg_span){text.text, length});
+    rule.level = equals ? plg_parse_level(plg_span_from(text, length + 1)) : 0;
+    return rule;
+}
+
+const char *plg_parse_filter(const struct plg_setting *setting, void *field, struct plg_span value)
+{
+    (void)setting;
+    if (value.length >= PLG_FILTER_MAX) {
+        return "it is too long";
+    }
+    for (struct plg_span rest = value; rest.length;) {
+        const struct plg_span text = plg_trim(plg_take_until(&rest, ','));
+        const struct rule rule = parse_rule(text);
+        if (text.length && (!rule.subject || !rule.level)) {
+            return !rule.subject ? "a rule starts with func:, file: or logger:"
+                                 : "a rule ends with = and a level";
+        }
+    }
+    *plg_put_span(field, value) = '\0';
+    return NULL;
+}
+
+/* * is any text, and ? any byte. */
+static bool glob_matches(struct plg_span pattern, const char *text)
+{
+    size_t at = 0, after_star = 0;
+    const char *retry = NULL;
+    while (*text) {
+        if (at < pattern.length && pattern.text[at] == '*') {
+            after_star = ++at;
+            retry = text;
+        } else if (at < pattern.length && (pattern.text[at] == '?' || pattern.text[at] == *text)) {
+            at++;
+            text++;
+        } else if (retry) {
+            at = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    while (at < pattern.length && pattern.text[at] == '*') {
+        at++;
+    }
+    return at == pattern.length;
+}
+
+/* A file is matched by its path, or by any part of it that starts after a slash. */
+static bool rule_matches(struct rule rule, const struct paramlog_site_ *site)
+{
+    if (rule.subject != RULE_FILE) {
+        return glob_matches(rule.pattern,
+                            rule.subject == RULE_FUNC ? site->function : site->logger);
+    }
+    for (const char *path = site->file; *path; path++) {
+        if ((path == site->file || path[-1] == '/') && glob_matches(rule.pattern, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site)
+{
+    int level = settings->level, lowest = PLG_LEVEL_OFF;
+    for (struct plg_span rest = plg_span_of(settings->filter); rest.length;) {
+        const struct rule rule = parse_rule(plg_take_until(&rest, ','));
+        level = rule.level && rule_matches(rule, site) ? rule.level : level;
+    }
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        const struct plg_output_settings *output = settings->outputs + i;
+        lowest =
+            output->target != PLG_TARGET_NONE && output->level < lowest ? output->level : lowest;
+    }
+    return level > lowest ? level : lowest;
+}

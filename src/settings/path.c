@@ -1,0 +1,114 @@
+#include "settings/path.h"
+
+#include "float/digits.h"
+
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#define PID_DIGITS 7
+
+struct pattern {
+    char *text;
+    size_t length;
+    size_t expanded; /* the most that the length can be once %p is a number */
+};
+
+const char *plg_environment(const char *name)
+{
+    return getauxval(AT_SECURE) ? NULL : getenv(name);
+}
+
+static void add_character(struct pattern *p, char c)
+{
+    if (++p->expanded < PLG_PATH_MAX) {
+        p->text[p->length++] = c;
+    }
+}
+
+static void add_literal(struct pattern *p, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '%') {
+            add_character(p, '%');
+        }
+        add_character(p, *text);
+    }
+}
+
+/* `rest` starts after the %e. */
+static const char *add_variable(struct pattern *p, struct plg_span *rest)
+{
+    char name[128];
+    if (!plg_starts_with(*rest, plg_span_of("{")) || !memchr(rest->text, '}', rest->length)) {
+        return "%e needs a name in braces";
+    }
+    const struct plg_span given = plg_span_from(plg_take_until(rest, '}'), 1);
+    if (given.length >= sizeof name) {
+        return "the variable's name is too long";
+    }
+    *plg_put_span(name, given) = '\0';
+    const char *value = plg_environment(name);
+    if (!value) {
+        return "the variable in %e{} is not set";
+    }
+    add_literal(p, value);
+    return NULL;
+}
+
+static const char *expand_pattern(struct pattern *p, struct plg_span rest)
+{
+    while (rest.length) {
+        const char c = rest.text[0];
+        const int code = c == '%' && rest.length > 1 ? rest.text[1] : 0;
+        rest = plg_span_from(rest, code ? 2 : 1);
+        struct utsname host;
+        const char *wrong = NULL;
+        if (c != '%') {
+            add_character(p, c);
+        } else if (code == 'p' || code == '%') {
+            add_character(p, '%');
+            add_character(p, (char)code);
+            p->expanded += PID_DIGITS;
+        } else if (code == 'h') {
+            add_literal(p, uname(&host) == 0 ? host.nodename : "unknown");
+        } else {
+            wrong = code == 'e' ? add_variable(p, &rest) : "there is no such % pattern";
+        }
+        if (wrong) {
+            return wrong;
+        }
+    }
+    return NULL;
+}
+
+const char *plg_parse_path(char *pattern, struct plg_span text)
+{
+    static char directory[PLG_PATH_MAX]; /* under the registry lock */
+    struct pattern p = {pattern, 0, 0};
+    const char *wrong = expand_pattern(&p, text);
+    if (!wrong && p.length && pattern[0] != '/' && getcwd(directory, sizeof directory)) {
+        p = (struct pattern){pattern, 0, 0};
+        add_literal(&p, directory);
+        add_character(&p, '/');
+        wrong = expand_pattern(&p, text);
+    }
+    pattern[p.length] = '\0';
+    return wrong                        ? wrong
+           : !p.length                  ? "the path is empty"
+           : p.expanded >= PLG_PATH_MAX ? "the path is too long"
+                                        : NULL;
+}
+
+void plg_finish_path(char *path, const char *pattern)
+{
+    for (; *pattern; pattern++) {
+        if (*pattern == '%' && *++pattern == 'p') {
+            path = plg_put_u64(path, (uint64_t)getpid());
+        } else {
+            *path++ = *pattern;
+        }
+    }
+    *path = '\0';
+}

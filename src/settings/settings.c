@@ -1,0 +1,149 @@
+#include "settings/settings.h"
+
+#include <paramlog.h>
+
+#define LEVEL_WORDS "trace, debug, info, warn, error, off"
+#define FORMAT_WORDS "logfmt, json"
+
+/* Each is tried where the word itself is not valid. */
+static const char *const spellings[][2] = {{"warning", "warn"},
+                                           {"err", "error"},
+                                           {"fatal", "error"},
+                                           {"critical", "error"},
+                                           {"all", "trace"},
+                                           {"verbose", "debug"},
+                                           {"information", "info"},
+                                           {"none", "off"},
+                                           {"quiet", "off"},
+                                           {"silent", "off"},
+                                           {"0", "off"},
+                                           {"no", "off"},
+                                           {"false", "off"},
+                                           {"1", "on"},
+                                           {"yes", "on"},
+                                           {"true", "on"},
+                                           {"jsonl", "json"},
+                                           {"ndjson", "json"},
+                                           {"text", "logfmt"},
+                                           {"block", "wait"},
+                                           {"discard", "drop"},
+                                           {"off", "none"},
+                                           {"synchronous", "sync"},
+                                           {"asynchronous", "async"}};
+
+static bool same_word(struct plg_span text, struct plg_span word)
+{
+    text = plg_trim(text);
+    size_t at = 0;
+    while (at < text.length && at < word.length && plg_lower(text.text[at]) == word.text[at]) {
+        at++;
+    }
+    return at == text.length && at == word.length;
+}
+
+int plg_find_word(struct plg_span text, const char *words)
+{
+    struct plg_span rest = plg_span_of(words);
+    for (int place = 1; rest.length; place++) {
+        if (same_word(text, plg_trim(plg_take_until(&rest, ',')))) {
+            return place;
+        }
+    }
+    return 0;
+}
+
+static int find_spelling(struct plg_span text, const char *words)
+{
+    int place = plg_find_word(text, words);
+    for (size_t i = 0; !place && i < sizeof spellings / sizeof *spellings; i++) {
+        if (same_word(text, plg_span_of(spellings[i][0]))) {
+            place = plg_find_word(plg_span_of(spellings[i][1]), words);
+        }
+    }
+    return place;
+}
+
+int plg_parse_level(struct plg_span text)
+{
+    return find_spelling(text, LEVEL_WORDS);
+}
+
+static const char *parse_choice(const struct plg_setting *setting, void *field,
+                                struct plg_span value)
+{
+    *(int *)field = find_spelling(value, setting->valid);
+    return *(int *)field ? NULL : "";
+}
+
+static const char *parse_output(const struct plg_setting *setting, void *field,
+                                struct plg_span value)
+{
+    struct plg_output_settings *output = field;
+    (void)setting;
+    output->version++;
+    output->target = find_spelling(value, "stderr, stdout, callback, none");
+    return output->target == PLG_TARGET_FILE ? plg_parse_path(output->path, plg_trim(value)) : NULL;
+}
+
+#define FIELD_AT(name) offsetof(struct plg_settings, name)
+/* clang-format off */
+#define OUTPUT_ROWS(i, key, format_key)                                                            \
+    {key, parse_output, FIELD_AT(outputs[i]), PLG_OUTPUT_VALUES, true},                            \
+    {format_key, parse_choice, FIELD_AT(outputs[i].format), FORMAT_WORDS, true},                   \
+    {key "_level", parse_choice, FIELD_AT(outputs[i].level), LEVEL_WORDS, true}
+/* clang-format on */
+
+const struct plg_setting plg_setting_table[] = {
+    {"level", parse_choice, FIELD_AT(level), LEVEL_WORDS, false},
+    {"filter", plg_parse_filter, FIELD_AT(filter),
+     "rules such as func:conv*=debug,file:pool.c=off,logger:graph=trace, with the "
+     "levels " LEVEL_WORDS,
+     false},
+    {"mode", parse_choice, FIELD_AT(mode), "sync, async", true},
+    {"overflow", parse_choice, FIELD_AT(overflow), "wait, drop", false},
+    {"crash_handler", parse_choice, FIELD_AT(crash_handler), "on, off", true},
+    {"fields", plg_parse_constants, FIELD_AT(constants), "pairs such as model=resnet rank=3", true},
+    OUTPUT_ROWS(0, "output", "format"),
+    OUTPUT_ROWS(1, "output2", "output2_format"),
+    OUTPUT_ROWS(2, "output3", "output3_format"),
+    OUTPUT_ROWS(3, "output4", "output4_format"),
+    {NULL, NULL, 0, NULL, false}};
+_Static_assert(sizeof plg_setting_table / sizeof *plg_setting_table <= PLG_SETTINGS_MAX,
+               "raise PLG_SETTINGS_MAX");
+
+const struct plg_setting *plg_find_setting(struct plg_span key)
+{
+    const struct plg_setting *setting = plg_setting_table;
+    while (setting->key && !same_word(key, plg_span_of(setting->key))) {
+        setting++;
+    }
+    return setting->key ? setting : NULL;
+}
+
+void plg_default_settings(struct plg_settings *settings)
+{
+    memset(settings, 0, sizeof *settings);
+    settings->level = PARAMLOG_INFO;
+    settings->overflow = PLG_OVERFLOW_WAIT;
+    settings->crash_handler = PLG_ON;
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        settings->outputs[i].target = i == 0 ? PLG_TARGET_STDERR : PLG_TARGET_NONE;
+        settings->outputs[i].format = i == 0 ? PLG_FORMAT_LOGFMT : PLG_FORMAT_AS_FIRST;
+        settings->outputs[i].level = PARAMLOG_TRACE;
+        settings->outputs[i].version = 1;
+    }
+}
+
+enum plg_mode plg_mode_of(const struct plg_settings *settings)
+{
+    if (settings->mode != PLG_MODE_BY_OUTPUT) {
+        return (enum plg_mode)settings->mode;
+    }
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        const int target = settings->outputs[i].target;
+        if (target != PLG_TARGET_FILE && target != PLG_TARGET_NONE) {
+            return PLG_MODE_SYNC;
+        }
+    }
+    return PLG_MODE_ASYNC;
+}

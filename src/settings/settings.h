@@ -1,0 +1,78 @@
+/* The settings as data, and how they are read from text. Nothing here acts on them. */
+#ifndef PLG_SETTINGS_H
+#define PLG_SETTINGS_H
+
+#include "render/line.h"
+#include "settings/path.h"
+
+#include <paramlog/detail/abi.h>
+
+#define PLG_OUTPUTS 4
+#define PLG_FILTER_MAX 4096
+#define PLG_OUTPUT_VALUES "stderr, stdout, callback, none, or a path, with %p, %h and %e{VAR}"
+
+/* Each enum is in the order of its words in settings.c. */
+enum { PLG_LEVEL_OFF = 6 };
+enum plg_format { PLG_FORMAT_AS_FIRST, PLG_FORMAT_LOGFMT, PLG_FORMAT_JSON };
+enum plg_mode { PLG_MODE_BY_OUTPUT, PLG_MODE_SYNC, PLG_MODE_ASYNC };
+enum plg_overflow { PLG_OVERFLOW_WAIT = 1, PLG_OVERFLOW_DROP };
+enum plg_switch { PLG_ON = 1, PLG_OFF };
+enum plg_target {
+    PLG_TARGET_FILE,
+    PLG_TARGET_STDERR,
+    PLG_TARGET_STDOUT,
+    PLG_TARGET_CALLBACK,
+    PLG_TARGET_NONE
+};
+
+struct plg_output_settings {
+    int target;
+    int format;
+    int level;
+    unsigned version; /* rises each time that the target is set */
+    char path[PLG_PATH_MAX];
+};
+
+struct plg_settings {
+    int level;
+    int mode;
+    int overflow;
+    int crash_handler;
+    char filter[PLG_FILTER_MAX];
+    struct plg_constants constants;
+    struct plg_output_settings outputs[PLG_OUTPUTS];
+};
+
+struct plg_setting {
+    const char *key;
+    /* Stores the value in `field`, and returns NULL; or returns what is wrong, which may be "". */
+    const char *(*parse)(const struct plg_setting *setting, void *field, struct plg_span value);
+    size_t offset;
+    const char *valid;    /* for people, and for parse_choice */
+    bool touches_outputs; /* earlier lines are written before it changes */
+};
+
+#define PLG_SETTINGS_MAX 32
+extern const struct plg_setting plg_setting_table[]; /* ends with a NULL key */
+
+void plg_default_settings(struct plg_settings *settings);
+
+/* These ignore letter case and surrounding spaces. */
+const struct plg_setting *plg_find_setting(struct plg_span key);
+/* PARAMLOG_TRACE to PLG_LEVEL_OFF, or 0. */
+int plg_parse_level(struct plg_span text);
+/* The place, from 1, of `text` among words that commas separate; or 0. */
+int plg_find_word(struct plg_span text, const char *words);
+
+/* Never PLG_MODE_BY_OUTPUT. */
+enum plg_mode plg_mode_of(const struct plg_settings *settings);
+
+/* filter.c: the lowest level of the site's that reaches an output, or PLG_LEVEL_OFF. */
+int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site);
+const char *plg_parse_filter(const struct plg_setting *setting, void *field, struct plg_span value);
+
+/* constants.c */
+const char *plg_parse_constants(const struct plg_setting *setting, void *field,
+                                struct plg_span value);
+
+#endif

@@ -1,0 +1,177 @@
+#include "sink/channel.h"
+
+#include "base/clock.h"
+#include "render/escape.h"
+#include "settings/path.h"
+#include "sink/streams.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ROTATION_CHECK_NS 20000000
+#define POLL_MS 50
+#define PATIENCE_NS 1000000000
+
+/* Relaxed throughout: a blocked write looks again every POLL_MS. */
+static atomic_bool out_of_patience;
+
+void plg_lose_patience(void)
+{
+    atomic_store_explicit(&out_of_patience, true, memory_order_relaxed);
+}
+
+static bool is_channel_file(const struct plg_channel *channel, const struct stat *status)
+{
+    return status->st_dev == channel->device && status->st_ino == channel->inode;
+}
+
+static bool still_ours(const struct plg_channel *channel)
+{
+    struct stat status;
+    return channel->fd >= 0 && fstat(channel->fd, &status) == 0 &&
+           is_channel_file(channel, &status);
+}
+
+void plg_close_channel(struct plg_channel *channel)
+{
+    if (channel->pattern) {
+        if (still_ours(channel)) {
+            close(channel->fd);
+        }
+        channel->fd = -1;
+    }
+}
+
+/* Without O_NONBLOCK, opening a FIFO would wait for its reader. */
+static int open_channel(struct plg_channel *channel, const char *path)
+{
+    int fd = plg_above_streams(
+        open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666));
+    struct stat status;
+    if (fd < 0) {
+        return errno;
+    }
+    if (fstat(fd, &status) != 0) {
+        close(fd);
+        return EIO;
+    }
+    if (channel->fd != fd) {
+        plg_close_channel(channel);
+    }
+    channel->fd = fd;
+    channel->device = status.st_dev;
+    channel->inode = status.st_ino;
+    channel->regular = S_ISREG(status.st_mode);
+    return 0;
+}
+
+int plg_check_channel(struct plg_channel *channel)
+{
+    if (!channel->pattern) {
+        return plg_is_stream(channel->fd, &channel->regular) ? 0 : EBADF;
+    }
+    const bool ours = still_ours(channel);
+    const uint64_t now = plg_steady_ns();
+    if (ours && (now < channel->next_check || !channel->regular)) {
+        return 0;
+    }
+    channel->next_check = now + ROTATION_CHECK_NS;
+    channel->fd = ours ? channel->fd : -1;
+
+    static char path[PLG_PATH_ROOM]; /* the consumer's */
+    struct stat status;
+    plg_finish_path(path, channel->pattern);
+    if (ours && stat(path, &status) == 0 && is_channel_file(channel, &status)) {
+        return 0;
+    }
+    /* If the new file cannot be opened, the renamed one is better than none. */
+    const int error = open_channel(channel, path);
+    return ours ? 0 : error;
+}
+
+/* A pipe keeps a write in one piece only up to PIPE_BUF, so each holds the lines that fit in that.
+ */
+static size_t next_piece(struct plg_span text)
+{
+    if (text.length <= PIPE_BUF) {
+        return text.length;
+    }
+    const char *end = memrchr(text.text, '\n', PIPE_BUF);
+    end = end ? end : memchr(text.text, '\n', text.length);
+    return end ? (size_t)(end + 1 - text.text) : text.length;
+}
+
+static bool becomes_writable(struct plg_channel *channel, bool patient)
+{
+    struct pollfd request = {channel->fd, POLLOUT, 0};
+    uint64_t since = 0;
+    for (;;) {
+        const int ready = poll(&request, 1, channel->stalled ? 0 : POLL_MS);
+        if (ready > 0 || (ready < 0 && errno != EINTR)) {
+            channel->stalled = false;
+            return true;
+        }
+        if (!patient || atomic_load_explicit(&out_of_patience, memory_order_relaxed)) {
+            since = since ? since : plg_steady_ns();
+            channel->stalled |= plg_steady_ns() - since > PATIENCE_NS;
+        }
+        if (channel->stalled) {
+            return false;
+        }
+    }
+}
+
+int plg_write_channel(struct plg_channel *channel, struct plg_span *text, bool patient,
+                      const struct plg_blocked *blocked)
+{
+    while (text->length) {
+        if (!channel->regular && !becomes_writable(channel, patient)) {
+            return ETIMEDOUT;
+        }
+        const ssize_t written =
+            write(channel->fd, text->text, channel->regular ? text->length : next_piece(*text));
+        const int error = written < 0 ? errno : written == 0 ? EIO : 0;
+        if (!error) {
+            *text = plg_span_from(*text, (size_t)written);
+        } else if (error != EINTR && (error != EAGAIN || channel->regular)) {
+            plg_cancel_signal(blocked, error);
+            return error;
+        }
+    }
+    return 0;
+}
+
+void plg_warn_parts(const char *const *parts)
+{
+    char line[1024];
+    const char *limit = line + sizeof line - 16;
+    char *out = plg_put(line, "paramlog: ");
+    for (; *parts; parts++) {
+        out = plg_put_escaped(out, limit, plg_span_of(*parts));
+    }
+    out = plg_put(out, out > limit ? "...\n" : "\n");
+
+    struct plg_channel channel = {.fd = STDERR_FILENO};
+    struct plg_span text = {line, (size_t)(out - line)};
+    struct plg_blocked blocked;
+    if (plg_check_channel(&channel) == 0) {
+        plg_block_signals(&blocked);
+        plg_write_channel(&channel, &text, false, &blocked);
+        plg_unblock_signals(&blocked);
+    }
+}
+
+const char *plg_error_text(int error)
+{
+#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 32)
+    /* glibc's strerror takes a lock to translate. */
+    const char *text = strerrordesc_np(error);
+    return text ? text : "unknown error";
+#else
+    return strerror(error);
+#endif
+}

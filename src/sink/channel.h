@@ -1,0 +1,43 @@
+/* A descriptor that lines go to: a standard stream, or a file that we open. The host can close it
+ * or put another file in its place at any time, so it is checked before each write. */
+#ifndef PLG_CHANNEL_H
+#define PLG_CHANNEL_H
+
+#include "base/span.h"
+#include "sink/signals.h"
+
+#include <stdint.h>
+#include <sys/types.h>
+
+struct plg_channel {
+    const char *pattern; /* a path that may hold %p and %%; NULL for a standard stream */
+    int fd;              /* -1 until a file is opened */
+    dev_t device;
+    ino_t inode;
+    bool regular;
+    bool stalled; /* it has used up the patience, and is not waited for again */
+    uint64_t next_check;
+};
+
+/* Makes sure that the descriptor is the channel's. A file is opened if need be: at first, after
+ * rotation, or after the host has closed it. Returns 0 or an errno value. */
+int plg_check_channel(struct plg_channel *channel);
+void plg_close_channel(struct plg_channel *channel);
+
+/* Writes whole lines to a checked channel, and takes what it wrote off `text`. A reader that makes
+ * no progress is waited for without end if `patient`, unless the process is ending. Returns 0 or an
+ * errno value. */
+int plg_write_channel(struct plg_channel *channel, struct plg_span *text, bool patient,
+                      const struct plg_blocked *blocked);
+
+/* From now on, no write is patient. */
+void plg_lose_patience(void);
+
+/* Writes "paramlog: ", the parts and a newline to stderr. The parts may hold any bytes. */
+#define plg_warn(...) plg_warn_parts((const char *const[]){__VA_ARGS__, NULL})
+void plg_warn_parts(const char *const *parts);
+
+/* Like strerror, but safe in a signal handler. */
+const char *plg_error_text(int error);
+
+#endif
