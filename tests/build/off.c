@@ -28,6 +28,7 @@ struct version {
 
 /* logging { */
 #include <paramlog.h>
+#include <paramlog/nn.h>
 
 #define PARAMLOG_ENUM enum pool_kind, POOL_MAX, POOL_SUM
 #include <paramlog/describe.h>
@@ -107,6 +108,7 @@ int main(void)
     PARAMLOG(next(), sum++, strlen(pool.name), (struct version){.minor = 2});
     PARAMLOG(PARAMLOG_ARRAY(values, next()), PARAMLOG_SHAPE(values, 3), PARAMLOG_ADDRESS(&pool),
              PARAMLOG_NAMED("key", next()));
+    PARAMLOG(sizeof(paramlog_tensor), (const paramlog_lstm_params *)NULL, PARAMLOG_NHWC);
     PARAMLOG_AT(PARAMLOG_TRACE);
     PARAMLOG_AT(next() ? PARAMLOG_ERROR : PARAMLOG_WARN, sum);
     PARAMLOG_MSG(PARAMLOG_INFO, "a message");

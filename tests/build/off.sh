@@ -2,7 +2,7 @@
 # Off means nothing: a file that logs compiles to the same object, byte for byte, as the file with
 # its logging deleted. It needs no library, evaluates nothing and draws no warning.
 # shellcheck source=tests/support/common.sh
-source "$top_srcdir/tests/support/common.sh"
+source "${top_srcdir:?}/tests/support/common.sh"
 need gcc clang objdump
 
 strict=(-std=c11 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wundef -Werror
