@@ -44,10 +44,11 @@ same "$(mlr --idkvp --ifs ' ' --onidx --ofs ' ' put '$step = $name ?? $frame' 't
     cut -f tid,step 'then' nest --ivar , -f step 'then' count-distinct -f step log)" \
     "conv1,conv2,pool1,conv3,conv4,pool2,lstm,0,1 3"
 
-# The last scores that were logged are those that were printed.
-same "$(sed -nE 's/.* stream=(.) frame=1 scores=\[(.*)\]$/\1,\2/p' log | sort |
-    LC_ALL=C awk -F, '{ printf "stream %d:", $1; for (i = 2; i <= NF; i++) printf " %9.6f", $i; print "" }')" \
-    "$(<results)"
+# The last scores that were logged are those that were printed, to the six places of the latter.
+sed -nE 's/.* stream=(.) frame=1 scores=\[(.*)\]$/\1,\2/p' log | sort | cut -d, -f2- |
+    tr , '\n' >logged
+cut -d: -f2 results | xargs -n 1 printf '%s\n' >printed
+same "$(paste logged printed | LC_ALL=C awk '($1 - $2) ^ 2 < 1e-12' | grep -c .)" $((3 * 6))
 
 contains "$(grep level=error too_small)" 'msg="the window does not fit" name=pool1 '
 
