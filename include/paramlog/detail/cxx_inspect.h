@@ -125,7 +125,8 @@ template <class T> struct bits_view {
     }
 };
 
-/* optional, smart pointers, reference_wrapper and atomic: each holds at most one Value. */
+/* optional, smart pointers, reference_wrapper and atomic: each holds at most one Value. A bit is
+ * read as an atomic is, by conversion. */
 template <class T, family F, class Value> struct holder_view {
     using object = T;
     using result = std::conditional_t<F == family::atomic, Value, const volatile void *>;
@@ -138,7 +139,7 @@ template <class T, family F, class Value> struct holder_view {
         } else if constexpr (F == family::owner) {
             out = holder.get();
         } else {
-            out = holder.load();
+            out = holder;
         }
     }
     static constexpr paramlog_field_ field()
@@ -172,7 +173,9 @@ template <class T> constexpr const paramlog_type_ *type_of()
     if constexpr (is_described<T>) {
         return &descriptor<typename lookup<T>::type>::type;
     } else if constexpr (is == family::none || is == family::complex) {
-        return nullptr;
+        if constexpr (is_bit<T>) {
+            return &descriptor<view<holder_view<T, family::atomic, bool>>>::type;
+        }
     } else if constexpr (is == family::owner) {
         if constexpr (owns_memory<T>) {
             return &descriptor<view<holder_view<T, is, A>>>::type;

@@ -89,9 +89,9 @@ template <class T> constexpr bool is_integer = std::is_integral<T>::value || std
  * a look-alike with data() and size() may point to memory that must not be read. */
 enum class family { none, string, list, array, optional, owner, reference, atomic, complex };
 
-/* Whether the last template argument in a __PRETTY_FUNCTION__ is std::name, in any inline
- * namespace. */
-constexpr bool names_standard(const char *signature, const char *name)
+/* The last template argument in a __PRETTY_FUNCTION__ without its "std::", or null if it has none.
+ */
+constexpr const char *standard_name(const char *signature)
 {
     const char *text = signature + __builtin_strlen(signature);
     while (text[-1] != ' ' || text[-2] != '=') {
@@ -99,9 +99,15 @@ constexpr bool names_standard(const char *signature, const char *name)
     }
     for (const char *prefix = "std::"; *prefix; prefix++) {
         if (*text++ != *prefix) {
-            return false;
+            return nullptr;
         }
     }
+    return text;
+}
+
+/* Whether a standard name is `name`, in any inline namespace. */
+constexpr bool is_named(const char *text, const char *name)
+{
     for (const char *rest = text; *rest; rest++) {
         text = *rest == ':' && text[0] == '_' ? rest + 1 + (rest[1] == ':') : text;
     }
@@ -111,7 +117,7 @@ constexpr bool names_standard(const char *signature, const char *name)
     return !*name && *text == ']';
 }
 
-constexpr family family_named(const char *signature)
+constexpr family family_named(const char *text)
 {
     const struct {
         const char *name;
@@ -128,7 +134,7 @@ constexpr family family_named(const char *signature)
                  {"atomic", family::atomic},
                  {"complex", family::complex}};
     for (const auto &entry : known) {
-        if (names_standard(signature, entry.name)) {
+        if (text && is_named(text, entry.name)) {
             return entry.is;
         }
     }
@@ -137,12 +143,24 @@ constexpr family family_named(const char *signature)
 
 template <template <class...> class C> constexpr auto family_of_types()
 {
-    return family_named(__PRETTY_FUNCTION__);
+    return family_named(standard_name(__PRETTY_FUNCTION__));
 }
 template <template <class, size_t> class C> constexpr auto family_of_sized()
 {
-    return family_named(__PRETTY_FUNCTION__);
+    return family_named(standard_name(__PRETTY_FUNCTION__));
 }
+
+template <class T> constexpr auto is_in_std()
+{
+    return standard_name(__PRETTY_FUNCTION__) != nullptr;
+}
+
+/* What v[i] gives for a vector<bool> or a bitset. */
+template <class T, class = void> constexpr bool is_bit = false;
+template <class T>
+constexpr bool
+    is_bit<T, decltype(void(static_cast<std::enable_if_t<is_in_std<T>(), T> *>(nullptr)->flip()))> =
+        std::is_convertible<const T &, bool>::value;
 
 /* `argument` is the first template argument. */
 template <class T> struct standard {
