@@ -40,6 +40,7 @@ include tests/core/local.am
 include tests/arguments/local.am
 include tests/float/local.am
 include tests/types/local.am
+include tests/checks/local.am
 include tests/cxx/local.am
 include tests/cli/local.am
 include tests/build/local.am

@@ -3,7 +3,7 @@
 #include <paramlog.h>
 
 #define LEVEL_WORDS "trace, debug, info, warn, error, off"
-#define FORMAT_WORDS "logfmt, json"
+#define FORMAT_WORDS "logfmt, json, pretty"
 
 /* Each is tried where the word itself is not valid. */
 static const char *const spellings[][2] = {{"warning", "warn"},

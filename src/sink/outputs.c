@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "float/digits.h"
+#include "render/pretty.h"
 #include "sink/channel.h"
 #include "sink/notice.h"
 
@@ -9,8 +10,11 @@
 #include <unistd.h>
 
 #define BATCH_SIZE ((size_t)128 << 10)
+/* The most that one record takes in any format. */
+#define RECORD_TEXT_ROOM PLG_PRETTY_ROOM
+_Static_assert(RECORD_TEXT_ROOM >= PLG_LINE_ROOM, "a line must fit too");
 /* A record and a notice can follow the last check for a full batch. */
-#define BUFFER_SIZE (BATCH_SIZE + 2 * PLG_LINE_ROOM)
+#define BUFFER_SIZE (BATCH_SIZE + 2 * RECORD_TEXT_ROOM)
 
 struct output {
     struct plg_output_settings settings;
@@ -28,12 +32,14 @@ static struct output outputs[PLG_OUTPUTS];
 static struct plg_constants output_constants;
 static struct plg_renderer renderer;
 static char *notice_buffer;
+static char *pretty_source; /* the logfmt line that a tree is made from */
+static bool colour_allowed;
 static paramlog_callback *host_callback;
 static void *host_callback_user;
 
 int plg_start_outputs(void)
 {
-    char *buffers = plg_keep(PLG_OUTPUTS * BUFFER_SIZE + PLG_LINE_ROOM);
+    char *buffers = plg_keep(PLG_OUTPUTS * BUFFER_SIZE + RECORD_TEXT_ROOM + PLG_LINE_ROOM);
     if (!buffers || !plg_plan_notices()) {
         return ENOMEM;
     }
@@ -41,6 +47,9 @@ int plg_start_outputs(void)
         outputs[i].buffer = buffers + (size_t)i * BUFFER_SIZE;
     }
     notice_buffer = buffers + PLG_OUTPUTS * BUFFER_SIZE;
+    pretty_source = notice_buffer + RECORD_TEXT_ROOM;
+    const char *no_colour = plg_environment("NO_COLOR");
+    colour_allowed = !no_colour || !no_colour[0];
     renderer.pid = (uint32_t)getpid();
     return 0;
 }
@@ -144,6 +153,14 @@ void plg_open_outputs(void)
 static char *put_for_output(const struct output *o, char *out, const struct plg_layout *layout,
                             const struct plg_record *record)
 {
+    if (o->settings.format == PLG_FORMAT_PRETTY) {
+        const char *end = plg_put_line(&renderer, pretty_source, layout, record, PLG_STYLE_LOGFMT);
+        /* Asked for each record, since the host can redirect a stream at any time. */
+        const bool colour =
+            colour_allowed && o->settings.target != PLG_TARGET_CALLBACK && isatty(o->channel.fd);
+        return plg_put_pretty(out, (struct plg_span){pretty_source, (size_t)(end - pretty_source)},
+                              colour);
+    }
     return plg_put_line(&renderer, out, layout, record,
                         o->settings.format == PLG_FORMAT_JSON ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT);
 }

@@ -1,0 +1,258 @@
+#include "render/pretty.h"
+
+#include "render/escape.h"
+
+/* Kept for the escape that passes the limit, the end of its colour and the mark of a cut. */
+#define PRETTY_ENDING_ROOM 64
+#define PRETTY_SCOPES_MAX 32
+#define PRETTY_KEY_WIDTH_MAX 32
+
+#define PRETTY_BOLD "\033[1m"
+#define PRETTY_FAINT "\033[2m"
+#define PRETTY_CYAN "\033[36m"
+#define PRETTY_RESET "\033[0m"
+
+struct pretty_page {
+    char *out;
+    const char *limit;
+    bool colour;
+    size_t scopes; /* around this record */
+};
+
+struct pretty_field {
+    struct plg_span key;
+    struct plg_span value; /* as the line has it, quotes too; its text is NULL after a bare key */
+};
+
+/* What goes on a record's first line, in this order. */
+enum { PRETTY_LEVEL = 1, PRETTY_DEPTH = 11, PRETTY_HEAD_COUNT };
+static const struct {
+    const char *key;
+    const char *colour;
+    bool labelled;
+} pretty_head[PRETTY_HEAD_COUNT] = {
+    {"ts", PRETTY_FAINT, false},     [PRETTY_LEVEL] = {"level", NULL, false},
+    {"func", PRETTY_BOLD, false},    {"caller", NULL, false},
+    {"event", PRETTY_BOLD, false},   {"call", PRETTY_BOLD, false},
+    {"msg", PRETTY_BOLD, false},     {"logger", PRETTY_FAINT, true},
+    {"pid", PRETTY_FAINT, true},     {"tid", PRETTY_FAINT, true},
+    {"span_id", PRETTY_FAINT, true}, [PRETTY_DEPTH] = {"span_depth", PRETTY_FAINT, true}};
+
+/* False if there is none left. */
+static bool take_pretty_field(struct plg_span *rest, struct pretty_field *field)
+{
+    while (rest->length && rest->text[0] == ' ') {
+        *rest = plg_span_from(*rest, 1);
+    }
+    size_t at = 0;
+    while (at < rest->length && rest->text[at] != ' ' && rest->text[at] != '=') {
+        at++;
+    }
+    *field = (struct pretty_field){{rest->text, at}, {NULL, 0}};
+    if (at < rest->length && rest->text[at] == '=') {
+        const size_t start = ++at;
+        for (bool quoted = false; at < rest->length && (quoted || rest->text[at] != ' '); at++) {
+            quoted = rest->text[at] == '"' ? at == start : quoted;
+            at += quoted && rest->text[at] == '\\' && at + 1 < rest->length;
+        }
+        field->value = (struct plg_span){rest->text + start, at - start};
+    }
+    *rest = plg_span_from(*rest, at);
+    return at > 0;
+}
+
+static void add_markup(struct pretty_page *page, const char *text, size_t times)
+{
+    for (; times && page->out <= page->limit; times--) {
+        page->out = plg_put(page->out, text);
+    }
+}
+
+/* The line's own quotes and escapes are safe as they are. */
+static size_t shown_as_it_is(struct plg_span text)
+{
+    return text.text[0] == '"' || text.text[0] == '\\' ? 1 : plg_plain_character(text);
+}
+
+static void add_line_text(struct pretty_page *page, struct plg_span text, const char *colour)
+{
+    const bool coloured = page->colour && colour && page->out <= page->limit;
+    page->out = coloured ? plg_put(page->out, colour) : page->out;
+    while (text.length && page->out <= page->limit) {
+        size_t length = shown_as_it_is(text);
+        if (length) {
+            page->out = plg_put_span(page->out, (struct plg_span){text.text, length});
+        } else {
+            while (length < text.length && !shown_as_it_is(plg_span_from(text, length))) {
+                length++;
+            }
+            page->out =
+                plg_put_escaped(page->out, page->limit, (struct plg_span){text.text, length});
+        }
+        text = plg_span_from(text, length);
+    }
+    page->out = coloured ? plg_put(page->out, PRETTY_RESET) : page->out;
+}
+
+static const char *colour_of_level(struct plg_span level)
+{
+    return plg_is_among(level, "error")  ? "\033[1;31m"
+           : plg_is_among(level, "warn") ? "\033[1;33m"
+           : plg_is_among(level, "info") ? "\033[32m"
+                                         : "\033[34m";
+}
+
+static size_t count_scopes(struct plg_span depth)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < depth.length && plg_is_digit(depth.text[at]); at++) {
+        count = count * 10 + (size_t)(depth.text[at] - '0');
+        count = count < PRETTY_SCOPES_MAX ? count : PRETTY_SCOPES_MAX;
+    }
+    return count;
+}
+
+/* Takes the line's own fields off its front. */
+static void take_pretty_head(struct plg_span *rest, struct pretty_field *head)
+{
+    struct pretty_field field;
+    for (struct plg_span after = *rest; take_pretty_field(&after, &field); *rest = after) {
+        int i = 0;
+        while (i < PRETTY_HEAD_COUNT && !plg_equal(field.key, plg_span_of(pretty_head[i].key))) {
+            i++;
+        }
+        if (i == PRETTY_HEAD_COUNT || head[i].value.length || !field.value.length) {
+            return;
+        }
+        head[i] = field;
+    }
+}
+
+static void add_pretty_head(struct pretty_page *page, struct plg_span *rest)
+{
+    struct pretty_field head[PRETTY_HEAD_COUNT] = {0};
+    take_pretty_head(rest, head);
+    page->scopes = count_scopes(head[PRETTY_DEPTH].value);
+    add_markup(page, "| ", page->scopes);
+    bool started = false;
+    for (int i = 0; i < PRETTY_HEAD_COUNT; i++) {
+        const struct pretty_field f = head[i];
+        if (f.value.length) {
+            const struct plg_span pair = {f.key.text, f.key.length + 1 + f.value.length};
+            add_markup(page, " ", started);
+            add_line_text(page, pretty_head[i].labelled ? pair : f.value,
+                          i == PRETTY_LEVEL ? colour_of_level(f.value) : pretty_head[i].colour);
+            started = true;
+        }
+    }
+    add_markup(page, "-", !started);
+}
+
+/* The length of the key's first name, which may be an expression such as f(a.b) or x*0.5. Only
+ * plain names can follow it. */
+static size_t root_length(struct plg_span key)
+{
+    size_t at = key.length;
+    while (at && (plg_is_word(key.text[at - 1]) || key.text[at - 1] == '.')) {
+        at--;
+    }
+    bool in_number = at < key.length && plg_is_digit(key.text[at]);
+    for (; at + 1 < key.length; at++) {
+        if (key.text[at] == '.' && at > 0 && !in_number) {
+            return at;
+        }
+        in_number &= key.text[at] != '.';
+    }
+    return key.length;
+}
+
+/* The length of the key's next name, which starts at `at`. */
+static size_t name_length_at(struct plg_span key, size_t at)
+{
+    struct plg_span rest = plg_span_from(key, at);
+    const size_t length = at ? plg_take_until(&rest, '.').length : root_length(key);
+    return at + length + 1 < key.length ? length : key.length - at;
+}
+
+/* The key without its last name. It is empty or ends in a dot. */
+static struct plg_span parent_path(struct plg_span key)
+{
+    size_t at = 0;
+    for (size_t length; at + (length = name_length_at(key, at)) < key.length;) {
+        at += length + 1;
+    }
+    return (struct plg_span){key.text, at};
+}
+
+static size_t count_characters(struct plg_span text)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        count += ((unsigned char)text.text[at] & 0xc0) != 0x80;
+    }
+    return count;
+}
+
+/* The width that lines up the values of the next fields with this parent. */
+static size_t width_of_siblings(struct plg_span rest, struct plg_span parent)
+{
+    size_t most = 0;
+    struct pretty_field field;
+    while (take_pretty_field(&rest, &field) && plg_equal(parent_path(field.key), parent)) {
+        const size_t width = count_characters(plg_span_from(field.key, parent.length));
+        most = width > most && width <= PRETTY_KEY_WIDTH_MAX ? width : most;
+    }
+    return most;
+}
+
+static void start_tree_line(struct pretty_page *page, size_t nesting)
+{
+    add_markup(page, "\n  ", 1);
+    add_markup(page, "  ", page->scopes + nesting);
+}
+
+/* Adds a line for each of the key's parents that `open` lacks, and returns how many it has. */
+static size_t add_parents(struct pretty_page *page, struct plg_span key, struct plg_span open)
+{
+    const size_t end = parent_path(key).length;
+    size_t nesting = 0;
+    for (size_t at = 0, length; at < end && page->out <= page->limit; at += length + 1, nesting++) {
+        length = name_length_at(key, at);
+        if (!plg_starts_with(open, (struct plg_span){key.text, at + length + 1})) {
+            start_tree_line(page, nesting);
+            add_line_text(page, (struct plg_span){key.text + at, length}, PRETTY_CYAN);
+        }
+    }
+    return nesting;
+}
+
+static void add_tree(struct pretty_page *page, struct plg_span rest)
+{
+    struct plg_span open = {"", 0};
+    size_t width = width_of_siblings(rest, open);
+    struct pretty_field field;
+    for (struct plg_span after = rest;
+         page->out <= page->limit && take_pretty_field(&after, &field); rest = after) {
+        const struct plg_span parent = parent_path(field.key);
+        const struct plg_span name = plg_span_from(field.key, parent.length);
+        width = plg_equal(parent, open) ? width : width_of_siblings(rest, parent);
+        start_tree_line(page, add_parents(page, field.key, open));
+        add_line_text(page, name, PRETTY_CYAN);
+        if (field.value.text) {
+            const size_t used = count_characters(name);
+            add_markup(page, " ", used < width ? width - used : 0);
+            add_markup(page, " = ", 1);
+            add_line_text(page, field.value, NULL);
+        }
+        open = parent;
+    }
+}
+
+char *plg_put_pretty(char *out, struct plg_span line, bool colour)
+{
+    struct pretty_page page = {out, out + PLG_PRETTY_ROOM - PRETTY_ENDING_ROOM, colour, 0};
+    line.length -= line.length && line.text[line.length - 1] == '\n';
+    add_pretty_head(&page, &line);
+    add_tree(&page, line);
+    return plg_put(page.out, page.out > page.limit ? "...\n  truncated = true\n" : "\n");
+}
