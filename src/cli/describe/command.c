@@ -99,7 +99,7 @@ static void select_types(struct plg_job *job, const char *glob)
     }
     if (best != DESCRIBED) {
         plg_cli_die("'%s' has nothing to describe: name a struct, union or enum that has public "
-                    "members, and is not paramlog's own or in std",
+                    "members, and is not skipped, paramlog's own or in std",
                     glob);
     }
 }

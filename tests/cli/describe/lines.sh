@@ -30,9 +30,9 @@ fi
 
 # The union's string stays an address, and so its struct, which now follows one, must go.
 describe --follow '*.text' --follow 'node.n*' --follow node_s.dims:rank \
-    --follow 'struct packet.data:length' --skip node.aliases --skip wire
+    --follow 'struct packet.data:length' --skip node.aliases --skip inner
 mapfile -t lines < <(logged log.c types.h)
-contains "${lines[1]}" 'wire="<13 bytes>"'
+contains "${lines[0]}" 'layer.inner="<4 bytes>"'
 same "${lines[3]}" 'value.kind=1 value.bits=16 value.text=0x10 label.text=first'
 same "${lines[4]}" "$(words head.name=head head.next.{name=tail,next=null,graph=0x10,dims=null,rank=0} \
     head.graph=0x10 'head.dims=[2,3]' head.rank=2)"
