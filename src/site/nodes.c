@@ -336,6 +336,23 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
     }
 }
 
+/* Whether a value ends in a flexible array, whose items a copy of the value lacks. */
+static bool is_open_ended(const struct plg_draft *d, const struct paramlog_type_ *type)
+{
+    for (uint32_t i = 0; type && type->is_set && i < type->count; i++) {
+        const struct paramlog_field_ *field = type->fields + i;
+        const struct paramlog_ref_ *ref = &field->ref;
+        if (field->count_size && !ref->indirect && !ref->extent) {
+            return true;
+        }
+        if (ref->form == PARAMLOG_FORM_ONE_ && ref->kind == PARAMLOG_KIND_OPAQUE_ &&
+            is_open_ended(d, field->waiting ? linked_type(d, field->waiting) : ref->type)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void plg_draft_nodes(struct plg_draft *d, const struct paramlog_ref_ *const *refs, uint32_t count)
 {
     add_nodes(d, count);
@@ -345,6 +362,9 @@ void plg_draft_nodes(struct plg_draft *d, const struct paramlog_ref_ *const *ref
                 .count_offset = offsetof(struct paramlog_span_, count), .count_size = 8};
         }
         set_value(d, i, refs[i]);
+        if (is_open_ended(d, d->sources[i].type)) {
+            d->sources[i].type = NULL;
+        }
     }
     for (uint32_t at = 0; at < d->layout.node_count && !d->overflowed; at++) {
         if (d->sources[at].type) {
