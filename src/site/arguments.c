@@ -90,8 +90,9 @@ static struct plg_span text_for_key(struct plg_span written, struct plg_span exp
         take_start(&written, "PARAMLOG_ADDRESS(")) {
         return take_item(&written, "()");
     }
-    return written.length && !take_start(&written, WRAPPER_MARK) ? written
-                                                                 : take_item(&expanded, "()");
+    const bool shows_wrapper =
+        take_start(&written, WRAPPER_MARK) || take_start(&written, "PARAMLOG_NAMED(");
+    return written.length && !shows_wrapper ? written : take_item(&expanded, "()");
 }
 
 /* Joins the contents of adjacent string literals. */
