@@ -9,10 +9,10 @@
 START_TEST(an_enum_prints_its_first_name_or_else_its_number)
 {
     const enum pool shared = POOL_DEFAULT, renamed = POOL_L2, nameless = (enum pool)3;
-    const status result = FAILED, *pointer = &result;
+    const status result = FAILED, *pointer = (const status *)0x10;
     const enum tiny small = TINY_HIGH;
     PARAMLOG(shared, renamed, nameless, result, pointer, small);
-    assert_logged("shared=POOL_MAX renamed=l2 nameless=3 result=FAILED pointer=FAILED "
+    assert_logged("shared=POOL_MAX renamed=l2 nameless=3 result=FAILED pointer=0x10 "
                   "small=TINY_HIGH");
 }
 END_TEST
@@ -94,7 +94,7 @@ START_TEST(a_third_dimension_prints_as_sizes)
 {
     const extent cube[1][1][2] = {{{{1, 2}, {3, 4}}}};
     PARAMLOG(cube);
-    ck_assert_ptr_nonnull(strstr(new_fields(), "<16 bytes>"));
+    assert_logged("cube.0.0=\"<16 bytes>\"");
 }
 END_TEST
 
@@ -102,7 +102,7 @@ START_TEST(a_long_list_of_structs_is_cut_and_says_so)
 {
     const struct cost costs[100] = {[63] = {5}};
     PARAMLOG(costs);
-    ck_assert_pstr_eq(strstr(new_fields(), "costs.63."), "costs.63.flops=5 costs.more=36");
+    ck_assert_pstr_eq(strstr(new_fields(), "costs.63."), "costs.63.flops=5 costs.64=...+36");
 }
 END_TEST
 
@@ -119,16 +119,16 @@ START_TEST(a_field_takes_its_count_from_another)
 }
 END_TEST
 
-START_TEST(a_flexible_array_is_read_where_it_lies)
+START_TEST(a_flexible_array_is_read_through_a_pointer_only)
 {
     struct flexible *f = malloc(sizeof *f + 2 * sizeof(int));
     ck_assert_ptr_nonnull(f);
     f->n = 2;
     f->items[0] = 8;
     f->items[1] = 9;
-    PARAMLOG(f);
+    PARAMLOG(f, *f);
     free(f);
-    assert_logged("f.items=[8,9]");
+    assert_logged("f.items=[8,9] *f=\"<4 bytes>\"");
 }
 END_TEST
 
@@ -218,7 +218,7 @@ SUITE("described", an_enum_prints_its_first_name_or_else_its_number,
       the_fields_named_print_in_the_order_named, bit_fields_and_packed_fields_are_found,
       fields_may_have_qualifiers, fixed_arrays_print_whole, a_third_dimension_prints_as_sizes,
       a_long_list_of_structs_is_cut_and_says_so, a_field_takes_its_count_from_another,
-      a_flexible_array_is_read_where_it_lies, a_tag_picks_the_member_of_a_union,
+      a_flexible_array_is_read_through_a_pointer_only, a_tag_picks_the_member_of_a_union,
       a_cycle_ends_in_an_address, descriptions_compose_in_any_order,
       a_view_logs_its_result_and_never_gets_null, a_printer_gives_one_value_and_never_gets_null,
       views_and_printers_serve_fields_too, a_struct_larger_than_the_stack_is_read_in_place)

@@ -16,24 +16,21 @@ list() {
 {
     echo "enum code { NONE, $(list 'E%g' 512) };"
     describe ENUM "enum code, $(list 'E%g' 512)"
-    echo "struct wide { int $(list 'f%g' 512); };"
-    describe STRUCT "struct wide, $(list 'f%g' 512)"
 
     for i in {1..256}; do
         echo "struct t$i { int m$i; };"
     done
-    echo "struct all { $(for i in {1..256}; do echo "struct t$i a$i;"; done) };"
-    describe STRUCT "struct all, $(list 'a%g' 256)"
+    echo "struct all { $(for i in {1..256}; do echo "struct t$i a$i;"; done)
+        unsigned $(list 'f%g' 256); };"
+    describe STRUCT "struct all, $(list 'a%g' 256), $(list 'f%g' 256)"
     for i in {1..256}; do
         describe STRUCT "struct t$i, m$i"
     done
 
     echo "int main(void) {
         const enum code first = E1, last = E512;
-        const struct wide w = {$(list '%g' 512)};
-        const struct all all = {$(list '{%g}' 256)};
+        const struct all all = {$(list '{%g}' 256), $(list '%g' 256)};
         PARAMLOG(first, last, all.a1, all.a99, all.a100, all.a256);
-        PARAMLOG(w);
         PARAMLOG(all);
     }"
 } >limits.c
@@ -48,5 +45,6 @@ PARAMLOG_OUTPUT=stdout ./limits | cut -d' ' -f7- >fields
 mapfile -t lines <fields
 
 same "${lines[0]}" 'first=E1 last=E512 all.a1.m1=1 all.a99.m99=99 all.a100.m100=100 all.a256.m256=256'
-same "${lines[1]} " "$(for i in {1..512}; do printf 'w.f%d=%d ' "$i" "$i"; done)"
-same "${lines[2]} " "$(for i in {1..256}; do printf 'all.a%d.m%d=%d ' "$i" "$i" "$i"; done)"
+structs=$(for i in {1..256}; do printf 'all.a%d.m%d=%d ' "$i" "$i" "$i"; done)
+integers=$(for i in {1..256}; do printf 'all.f%d=%d ' "$i" "$i"; done)
+same "${lines[1]} " "$structs$integers"

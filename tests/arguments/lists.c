@@ -96,15 +96,8 @@ END_TEST
 START_TEST(no_key_holds_a_space_an_equals_sign_or_a_quote)
 {
     const int n = 5;
-    PARAMLOG(n == 5, strlen("a=\", (b"), '"', n >= 6, n);
-    const char *rest = new_fields();
-    const char *const values[] = {"=1 ", "=7 ", "=34 ", "=0 ", "=5"};
-    for (size_t i = 0; i < 5; i++) {
-        const size_t key = strcspn(rest, " =\"");
-        ck_assert_msg(key && !strncmp(rest + key, values[i], strlen(values[i])), "at %s", rest);
-        rest += key + strlen(values[i]);
-    }
-    ck_assert_str_eq(rest, "");
+    PARAMLOG(n == 5, strlen("a=\", (b"), '"', n >= 6, sizeof n);
+    assert_logged("n~~5=1 strlen('a~/',(b')=7 '''=34 n>~6=0 sizeof_n=4");
 }
 END_TEST
 
@@ -117,6 +110,14 @@ START_TEST(keys_are_unique)
     assert_logged("n=8 n_2=8 n_3=8");
     PARAMLOG(n_2, n, n, PARAMLOG_NAMED("level", n));
     assert_logged("n_2=9 n=8 n_3=8 arg.level=8");
+}
+END_TEST
+
+START_TEST(an_empty_name_leaves_an_argument_its_own)
+{
+    const int n = 8;
+    PARAMLOG(PARAMLOG_NAMED("", n));
+    assert_logged("n=8");
 }
 END_TEST
 
@@ -230,7 +231,8 @@ SUITE("lists", no_arguments_give_a_line_that_names_the_place,
       each_of_64_arguments_keeps_its_name_and_value, a_key_is_the_text_before_macro_expansion,
       a_macro_of_the_users_may_pass_arguments_on, keys_lose_arrows_ampersands_and_spaces,
       commas_in_brackets_and_quotes_split_nothing, no_key_holds_a_space_an_equals_sign_or_a_quote,
-      keys_are_unique, a_wanted_argument_is_evaluated_once, an_unwanted_argument_is_not_evaluated,
+      keys_are_unique, an_empty_name_leaves_an_argument_its_own,
+      a_wanted_argument_is_evaluated_once, an_unwanted_argument_is_not_evaluated,
       a_variable_length_array_is_evaluated_once, two_calls_on_one_line_stay_apart,
       an_argument_may_log_too, to_string_keeps_the_contract_of_snprintf,
       to_string_evaluates_once_at_any_level)

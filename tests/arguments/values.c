@@ -87,7 +87,7 @@ START_TEST(the_compilers_own_types_print)
 #ifdef __BITINT_MAXWIDTH__
     __extension__ const _BitInt(7) odd = -1;
     PARAMLOG(odd);
-    assert_logged("odd=\"<1 bytes>\"");
+    assert_logged("odd=\"<1 byte>\"");
 #endif
 #ifdef __FLT16_MANT_DIG__
     __extension__ const _Float16 half = (_Float16)0.1, halves[] = {1, -2};
