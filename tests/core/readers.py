@@ -90,14 +90,16 @@ def check_both_formats(logfmt, jsonl, truths, by_go):
 
 
 def check_miller(logfmt, by_go):
-    """Miller knows quotes, but not the escapes inside them."""
-    plain = [(line, pairs) for line, pairs in zip(lines_of(logfmt), by_go) if "\\" not in line]
+    """Miller knows no escapes. Version 6.6 also keeps quotes, and splits at a space inside them."""
+    plain = [(line, pairs) for line, pairs in zip(lines_of(logfmt), by_go)
+             if "\\" not in line and line.count(" ") == len(pairs) - 1]
     assert len(plain) > 100
     text = "".join(f"{line}\n" for line, _ in plain).encode()
     output = run("mlr", "--idkvp", "--ifs", " ", "--ojsonl", "--no-auto-unflatten", "-S",
                  "cat", stdin=text)
     for line, (_, pairs) in zip(lines_of(output), plain, strict=True):
-        assert list(json.loads(line, strict=False).items()) == pairs, line
+        read = json.loads(line, strict=False).items()
+        assert [(key, value.strip('"')) for key, value in read] == pairs, line
 
 
 def check_locale(logfmt):
