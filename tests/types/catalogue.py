@@ -13,6 +13,7 @@ Booleans cannot, so each line is logged in several rounds, and each boolean has 
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -244,7 +245,9 @@ def program(cases):
 
 def run(compiler, cases, gate):
     """Builds and runs the cases, and gives the function and the fields of each line."""
-    flags = f"{os.environ['CFLAGS']} {os.environ['LDFLAGS']} -O0 -g0 {WARNINGS} -Werror"
+    # The library's sanitizer and target flags suit both languages; its other flags may not.
+    shared = [flag for flag in shlex.split(os.environ["CFLAGS"]) if flag.startswith(("-f", "-m"))]
+    flags = f"{shlex.join(shared)} {os.environ['LDFLAGS']} {WARNINGS} -Werror"
     library = [f"-L{BUILD}/.libs", f"-Wl,-rpath,{BUILD}/.libs", "-lparamlog", "-pthread"]
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "cases.c").write_text(program(cases))
@@ -276,6 +279,9 @@ def main():
     blanks = [blank_case(kind) for kind in kinds]
     check(f"{os.environ['CC']} -std=c11",
           calls + blanks + [passing_case(kind) for kind in kinds] + [enum_case(e) for e in ENUMS])
+    if not shutil.which(shlex.split(os.environ["CXX"])[0]):
+        print("SKIP: C passed, and the rest needs a C++ compiler")
+        sys.exit(77)
     check(f"{os.environ['CXX']} -std=c++17 -x c++", calls + blanks)
 
 
