@@ -6,8 +6,10 @@
 #define ARRAY 1
 #define COUNT 1
 #define DEBUG 1
+#define ENTER 1
 #define EQUAL 1
 #define ERROR 1
+#define EXIT 1
 #define INFO 1
 #define LIST 1
 #define NONZERO 1

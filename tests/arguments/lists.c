@@ -168,6 +168,10 @@ START_TEST(a_variable_length_array_is_evaluated_once)
     assert_logged("matrix[row++]=[0.5]");
     ck_assert_int_eq(row, 2);
     ck_assert_ptr_eq(cursor, matrix + 1);
+    float(*cursors[1])[n] = {cursor};
+    PARAMLOG(matrix, cursors);
+    snprintf(expected, sizeof expected, "matrix=%p cursors=[%p]", (void *)matrix, (void *)cursor);
+    assert_logged(expected);
 }
 END_TEST
 

@@ -13,7 +13,7 @@
         struct paramlog_scope_ paramlog_scope_ = {0};                                              \
         PARAMLOG_DECLARE_TYPES_(count, __VA_ARGS__)                                                \
         PARAMLOG_EACH_VALUE_(count, PARAMLOG_BIND_, __VA_ARGS__)                                   \
-        typedef __typeof__(PARAMLOG_INVOKE_(fn, count, __VA_ARGS__)) paramlog_returned_;           \
+        typedef PARAMLOG_TYPE_OF_(PARAMLOG_INVOKE_(fn, count, __VA_ARGS__)) paramlog_returned_;    \
         enum { paramlog_void_ = PARAMLOG_SAME_(paramlog_returned_, void) };                        \
         PARAMLOG_SITE_(paramlog_here_, ENTER, PARAMLOG_INFO, written, 1, count, __VA_ARGS__);      \
         PARAMLOG_SITE_(paramlog_exit_site_, EXIT, PARAMLOG_INFO, written, 1, !paramlog_void_, );   \

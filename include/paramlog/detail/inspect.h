@@ -25,7 +25,8 @@
 /* Makes a constant expression of one that the compiler merely can work out. */
 #define PARAMLOG_FOLDED_(e) (__builtin_constant_p(e) ? (e) : 1)
 #define PARAMLOG_ANY_(T) (*(T *)0)
-/* __typeof__ alone evaluates an operand whose type involves a variable-length array. */
+/* __typeof__ alone evaluates an operand whose type involves a variable-length array. So a typedef
+ * needs this for a user's expression, and for one that reads PARAMLOG_ANY_. */
 #define PARAMLOG_TYPE_OF_(e) __typeof__(*(1 ? 0 : (__typeof__(e) *)0))
 /* The comma strips qualifiers, decays arrays and functions, and lets a bit-field through. */
 #define PARAMLOG_DECAYED_(e) PARAMLOG_TYPE_OF_(((void)0, (e)))
@@ -47,7 +48,7 @@
  * constant length, without which it is compatible with an array of length 0; and `extent`. */
 #define PARAMLOG_MEASURE_(n, whole, decayed, is_pointer)                                           \
     enum { n##array = PARAMLOG_IS_ARRAY_(whole, decayed, is_pointer) };                            \
-    typedef __typeof__(*PARAMLOG_CHOOSE_(n##array, PARAMLOG_ANY_(decayed), "")) n##element;        \
+    typedef PARAMLOG_TYPE_OF_(*PARAMLOG_CHOOSE_(n##array, PARAMLOG_ANY_(decayed), "")) n##element; \
     enum {                                                                                         \
         n##sized = n##array && __builtin_constant_p(sizeof(n##element)) &&                         \
                    !PARAMLOG_SAME_(whole, n##element[0]),                                          \
@@ -72,7 +73,7 @@
     PARAMLOG_MEASURE_(n, n##whole, n##value, n##points)                                            \
     PARAMLOG_BY_FORM_(form, PARAMLOG_COUNTED_ROW_, PARAMLOG_ROW_, n)                               \
     typedef __typeof__(*PARAMLOG_CHOOSE_(n##row_sized, (n##row_element *)0, (n##row *)0)) n##cell; \
-    typedef __typeof__((void)0, PARAMLOG_ANY_(n##cell)) n##item;                                   \
+    typedef PARAMLOG_DECAYED_(PARAMLOG_ANY_(n##cell)) n##item;                                     \
     enum {                                                                                         \
         n##class = PARAMLOG_CLASS_(n##item),                                                       \
         n##deep = PARAMLOG_IS_ARRAY_(n##cell, n##item, n##class == PARAMLOG_POINTER_CLASS_),       \
@@ -82,8 +83,8 @@
                    : n##array                 ? PARAMLOG_FORM_ADDRESS_                             \
                                               : PARAMLOG_FORM_ONE_                                 \
     };                                                                                             \
-    typedef __typeof__(*PARAMLOG_CHOOSE_(n##class == PARAMLOG_POINTER_CLASS_ && !n##deep,          \
-                                         PARAMLOG_ANY_(n##item), (n##item *)0)) n##target;         \
+    typedef PARAMLOG_TYPE_OF_(*PARAMLOG_CHOOSE_(n##class == PARAMLOG_POINTER_CLASS_ && !n##deep,   \
+                                                PARAMLOG_ANY_(n##item), (n##item *)0)) n##target;  \
     typedef PARAMLOG_KEY_TYPE_(n##target) n##key;
 
 #define PARAMLOG_ROW_(n) PARAMLOG_ROW_IF_(n, n##sized)
@@ -96,9 +97,9 @@
     _Static_assert(n##typed && n##row_sized == n##row_array,                                       \
                    "paramlog: the elements need a type of constant size; cast the pointer");
 #define PARAMLOG_ROW_IF_(n, has_elements)                                                          \
-    typedef __typeof__(*PARAMLOG_CHOOSE_(has_elements, PARAMLOG_ANY_(n##value),                    \
-                                         (n##value *)0)) n##row;                                   \
-    typedef __typeof__((void)0, PARAMLOG_ANY_(n##row)) n##row_value;                               \
+    typedef PARAMLOG_TYPE_OF_(                                                                     \
+        *PARAMLOG_CHOOSE_(has_elements, PARAMLOG_ANY_(n##value), (n##value *)0)) n##row;           \
+    typedef PARAMLOG_DECAYED_(PARAMLOG_ANY_(n##row)) n##row_value;                                 \
     enum { n##row_points = PARAMLOG_IS_POINTER_(n##row_value) };                                   \
     PARAMLOG_MEASURE_(n##row_, n##row, n##row_value, n##row_points)
 
