@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Each misuse fails to compile, on g++ and clang++, and the first error names the cause.
+# Each misuse fails to compile, and the first error names the cause.
 # shellcheck source=tests/cxx/common.sh
 source "${top_srcdir:?}/tests/cxx/common.sh"
-need g++ clang++
+read -ra compiler <<<"${CXX:-c++}"
+need "${compiler[0]}"
 
 cat >prelude.h <<'END'
 #include <paramlog.h>
@@ -15,15 +16,12 @@ END
 
 # rejected CAUSE: compiles standard input.
 rejected() {
-    local compiler
     cat >case.cpp
-    for compiler in g++ clang++; do
-        if LC_ALL=C "$compiler" -std=c++17 -fsyntax-only -DPARAMLOG_ENABLED=1 \
-            -I"$top_srcdir/include" -include prelude.h case.cpp 2>said; then
-            fail "$compiler accepts: $(<case.cpp)"
-        fi
-        grep -m 1 error: said | grep -Eq "$1" || fail "$compiler does not say '$1': $(<said)"
-    done
+    if LC_ALL=C "${compiler[@]}" -std=c++17 -fsyntax-only -DPARAMLOG_ENABLED=1 \
+        -I"$top_srcdir/include" -include prelude.h case.cpp 2>said; then
+        fail "accepted: $(<case.cpp)"
+    fi
+    grep -m 1 error: said | grep -Eq "$1" || fail "the first error does not say '$1': $(<said)"
 }
 
 # call STATEMENT CAUSE

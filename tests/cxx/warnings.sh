@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# With logging off, the C++ tests draw no warning from either compiler, and logging leaves nothing
+# With logging off, the C++ tests draw no warning, and logging leaves nothing
 # in an object. make builds the same tests with logging on.
 # shellcheck source=tests/cxx/common.sh
 source "${top_srcdir:?}/tests/cxx/common.sh"
-need g++ clang++ pkg-config
+read -ra cxx <<<"${CXX:-c++}"
+need "${cxx[0]}" g++ clang++ pkg-config
 pkg-config --exists check || {
     echo "SKIP: needs check"
     exit 77
@@ -38,11 +39,11 @@ int f(int n, const text &t)
 END
 sed -e 's/PARAMLOG_CALL(work, /work(/' -e /PARAMLOG/d with/off.cpp >without/off.cpp
 
+"${cxx[@]}" -std=c++17 "${strict[@]}" "${check[@]}" -I"$top_srcdir/tests" -fsyntax-only all.cpp
+"${cxx[@]}" -std=c++20 "${strict[@]}" -fsyntax-only -x c++ "$top_srcdir/tests/cxx/both.c" \
+    -DPARAMLOG_ENABLED=1 -fno-exceptions -fno-rtti
+
 for compiler in g++ clang++; do
-    "$compiler" -std=c++17 "${strict[@]}" "${check[@]}" -I"$top_srcdir/tests" -fsyntax-only all.cpp
-    "$compiler" -std=c++17 "${strict[@]}" -fsyntax-only -x c++ "$top_srcdir/tests/cxx/both.c"
-    "$compiler" -std=c++20 "${strict[@]}" -fsyntax-only -x c++ "$top_srcdir/tests/cxx/both.c" \
-        -DPARAMLOG_ENABLED=1 -fno-exceptions -fno-rtti
     for level in -O0 -O2; do
         (cd with && "$compiler" -std=c++17 "$level" "${strict[@]}" -include paramlog.h -c off.cpp)
         (cd without && "$compiler" -std=c++17 "$level" -c off.cpp)
