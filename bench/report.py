@@ -79,7 +79,8 @@ def draw_chart(rounds: Rounds, figures: list[Figure], path: Path) -> None:
             values = samples(rounds, figure, trial)
             panel.barh(row, median(values), color="#2a6fb0" if row == 0 else "#b4b9bf")
             panel.plot([min(values), max(values)], [row, row], color="black", linewidth=0.8)
-            panel.text(max(values), row, f"  {number(median(values))}", va="center")
+            label, end = number(median(values)), (max(values), row)
+            panel.annotate(label, end, (4, 0), textcoords="offset points", va="center")
         better = "more" if figure.unit.endswith("/s") else "less"
         panel.set_title(f"{figure.name}, {figure.unit} ({better} is better)", loc="left", size=8)
         panel.set_yticks(range(len(trials)), [trial.name for trial in trials])
