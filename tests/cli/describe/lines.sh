@@ -34,6 +34,6 @@ describe --follow '*.text' --follow 'node.n*' --follow node_s.dims:rank \
 mapfile -t lines < <(logged log.c types.h)
 contains "${lines[0]}" 'layer.inner="<4 bytes>"'
 same "${lines[3]}" 'value.kind=1 value.bits=16 value.text=0x10 label.text=first'
-same "${lines[4]}" "$(words head.name=head head.next.{name=tail,next=null,graph=0x10,dims=null,rank=0} \
+same "${lines[4]}" "$(words head.name=head head.next.{name=tail,next=null,graph=0x10,'dims=[]',rank=0} \
     head.graph=0x10 'head.dims=[2,3]' head.rank=2)"
 same "${lines[5]}" 'packet.length=1 packet.data=[9]'
