@@ -38,6 +38,7 @@ include bench/local.am
 include tests/support/local.am
 include tests/core/local.am
 include tests/arguments/local.am
+include tests/recorder/local.am
 include tests/float/local.am
 include tests/types/local.am
 include tests/checks/local.am

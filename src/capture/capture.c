@@ -51,7 +51,7 @@ static inline const unsigned char *items_of(const struct plg_step *step, const u
 {
     const unsigned char *items = base + step->offset;
     if (step->indirect) {
-        memcpy(&items, items, sizeof items);
+        memcpy(&items, (const void *)items, sizeof items);
     }
     return items;
 }

@@ -22,6 +22,7 @@ struct command {
 
 /* clang-format off */
 static const struct command commands[] = {
+    {"recover", "print the records in a flight recorder's file", "app.rec", ALWAYS(plg_recover_main)},
     {"describe", "write type descriptions from debug information", "conv.o conv_params -o conv_log.h", WITH_LIBDW(plg_describe_main)},
 };
 /* clang-format on */

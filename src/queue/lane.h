@@ -5,6 +5,7 @@
 
 #include "capture/capture.h"
 #include "queue/ring.h"
+#include "recorder/recorder.h"
 
 struct plg_lane {
     /* First, so that a handler that overruns it does not run into the ring. */
@@ -16,6 +17,7 @@ struct plg_lane {
     atomic_bool taken;
     atomic_uint wants_room; /* its producer sleeps on this */
     unsigned look_at;       /* the use of the ring above which its producer looks at the tail */
+    struct plg_recorder_ring recorded;
 
     /* The consumer's, during one drain. */
     _Alignas(128) struct plg_lane *later;

@@ -48,6 +48,7 @@ static void apply_mode(void)
         plg_rouse_writer();
     }
     plg_want_crash_handlers(async && plg_settings.crash_handler == PLG_ON);
+    plg_configure_recorder();
 }
 
 static void apply_levels(void)

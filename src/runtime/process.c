@@ -41,6 +41,7 @@ static void after_fork_in_child(void)
     if (plg_has_started()) {
         plg_start_clock();
         plg_forget_writer();
+        plg_forget_recorder();
         plg_reset_consumer(plg_thread.lane);
         if (plg_settings.overflow != PLG_OVERFLOW_DROP) {
             plg_force_sync(false);
@@ -97,6 +98,7 @@ __attribute__((destructor(101))) static void on_exit_or_unload(void)
     const struct plg_visit visit = plg_begin_visit();
     const bool locked = plg_lock(&plg_registry_lock);
     plg_force_sync(true);
+    plg_note_exit_in_recorder();
     if (locked) {
         plg_unlock(&plg_registry_lock);
     }

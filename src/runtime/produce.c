@@ -44,16 +44,18 @@ static __attribute__((noinline)) struct plg_plan *prepare(struct paramlog_site_ 
     plan = plan ? plan : plg_plan_slowly(site, refs);
     if (!plan || !(plg_thread.lane || plg_attach_thread()) || !make_room(plg_thread.lane)) {
         plan = NULL;
-        plg_count_drop();
+        plg_drop_line();
     }
     plg_end_visit(visit);
     return plan;
 }
 
-static __attribute__((noinline)) void finish_slowly(struct plg_lane *lane)
+static __attribute__((noinline)) void finish_slowly(struct plg_lane *lane, bool queued)
 {
     const struct plg_visit visit = plg_begin_visit();
-    plg_attend(lane);
+    if (queued) {
+        plg_attend(lane);
+    }
     if (plg_thread.borrows) {
         plg_detach_thread();
     }
@@ -65,7 +67,7 @@ static inline struct plg_plan *begin_line(struct plg_thread *self, struct paraml
                                           const struct paramlog_ref_ *refs)
 {
     if (__builtin_expect(self->busy, 0)) {
-        plg_count_drop();
+        plg_drop_line();
         return NULL;
     }
     self->busy = true;
@@ -75,7 +77,7 @@ static inline struct plg_plan *begin_line(struct plg_thread *self, struct paraml
             !plan || !self->lane || plg_ring_used(&self->lane->ring) > self->lane->look_at, 0)) {
         plan = prepare(site, refs);
         if (!plan && self->lane && self->borrows) {
-            finish_slowly(self->lane);
+            finish_slowly(self->lane, false);
         }
         self->busy = plan != NULL;
     }
@@ -87,6 +89,21 @@ static inline uint64_t next_time(struct plg_thread *self)
 {
     const uint64_t now = plg_now();
     return self->last_time = self->last_time - now < CLOCK_STEP_NS ? self->last_time + 1 : now;
+}
+
+/* In recorder mode a record is made in the lane's own ring too, and then copied to the file.
+ * Acquire pairs with use_recorder. */
+static inline bool put_in_recorder(struct plg_lane *lane, struct plg_plan *plan,
+                                   const struct plg_record *record)
+{
+    struct plg_recorder *recorder =
+        atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire);
+    if (recorder && plg_is_defined(plan, recorder) &&
+        plg_block_has_room(recorder, &lane->recorded, plg_record_stride(record))) {
+        plg_block_append(&lane->recorded, record);
+        return true;
+    }
+    return recorder && plg_record_slowly(recorder, lane, plan, record);
 }
 
 static inline void end_line(struct plg_thread *self, const struct paramlog_site_ *site,
@@ -104,16 +121,19 @@ static inline void end_line(struct plg_thread *self, const struct paramlog_site_
         (size_t)(plg_capture(&capture, plan->steps, values, start + sizeof *record) - start);
     record->header = plg_record_header(size, level < PARAMLOG_ERROR ? level : PARAMLOG_ERROR,
                                        self->tid, plan->id);
-    if (site->role != PARAMLOG_ROLE_IF_NEW_ ||
-        plg_is_new(plan, record + 1, size - sizeof *record)) {
+    const bool queued = (site->role != PARAMLOG_ROLE_IF_NEW_ ||
+                         plg_is_new(plan, record + 1, size - sizeof *record)) &&
+                        !put_in_recorder(lane, plan, record);
+    if (queued) {
         plg_ring_commit(&lane->ring, record);
     }
     /* No processor fence comes between the commit and this load. Whoever sets a bit makes up for
      * that by waiting a while, and then looking at the rings again. */
     atomic_signal_fence(memory_order_seq_cst);
-    if (__builtin_expect(atomic_load_explicit(&plg_attention, memory_order_relaxed) | self->borrows,
+    if (__builtin_expect((queued && atomic_load_explicit(&plg_attention, memory_order_relaxed)) ||
+                             self->borrows,
                          0)) {
-        finish_slowly(lane);
+        finish_slowly(lane, queued);
     }
     self->busy = false;
 }

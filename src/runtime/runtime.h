@@ -81,6 +81,29 @@ void plg_stop_writer(void);
 /* For a forked child. */
 void plg_forget_writer(void);
 
+/* recording.c: mode=recorder. */
+
+/* NULL in the other modes. */
+extern _Atomic(struct plg_recorder *) plg_recorder_in_use;
+
+/* Needs the registry lock. Follows the settings; the first record opens the file. */
+void plg_configure_recorder(void);
+/* False if no recorder can be had, and the record must go to the lane's own ring. */
+bool plg_record_slowly(struct plg_recorder *recorder, struct plg_lane *lane, struct plg_plan *plan,
+                       const struct plg_record *record);
+/* Counts a drop wherever the mode reports it. */
+void plg_drop_line(void);
+void plg_note_exit_in_recorder(void);
+/* For a forked child, which does not inherit the mapping. */
+void plg_forget_recorder(void);
+
+/* Acquire pairs with recorder_for: the definition is in the file before any record that needs it.
+ */
+static inline bool plg_is_defined(struct plg_plan *plan, const struct plg_recorder *recorder)
+{
+    return atomic_load_explicit(&plan->defined_in, memory_order_acquire) == recorder;
+}
+
 /* crash.c: handlers for fatal signals. These need the consumer lock. */
 
 void plg_want_crash_handlers(bool wanted);

@@ -66,7 +66,7 @@ int paramlog_wanted_(struct paramlog_site_ *site, int level)
             wanted = plg_start() && level >= register_site(site);
             plg_unlock(&plg_registry_lock);
         } else {
-            plg_count_drop();
+            plg_drop_line();
         }
     }
     plg_end_visit(visit);

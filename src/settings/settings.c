@@ -85,6 +85,31 @@ static const char *parse_output(const struct plg_setting *setting, void *field,
     return output->target == PLG_TARGET_FILE ? plg_parse_path(output->path, plg_trim(value)) : NULL;
 }
 
+/* Digits, and then perhaps K, M, G or T, which count in 1024s. */
+static bool parse_bytes(struct plg_span text, uint64_t *bytes)
+{
+    size_t digits = 0;
+    text = plg_trim(text);
+    for (*bytes = 0; digits < text.length && digits < 18 && plg_is_digit(text.text[digits]);
+         digits++) {
+        *bytes = *bytes * 10 + (uint64_t)(text.text[digits] - '0');
+    }
+    const int unit =
+        plg_find_word(plg_span_from(text, digits), ",b,b, k,kb,kib, m,mb,mib, g,gb,gib, t,tb,tib");
+    return digits && unit &&
+           !__builtin_mul_overflow(*bytes, (uint64_t)1 << (unit - 1) / 3 * 10, bytes);
+}
+
+static const char *parse_recorder_size(const struct plg_setting *setting, void *field,
+                                       struct plg_span value)
+{
+    uint64_t bytes;
+    const bool valid = parse_bytes(value, &bytes) && bytes >= 1 << 20 && bytes <= 1 << 30;
+    (void)setting;
+    *(size_t *)field = (size_t)bytes;
+    return valid ? NULL : "";
+}
+
 #define FIELD_AT(name) offsetof(struct plg_settings, name)
 /* clang-format off */
 #define OUTPUT_ROWS(i, key, format_key)                                                            \
@@ -99,7 +124,8 @@ const struct plg_setting plg_setting_table[] = {
      "rules such as func:conv*=debug,file:pool.c=off,logger:graph=trace, with the "
      "levels " LEVEL_WORDS,
      false},
-    {"mode", parse_choice, FIELD_AT(mode), "sync, async", true},
+    {"mode", parse_choice, FIELD_AT(mode), "sync, async, recorder", true},
+    {"recorder_size", parse_recorder_size, FIELD_AT(recorder_size), "1M to 1G, such as 16M", false},
     {"overflow", parse_choice, FIELD_AT(overflow), "wait, drop", false},
     {"crash_handler", parse_choice, FIELD_AT(crash_handler), "on, off", true},
     {"fields", plg_parse_constants, FIELD_AT(constants), "pairs such as model=resnet rank=3", true},
@@ -126,6 +152,7 @@ void plg_default_settings(struct plg_settings *settings)
     settings->level = PARAMLOG_INFO;
     settings->overflow = PLG_OVERFLOW_WAIT;
     settings->crash_handler = PLG_ON;
+    settings->recorder_size = (size_t)16 << 20;
     for (int i = 0; i < PLG_OUTPUTS; i++) {
         settings->outputs[i].target = i == 0 ? PLG_TARGET_STDERR : PLG_TARGET_NONE;
         settings->outputs[i].format = i == 0 ? PLG_FORMAT_LOGFMT : PLG_FORMAT_AS_FIRST;

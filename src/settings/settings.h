@@ -14,7 +14,7 @@
 /* Each enum is in the order of its words in settings.c. */
 enum { PLG_LEVEL_OFF = 6 };
 enum plg_format { PLG_FORMAT_AS_FIRST, PLG_FORMAT_LOGFMT, PLG_FORMAT_JSON, PLG_FORMAT_PRETTY };
-enum plg_mode { PLG_MODE_BY_OUTPUT, PLG_MODE_SYNC, PLG_MODE_ASYNC };
+enum plg_mode { PLG_MODE_BY_OUTPUT, PLG_MODE_SYNC, PLG_MODE_ASYNC, PLG_MODE_RECORDER };
 enum plg_overflow { PLG_OVERFLOW_WAIT = 1, PLG_OVERFLOW_DROP };
 enum plg_switch { PLG_ON = 1, PLG_OFF };
 enum plg_target {
@@ -38,6 +38,7 @@ struct plg_settings {
     int mode;
     int overflow;
     int crash_handler;
+    size_t recorder_size;
     char filter[PLG_FILTER_MAX];
     struct plg_constants constants;
     struct plg_output_settings outputs[PLG_OUTPUTS];

@@ -88,10 +88,25 @@ static struct plg_channel channel_for(const struct plg_output_settings *settings
                                                                               : STDERR_FILENO};
 }
 
+/* A recorder's file takes no text. If it cannot be made, its lines go to stderr. */
+static const struct plg_output_settings *text_output(const struct plg_settings *settings, int i)
+{
+    static struct plg_output_settings fallback;
+    const struct plg_output_settings *output = settings->outputs + i;
+    if (i > 0 || settings->mode != PLG_MODE_RECORDER || output->target != PLG_TARGET_FILE) {
+        return output;
+    }
+    fallback.target = PLG_TARGET_STDERR;
+    fallback.version = ~0U;
+    fallback.format = output->format;
+    fallback.level = output->level;
+    return &fallback;
+}
+
 int plg_configure_outputs(const struct plg_settings *settings, bool open_now)
 {
     for (int i = 0; i < PLG_OUTPUTS; i++) {
-        const struct plg_output_settings *wanted = settings->outputs + i;
+        const struct plg_output_settings *wanted = text_output(settings, i);
         struct output *o = outputs + i;
         if (wanted->version == o->settings.version) {
             continue;
@@ -112,7 +127,7 @@ int plg_configure_outputs(const struct plg_settings *settings, bool open_now)
     }
     for (int i = 0; i < PLG_OUTPUTS; i++) {
         struct plg_output_settings *own = &outputs[i].settings;
-        *own = settings->outputs[i];
+        *own = *text_output(settings, i);
         own->format =
             own->format == PLG_FORMAT_AS_FIRST ? settings->outputs[0].format : own->format;
     }

@@ -15,6 +15,7 @@ struct plg_plan {
     const struct plg_layout *layout;
     struct plg_plan *same_hash;
     _Atomic(_Atomic uint64_t *) seen; /* see seen.c */
+    _Atomic(const void *) defined_in; /* the last recorder that was given the layout */
     struct plg_step steps[];          /* the layout follows them */
 };
 

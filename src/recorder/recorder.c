@@ -1,0 +1,106 @@
+#include "recorder/recorder.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "recorder/file.h"
+
+#include <errno.h>
+
+static struct plg_block *blocks_of(const struct plg_recorder *recorder)
+{
+    return (void *)(recorder->header + 1);
+}
+
+int plg_open_recorder(char *path, size_t size, struct plg_recorder **opened)
+{
+    const size_t count = (size - sizeof(struct plg_file_header)) / sizeof(struct plg_block);
+    struct plg_recorder *recorder = plg_keep(sizeof *recorder + count * sizeof *recorder->held);
+    const int error = recorder ? plg_create_recorder_file(path, size, &recorder->header) : ENOMEM;
+    if (!error) {
+        recorder->size = size;
+        recorder->block_count = (uint32_t)count;
+        *opened = recorder;
+    }
+    return error;
+}
+
+/* Acquire pairs with the release in plg_next_block. The counter only spreads the search. */
+static struct plg_block *take_block(struct plg_recorder *recorder)
+{
+    for (uint32_t tries = 0; tries < 2 * recorder->block_count; tries++) {
+        const uint32_t i =
+            atomic_fetch_add_explicit(&recorder->next_block, 1, memory_order_relaxed) %
+            recorder->block_count;
+        if (!atomic_exchange_explicit(recorder->held + i, true, memory_order_acquire)) {
+            return blocks_of(recorder) + i;
+        }
+    }
+    return NULL;
+}
+
+/* A reader copies a block between two looks at `reuses`. Sequentially consistent, so that neither
+ * it nor a death can find old and new contents mixed. */
+static void start_block(struct plg_recorder *recorder, struct plg_recorder_ring *ring,
+                        struct plg_block *block, uint32_t kind)
+{
+    __atomic_store_n(&block->header.used, 0, __ATOMIC_SEQ_CST);
+    __atomic_fetch_add(&block->header.reuses, 1, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&block->header.kind, kind, __ATOMIC_SEQ_CST);
+    block->header.ring = ring->id;
+    block->header.first = ring->count;
+    ring->recorder = recorder;
+    ring->previous = ring->block;
+    ring->block = block;
+    ring->used = 0;
+}
+
+bool plg_next_block(struct plg_recorder *recorder, struct plg_recorder_ring *ring)
+{
+    if (ring->recorder != recorder) {
+        *ring = (struct plg_recorder_ring){
+            .id = atomic_fetch_add_explicit(&recorder->next_ring, 1, memory_order_relaxed)};
+    }
+    struct plg_block *block = take_block(recorder);
+    if (block && ring->previous) {
+        atomic_store_explicit(recorder->held + (ring->previous - blocks_of(recorder)), false,
+                              memory_order_release);
+    }
+    /* When every block is held, the ring goes on in those that it has. */
+    block = block ? block : ring->previous ? ring->previous : ring->block;
+    if (block) {
+        start_block(recorder, ring, block, PLG_BLOCK_RECORDS);
+        ring->previous = ring->previous == block ? NULL : ring->previous;
+    }
+    return block != NULL;
+}
+
+bool plg_define(struct plg_recorder *recorder, int what, uint32_t plan, struct plg_span bytes)
+{
+    struct plg_recorder_ring *ring = &recorder->definitions;
+    struct plg_piece piece = {0, (uint32_t)bytes.length, plg_checksum(bytes), 0};
+    const uint32_t overhead = sizeof(struct plg_record) + sizeof piece;
+    while (piece.offset < piece.total) {
+        if (!plg_block_has_room(recorder, ring, overhead + 8)) {
+            /* Half of the file is kept for records. The id counts the blocks taken. */
+            struct plg_block *block =
+                ring->id < recorder->block_count / 2 ? take_block(recorder) : NULL;
+            if (!block) {
+                return false;
+            }
+            start_block(recorder, ring, block, PLG_BLOCK_DEFINITIONS);
+            ring->id++;
+        }
+        const uint32_t left = PLG_BLOCK_BYTES - ring->used;
+        const uint32_t room = (left < PLG_RECORD_MAX ? left : PLG_RECORD_MAX) - overhead;
+        const uint32_t size = piece.total - piece.offset < room ? piece.total - piece.offset : room;
+        const struct plg_record record = {plg_record_header(overhead + size, what, 0, plan),
+                                          plg_now()};
+        unsigned char *out = ring->block->bytes + ring->used;
+        memcpy(out, &record, sizeof record);
+        memcpy(out + sizeof record, &piece, sizeof piece);
+        memcpy(out + overhead, bytes.text + piece.offset, size);
+        plg_block_commit(ring, plg_record_stride(&record));
+        piece.offset += size;
+    }
+    return true;
+}

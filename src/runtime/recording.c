@@ -1,0 +1,145 @@
+/* mode=recorder: which file is in use, and the slow side of putting a record into it. */
+#include "runtime/runtime.h"
+#include "sink/channel.h"
+
+#include <errno.h>
+
+_Atomic(struct plg_recorder *) plg_recorder_in_use;
+
+/* Stands for a file that the first record will open. No ring or plan ever belongs to it. */
+static struct plg_recorder unopened;
+
+/* Under the registry lock. A file that is left stays mapped, as a thread may be in mid-record. */
+static struct plg_recorder *last_opened;
+static char last_pattern[PLG_PATH_MAX];
+static uint32_t last_fields;
+
+/* Release pairs with the acquire in put_in_recorder. */
+static void use_recorder(struct plg_recorder *recorder)
+{
+    atomic_store_explicit(&plg_recorder_in_use, recorder, memory_order_release);
+}
+
+/* Three strings, each with its NUL. They hold for the records from now on. */
+static void define_fields(struct plg_recorder *recorder, bool if_changed)
+{
+    static char text[sizeof(struct plg_constants)];
+    const struct plg_constants *fields = &plg_settings.constants;
+    char *out = stpcpy(stpcpy(stpcpy(text, fields->keys) + 1, fields->logfmt) + 1, fields->json);
+    const struct plg_span bytes = {text, (size_t)(out + 1 - text)};
+    if (!if_changed || last_fields != plg_checksum(bytes)) {
+        last_fields = plg_checksum(bytes);
+        if (!plg_define(recorder, PLG_DEFINES_FIELDS, 0, bytes)) {
+            plg_warn("the recorder has no room for the new fields; raise recorder_size");
+        }
+    }
+}
+
+void plg_configure_recorder(void)
+{
+    const struct plg_output_settings *output = plg_settings.outputs;
+    if (plg_settings.mode != PLG_MODE_RECORDER) {
+        use_recorder(NULL);
+    } else if (last_opened && output->target == PLG_TARGET_FILE &&
+               strcmp(output->path, last_pattern) == 0) {
+        define_fields(last_opened, true);
+        use_recorder(last_opened);
+    } else {
+        use_recorder(&unopened);
+    }
+}
+
+static struct plg_recorder *open_output(void)
+{
+    static char path[PLG_PATH_ROOM + 64];
+    const struct plg_output_settings *output = plg_settings.outputs;
+    if (output->target != PLG_TARGET_FILE) {
+        plg_warn("mode=recorder needs a path as its output; logging in sync mode");
+        return NULL;
+    }
+    plg_finish_path(path, output->path);
+    const int error = plg_open_recorder(path, plg_settings.recorder_size, &last_opened);
+    if (error) {
+        plg_warn("cannot record to ", path, ": ",
+                 error == EEXIST ? "another kind of file is there, or at that name with .1 to .4"
+                                 : plg_error_text(error),
+                 "; logging to stderr");
+        return NULL;
+    }
+    memcpy(last_pattern, output->path, sizeof last_pattern);
+    define_fields(last_opened, false);
+    return last_opened;
+}
+
+/* The recorder in use, with the plan defined in it if there is room; NULL if there is none. */
+static struct plg_recorder *recorder_for(struct plg_plan *plan)
+{
+    static bool warned;
+    struct plg_recorder *recorder =
+        atomic_load_explicit(&plg_recorder_in_use, memory_order_relaxed);
+    if (recorder == &unopened) {
+        recorder = open_output();
+        use_recorder(recorder);
+    }
+    if (recorder && !plg_is_defined(plan, recorder)) {
+        const struct plg_span layout = {(const char *)plan->layout, plan->layout->size};
+        if (plg_define(recorder, PLG_DEFINES_LAYOUT, plan->id, layout)) {
+            atomic_store_explicit(&plan->defined_in, recorder, memory_order_release);
+        } else if (!warned) {
+            warned = true;
+            plg_warn("the recorder has no room for more call sites, and counts their lines as "
+                     "dropped; raise recorder_size");
+        }
+    }
+    return recorder;
+}
+
+bool plg_record_slowly(struct plg_recorder *recorder, struct plg_lane *lane, struct plg_plan *plan,
+                       const struct plg_record *record)
+{
+    if (!plg_is_defined(plan, recorder)) {
+        const struct plg_visit visit = plg_begin_visit();
+        if (plg_lock(&plg_registry_lock)) {
+            recorder = recorder_for(plan);
+            plg_unlock(&plg_registry_lock);
+        }
+        plg_end_visit(visit);
+        if (!recorder) {
+            return false;
+        }
+    }
+    struct plg_recorder_ring *ring = &lane->recorded;
+    if (plg_is_defined(plan, recorder) &&
+        (plg_block_has_room(recorder, ring, plg_record_stride(record)) ||
+         plg_next_block(recorder, ring))) {
+        plg_block_append(ring, record);
+    } else {
+        plg_drop_line();
+    }
+    return true;
+}
+
+/* Acquire pairs with use_recorder; the count itself publishes nothing. */
+void plg_drop_line(void)
+{
+    struct plg_recorder *recorder =
+        atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire);
+    if (recorder && recorder != &unopened) {
+        __atomic_fetch_add(&recorder->header->dropped, 1, __ATOMIC_RELAXED);
+    } else {
+        plg_count_drop();
+    }
+}
+
+void plg_note_exit_in_recorder(void)
+{
+    if (last_opened) {
+        __atomic_store_n(&last_opened->header->exited, 1, __ATOMIC_RELAXED);
+    }
+}
+
+void plg_forget_recorder(void)
+{
+    last_opened = NULL;
+    plg_configure_recorder();
+}

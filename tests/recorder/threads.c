@@ -1,0 +1,74 @@
+/* The recorder inside one process, where the sanitizers can watch it. */
+#include "cli/recover/recover.h"
+#include "support/support.h"
+
+#include <paramlog.h>
+#include <paramlog/lstm.h>
+#include <pthread.h>
+#include <stdio.h>
+
+enum { THREADS = 6, LINES = 40000 };
+
+static void *log_lines(void *unused)
+{
+    for (int n = 0; n < LINES; n++) {
+        PARAMLOG(n);
+    }
+    return unused;
+}
+
+static struct plg_snapshot snapshot;
+
+static struct plg_salvage salvage_log(void)
+{
+    snapshot = plg_take_snapshot(LOG_FILE);
+    const struct plg_salvage salvage = plg_salvage_file(snapshot.bytes, snapshot.size);
+    ck_assert(snapshot.live && !salvage.damaged && !salvage.undefined);
+    return salvage;
+}
+
+static void start_recorder(void)
+{
+    ck_assert_int_eq(paramlog_set("mode", "recorder"), 0);
+    ck_assert_int_eq(paramlog_set("recorder_size", "1M"), 0);
+}
+
+START_TEST(threads_share_the_blocks_and_every_record_is_accounted_for)
+{
+    pthread_t threads[THREADS];
+    start_recorder();
+    for (int i = 0; i < THREADS; i++) {
+        ck_assert_int_eq(pthread_create(threads + i, NULL, log_lines, NULL), 0);
+    }
+    for (int i = 0; i < THREADS; i++) {
+        ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
+    }
+    struct plg_salvage salvage = salvage_log();
+    ck_assert_uint_gt(salvage.overwritten, 0);
+    ck_assert_uint_eq(salvage.count + salvage.overwritten, (uint64_t)THREADS * LINES);
+    plg_free_salvage(&salvage);
+}
+END_TEST
+
+START_TEST(sites_that_find_no_room_are_counted)
+{
+    static const paramlog_lstm_params params;
+    char fields[1000];
+    ck_assert_ptr_nonnull(freopen("warnings", "w", stderr));
+    start_recorder();
+    PARAMLOG(0);
+    /* Each change of the fields takes room among the definitions. */
+    for (int i = 0; i < 400; i++) {
+        snprintf(fields, sizeof fields, "key=%0900d", i);
+        ck_assert_int_eq(paramlog_set("fields", fields), 0);
+    }
+    PARAMLOG(params);
+    struct plg_salvage salvage = salvage_log();
+    ck_assert(salvage.count == 1 && salvage.header.dropped == 1);
+    ck_assert_ptr_nonnull(strstr(file_text("warnings"), "no room for more call sites"));
+    plg_free_salvage(&salvage);
+}
+END_TEST
+
+SUITE("recorder", threads_share_the_blocks_and_every_record_is_accounted_for,
+      sites_that_find_no_room_are_counted)
