@@ -1,0 +1,2 @@
+/* The same tests, compiled as C++. */
+#include "conditions.c" // NOLINT(bugprone-suspicious-include)
