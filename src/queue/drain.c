@@ -9,6 +9,9 @@ struct plg_lock plg_consumer_lock;
 /* Relaxed throughout: it is only a count. */
 static _Atomic uint64_t dropped;
 
+/* Whether the consumer is inside write_and_free. */
+static bool writing;
+
 void plg_count_drop(void)
 {
     atomic_fetch_add_explicit(&dropped, 1, memory_order_relaxed);
@@ -26,13 +29,16 @@ static void free_room(struct plg_lane *lane)
     }
 }
 
-/* Writes the outputs' buffers, and frees the room of their records, in `only` or in every lane. No
- * fatal signal comes in between, so to a handler the tails say exactly what is written. */
+/* Writes the outputs' buffers, and frees the room of their records, in `only` or in every lane. A
+ * handler finds either `writing` set, or that the tails say exactly what is written. */
 static void write_and_free(struct plg_lane *only)
 {
     struct plg_blocked blocked;
+    const bool hurried = only && atomic_load_explicit(&plg_drops_on_overflow, memory_order_relaxed);
     plg_block_signals(&blocked);
-    plg_write_outputs(&blocked);
+    writing = true;
+    plg_write_outputs(hurried ? PLG_NO_PATIENCE : PLG_FULL_PATIENCE, &blocked);
+    writing = false;
     for (struct plg_lane *lane = only ? only : plg_first_lane(); lane; lane = lane->next) {
         free_room(lane);
         if (only) {
@@ -135,6 +141,9 @@ void plg_drain_own(struct plg_lane *lane)
 
 void plg_drain_at_death(void)
 {
+    if (writing) {
+        write_and_free(NULL);
+    }
     plg_abandon_buffers();
     for (struct plg_lane *lane = plg_first_lane(); lane; lane = lane->next) {
         plg_ring_rewind(&lane->ring);
@@ -157,6 +166,7 @@ void plg_reset_consumer(struct plg_lane *kept)
 {
     plg_reset_lock(&plg_consumer_lock);
     plg_reset_lanes(kept);
+    writing = false;
     atomic_store_explicit(&dropped, 0, memory_order_relaxed);
     plg_reset_outputs();
 }

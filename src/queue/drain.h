@@ -15,7 +15,7 @@ size_t plg_drain(void);
 /* The same, and reports drops and losses even if no line comes with them. */
 void plg_drain_and_report(void);
 
-/* Writes the records of the caller's own lane. */
+/* Writes the records of the caller's own lane. With overflow=drop, it waits for no reader. */
 void plg_drain_own(struct plg_lane *lane);
 
 /* Drains for a thread that will not return to what it was doing, which may have been a drain. */

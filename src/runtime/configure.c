@@ -13,7 +13,6 @@
 enum source { SOURCE_DEFAULT, SOURCE_ENVIRONMENT, SOURCE_PROGRAM };
 
 struct plg_settings plg_settings;
-atomic_bool plg_drops_on_overflow;
 
 /* Release in plg_start pairs with acquire in plg_has_started. */
 static atomic_bool started;

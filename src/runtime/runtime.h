@@ -4,6 +4,7 @@
 
 #include "queue/drain.h"
 #include "settings/settings.h"
+#include "sink/channel.h"
 #include "site/plan.h"
 
 #pragma GCC visibility push(hidden)
@@ -58,7 +59,6 @@ static inline struct plg_plan *plg_plan_if_made(struct paramlog_site_ *site)
 /* configure.c: the settings in force. */
 
 extern struct plg_settings plg_settings;
-extern atomic_bool plg_drops_on_overflow;
 
 /* Needs the registry lock. Starts the library if this is the first use; false if that fails. */
 bool plg_start(void);

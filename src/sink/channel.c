@@ -9,14 +9,17 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define ROTATION_CHECK_NS 20000000
-#define POLL_MS 50
+#define POLL_NS 50000000
 #define PATIENCE_NS 1000000000
 
-/* Relaxed throughout: a blocked write looks again every POLL_MS. */
+atomic_bool plg_drops_on_overflow;
+
+/* Relaxed throughout: a blocked write looks again every POLL_NS. */
 static atomic_bool out_of_patience;
 
 void plg_lose_patience(void)
@@ -94,55 +97,84 @@ int plg_check_channel(struct plg_channel *channel)
 }
 
 /* A pipe keeps a write in one piece only up to PIPE_BUF, so each holds the lines that fit in that.
- */
+ * A longer line goes alone, and in parts if it must not hang: poll promises room for no more. */
 static size_t next_piece(struct plg_span text)
 {
     if (text.length <= PIPE_BUF) {
         return text.length;
     }
     const char *end = memrchr(text.text, '\n', PIPE_BUF);
+    if (!end && atomic_load_explicit(&plg_drops_on_overflow, memory_order_relaxed)) {
+        return PIPE_BUF;
+    }
     end = end ? end : memchr(text.text, '\n', text.length);
     return end ? (size_t)(end + 1 - text.text) : text.length;
 }
 
-static bool becomes_writable(struct plg_channel *channel, bool patient)
+/* While it waits, the host's signals come as they would without us. */
+static bool becomes_writable(struct plg_channel *channel, enum plg_patience patience,
+                             const struct plg_blocked *blocked)
 {
     struct pollfd request = {channel->fd, POLLOUT, 0};
     uint64_t since = 0;
     for (;;) {
-        const int ready = poll(&request, 1, channel->stalled ? 0 : POLL_MS);
+        const bool waits = patience != PLG_NO_PATIENCE && !channel->stalled;
+        const struct timespec timeout = {0, waits ? POLL_NS : 0};
+        const int ready = ppoll(&request, 1, &timeout, &blocked->before);
         if (ready > 0 || (ready < 0 && errno != EINTR)) {
             channel->stalled = false;
             return true;
         }
-        if (!patient || atomic_load_explicit(&out_of_patience, memory_order_relaxed)) {
-            since = since ? since : plg_steady_ns();
-            channel->stalled |= plg_steady_ns() - since > PATIENCE_NS;
-        }
-        if (channel->stalled) {
+        if (!waits) {
             return false;
+        }
+        if (patience == PLG_SOME_PATIENCE ||
+            atomic_load_explicit(&out_of_patience, memory_order_relaxed)) {
+            since = since ? since : plg_steady_ns();
+            channel->stalled = plg_steady_ns() - since > PATIENCE_NS;
         }
     }
 }
 
-int plg_write_channel(struct plg_channel *channel, struct plg_span *text, bool patient,
-                      const struct plg_blocked *blocked)
+/* A signal mostly comes as a write returns, so the piece counts as written from the start. */
+static int write_piece(int fd, struct plg_span *text, size_t length)
 {
-    while (text->length) {
-        if (!channel->regular && !becomes_writable(channel, patient)) {
-            return ETIMEDOUT;
-        }
-        const ssize_t written =
-            write(channel->fd, text->text, channel->regular ? text->length : next_piece(*text));
-        const int error = written < 0 ? errno : written == 0 ? EIO : 0;
-        if (!error) {
-            *text = plg_span_from(*text, (size_t)written);
-        } else if (error != EINTR && (error != EAGAIN || channel->regular)) {
-            plg_cancel_signal(blocked, error);
-            return error;
-        }
+    const struct plg_span whole = *text;
+    *text = plg_span_from(whole, length);
+    atomic_signal_fence(memory_order_seq_cst);
+    const ssize_t written = write(fd, whole.text, length);
+    *text = plg_span_from(whole, written > 0 ? (size_t)written : 0);
+    return written < 0 ? errno : written == 0 ? EIO : 0;
+}
+
+static int write_to_reader(struct plg_channel *channel, struct plg_span *text,
+                           enum plg_patience patience, const struct plg_blocked *blocked)
+{
+    const char *start = text->text;
+    sigset_t strict;
+    int error = 0;
+    plg_admit_signals(blocked, &strict);
+    while (text->length && (!error || error == EINTR || error == EAGAIN)) {
+        /* A line that is begun is worth a wait. */
+        const bool begun =
+            patience == PLG_NO_PATIENCE && text->text > start && text->text[-1] != '\n';
+        error = becomes_writable(channel, begun ? PLG_SOME_PATIENCE : patience, blocked)
+                    ? write_piece(channel->fd, text, next_piece(*text))
+                    : ETIMEDOUT;
     }
-    return 0;
+    pthread_sigmask(SIG_SETMASK, &strict, NULL);
+    return error;
+}
+
+int plg_write_channel(struct plg_channel *channel, struct plg_span *text,
+                      enum plg_patience patience, const struct plg_blocked *blocked)
+{
+    int error = channel->regular ? 0 : write_to_reader(channel, text, patience, blocked);
+    while (text->length && (!error || error == EINTR)) {
+        error = write_piece(channel->fd, text, text->length);
+    }
+    plg_cancel_signal(blocked, error);
+    return error;
 }
 
 void plg_warn_parts(const char *const *parts)
@@ -160,7 +192,7 @@ void plg_warn_parts(const char *const *parts)
     struct plg_blocked blocked;
     if (plg_check_channel(&channel) == 0) {
         plg_block_signals(&blocked);
-        plg_write_channel(&channel, &text, false, &blocked);
+        plg_write_channel(&channel, &text, PLG_SOME_PATIENCE, &blocked);
         plg_unblock_signals(&blocked);
     }
 }

@@ -6,6 +6,7 @@
 #include "base/span.h"
 #include "sink/signals.h"
 
+#include <stdatomic.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -24,13 +25,19 @@ struct plg_channel {
 int plg_check_channel(struct plg_channel *channel);
 void plg_close_channel(struct plg_channel *channel);
 
-/* Writes whole lines to a checked channel, and takes what it wrote off `text`. A reader that makes
- * no progress is waited for without end if `patient`, unless the process is ending. Returns 0 or an
- * errno value. */
-int plg_write_channel(struct plg_channel *channel, struct plg_span *text, bool patient,
-                      const struct plg_blocked *blocked);
+/* How long a reader that makes no progress is waited for: not at all, for a second, or until the
+ * process is ending. */
+enum plg_patience { PLG_NO_PATIENCE, PLG_SOME_PATIENCE, PLG_FULL_PATIENCE };
 
-/* From now on, no write is patient. */
+/* Writes whole lines to a checked channel, and takes what it wrote off `text`, which is up to date
+ * whenever a handler can run. Returns 0 or an errno value. */
+int plg_write_channel(struct plg_channel *channel, struct plg_span *text,
+                      enum plg_patience patience, const struct plg_blocked *blocked);
+
+/* The `overflow` setting. Relaxed throughout: it publishes nothing. */
+extern __attribute__((visibility("hidden"))) atomic_bool plg_drops_on_overflow;
+
+/* From now on, no write has full patience. */
 void plg_lose_patience(void);
 
 /* Writes "paramlog: ", the parts and a newline to stderr. The parts may hold any bytes. */

@@ -21,6 +21,7 @@ struct output {
     struct plg_channel channel;
     char *buffer;
     size_t used;
+    struct plg_span unsent; /* the rest of the buffer, while it is being written */
     uint64_t lost;  /* lines that could not be written, and are yet to be counted in the log */
     uint64_t drops; /* the count in the notice of drops that ends the buffer, if there is one */
     bool opened;    /* it has been open, so its path is good */
@@ -221,23 +222,25 @@ void plg_append_drops(uint64_t count)
 }
 
 /* Takes what it wrote off `text`. */
-static int write_text(struct output *o, struct plg_span *text, const struct plg_blocked *blocked)
+static int write_text(struct output *o, struct plg_span *text, enum plg_patience patience,
+                      const struct plg_blocked *blocked)
 {
     const char *start = text->text;
-    const int error = plg_write_channel(&o->channel, text, true, blocked);
+    const int error = plg_write_channel(&o->channel, text, patience, blocked);
     o->torn = text->text > start ? text->text[-1] != '\n' : o->torn;
     return error;
 }
 
 /* After a failure, output resumes on a fresh line that has the count. */
-static int write_loss(struct output *o, const struct plg_blocked *blocked)
+static int write_loss(struct output *o, enum plg_patience patience,
+                      const struct plg_blocked *blocked)
 {
     struct plg_notice notice;
     plg_make_notice(&notice, "lines could not be written", o->lost);
     notice_buffer[0] = '\n';
     const char *end = put_for_output(o, notice_buffer + o->torn, notice.layout, &notice.record);
     struct plg_span text = {notice_buffer, (size_t)(end - notice_buffer)};
-    const int error = write_text(o, &text, blocked);
+    const int error = write_text(o, &text, patience, blocked);
     o->lost = error ? o->lost : 0;
     return error;
 }
@@ -252,13 +255,15 @@ static uint64_t count_records(struct plg_span text)
     return count;
 }
 
-static void write_output(struct output *o, const struct plg_blocked *blocked)
+static void write_output(struct output *o, enum plg_patience patience,
+                         const struct plg_blocked *blocked)
 {
-    struct plg_span text = {o->buffer, o->used};
+    o->unsent = o->unsent.text ? o->unsent : (struct plg_span){o->buffer, o->used};
     int error = check_output(o);
-    error = !error && o->lost ? write_loss(o, blocked) : error;
-    error = error ? error : write_text(o, &text, blocked);
-    o->lost += count_records(text) + (text.length && o->drops ? o->drops - 1 : 0);
+    error = !error && o->lost ? write_loss(o, patience, blocked) : error;
+    error = error ? error : write_text(o, &o->unsent, patience, blocked);
+    o->lost += count_records(o->unsent) + (o->unsent.length && o->drops ? o->drops - 1 : 0);
+    o->unsent.text = NULL;
     o->used = 0;
     o->drops = 0;
     if (error && !o->warned) {
@@ -269,11 +274,11 @@ static void write_output(struct output *o, const struct plg_blocked *blocked)
     }
 }
 
-void plg_write_outputs(const struct plg_blocked *blocked)
+void plg_write_outputs(enum plg_patience patience, const struct plg_blocked *blocked)
 {
     for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
         if (o->settings.target != PLG_TARGET_CALLBACK && (o->used || o->lost)) {
-            write_output(o, blocked);
+            write_output(o, patience, blocked);
         }
     }
 }
@@ -281,8 +286,11 @@ void plg_write_outputs(const struct plg_blocked *blocked)
 void plg_abandon_buffers(void)
 {
     host_callback = NULL;
+    renderer.second = 0; /* it may be halfway through the date */
     for (int i = 0; i < PLG_OUTPUTS; i++) {
         outputs[i].used = 0;
+        outputs[i].lost += outputs[i].drops;
+        outputs[i].drops = 0;
     }
 }
 
@@ -292,6 +300,7 @@ void plg_reset_outputs(void)
     renderer.second = 0; /* another thread may have been halfway through the date */
     for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
         o->used = 0;
+        o->unsent.text = NULL;
         o->lost = o->drops = 0;
         o->torn = false;
         o->channel.next_check = 0; /* which finds that a path with %p now names another file */

@@ -3,7 +3,7 @@
 #define PLG_OUTPUTS_H
 
 #include "settings/settings.h"
-#include "sink/signals.h"
+#include "sink/channel.h"
 
 #include <paramlog.h>
 
@@ -21,7 +21,8 @@ void plg_open_outputs(void);
 /* True if plg_write_outputs must come before the next record. */
 bool plg_append_record(const struct plg_layout *layout, const struct plg_record *record);
 void plg_append_drops(uint64_t count);
-void plg_write_outputs(const struct plg_blocked *blocked);
+/* A second call takes up where a signal interrupted the first. */
+void plg_write_outputs(enum plg_patience patience, const struct plg_blocked *blocked);
 
 /* Warns of lines that an output has lost and had no chance to count in the log. */
 void plg_report_losses(void);

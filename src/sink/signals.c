@@ -9,17 +9,23 @@ const int plg_fatal_signals[PLG_FATAL_SIGNALS] = {SIGSEGV, SIGBUS,  SIGILL,
 void plg_block_signals(struct plg_blocked *blocked)
 {
     sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    sigaddset(&signals, SIGXFSZ);
-    for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
-        sigaddset(&signals, plg_fatal_signals[i]);
-    }
+    sigfillset(&signals);
     pthread_sigmask(SIG_BLOCK, &signals, &blocked->before);
     sigemptyset(&blocked->pending);
     if (sigismember(&blocked->before, SIGPIPE) || sigismember(&blocked->before, SIGXFSZ)) {
         sigpending(&blocked->pending);
     }
+}
+
+void plg_admit_signals(const struct plg_blocked *blocked, sigset_t *strict)
+{
+    sigset_t signals = blocked->before;
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
+        sigaddset(&signals, plg_fatal_signals[i]);
+    }
+    pthread_sigmask(SIG_SETMASK, &signals, strict);
 }
 
 void plg_unblock_signals(const struct plg_blocked *blocked)
