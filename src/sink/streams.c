@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define HIGH_DESCRIPTOR 200
+
 struct stream {
     bool open;
     mode_t mode;
@@ -37,17 +39,24 @@ void plg_note_streams(void)
     }
 }
 
-/* dup2 and freopen leave no mark, so this goes by the signs of an accident: the stream was closed
- * from the start; it is close-on-exec, as no redirection is; or standard input has gone too, and
- * not to a device, as it would in a daemon. One file on both streams is no accident. */
-static bool is_redirected(int fd, struct stream now)
+/* Whether standard input is as it was, or as a daemon or a parent would set it. */
+static bool input_looks_deliberate(void)
 {
-    if (S_ISCHR(now.mode) || same_stream(now, look_at(fd == 1 ? 2 : 1))) {
+    const struct stream input = look_at(STDIN_FILENO);
+    if (same_stream(input, streams_at_start[0])) {
         return true;
     }
-    const struct stream input = look_at(STDIN_FILENO);
-    return streams_at_start[fd].open && fcntl(fd, F_GETFD) == 0 &&
-           (same_stream(input, streams_at_start[0]) || S_ISCHR(input.mode) || S_ISFIFO(input.mode));
+    return (S_ISCHR(input.mode) || S_ISFIFO(input.mode)) && fcntl(STDIN_FILENO, F_GETFD) == 0 &&
+           !(S_ISFIFO(input.mode) && same_stream(input, look_at(STDOUT_FILENO)));
+}
+
+/* dup2 and freopen leave no mark, so this goes by the signs of an accident: the descriptor is
+ * close-on-exec, as no redirection is; the stream was closed from the start; or standard input has
+ * gone too. One file on both streams is no accident. */
+static bool is_redirected(int fd, struct stream now)
+{
+    return fcntl(fd, F_GETFD) == 0 && (same_stream(now, look_at(fd == 1 ? 2 : 1)) ||
+                                       (streams_at_start[fd].open && input_looks_deliberate()));
 }
 
 bool plg_is_stream(int fd, bool *regular)
@@ -59,10 +68,14 @@ bool plg_is_stream(int fd, bool *regular)
 
 int plg_above_streams(int fd)
 {
-    if (fd < 0 || fd > STDERR_FILENO) {
+    if (fd < 0 || fd >= HIGH_DESCRIPTOR) {
         return fd;
     }
-    const int moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int moved = fcntl(fd, F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR);
+    if (moved < 0 && fd > STDERR_FILENO) {
+        return fd;
+    }
+    moved = moved < 0 ? fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : moved;
     close(fd);
     return moved;
 }

@@ -10,8 +10,9 @@ void plg_note_streams(void);
 /* Whether lines may go to descriptor 1 or 2; if so, whether it is a regular file. */
 bool plg_is_stream(int fd, bool *regular);
 
-/* Moves a new descriptor off 0 to 2, where the host's own output would land in our file. Passes a
- * failure through. */
+/* Moves a new descriptor off 0 to 2, where the host's own output would land in our file, and if it
+ * can, off the numbers that the host would be given first after closing it. Passes a failure
+ * through. */
 int plg_above_streams(int fd);
 
 #endif
