@@ -8,6 +8,9 @@
 /* From the kernel's ABI; not every libc comes with <linux/futex.h>. */
 enum { FUTEX_SLEEP = 128, FUTEX_ROUSE = 129 };
 
+/* The holder of a lock that frees itself. No thread has this id. */
+#define LAPSING_HOLDER UINT32_MAX
+
 static _Thread_local uint32_t cached_tid;
 
 void plg_sleep_on(atomic_uint *word, unsigned value, long microseconds)
@@ -54,6 +57,12 @@ bool plg_lock_within(struct plg_lock *lock, int milliseconds)
         }
         const uint64_t now = plg_steady_ns();
         start = start ? start : now;
+        if (holder == LAPSING_HOLDER &&
+            now >= atomic_load_explicit(&lock->free_at, memory_order_relaxed) &&
+            atomic_compare_exchange_strong_explicit(&lock->holder, &holder, plg_tid(),
+                                                    memory_order_seq_cst, memory_order_seq_cst)) {
+            return true;
+        }
         if (holder == plg_tid() ||
             (milliseconds >= 0 && now - start >= (uint64_t)milliseconds * 1000000)) {
             return false;
@@ -70,6 +79,14 @@ void plg_unlock(struct plg_lock *lock)
     if (atomic_load_explicit(&lock->waiters, memory_order_seq_cst)) {
         plg_wake(&lock->holder, 1);
     }
+}
+
+/* The second store publishes the first. */
+void plg_unlock_after(struct plg_lock *lock, int milliseconds)
+{
+    atomic_store_explicit(&lock->free_at, plg_steady_ns() + (uint64_t)milliseconds * 1000000,
+                          memory_order_relaxed);
+    atomic_store_explicit(&lock->holder, LAPSING_HOLDER, memory_order_seq_cst);
 }
 
 /* Relaxed: only this thread stores its own id. */

@@ -22,11 +22,14 @@ void plg_forget_tid(void);
 struct plg_lock {
     atomic_uint holder;
     atomic_uint waiters;
+    _Atomic uint64_t free_at; /* see plg_unlock_after */
 };
 
 /* False if the time runs out, or if this thread is the holder. */
 bool plg_lock_within(struct plg_lock *lock, int milliseconds);
 void plg_unlock(struct plg_lock *lock);
+/* Gives the lock up, but lets no one take it for the time given. */
+void plg_unlock_after(struct plg_lock *lock, int milliseconds);
 bool plg_holds(struct plg_lock *lock);
 void plg_reset_lock(struct plg_lock *lock);
 

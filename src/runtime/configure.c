@@ -246,12 +246,19 @@ int paramlog_set_callback(paramlog_callback *callback, void *user)
     return -error;
 }
 
-void paramlog_flush(void)
+void plg_flush_within(int milliseconds)
 {
-    const struct plg_visit visit = plg_begin_visit();
-    if (plg_has_started() && !plg_holds(&plg_registry_lock) && plg_lock(&plg_consumer_lock)) {
+    if (plg_has_started() && plg_lock_within(&plg_consumer_lock, milliseconds)) {
         plg_drain_and_report();
         plg_unlock(&plg_consumer_lock);
     }
+}
+
+/* If a handler has interrupted the holder of the registry lock, the consumer may be waiting for
+ * that lock. */
+void paramlog_flush(void)
+{
+    const struct plg_visit visit = plg_begin_visit();
+    plg_flush_within(plg_holds(&plg_registry_lock) ? 1000 : PLG_FOREVER);
     plg_end_visit(visit);
 }

@@ -65,6 +65,8 @@ bool plg_start(void);
 bool plg_has_started(void);
 /* Needs the registry lock. Makes the mode sync for good, or until the host sets it. */
 void plg_force_sync(bool for_good);
+/* paramlog_flush, unless the consumer lock takes longer than this to get. */
+void plg_flush_within(int milliseconds);
 
 /* writer.c: the thread that drains in async mode. */
 
