@@ -12,6 +12,8 @@
 #define LONGEST_NAP_US 16000
 #define NAPS_BEFORE_SLEEP 10
 #define SLEEP_US 1000000
+/* So many lines are written by their callers, if each may come from a handler. */
+#define DOUBTS_MAX 1000
 /* After a drain of this much, more is surely waiting. */
 #define HEAVY_DRAIN (PLG_RING_SIZE / 16)
 
@@ -97,6 +99,7 @@ static void *run_writer(void *unused)
         }
     }
     /* If it is the last thread, the exit handlers run on it, and they may log. */
+    plg_thread.borrows = true;
     plg_thread.busy = false;
     return unused;
 }
@@ -140,17 +143,43 @@ static void start_writer(void)
     }
 }
 
+/* A handler runs with its own signal blocked. So do some ordinary threads, all their lives. */
+static bool may_be_in_handler(void)
+{
+    sigset_t blocked;
+    struct sigaction action;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    for (int signal = 1; signal < NSIG; signal++) {
+        if (sigismember(&blocked, signal) == 1 && sigaction(signal, NULL, &action) == 0 &&
+            action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* pthread_create allocates, which a handler must not. And if the last thread has ended and runs the
+ * exit handlers, the end of a new one would call exit a second time. */
+static bool may_start_writer(void)
+{
+    static unsigned doubts; /* under the consumer lock */
+    return !plg_thread.borrows &&
+           (doubts == DOUBTS_MAX || !may_be_in_handler() || ++doubts == DOUBTS_MAX);
+}
+
 void plg_attend(struct plg_lane *lane)
 {
     if ((attention_now() & (PLG_SYNC | PLG_NO_WRITER)) && plg_lock(&plg_consumer_lock)) {
-        if ((attention_now() & (PLG_SYNC | PLG_NO_WRITER)) == PLG_NO_WRITER) {
+        if ((attention_now() & (PLG_SYNC | PLG_NO_WRITER)) == PLG_NO_WRITER && may_start_writer()) {
             start_writer();
         }
-        if (attention_now() & PLG_SYNC) {
+        if (attention_now() & (PLG_SYNC | PLG_NO_WRITER)) {
             plg_drain_own(lane);
         }
         plg_unlock(&plg_consumer_lock);
-    } else if (attention_now() & PLG_WRITER_ASLEEP) {
+    }
+    /* Also after the lock: the writer may have thought of retiring, and gone back to sleep. */
+    if (attention_now() & PLG_WRITER_ASLEEP) {
         plg_rouse_writer();
     }
 }
