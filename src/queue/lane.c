@@ -56,7 +56,7 @@ void plg_return_lane(struct plg_lane *lane)
 void plg_reset_lanes(struct plg_lane *kept)
 {
     for (struct plg_lane *lane = plg_first_lane(); lane; lane = lane->next) {
-        plg_ring_reset(&lane->ring);
+        plg_ring_discard(&lane->ring);
         atomic_store_explicit(&lane->taken, lane == kept, memory_order_relaxed);
     }
     atomic_store_explicit(&lanes_taken, kept != NULL, memory_order_relaxed);

@@ -35,6 +35,13 @@ static inline void plg_ring_reset(struct plg_spsc_ring *ring)
     atomic_store_explicit(&ring->tail, PLG_RING_START, memory_order_relaxed);
 }
 
+/* The same, but a record that is being made stays where it is. */
+static inline void plg_ring_discard(struct plg_spsc_ring *ring)
+{
+    ring->tail_seen = ring->read = atomic_load_explicit(&ring->head, memory_order_relaxed);
+    atomic_store_explicit(&ring->tail, ring->read, memory_order_relaxed);
+}
+
 static inline struct plg_record *plg_ring_at(struct plg_spsc_ring *ring, unsigned position)
 {
     return (void *)(ring->bytes + position % PLG_RING_SIZE);

@@ -6,27 +6,33 @@
 #include "sink/streams.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 /* False if fork was called by a handler that interrupted the holder. */
 static _Thread_local bool locked_for_fork;
+/* The thread is busy all through a fork, so a line from another fork handler is a counted drop. */
+static _Thread_local bool busy_before_fork;
 
 /* The parent may be about to _exit, as in daemon(), so its lines are written first. */
 static void before_fork(void)
 {
-    const struct plg_visit visit = plg_begin_visit();
+    struct plg_visit visit = plg_begin_visit();
     if (!visit.was_busy) {
         plg_await_writer();
     }
     locked_for_fork = plg_lock(&plg_registry_lock);
+    busy_before_fork = visit.was_busy;
+    visit.was_busy = true;
     plg_end_visit(visit);
 }
 
 static void after_fork_in_parent(void)
 {
-    const struct plg_visit visit = plg_begin_visit();
+    struct plg_visit visit = plg_begin_visit();
     if (locked_for_fork) {
         plg_unlock(&plg_registry_lock);
     }
+    visit.was_busy = busy_before_fork;
     plg_end_visit(visit);
 }
 
@@ -34,7 +40,8 @@ static void after_fork_in_parent(void)
  * unless it must never wait. */
 static void after_fork_in_child(void)
 {
-    const struct plg_visit visit = plg_begin_visit();
+    struct plg_visit visit = plg_begin_visit();
+    visit.was_busy = busy_before_fork;
     plg_forget_tid();
     plg_thread.tid = plg_tid();
     plg_reset_lock(&plg_registry_lock);
@@ -50,6 +57,8 @@ static void after_fork_in_child(void)
     plg_end_visit(visit);
 }
 
+static void on_exit_or_unload(void);
+
 void plg_watch_process(void)
 {
     static bool watching;
@@ -57,6 +66,7 @@ void plg_watch_process(void)
         watching = true;
         plg_note_streams();
         pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+        at_quick_exit(on_exit_or_unload);
     }
 }
 
