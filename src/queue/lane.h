@@ -7,9 +7,11 @@
 #include "queue/ring.h"
 #include "recorder/recorder.h"
 
+#define PLG_SIGNAL_STACK_SIZE ((size_t)256 << 10)
+
 struct plg_lane {
     /* First, so that a handler that overruns it does not run into the ring. */
-    unsigned char signal_stack[256 << 10];
+    unsigned char signal_stack[PLG_SIGNAL_STACK_SIZE];
     _Alignas(64) unsigned char scratch[PLG_SCRATCH_SIZE];
     char message[PLG_TEXT_MAX + 2]; /* PARAMLOG_PRINTF's */
 

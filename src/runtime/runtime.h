@@ -39,6 +39,10 @@ void plg_stop_threads(void);
 /* False if memory has run out. */
 bool plg_attach_thread(void);
 void plg_detach_thread(void);
+/* Without a stack of its own, a handler cannot run after a stack overflow. These do nothing to a
+ * thread that has another, and `stack` has PLG_SIGNAL_STACK_SIZE bytes. */
+bool plg_lend_signal_stack(void *stack);
+void plg_take_back_signal_stack(const void *stack);
 
 /* sites.c: the sites that have been seen, and their plans. */
 
@@ -117,6 +121,10 @@ bool plg_crash_handlers_wanted(void);
 
 /* Runs as a constructor, and at first use in case that comes earlier. */
 void plg_watch_process(void);
+
+/* unload.c */
+
+bool plg_can_be_unloaded(void);
 
 #pragma GCC visibility pop
 

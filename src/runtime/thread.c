@@ -1,9 +1,11 @@
 /* Gives a thread its lane, and takes it back when the thread ends. */
+#include "base/memory.h"
 #include "runtime/runtime.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <unistd.h>
 
 _Thread_local struct plg_thread plg_thread;
 
@@ -27,21 +29,35 @@ void plg_end_visit(struct plg_visit visit)
     errno = visit.error;
 }
 
-/* Without a stack of its own, a handler cannot run after a stack overflow. */
-static bool lend_signal_stack(struct plg_lane *lane)
+static bool lacks_signal_stack(void)
 {
-    const stack_t ours = {.ss_sp = lane->signal_stack, .ss_size = sizeof lane->signal_stack};
     stack_t current;
-    return sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE) &&
-           sigaltstack(&ours, NULL) == 0;
+    return sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE);
 }
 
-static void take_back_signal_stack(const struct plg_lane *lane)
+bool plg_lend_signal_stack(void *stack)
+{
+    const stack_t ours = {.ss_sp = stack, .ss_size = PLG_SIGNAL_STACK_SIZE};
+    return stack && lacks_signal_stack() && sigaltstack(&ours, NULL) == 0;
+}
+
+void plg_take_back_signal_stack(const void *stack)
 {
     const stack_t none = {.ss_flags = SS_DISABLE};
     stack_t current;
-    if (sigaltstack(NULL, &current) == 0 && current.ss_sp == lane->signal_stack) {
+    if (sigaltstack(NULL, &current) == 0 && current.ss_sp == stack) {
         sigaltstack(&none, NULL);
+    }
+}
+
+/* No thread can take back another's signal stack, so a copy that can be unloaded lends none. It
+ * gives one to the main thread, which has it still when the next copy is loaded. */
+static void provide_signal_stack(struct plg_thread *self)
+{
+    if (!plg_can_be_unloaded()) {
+        self->has_signal_stack = plg_lend_signal_stack(self->lane->signal_stack);
+    } else if (self->tid == (uint32_t)getpid() && lacks_signal_stack()) {
+        plg_lend_signal_stack(plg_map_for_good(PLG_SIGNAL_STACK_SIZE));
     }
 }
 
@@ -55,8 +71,10 @@ bool plg_attach_thread(void)
     }
     self->borrows = self->borrows || !atomic_load_explicit(&has_end_key, memory_order_acquire) ||
                     pthread_setspecific(end_key, self) != 0;
-    self->has_signal_stack =
-        !self->borrows && plg_crash_handlers_wanted() && lend_signal_stack(self->lane);
+    self->has_signal_stack = false;
+    if (!self->borrows && plg_crash_handlers_wanted()) {
+        provide_signal_stack(self);
+    }
     return true;
 }
 
@@ -64,7 +82,7 @@ void plg_detach_thread(void)
 {
     struct plg_thread *self = &plg_thread;
     if (self->has_signal_stack) {
-        take_back_signal_stack(self->lane);
+        plg_take_back_signal_stack(self->lane->signal_stack);
     }
     plg_return_lane(self->lane);
     self->lane = NULL;

@@ -1,6 +1,7 @@
 /* The writer naps between drains. After a quiet spell it sleeps until a producer rouses it, and
  * when no thread that logs is left it ends, so that it never keeps the process alive. */
 #include "base/clock.h"
+#include "base/memory.h"
 #include "runtime/runtime.h"
 #include "sink/channel.h"
 #include "sink/outputs.h"
@@ -77,10 +78,11 @@ static long time_to_rest(unsigned quiet_passes)
                : LONGEST_NAP_US;
 }
 
-static void *run_writer(void *unused)
+static void *run_writer(void *signal_stack)
 {
     prctl(PR_SET_NAME, "paramlog");
     plg_thread.busy = true;
+    plg_lend_signal_stack(signal_stack);
     for (unsigned quiet_passes = 0;;) {
         const unsigned rung = atomic_load_explicit(&bell, memory_order_relaxed);
         take_turn();
@@ -101,7 +103,8 @@ static void *run_writer(void *unused)
     /* If it is the last thread, the exit handlers run on it, and they may log. */
     plg_thread.borrows = true;
     plg_thread.busy = false;
-    return unused;
+    plg_take_back_signal_stack(signal_stack);
+    return NULL;
 }
 
 /* Needs the consumer lock, which a writer that has retired no longer wants. */
@@ -117,13 +120,15 @@ static void join_writer(void)
  * a fault in a callback would end the process before any handler could run. */
 static int create_writer(void)
 {
+    static void *signal_stack;
+    signal_stack = signal_stack ? signal_stack : plg_map(PLG_SIGNAL_STACK_SIZE);
     sigset_t blocked, before;
     sigfillset(&blocked);
     for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
         sigdelset(&blocked, plg_fatal_signals[i]);
     }
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    const int error = pthread_create(&writer, NULL, run_writer, NULL);
+    const int error = pthread_create(&writer, NULL, run_writer, signal_stack);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
 }

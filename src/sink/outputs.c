@@ -166,6 +166,13 @@ void plg_open_outputs(void)
     }
 }
 
+void plg_close_outputs(void)
+{
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        plg_close_channel(&outputs[i].channel);
+    }
+}
+
 static char *put_for_output(const struct output *o, char *out, const struct plg_layout *layout,
                             const struct plg_record *record)
 {

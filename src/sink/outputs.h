@@ -17,6 +17,8 @@ void plg_set_output_callback(paramlog_callback *callback, void *user);
 
 /* Opens the files that are still to be opened. One that fails is replaced by stderr. */
 void plg_open_outputs(void);
+/* For a library that is being unloaded. */
+void plg_close_outputs(void);
 
 /* True if plg_write_outputs must come before the next record. */
 bool plg_append_record(const struct plg_layout *layout, const struct plg_record *record);
