@@ -28,6 +28,11 @@ struct layer *conv_configure(struct arena *arena, const char *name, const paraml
 struct layer *pool_configure(struct arena *arena, const char *name, const paramlog_tensor *input,
                              paramlog_pooling_layer_info pool_info);
 
+/* Axis k of the output is axis order.values[k] of the input, which has four. `layout` names the
+ * axes of the output. */
+struct layer *permute_configure(struct arena *arena, const char *name, const paramlog_tensor *input,
+                                paramlog_permute_order order, paramlog_data_layout layout);
+
 /* The weights of one gate of an LSTM cell: units x inputs, units x units, and units. */
 struct gate {
     const paramlog_tensor *input_weights, *recurrent_weights, *bias;

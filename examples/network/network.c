@@ -46,6 +46,13 @@ static bool add_pool(struct network *network, const char *name, paramlog_pooling
     return append(network, pool_configure(&network->arena, name, network->output, info));
 }
 
+static bool add_channels_first(struct network *network, const char *name)
+{
+    const paramlog_permute_order order = {{BATCH, CHANNELS, HEIGHT, WIDTH}};
+    return append(network,
+                  permute_configure(&network->arena, name, network->output, order, PARAMLOG_NCHW));
+}
+
 static struct gate new_gate(struct network *network, int64_t units)
 {
     const int64_t inputs = tensor_count(network->output);
@@ -98,7 +105,7 @@ bool network_configure(struct network *network, int size)
            add_conv(network, "conv3", 16, 3, steps(2, 0, 1), relu) &&
            add_conv(network, "conv4", 8, 1, steps(1, 0, 0), none) &&
            add_pool(network, "pool2", PARAMLOG_POOL_AVG, 3, steps(2, 1, 1)) &&
-           add_lstm(network, "lstm", 6);
+           add_channels_first(network, "permute") && add_lstm(network, "lstm", 6);
 }
 
 void network_run(const struct network *network)

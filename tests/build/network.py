@@ -47,7 +47,7 @@ def features(image, random):
     x = windows(x, 2, 2).max((3, 4))
     x = conv(x, 16, 3, 2, (0, 1)).clip(0)
     x = conv(x, 8, 1, 1, (0, 0), biased=False)
-    return np.nanmean(windows(x, 3, 2, (1, 1), np.nan), (3, 4)).ravel()
+    return np.nanmean(windows(x, 3, 2, (1, 1), np.nan), (3, 4)).transpose(2, 0, 1).ravel()
 
 
 def expected(stream, frames, size, units=6):
