@@ -110,6 +110,52 @@ static const char *parse_recorder_size(const struct plg_setting *setting, void *
     return valid ? NULL : "";
 }
 
+static const char *parse_amount(void *field, struct plg_span value, uint64_t least, uint64_t most)
+{
+    uint64_t amount;
+    const bool valid = parse_bytes(value, &amount) && amount >= least && amount <= most;
+    *(int64_t *)field = (int64_t)amount;
+    return valid ? NULL : "";
+}
+
+static const char *parse_dump_limit(const struct plg_setting *setting, void *field,
+                                    struct plg_span value)
+{
+    (void)setting;
+    return parse_amount(field, value, 0, INT64_MAX);
+}
+
+static const char *parse_index(const struct plg_setting *setting, void *field,
+                               struct plg_span value)
+{
+    (void)setting;
+    *(int64_t *)field = PLG_ALL;
+    return plg_find_word(value, "all") ? NULL : parse_amount(field, value, 0, INT64_MAX - 1);
+}
+
+static const char *parse_grid_precision(const struct plg_setting *setting, void *field,
+                                        struct plg_span value)
+{
+    (void)setting;
+    return parse_amount(field, value, 0, 9);
+}
+
+static const char *parse_grid_size(const struct plg_setting *setting, void *field,
+                                   struct plg_span value)
+{
+    (void)setting;
+    return parse_amount(field, value, 2, PLG_GRID_SIZE_MAX);
+}
+
+static const char *parse_dump_dir(const struct plg_setting *setting, void *field,
+                                  struct plg_span value)
+{
+    (void)setting;
+    *(char *)field = '\0';
+    return plg_find_word(value, "none, off") ? NULL : plg_parse_path(field, plg_trim(value));
+}
+
+#define INDEX_VALUES "all, or an index from 0"
 #define FIELD_AT(name) offsetof(struct plg_settings, name)
 /* clang-format off */
 #define OUTPUT_ROWS(i, key, format_key)                                                            \
@@ -133,6 +179,17 @@ const struct plg_setting plg_setting_table[] = {
     OUTPUT_ROWS(1, "output2", "output2_format"),
     OUTPUT_ROWS(2, "output3", "output3_format"),
     OUTPUT_ROWS(3, "output4", "output4_format"),
+    {"dump_dir", parse_dump_dir, FIELD_AT(dump.directory),
+     "none, or a path, with %p, %h and %e{VAR}", false},
+    {"dump_limit", parse_dump_limit, FIELD_AT(dump.limit), "a number of bytes, such as 500M",
+     false},
+    {"dump_format", parse_choice, FIELD_AT(dump.format), "npy, text", false},
+    {"dump_batch", parse_index, FIELD_AT(dump.batch), INDEX_VALUES, false},
+    {"dump_channel", parse_index, FIELD_AT(dump.channel), INDEX_VALUES, false},
+    {"grid_precision", parse_grid_precision, FIELD_AT(grid.precision), "0 to 9", false},
+    {"grid_size", parse_grid_size, FIELD_AT(grid.size), "2 to 128", false},
+    {"grid_batch", parse_index, FIELD_AT(grid.batch), INDEX_VALUES, false},
+    {"grid_channel", parse_index, FIELD_AT(grid.channel), INDEX_VALUES, false},
     {NULL, NULL, 0, NULL, false}};
 _Static_assert(sizeof plg_setting_table / sizeof *plg_setting_table <= PLG_SETTINGS_MAX,
                "raise PLG_SETTINGS_MAX");
@@ -152,6 +209,10 @@ void plg_default_settings(struct plg_settings *settings)
     settings->level = PARAMLOG_INFO;
     settings->overflow = PLG_OVERFLOW_WAIT;
     settings->crash_handler = PLG_ON;
+    settings->dump.format = PLG_DUMP_NPY;
+    settings->dump.limit = (int64_t)1 << 30;
+    settings->dump.batch = settings->dump.channel = PLG_ALL;
+    settings->grid = (struct plg_grid_settings){4, 16, PLG_ALL, PLG_ALL};
     settings->recorder_size = (size_t)16 << 20;
     for (int i = 0; i < PLG_OUTPUTS; i++) {
         settings->outputs[i].target = i == 0 ? PLG_TARGET_STDERR : PLG_TARGET_NONE;

@@ -33,6 +33,22 @@ struct plg_output_settings {
     char path[PLG_PATH_MAX];
 };
 
+/* In the place of the index of one batch or channel. */
+#define PLG_ALL (-1)
+#define PLG_GRID_SIZE_MAX 128
+
+enum plg_dump_format { PLG_DUMP_NPY = 1, PLG_DUMP_TEXT };
+
+struct plg_dump_settings {
+    int format;
+    int64_t limit, batch, channel;
+    char directory[PLG_PATH_MAX]; /* empty for none */
+};
+
+struct plg_grid_settings {
+    int64_t precision, size, batch, channel;
+};
+
 struct plg_settings {
     int level;
     int mode;
@@ -41,6 +57,8 @@ struct plg_settings {
     size_t recorder_size;
     char filter[PLG_FILTER_MAX];
     struct plg_constants constants;
+    struct plg_dump_settings dump;
+    struct plg_grid_settings grid;
     struct plg_output_settings outputs[PLG_OUTPUTS];
 };
 
@@ -53,7 +71,7 @@ struct plg_setting {
     bool touches_outputs; /* earlier lines are written before it changes */
 };
 
-#define PLG_SETTINGS_MAX 32
+#define PLG_SETTINGS_MAX 48
 extern const struct plg_setting plg_setting_table[]; /* ends with a NULL key */
 
 void plg_default_settings(struct plg_settings *settings);
