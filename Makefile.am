@@ -31,6 +31,7 @@ include include/local.am
 include include/paramlog/local.am
 include src/local.am
 include src/float/local.am
+include src/tensor/local.am
 include src/cli/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am
@@ -43,5 +44,6 @@ include tests/float/local.am
 include tests/types/local.am
 include tests/checks/local.am
 include tests/cxx/local.am
+include tests/values/local.am
 include tests/cli/local.am
 include tests/build/local.am

@@ -13,6 +13,11 @@
 
 #define PARAMLOG_MAX_RANK 8
 
+/* Private: another name for `blocking`, which logs what follows from it. */
+typedef struct paramlog_blocked_ {
+    const char *blocking;
+} paramlog_blocked_;
+
 /* The members after `shape` are left out of a line while they are zero. */
 typedef struct paramlog_tensor_info {
     int32_t rank; /* 0 is a scalar */
@@ -23,16 +28,22 @@ typedef struct paramlog_tensor_info {
     paramlog_quantization_info quantization;
     int64_t offset;                       /* from the start of the data, in elements */
     const paramlog_padding_info *padding; /* `rank` of them */
-    const char *blocking;                 /* a oneDNN tag, "aBcd8b", or its usual name, "nChw8c" */
+    __extension__ union {
+        const char *blocking; /* a oneDNN tag, "aBcd8b", or its usual name, "nChw8c" */
+        paramlog_blocked_ blocked_;
+    };
     const paramlog_tensor_details *details;
 } paramlog_tensor_info;
+
+#include <paramlog/detail/blocks.h>
 
 #define PARAMLOG_BUILTIN_
 #define PARAMLOG_STRUCT                                                                            \
     paramlog_tensor_info, PARAMLOG_SHAPE(shape, rank), dtype, layout,                              \
         PARAMLOG_OPTIONAL(PARAMLOG_ARRAY(strides, rank)), PARAMLOG_OPTIONAL(quantization),         \
         PARAMLOG_OPTIONAL(offset), PARAMLOG_OPTIONAL(PARAMLOG_ARRAY(padding, rank)),               \
-        PARAMLOG_OPTIONAL(blocking), PARAMLOG_OPTIONAL(details)
+        PARAMLOG_OPTIONAL(blocking), PARAMLOG_OPTIONAL(PARAMLOG_NAMED("", blocked_)),              \
+        PARAMLOG_OPTIONAL(details)
 #include <paramlog/describe.h>
 
 /* Private: what <paramlog/dlpack.h> finds in a DLTensor and cannot say in a paramlog_tensor_info.

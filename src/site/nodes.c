@@ -2,6 +2,7 @@
  * cycles end. The list of nodes is its own work queue, so the stack stays small. */
 #include "base/memory.h"
 #include "site/draft.h"
+#include "site/plan.h"
 
 static uint32_t add_nodes(struct plg_draft *d, uint32_t count)
 {
@@ -125,11 +126,10 @@ static void set_value(struct plg_draft *d, uint32_t at, const struct paramlog_re
     }
 }
 
-/* The first description, after the field's own, that fits a field that was waiting for one. */
-static const struct paramlog_type_ *linked_type(const struct plg_draft *d, uint32_t waiting)
+const struct paramlog_type_ *plg_linked_type(const struct paramlog_site_ *site, uint32_t waiting)
 {
     const struct paramlog_type_ *found = NULL;
-    for (const struct paramlog_link_ *link = d->site->links; link; link = link->previous) {
+    for (const struct paramlog_link_ *link = site->links; link; link = link->previous) {
         if (link->waiting - waiting < link->match_count && link->matches[link->waiting - waiting]) {
             found = link->type;
         }
@@ -198,7 +198,7 @@ static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uin
     struct plg_source *source = d->sources + at;
     struct paramlog_ref_ ref = field->ref;
     if (field->waiting) {
-        ref.type = linked_type(d, field->waiting);
+        ref.type = plg_linked_type(d->site, field->waiting);
     }
     source->step.offset = field->offset;
     source->step.count_offset = field->count_offset;
@@ -346,7 +346,8 @@ static bool is_open_ended(const struct plg_draft *d, const struct paramlog_type_
             return true;
         }
         if (ref->form == PARAMLOG_FORM_ONE_ && ref->kind == PARAMLOG_KIND_OPAQUE_ &&
-            is_open_ended(d, field->waiting ? linked_type(d, field->waiting) : ref->type)) {
+            is_open_ended(d,
+                          field->waiting ? plg_linked_type(d->site, field->waiting) : ref->type)) {
             return true;
         }
     }

@@ -32,6 +32,9 @@ const struct plg_plan *plg_plan_by_id(uint32_t id);
 /* Whether the plan's site has yet to log these values, which it then remembers. */
 bool plg_is_new(struct plg_plan *plan, const void *values, size_t size);
 
+/* The first description, after the field's own, that fits a field that was waiting for one. */
+const struct paramlog_type_ *plg_linked_type(const struct paramlog_site_ *site, uint32_t waiting);
+
 const char *plg_file_name(const char *path);
 
 #endif

@@ -57,7 +57,7 @@ START_TEST(each_optional_part_shows_alone)
     assert_adds("t.offset=-4294967296", .offset = -4294967296);
     assert_adds("t.padding.0.before=1 t.padding.0.after=2 t.padding.1.before=3 t.padding.1.after=4",
                 .padding = padding);
-    assert_adds("t.blocking=aB8b", .blocking = "aB8b");
+    assert_adds("t.blocking=odd", .blocking = "odd");
 }
 END_TEST
 

@@ -1,0 +1,50 @@
+#include "tensor/argument.h"
+
+#include "site/plan.h"
+
+#define VIEWS_IN_A_ROW_MAX 16
+
+/* Each file has its own copy of a description, so ours is known by its private last member. */
+static bool describes_tensor(const struct paramlog_type_ *type)
+{
+    const struct paramlog_field_ *last = type->fields + type->count - 1;
+    return !type->view && type->size == sizeof(paramlog_tensor) &&
+           last->offset == offsetof(paramlog_tensor, dlpack_) && strcmp(last->name, "dlpack") == 0;
+}
+
+const char *plg_find_tensor(const paramlog_tensor **tensor, const struct paramlog_site_ *site,
+                            struct paramlog_ref_ ref, const void *value,
+                            struct plg_view_results *results)
+{
+    size_t used = 0;
+    for (int views = 0; views < VIEWS_IN_A_ROW_MAX; views++) {
+        const struct paramlog_type_ *type = ref.type;
+        if (!type || !type->fields ||
+            (ref.form != PARAMLOG_FORM_ONE_ && ref.form != PARAMLOG_FORM_MAYBE_)) {
+            break;
+        }
+        int pointers = (ref.form == PARAMLOG_FORM_MAYBE_) + (ref.kind == PARAMLOG_KIND_POINTER_);
+        for (; pointers && value; pointers--) {
+            memcpy(&value, value, sizeof value);
+        }
+        if (!value) {
+            return "the tensor is null";
+        }
+        if (describes_tensor(type)) {
+            *tensor = value;
+            return NULL;
+        }
+        if (!type->view) {
+            break;
+        }
+        if (type->size > sizeof results->bytes - used) {
+            return "the result of a view is too large";
+        }
+        type->view(value, results->bytes + used);
+        value = results->bytes + used + type->fields->offset;
+        used += (type->size + 63) & ~(size_t)63;
+        ref = type->fields->ref;
+        ref.type = type->fields->waiting ? plg_linked_type(site, type->fields->waiting) : ref.type;
+    }
+    return "not a paramlog_tensor, nor a type with a view to one";
+}

@@ -1,0 +1,123 @@
+#include "tensor/dump_file.h"
+
+#include "base/wait.h"
+#include "float/digits.h"
+#include "sink/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Relaxed: the count publishes nothing. */
+static _Atomic int64_t dumped_bytes;
+
+/* Makes sure that the budget covers `size` bytes of the file. */
+static void charge_budget(struct plg_dump_file *f, int64_t size)
+{
+    const int64_t more = size - f->charged;
+    int64_t used = atomic_load_explicit(&dumped_bytes, memory_order_relaxed);
+    while (f->charged < size && !f->error) {
+        if (more > f->budget - used) {
+            f->error = PLG_OVER_BUDGET;
+        } else if (atomic_compare_exchange_weak_explicit(&dumped_bytes, &used, used + more,
+                                                         memory_order_relaxed,
+                                                         memory_order_relaxed)) {
+            f->charged = size;
+        }
+    }
+}
+
+/* What fails here makes the next open fail. */
+static void make_parent_directories(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        const int error = mkdir(path, 0777) == 0 ? 0 : errno;
+        *slash = '/';
+        errno = error;
+    }
+}
+
+/* Never through a link, or into a file that someone else has made. */
+static int open_temporary(char *path)
+{
+    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC | O_LARGEFILE;
+    const int descriptor = open(path, flags, 0666);
+    if (descriptor >= 0 || (errno != EEXIST && errno != ENOENT)) {
+        return descriptor;
+    }
+    if (errno == EEXIST) {
+        unlink(path); /* left by a process that was killed */
+    } else {
+        make_parent_directories(path);
+        if (errno && errno != EEXIST) {
+            return -1;
+        }
+    }
+    return open(path, flags, 0666);
+}
+
+void plg_create_file(struct plg_dump_file *f, const char *path, int64_t size, int64_t budget)
+{
+    f->descriptor = -1;
+    f->error = 0;
+    f->budget = budget;
+    f->charged = f->written = 0;
+    f->buffered = 0;
+    *plg_put(plg_put_u64(plg_put(plg_put(f->temporary, path), "."), plg_tid()), ".tmp") = '\0';
+    charge_budget(f, size);
+    if (!f->error) {
+        f->descriptor = open_temporary(f->temporary);
+        f->error = f->descriptor < 0 ? errno : 0;
+    }
+}
+
+static void write_buffered(struct plg_dump_file *f)
+{
+    struct plg_blocked blocked;
+    charge_budget(f, f->written + (int64_t)f->buffered);
+    plg_block_signals(&blocked);
+    for (size_t at = 0; at < f->buffered && !f->error;) {
+        const ssize_t taken = write(f->descriptor, f->buffer + at, f->buffered - at);
+        if (taken > 0) {
+            at += (size_t)taken;
+        } else if (taken == 0 || errno != EINTR) {
+            f->error = taken ? errno : EIO;
+            plg_cancel_signal(&blocked, f->error);
+        }
+    }
+    plg_unblock_signals(&blocked);
+    f->written += (int64_t)f->buffered;
+    f->buffered = 0;
+}
+
+void plg_append_to_file(struct plg_dump_file *f, const void *data, size_t size)
+{
+    if (size > sizeof f->buffer - f->buffered) {
+        write_buffered(f);
+    }
+    memcpy(f->buffer + f->buffered, data, size);
+    f->buffered += size;
+}
+
+int plg_finish_file(struct plg_dump_file *f, const char *path)
+{
+    if (f->descriptor >= 0) {
+        write_buffered(f);
+        if (close(f->descriptor) != 0 && errno != EINTR && !f->error) {
+            f->error = errno;
+        }
+        if (!f->error && rename(f->temporary, path) != 0) {
+            f->error = errno;
+        }
+        if (f->error) {
+            unlink(f->temporary);
+        }
+    }
+    if (f->error) {
+        atomic_fetch_sub_explicit(&dumped_bytes, f->charged, memory_order_relaxed);
+    }
+    return f->error;
+}

@@ -1,0 +1,85 @@
+#include "tensor/vector.h"
+
+#ifdef PLG_HAS_NEON_LOOPS
+#include <arm_neon.h>
+
+static inline void neon_add_two(float64x2_t *sum, float64x2_t *squares, float64x2_t x)
+{
+    *sum = vaddq_f64(*sum, x);
+    *squares = vfmaq_f64(*squares, x, x);
+}
+
+static size_t neon_add_up(struct plg_sums *s, const plg_f32 *values, size_t count)
+{
+    const float64x2_t shift = vdupq_n_f64(s->shift);
+    float64x2_t sum[4] = {{0}}, squares[4] = {{0}};
+    float32x4_t min = vdupq_n_f32(s->min), max = vdupq_n_f32(s->max);
+    uint32x4_t zeros = vdupq_n_u32(0);
+    size_t at = 0;
+    for (; at + 8 <= count; at += 8) {
+        const float32x4_t a = vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)(values + at)));
+        const float32x4_t b = vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)(values + at + 4)));
+        min = vminq_f32(min, vminq_f32(a, b));
+        max = vmaxq_f32(max, vmaxq_f32(a, b));
+        zeros = vsubq_u32(zeros, vaddq_u32(vceqzq_f32(a), vceqzq_f32(b)));
+        neon_add_two(sum + 0, squares + 0, vcvt_f64_f32(vget_low_f32(a)) - shift);
+        neon_add_two(sum + 1, squares + 1, vcvt_high_f64_f32(a) - shift);
+        neon_add_two(sum + 2, squares + 2, vcvt_f64_f32(vget_low_f32(b)) - shift);
+        neon_add_two(sum + 3, squares + 3, vcvt_high_f64_f32(b) - shift);
+    }
+    s->sum += vaddvq_f64(sum[0] + sum[1] + (sum[2] + sum[3]));
+    s->squares += vaddvq_f64(squares[0] + squares[1] + (squares[2] + squares[3]));
+    s->min = vminvq_f32(min);
+    s->max = vmaxvq_f32(max);
+    s->zeros += vaddvq_u32(zeros);
+    return at;
+}
+
+static size_t neon_widen_f16(float *out, const plg_u16 *codes, size_t count)
+{
+    size_t at = 0;
+    for (; at + 4 <= count; at += 4) {
+        const uint8x8_t bytes = vld1_u8((const uint8_t *)(codes + at));
+        vst1q_f32(out + at, vcvt_f32_f16(vreinterpret_f16_u8(bytes)));
+    }
+    return at;
+}
+
+static size_t neon_widen_bf16(float *out, const plg_u16 *codes, size_t count)
+{
+    size_t at = 0;
+    for (; at + 4 <= count; at += 4) {
+        const uint16x4_t halves = vreinterpret_u16_u8(vld1_u8((const uint8_t *)(codes + at)));
+        vst1q_f32(out + at, vreinterpretq_f32_u32(vshll_n_u16(halves, 16)));
+    }
+    return at;
+}
+
+static size_t neon_widen_bytes(float *out, const uint8_t *codes, size_t count, bool is_signed)
+{
+    const int16x8_t kept_bits = vdupq_n_s16(is_signed ? -1 : 0xff);
+    size_t at = 0;
+    for (; at + 8 <= count; at += 8) {
+        const int16x8_t wide = vmovl_s8(vreinterpret_s8_u8(vld1_u8(codes + at))) & kept_bits;
+        vst1q_f32(out + at, vcvtq_f32_s32(vmovl_s16(vget_low_s16(wide))));
+        vst1q_f32(out + at + 4, vcvtq_f32_s32(vmovl_high_s16(wide)));
+    }
+    return at;
+}
+
+static size_t neon_rescale(float *values, size_t count, float offset, float scale)
+{
+    size_t at = 0;
+    for (; at + 4 <= count; at += 4) {
+        vst1q_f32(values + at, vmulq_n_f32(vld1q_f32(values + at) - vdupq_n_f32(offset), scale));
+    }
+    return at;
+}
+
+const struct plg_vector_loops *plg_vector_loops(void)
+{
+    static const struct plg_vector_loops loops = {neon_add_up, neon_widen_f16, neon_widen_bf16,
+                                                  neon_widen_bytes, neon_rescale};
+    return &loops;
+}
+#endif

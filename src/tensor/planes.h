@@ -1,0 +1,27 @@
+/* Any tensor as batches and channels of rows, for the grid and the text dump. */
+#ifndef PLG_PLANES_H
+#define PLG_PLANES_H
+
+#include "float/float.h"
+#include "tensor/reader.h"
+
+enum { PLG_BATCH, PLG_CHANNEL, PLG_Y, PLG_X, PLG_ROLES };
+
+struct plg_planes {
+    struct plg_reader *reader;
+    int64_t extents[PLG_ROLES];
+    int role_of[PARAMLOG_MAX_RANK];
+    int64_t first[PLG_ROLES], end[PLG_ROLES]; /* of what is chosen */
+};
+
+/* `batch` and `channel` may be PLG_ALL. Returns NULL, or which of them the tensor lacks. */
+const char *plg_choose_planes(struct plg_planes *planes, struct plg_reader *reader, int64_t batch,
+                              int64_t channel);
+
+/* An f32 is in the member `f32` of the result, and so on. */
+union plg_number plg_value_at(const struct plg_planes *planes, const int64_t at[PLG_ROLES]);
+
+/* The shortest text that reads back as the number. `out` has PLG_FLOAT_ROOM bytes. */
+char *plg_put_number(char *out, union plg_number number, enum plg_domain domain);
+
+#endif

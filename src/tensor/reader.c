@@ -1,0 +1,167 @@
+#include "tensor/reader.h"
+
+#if !defined(PLG_HAS_AVX2_LOOPS) && !defined(PLG_HAS_NEON_LOOPS)
+const struct plg_vector_loops *plg_vector_loops(void)
+{
+    return NULL;
+}
+#endif
+
+static const char *check_element_type(const paramlog_tensor *t)
+{
+    if (t->dlpack_.major_version) {
+        return "the DLPack version is not one that this program was built for";
+    }
+    if (t->info.dtype == PARAMLOG_COMPLEX64 || t->info.dtype == PARAMLOG_COMPLEX128 ||
+        (t->info.details && t->info.details->num_channels > 1)) {
+        return "an element has several values; describe them as a last dimension";
+    }
+    return plg_dtype_of(t->info.dtype) ? NULL : "the element type is unknown";
+}
+
+static const char *take_quantization(struct plg_reader *r, const paramlog_tensor_info *info)
+{
+    const paramlog_quantization_info *q = &info->quantization;
+    r->quantized = q->scale_count || q->offset_count;
+    r->channels = 1;
+    r->channel_run = r->geometry.count;
+    if ((q->scale_count && !q->scale) || (q->offset_count && !q->offset)) {
+        return "a list of the quantization is NULL";
+    }
+    if (r->type->needs_scale && !q->scale_count) {
+        return "the type is quantized, but there is no scale";
+    }
+    if (q->scale_count <= 1 && q->offset_count <= 1) {
+        return NULL;
+    }
+    if (q->axis < 0 || q->axis >= info->rank) {
+        return "the axis of the quantization is not in the shape";
+    }
+    r->channels = info->shape[q->axis];
+    for (ptrdiff_t d = 0; d <= q->axis && r->channel_run; d++) {
+        r->channel_run /= info->shape[d];
+    }
+    return (q->scale_count > 1 && q->scale_count != (uint64_t)r->channels) ||
+                   (q->offset_count > 1 && q->offset_count != (uint64_t)r->channels)
+               ? "the quantization does not have one entry for each channel"
+               : NULL;
+}
+
+/* The bytes before the data pointer, and from it, that hold elements. */
+static uint64_t bytes_behind(const struct plg_reader *r)
+{
+    return r->geometry.lowest < 0 ? (uint64_t)(-r->geometry.lowest * r->type->bits + 7) / 8 : 0;
+}
+
+static uint64_t bytes_ahead(const struct plg_reader *r)
+{
+    const int64_t end = r->geometry.highest + 1;
+    return end > 0 ? (uint64_t)(end * r->type->bits + 7) / 8 : 0;
+}
+
+static const char *check_storage(const struct plg_reader *r, const paramlog_tensor *t)
+{
+    const size_t size = t->size || !t->info.details ? t->size : t->info.details->total_size;
+    if (size && (bytes_behind(r) || bytes_ahead(r) > size)) {
+        return "the description overruns the size of the data";
+    }
+    if (t->device && !t->map) {
+        return "the data is on a device, and there is no map hook";
+    }
+    if (t->device && t->dlpack_.byte_offset) {
+        return "the byte offset into device memory is not a whole number of elements";
+    }
+    return t->data || t->map ? NULL : "there is no data";
+}
+
+const char *plg_open_tensor(struct plg_reader *r, const paramlog_tensor *t)
+{
+    const char *wrong = t->dlpack_.major_version ? NULL : plg_measure(&r->geometry, &t->info);
+    wrong = wrong ? wrong : check_element_type(t);
+    if (wrong) {
+        return wrong;
+    }
+    r->tensor = t;
+    r->type = plg_dtype_of(t->info.dtype);
+    r->vector = plg_vector_loops();
+    r->code_size = (r->type->bits + 7U) / 8;
+    wrong = take_quantization(r, &t->info);
+    const bool is_float = plg_is_float(r->type);
+    r->domain = r->type->bits <= (is_float ? 32 : 16)  ? PLG_AS_F32
+                : is_float || r->quantized             ? PLG_AS_F64
+                : r->type->encoding == PLG_CODE_SIGNED ? PLG_AS_S64
+                                                       : PLG_AS_U64;
+    for (uint32_t code = 0; is_float && r->code_size == 1 && !(code >> r->type->bits); code++) {
+        r->widened[code] = plg_widen_float(r->type, code);
+    }
+    plg_join_axes(&r->geometry);
+    return wrong || !r->geometry.count ? wrong : check_storage(r, t);
+}
+
+const char *plg_attach_data(struct plg_reader *r, const void *data)
+{
+    const uint64_t address = (uintptr_t)data;
+    r->data = data;
+    return bytes_behind(r) >= address || bytes_ahead(r) > UINTPTR_MAX - address
+               ? "the description reaches outside the address space"
+               : NULL;
+}
+
+/* Element 0 has the lowest bits of byte 0. */
+static void gather_bits(const struct plg_reader *r, struct plg_run run, unsigned char *out)
+{
+    const unsigned bits = r->type->bits;
+    const unsigned sign = r->type->encoding == PLG_CODE_SIGNED ? 1U << (bits - 1) : 0;
+    for (int64_t i = 0; i < run.length; i++) {
+        const int64_t at = (run.offset + i * run.stride) * bits;
+        const unsigned skipped = (unsigned)((uint64_t)at % 8);
+        const unsigned char *from = r->data + (at - skipped) / 8;
+        const unsigned both = from[0] | (skipped + bits > 8 ? (unsigned)from[1] << 8 : 0);
+        out[i] = (unsigned char)(((both >> skipped & ((1U << bits) - 1)) ^ sign) - sign);
+    }
+}
+
+static inline __attribute__((always_inline)) void
+gather_sized(const unsigned char *data, struct plg_run run, unsigned char *out, int size)
+{
+    for (int64_t i = 0; i < run.length; i++) {
+        memcpy(out + i * size, data + (run.offset + i * run.stride) * size, (size_t)size);
+    }
+}
+
+static void gather_run(const struct plg_reader *r, struct plg_run run, unsigned char *out)
+{
+    if (r->type->bits < 8) {
+        gather_bits(r, run, out);
+    } else if (r->type->encoding == PLG_CODE_BOOL) {
+        for (int64_t i = 0; i < run.length; i++) {
+            out[i] = r->data[run.offset + i * run.stride] != 0;
+        }
+    } else if (run.stride == 1) {
+        memcpy(out, r->data + run.offset * (int)r->code_size, (size_t)run.length * r->code_size);
+    } else if (r->code_size == 1) {
+        gather_sized(r->data, run, out, 1);
+    } else if (r->code_size == 2) {
+        gather_sized(r->data, run, out, 2);
+    } else if (r->code_size == 4) {
+        gather_sized(r->data, run, out, 4);
+    } else {
+        gather_sized(r->data, run, out, 8);
+    }
+}
+
+const void *plg_read_codes(struct plg_reader *r, int64_t first, size_t count)
+{
+    const bool usable_as_stored = r->type->bits >= 8 && r->type->encoding != PLG_CODE_BOOL;
+    struct plg_cursor cursor;
+    plg_seek(&cursor, &r->geometry, first);
+    for (size_t done = 0; done < count;) {
+        const struct plg_run run = plg_next_run(&cursor, (int64_t)(count - done));
+        if (usable_as_stored && run.stride == 1 && run.length == (int64_t)count) {
+            return r->data + run.offset * (int)r->code_size;
+        }
+        gather_run(r, run, (unsigned char *)r->codes + done * r->code_size);
+        done += (size_t)run.length;
+    }
+    return r->codes;
+}

@@ -1,0 +1,44 @@
+/* Reads a tensor's elements in logical order, a chunk at a time. */
+#ifndef PLG_READER_H
+#define PLG_READER_H
+
+#include "tensor/dtype.h"
+#include "tensor/geometry.h"
+#include "tensor/vector.h"
+
+#define PLG_CHUNK 2048
+
+struct plg_reader {
+    const paramlog_tensor *tensor;
+    const unsigned char *data;
+    const struct plg_dtype *type;
+    const struct plg_vector_loops *vector; /* may be NULL */
+    struct plg_geometry geometry;
+    size_t code_size;
+    enum plg_domain domain;
+    bool quantized;
+    int64_t channels;    /* of the quantization: 1 if it is per tensor */
+    int64_t channel_run; /* elements in a row that share one */
+    uint32_t widened[256];
+    _Alignas(64) union plg_number codes[PLG_CHUNK], values[PLG_CHUNK];
+};
+
+/* Each returns NULL, or why the tensor cannot be read. Neither touches the data. */
+const char *plg_open_tensor(struct plg_reader *reader, const paramlog_tensor *tensor);
+const char *plg_attach_data(struct plg_reader *reader, const void *data);
+
+/* Up to PLG_CHUNK elements as stored, side by side and valid until the next call. A bool is 0 or 1,
+ * and an element of under 8 bits fills a byte, with its sign if it is an integer. */
+const void *plg_read_codes(struct plg_reader *reader, int64_t first, size_t count);
+
+/* The real values of those codes, in the reader's domain. */
+const void *plg_decode(struct plg_reader *reader, const void *codes, int64_t first, size_t count);
+
+/* The size of the chunk that starts at `first`. */
+static inline size_t plg_chunk_at(const struct plg_reader *reader, int64_t first)
+{
+    const int64_t left = reader->geometry.count - first;
+    return (size_t)(left < PLG_CHUNK ? left : PLG_CHUNK);
+}
+
+#endif

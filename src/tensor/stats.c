@@ -1,0 +1,197 @@
+#include "tensor/stats.h"
+
+#include "tensor/moments.h"
+#include "tensor/xxh64.h"
+
+_Static_assert(PLG_CHUNK % PLG_XXH64_STRIPE == 0, "a chunk is whole stripes of the hash");
+
+struct tally {
+    struct plg_stats *stats;
+    struct plg_reader *reader;
+    struct plg_moments moments;
+    int64_t position; /* of the chunk at hand */
+};
+
+/* Counts NaNs and infinities, and moves the other values to the reader's buffer. */
+static inline __attribute__((always_inline)) size_t keep_finite(struct tally *t, const void *values,
+                                                                size_t count, bool wide)
+{
+    const uint64_t infinity = wide ? PLG_F64_INFINITY : PLG_F32_INFINITY;
+    void *out = t->reader->values;
+    size_t kept = 0, nans = 0, first_nan = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t bits = wide ? ((const plg_u64 *)values)[i] : ((const plg_u32 *)values)[i];
+        const uint64_t magnitude = bits & (wide ? ~PLG_F64_SIGN : 0x7fffffff);
+        if (wide) {
+            ((plg_u64 *)out)[kept] = bits;
+        } else {
+            ((plg_u32 *)out)[kept] = (uint32_t)bits;
+        }
+        kept += magnitude < infinity;
+        nans += magnitude > infinity;
+        first_nan += !nans;
+    }
+    if (!t->stats->nan) {
+        t->stats->first_nan = t->position + (int64_t)first_nan;
+    }
+    t->stats->nan += (int64_t)nans;
+    t->stats->inf += (int64_t)(count - kept - nans);
+    return kept;
+}
+
+static struct plg_part part_of(size_t count, double shift, double sum, double squares)
+{
+    return (struct plg_part){(int64_t)count, 0, shift, sum, squares - sum * sum / (double)count};
+}
+
+static struct plg_sums add_up_f32(const struct plg_reader *r, const plg_f32 *values, size_t count)
+{
+    struct plg_sums s = {.shift = (double)values[0], .min = values[0], .max = values[0]};
+    for (size_t i = r->vector ? r->vector->add_up(&s, values, count) : 0; i < count; i++) {
+        const double x = (double)values[i] - s.shift;
+        s.sum += x;
+        s.squares += x * x;
+        s.min = values[i] < s.min ? values[i] : s.min;
+        s.max = values[i] > s.max ? values[i] : s.max;
+        s.zeros += ((const plg_u32 *)values)[i] << 1 == 0;
+    }
+    return s;
+}
+
+/* Most chunks are all finite, so the sums come first and tell whether to look. */
+static void tally_f32(struct tally *t, const plg_f32 *values, size_t count)
+{
+    struct plg_sums s = add_up_f32(t->reader, values, count);
+    if (!plg_is_finite(s.sum)) {
+        count = keep_finite(t, values, count, false);
+        if (!count) {
+            return;
+        }
+        s = add_up_f32(t->reader, (const plg_f32 *)t->reader->values, count);
+    }
+    struct plg_stats *stats = t->stats;
+    const bool first = !t->moments.all.count;
+    stats->min.f32 = first || s.min < stats->min.f32 ? s.min : stats->min.f32;
+    stats->max.f32 = first || s.max > stats->max.f32 ? s.max : stats->max.f32;
+    stats->zero += (int64_t)s.zeros;
+    plg_add_part(&t->moments, part_of(count, s.shift, s.sum, s.squares));
+}
+
+static void tally_f64(struct tally *t, const void *given, size_t count)
+{
+    count = keep_finite(t, given, count, true);
+    if (!count) {
+        return;
+    }
+    const union plg_number *values = t->reader->values;
+    struct plg_stats *stats = t->stats;
+    double min = values[0].f64, max = min;
+    int64_t zeros = 0;
+    for (size_t i = 0; i < count; i++) {
+        min = values[i].f64 < min ? values[i].f64 : min;
+        max = values[i].f64 > max ? values[i].f64 : max;
+        zeros += values[i].u64 << 1 == 0;
+    }
+    const bool first = !t->moments.all.count;
+    stats->min.f64 = first || min < stats->min.f64 ? min : stats->min.f64;
+    stats->max.f64 = first || max > stats->max.f64 ? max : stats->max.f64;
+    stats->zero += zeros;
+
+    const double largest = max > -min ? max : -min;
+    const int scale = largest > 0x1p400 ? 1 : largest < 0x1p-400 ? -1 : 0;
+    const double factor = plg_settled(scale > 0 ? 1 / PLG_SCALE_UNIT : scale ? PLG_SCALE_UNIT : 1);
+    const double shift = plg_settled(values[0].f64 * factor);
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double x = values[i].f64 * factor - shift;
+        sum += x;
+        squares += x * x;
+    }
+    struct plg_part part = part_of(count, shift, sum, squares);
+    part.scale = scale;
+    plg_add_part(&t->moments, part);
+}
+
+/* With the sign bit flipped, signed numbers have the order and the distances of unsigned ones. */
+static void tally_integers(struct tally *t, const plg_u64 *values, size_t count)
+{
+    struct plg_stats *stats = t->stats;
+    const uint64_t flip = t->reader->domain == PLG_AS_S64 ? PLG_F64_SIGN : 0;
+    const uint64_t base = values[0] ^ flip;
+    uint64_t min = t->position ? stats->min.u64 ^ flip : base;
+    uint64_t max = t->position ? stats->max.u64 ^ flip : base;
+    int64_t zeros = 0;
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t value = values[i] ^ flip;
+        const double x = value >= base ? (double)(value - base) : -(double)(base - value);
+        sum += x;
+        squares += x * x;
+        min = value < min ? value : min;
+        max = value > max ? value : max;
+        zeros += value == flip;
+    }
+    stats->min.u64 = min ^ flip;
+    stats->max.u64 = max ^ flip;
+    stats->zero += zeros;
+
+    /* Without its low 11 bits, any integer is a double. */
+    const uint64_t low = values[0] % 2048, high = values[0] - low;
+    struct plg_part part =
+        part_of(count, flip ? (double)(int64_t)high : (double)high, sum, squares);
+    part.sum += (double)(low * count);
+    plg_add_part(&t->moments, part);
+}
+
+static double as_double(union plg_number number, enum plg_domain domain)
+{
+    return domain == PLG_AS_F32   ? (double)number.f32
+           : domain == PLG_AS_F64 ? number.f64
+           : domain == PLG_AS_S64 ? (double)number.s64
+                                  : (double)number.u64;
+}
+
+/* Which of 0 and -0 a comparison keeps depends on the processor. */
+static void drop_sign_of_zero(union plg_number *number, enum plg_domain domain)
+{
+    if (domain <= PLG_AS_F64 && plg_bits_of(as_double(*number, domain)) << 1 == 0) {
+        number->u64 = 0;
+    }
+}
+
+static void finish_moments(struct plg_stats *stats, const struct plg_moments *moments,
+                           enum plg_domain domain)
+{
+    drop_sign_of_zero(&stats->min, domain);
+    drop_sign_of_zero(&stats->max, domain);
+    const double min = as_double(stats->min, domain), max = as_double(stats->max, domain);
+    const double mean = plg_mean(moments);
+    stats->mean = mean < min ? min : mean > max ? max : mean;
+    stats->deviation = plg_deviation(moments);
+}
+
+void plg_take_stats(struct plg_stats *stats, struct plg_reader *reader)
+{
+    struct tally t = {.stats = stats, .reader = reader};
+    struct plg_xxh64 hash;
+    memset(stats, 0, sizeof *stats);
+    plg_start_xxh64(&hash);
+    for (; t.position < reader->geometry.count; t.position += PLG_CHUNK) {
+        const size_t count = plg_chunk_at(reader, t.position);
+        const void *codes = plg_read_codes(reader, t.position, count);
+        plg_add_xxh64(&hash, codes, count * reader->code_size);
+        const void *values = plg_decode(reader, codes, t.position, count);
+        if (reader->domain == PLG_AS_F32) {
+            tally_f32(&t, values, count);
+        } else if (reader->domain == PLG_AS_F64) {
+            tally_f64(&t, values, count);
+        } else {
+            tally_integers(&t, values, count);
+        }
+    }
+    stats->hash = plg_finish_xxh64(&hash);
+    stats->finite = t.moments.all.count;
+    if (stats->finite) {
+        finish_moments(stats, &t.moments, reader->domain);
+    }
+}

@@ -1,0 +1,109 @@
+/* The entry point of <paramlog/values.h>. It all runs on the caller's thread. */
+#include "base/memory.h"
+#include "runtime/runtime.h"
+#include "tensor/argument.h"
+#include "tensor/dump.h"
+#include "tensor/environment.h"
+#include "tensor/grid.h"
+
+#include <paramlog/values.h>
+
+#define SPARE_WORKSPACES 8
+
+/* All that would be too large for the caller's stack. */
+struct workspace {
+    struct plg_call call;
+    struct plg_summary summary;
+    struct plg_reader reader;
+    struct plg_view_results views;
+    union {
+        struct plg_dump dump;
+        struct plg_grid grid;
+    };
+};
+
+/* Each exchange acquires what the last user of the workspace released. */
+static _Atomic(struct workspace *) spare_workspaces[SPARE_WORKSPACES];
+
+static struct workspace *take_workspace(void)
+{
+    struct workspace *w = NULL;
+    for (int i = 0; i < SPARE_WORKSPACES && !w; i++) {
+        w = atomic_exchange_explicit(spare_workspaces + i, NULL, memory_order_acq_rel);
+    }
+    return w ? w : plg_map(sizeof *w);
+}
+
+static void return_workspace(struct workspace *w)
+{
+    for (int i = 0; i < SPARE_WORKSPACES && w; i++) {
+        w = atomic_exchange_explicit(spare_workspaces + i, w, memory_order_acq_rel);
+    }
+    if (w) {
+        plg_unmap(w, sizeof *w);
+    }
+}
+
+static __attribute__((noinline)) void read_values(struct workspace *w, int task,
+                                                  struct plg_report *report)
+{
+    if (task == PARAMLOG_TASK_GRID_) {
+        plg_log_grid(&w->grid, &w->reader, &w->call);
+        return;
+    }
+    plg_summarize(&w->summary, &w->reader);
+    report->summary = &w->summary;
+    if (task == PARAMLOG_TASK_DUMP_) {
+        plg_dump(&w->dump, &w->reader, w->call.site->function, report);
+    }
+}
+
+static void map_and_read(struct workspace *w, int task, struct plg_report *report)
+{
+    const paramlog_tensor *t = report->tensor;
+    const bool has_elements = w->reader.geometry.count > 0, maps = has_elements && t->map;
+    const void *data = maps ? t->map(t->user) : t->data;
+    if (maps && !data) {
+        report->error = "the map hook failed";
+        return;
+    }
+    report->error = has_elements ? plg_attach_data(&w->reader, data) : NULL;
+    if (!report->error) {
+        struct plg_float_environment host;
+        plg_enter_default_floats(&host);
+        read_values(w, task, report);
+        plg_leave_default_floats(&host);
+    }
+    if (maps && t->unmap) {
+        t->unmap(t->user, data);
+    }
+}
+
+void paramlog_values_(struct paramlog_site_ *site, int level, int task,
+                      const struct paramlog_ref_ *refs, const void *const *values)
+{
+    const struct plg_visit visit = plg_begin_visit();
+    struct workspace *w = visit.was_busy ? NULL : take_workspace();
+    if (!w) {
+        plg_count_drop();
+        plg_end_visit(visit);
+        return;
+    }
+    w->call.site = site;
+    w->call.level = level;
+    memcpy(w->call.refs, refs, site->count * sizeof *refs);
+    memcpy(w->call.values, values, site->count * sizeof *values);
+    struct plg_report report = {0};
+    report.error = plg_find_tensor(&report.tensor, site, refs[0], values[0], &w->views);
+    /* Nothing of the thread's is in use from here on, so hooks and signal handlers may log. */
+    plg_thread.busy = false;
+    report.error = report.error ? report.error : plg_open_tensor(&w->reader, report.tensor);
+    if (!report.error) {
+        map_and_read(w, task, &report);
+    }
+    if (report.summary || report.error) {
+        plg_log_report(&w->call, report);
+    }
+    return_workspace(w);
+    plg_end_visit(visit);
+}

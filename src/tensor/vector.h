@@ -1,0 +1,33 @@
+/* The inner loops, in a processor's vector instructions. Each takes as many elements from the front
+ * as suit it and returns that number. The caller's portable loop does the rest. */
+#ifndef PLG_VECTOR_H
+#define PLG_VECTOR_H
+
+#include "tensor/number.h"
+
+/* If an element is not finite, neither is `sum`, and the other members mean nothing. */
+struct plg_sums {
+    double shift;
+    double sum, squares; /* of each element less `shift` */
+    float min, max;
+    size_t zeros;
+};
+
+struct plg_vector_loops {
+    size_t (*add_up)(struct plg_sums *sums, const plg_f32 *values, size_t count);
+    size_t (*widen_f16)(float *out, const plg_u16 *codes, size_t count);
+    size_t (*widen_bf16)(float *out, const plg_u16 *codes, size_t count);
+    size_t (*widen_bytes)(float *out, const uint8_t *codes, size_t count, bool is_signed);
+    size_t (*rescale)(float *values, size_t count, float offset, float scale);
+};
+
+/* NULL if this processor has none. */
+const struct plg_vector_loops *plg_vector_loops(void);
+
+#if defined(__x86_64__)
+#define PLG_HAS_AVX2_LOOPS
+#elif defined(__aarch64__) && defined(__ARM_NEON) && defined(__AARCH64EL__)
+#define PLG_HAS_NEON_LOOPS
+#endif
+
+#endif
