@@ -1,4 +1,5 @@
-#include "tensor/vector.h"
+#include "tensor/reader.h"
+#include "tensor/xxh3.h"
 
 #ifdef PLG_HAS_AVX2_LOOPS
 #include <cpuid.h>
@@ -35,6 +36,7 @@ static WITH_AVX2 size_t avx2_add_up(struct plg_sums *s, const plg_f32 *values, s
     size_t at = 0;
     for (; at + 16 <= count; at += 16) {
         const __m256 a = avx2_load_32(values + at), b = avx2_load_32(values + at + 8);
+        __builtin_prefetch((const void *)((uintptr_t)(values + at) + PLG_CHUNK * sizeof *values));
         min = _mm256_min_ps(min, _mm256_min_ps(a, b));
         max = _mm256_max_ps(max, _mm256_max_ps(a, b));
         zeros -= (__v8si)_mm256_cmp_ps(a, zero, _CMP_EQ_OQ);
@@ -96,6 +98,40 @@ static WITH_AVX2 size_t avx2_rescale(float *values, size_t count, float offset, 
     return at;
 }
 
+static inline WITH_AVX2 __v4du avx2_load_words(const void *from)
+{
+    return (__v4du)_mm256_loadu_si256(from);
+}
+
+static inline WITH_AVX2 __v4du avx2_multiply_halves(__v4du x)
+{
+    return (__v4du)_mm256_mul_epu32((__m256i)x, (__m256i)(x >> 32));
+}
+
+/* Each lane also gets the words of its neighbour, which `words` has summed in their own places. */
+static inline WITH_AVX2 void avx2_end_block(void *lanes, __v4du products, __v4du words,
+                                            const uint8_t *key)
+{
+    const __v4du swapped = (__v4du)_mm256_shuffle_epi32((__m256i)words, _MM_SHUFFLE(1, 0, 3, 2));
+    const __v4du sum = avx2_load_words(lanes) + products + swapped;
+    _mm256_storeu_si256(lanes,
+                        (__m256i)((sum ^ sum >> 47 ^ avx2_load_words(key)) * PLG_XXH3_SCRAMBLER));
+}
+
+static WITH_AVX2 void avx2_hash_block(uint64_t lanes[8], const uint8_t *block, const uint8_t *key)
+{
+    __v4du products[2] = {{0}}, words[2] = {{0}};
+    for (size_t at = 0; at < PLG_XXH3_BLOCK; at += PLG_XXH3_STRIPE) {
+        const __v4du a = avx2_load_words(block + at), b = avx2_load_words(block + at + 32);
+        words[0] += a;
+        words[1] += b;
+        products[0] += avx2_multiply_halves(a ^ avx2_load_words(key + at / 8));
+        products[1] += avx2_multiply_halves(b ^ avx2_load_words(key + at / 8 + 32));
+    }
+    avx2_end_block(lanes, products[0], words[0], key + 128);
+    avx2_end_block(lanes + 4, products[1], words[1], key + 160);
+}
+
 static bool processor_has_avx2(void)
 {
     const unsigned wanted = bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C, sse_and_avx_state = 6;
@@ -110,8 +146,9 @@ static bool processor_has_avx2(void)
 
 const struct plg_vector_loops *plg_vector_loops(void)
 {
-    static const struct plg_vector_loops loops = {avx2_add_up, avx2_widen_f16, avx2_widen_bf16,
-                                                  avx2_widen_bytes, avx2_rescale};
+    static const struct plg_vector_loops loops = {avx2_add_up,     avx2_widen_f16,
+                                                  avx2_widen_bf16, avx2_widen_bytes,
+                                                  avx2_rescale,    avx2_hash_block};
     /* 0 until asked, which is slow in a virtual machine. Relaxed: every thread finds the same. */
     static atomic_int answer;
     if (!atomic_load_explicit(&answer, memory_order_relaxed)) {

@@ -1,4 +1,4 @@
-#include "tensor/vector.h"
+#include "tensor/xxh3.h"
 
 #ifdef PLG_HAS_NEON_LOOPS
 #include <arm_neon.h>
@@ -76,10 +76,32 @@ static size_t neon_rescale(float *values, size_t count, float offset, float scal
     return at;
 }
 
+static inline uint64x2_t neon_load_words(const uint8_t *from)
+{
+    return vreinterpretq_u64_u8(vld1q_u8(from));
+}
+
+static void neon_hash_block(uint64_t lanes[8], const uint8_t *block, const uint8_t *key)
+{
+    for (size_t lane = 0; lane < 8; lane += 2, block += 16, key += 16) {
+        uint64x2_t sum = vld1q_u64(lanes + lane), words = vdupq_n_u64(0);
+        for (size_t at = 0; at < PLG_XXH3_BLOCK; at += PLG_XXH3_STRIPE) {
+            const uint64x2_t x = neon_load_words(block + at),
+                             keyed = x ^ neon_load_words(key + at / 8);
+            words += x;
+            sum = vmlal_u32(sum, vmovn_u64(keyed), vshrn_n_u64(keyed, 32));
+        }
+        sum += vextq_u64(words, words, 1);
+        vst1q_u64(lanes + lane,
+                  (sum ^ sum >> 47 ^ neon_load_words(key + 128)) * PLG_XXH3_SCRAMBLER);
+    }
+}
+
 const struct plg_vector_loops *plg_vector_loops(void)
 {
-    static const struct plg_vector_loops loops = {neon_add_up, neon_widen_f16, neon_widen_bf16,
-                                                  neon_widen_bytes, neon_rescale};
+    static const struct plg_vector_loops loops = {neon_add_up,     neon_widen_f16,
+                                                  neon_widen_bf16, neon_widen_bytes,
+                                                  neon_rescale,    neon_hash_block};
     return &loops;
 }
 #endif

@@ -1,9 +1,9 @@
 #include "tensor/stats.h"
 
 #include "tensor/moments.h"
-#include "tensor/xxh64.h"
+#include "tensor/xxh3.h"
 
-_Static_assert(PLG_CHUNK % PLG_XXH64_STRIPE == 0, "a chunk is whole stripes of the hash");
+_Static_assert(PLG_CHUNK % PLG_XXH3_BLOCK == 0, "a chunk is whole blocks of the hash");
 
 struct tally {
     struct plg_stats *stats;
@@ -173,13 +173,20 @@ static void finish_moments(struct plg_stats *stats, const struct plg_moments *mo
 void plg_take_stats(struct plg_stats *stats, struct plg_reader *reader)
 {
     struct tally t = {.stats = stats, .reader = reader};
-    struct plg_xxh64 hash;
+    struct plg_xxh3 hash;
     memset(stats, 0, sizeof *stats);
-    plg_start_xxh64(&hash);
+    plg_start_xxh3(&hash, reader->vector);
+    if (!reader->geometry.count) {
+        stats->hash = plg_finish_xxh3(&hash, "", 0);
+    }
     for (; t.position < reader->geometry.count; t.position += PLG_CHUNK) {
         const size_t count = plg_chunk_at(reader, t.position);
         const void *codes = plg_read_codes(reader, t.position, count);
-        plg_add_xxh64(&hash, codes, count * reader->code_size);
+        if (t.position + PLG_CHUNK < reader->geometry.count) {
+            plg_add_xxh3(&hash, codes, count * reader->code_size);
+        } else {
+            stats->hash = plg_finish_xxh3(&hash, codes, count * reader->code_size);
+        }
         const void *values = plg_decode(reader, codes, t.position, count);
         if (reader->domain == PLG_AS_F32) {
             tally_f32(&t, values, count);
@@ -189,7 +196,6 @@ void plg_take_stats(struct plg_stats *stats, struct plg_reader *reader)
             tally_integers(&t, values, count);
         }
     }
-    stats->hash = plg_finish_xxh64(&hash);
     stats->finite = t.moments.all.count;
     if (stats->finite) {
         finish_moments(stats, &t.moments, reader->domain);

@@ -19,6 +19,8 @@ struct plg_vector_loops {
     size_t (*widen_bf16)(float *out, const plg_u16 *codes, size_t count);
     size_t (*widen_bytes)(float *out, const uint8_t *codes, size_t count, bool is_signed);
     size_t (*rescale)(float *values, size_t count, float offset, float scale);
+    /* Takes a whole block of XXH3, and scrambles the lanes. */
+    void (*hash_block)(uint64_t lanes[8], const uint8_t *block, const uint8_t *key);
 };
 
 /* NULL if this processor has none. */

@@ -133,6 +133,12 @@ class AgainstNumpy(DriverTest):
         for line, a in zip(self.run_driver("".join(self.dense(a) + "stats " for a in arrays)), arrays):
             self.assertEqual([line["mean"], line["std"]], [a.mean(dtype="f8"), a.std(dtype="f8")])
 
+    def test_the_hash_of_every_short_length_and_around_each_block(self):
+        data = np.random.default_rng(4).integers(0, 256, 4200, "u1")
+        sizes = [*range(330), *(block + n for block in (1024, 2048, 4096) for n in range(-66, 67))]
+        lines = self.run_driver(self.dense(data) + "".join(f"shape 1 {n} stats " for n in sizes))
+        self.assertEqual([line["hash"] for line in lines], [hash_of(data[:n]) for n in sizes])
+
     def test_a_hundred_million_elements(self):
         row = np.random.default_rng(3).normal(1e6, 0.5, 100000).astype("f4")
         line, = self.run_driver(self.tensor(row.tobytes(), "f32", (1000, 100000)) + "strides 0 1 stats")

@@ -76,7 +76,7 @@ def pack(codes, bits):
 
 
 def hash_of(array):
-    return "xxh64:" + xxhash.xxh64(array.tobytes()).hexdigest()
+    return "xxh3:" + xxhash.xxh3_64(array.tobytes()).hexdigest()
 
 
 def words(*items):

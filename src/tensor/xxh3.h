@@ -1,0 +1,24 @@
+/* The 64-bit XXH3 with no seed, as the xxHash specification defines it. */
+#ifndef PLG_XXH3_H
+#define PLG_XXH3_H
+
+#include "tensor/vector.h"
+
+#define PLG_XXH3_STRIPE 64
+#define PLG_XXH3_BLOCK 1024
+#define PLG_XXH3_SCRAMBLER 0x9e3779b1U
+
+struct plg_xxh3 {
+    const struct plg_vector_loops *vector; /* may be NULL */
+    uint64_t lanes[8];
+    uint64_t length;
+    unsigned char recent[2 * PLG_XXH3_STRIPE]; /* starts with the last stripe so far */
+};
+
+void plg_start_xxh3(struct plg_xxh3 *hash, const struct plg_vector_loops *vector);
+/* Takes whole blocks. More must follow. */
+void plg_add_xxh3(struct plg_xxh3 *hash, const void *data, size_t size);
+/* Takes the rest, which is empty only if the whole is. */
+uint64_t plg_finish_xxh3(struct plg_xxh3 *hash, const void *data, size_t size);
+
+#endif
