@@ -48,7 +48,7 @@ void plg_start_clock(void)
     sampled_ns = 0;
     atomic_store_explicit(&plg_segment.ticks, 0, memory_order_relaxed);
     atomic_store_explicit(&plg_segment.version, 0, memory_order_relaxed);
-    atomic_store_explicit(&counter_is_fit, plg_ticks() != 0 && kernel_trusts_counter(),
+    atomic_store_explicit(&counter_is_fit, plg_ticks(true) != 0 && kernel_trusts_counter(),
                           memory_order_relaxed);
 }
 
@@ -61,7 +61,7 @@ static void start_segment(void)
         return;
     }
     const uint64_t now = read_clock(CLOCK_REALTIME);
-    const uint64_t tick = plg_ticks();
+    const uint64_t tick = plg_ticks(true);
     if (plg_steady_ns() - before > SAMPLE_NS) {
         return;
     }
@@ -99,5 +99,5 @@ uint64_t plg_now_from_system(void)
     /* The counter lags, so mixing the two within a segment would put threads out of turn. */
     const uint64_t system = read_clock(CLOCK_REALTIME);
     uint64_t ns;
-    return plg_now_from_counter(&ns) ? ns : system;
+    return plg_now_from_counter(&ns, true) ? ns : system;
 }

@@ -23,27 +23,34 @@ void plg_start_clock(void);
 uint64_t plg_steady_ns(void);
 uint64_t plg_now_from_system(void);
 
-/* The barriers keep the reading from running ahead of a lock that the caller has just taken. */
-static inline uint64_t plg_ticks(void)
+/* `in_turn` keeps the reading from running ahead of a lock that the caller has just taken. That
+ * doubles its cost, and matters only if another thread reads the clock too. */
+static inline uint64_t plg_ticks(bool in_turn)
 {
 #if defined(__x86_64__)
-    __builtin_ia32_lfence();
+    if (in_turn) {
+        __builtin_ia32_lfence();
+    }
     return __builtin_ia32_rdtsc();
 #elif defined(__aarch64__)
     uint64_t ticks;
-    __asm__ volatile("isb; mrs %0, cntvct_el0" : "=r"(ticks));
+    if (in_turn) {
+        __asm__ volatile("isb");
+    }
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
     return ticks;
 #else
+    (void)in_turn;
     return 0;
 #endif
 }
 
 /* A sequence lock. Acquire pairs with the stores of start_segment, and keeps the second load of
  * the version last. */
-static inline bool plg_now_from_counter(uint64_t *ns)
+static inline bool plg_now_from_counter(uint64_t *ns, bool in_turn)
 {
     struct plg_segment *s = &plg_segment;
-    const uint64_t now = plg_ticks();
+    const uint64_t now = plg_ticks(in_turn);
     const unsigned version = atomic_load_explicit(&s->version, memory_order_acquire);
     const uint64_t elapsed = now - atomic_load_explicit(&s->first_tick, memory_order_acquire);
     *ns = atomic_load_explicit(&s->first_ns, memory_order_acquire) +
@@ -53,10 +60,10 @@ static inline bool plg_now_from_counter(uint64_t *ns)
 }
 
 /* Nanoseconds since 1970. */
-static inline uint64_t plg_now(void)
+static inline uint64_t plg_now(bool in_turn)
 {
     uint64_t ns;
-    return __builtin_expect(plg_now_from_counter(&ns), 1) ? ns : plg_now_from_system();
+    return __builtin_expect(plg_now_from_counter(&ns, in_turn), 1) ? ns : plg_now_from_system();
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "capture/capture.h"
 
+#include "capture/tensor.h"
 #include "site/layout.h"
 
 #include <errno.h>
@@ -20,10 +21,12 @@ static unsigned char *end_record(struct plg_capture *c, unsigned char *out)
 }
 
 /* Most runs are short, and two moves that overlap beat a call. */
-static inline unsigned char *copy_run(unsigned char *out, const unsigned char *from, size_t size)
+static inline __attribute__((always_inline)) unsigned char *
+copy_short(unsigned char *out, const unsigned char *from, size_t size)
 {
-    if (size > 32) {
-        memcpy(out, from, size);
+    if (size >= 32) {
+        memcpy(out, from, 32);
+        memcpy(out + size - 32, from + size - 32, 32);
     } else if (size >= 16) {
         memcpy(out, from, 16);
         memcpy(out + size - 16, from + size - 16, 16);
@@ -39,6 +42,12 @@ static inline unsigned char *copy_run(unsigned char *out, const unsigned char *f
         out[size - 1] = from[size - 1];
     }
     return out + size;
+}
+
+static unsigned char *copy_run(unsigned char *out, const unsigned char *from, size_t size)
+{
+    return size <= PLG_SHORT_COPY ? copy_short(out, from, size)
+                                  : (unsigned char *)memcpy(out, from, size) + size;
 }
 
 static inline unsigned char *store_64(unsigned char *out, uint64_t value)
@@ -192,7 +201,7 @@ static unsigned char *copy_list(struct plg_capture *c, const struct plg_step *st
     if (step->op == PLG_EACH && step->indirect && kept && c->pointers >= PLG_POINTERS_MAX) {
         return store_unfollowed(out, items);
     }
-    if (step->op == PLG_COPY_LIST && !has_room(c, out, kept * step->size)) {
+    if (step->op != PLG_EACH && !has_room(c, out, kept * step->size)) {
         return end_record(c, out);
     }
     if ((int64_t)kept == count) {
@@ -202,7 +211,7 @@ static unsigned char *copy_list(struct plg_capture *c, const struct plg_step *st
         *out++ = (unsigned char)kept;
         out = store_64(out, (uint64_t)count);
     }
-    if (step->op == PLG_COPY_LIST) {
+    if (step->op != PLG_EACH) {
         return copy_run(out, items, kept * step->size);
     }
     for (size_t i = 0; i < kept; i++) {
@@ -226,51 +235,111 @@ static inline bool guard_holds(const struct plg_step *step, const unsigned char 
     return (any | plg_load_integer(tag + at, step->size - at, false)) != 0;
 }
 
+/* Moves `*step` to the last of the steps that it skips. */
+static inline unsigned char *run_guard(const struct plg_step **step, const unsigned char *tag,
+                                       unsigned char *out)
+{
+    const bool holds = guard_holds(*step, tag);
+    *step += holds ? 0 : (*step)->target;
+    *out = holds;
+    return out + 1;
+}
+
+/* Any step but a guard, in its general form. */
+static unsigned char *run_step(struct plg_capture *c, const struct plg_step *step,
+                               const unsigned char *base, unsigned char *out)
+{
+    const unsigned char *from = base + step->offset;
+    if (!has_room(c, out, step->op <= PLG_COPY ? step->size : 0)) {
+        return end_record(c, out);
+    }
+    switch (step->op) {
+    case PLG_COPY_BITS:
+        return store_64(out, load_bits(step, from));
+    case PLG_COPY_TEXT:
+        return copy_text(c, step, base, out);
+    case PLG_COPY_LIST:
+    case PLG_EACH:
+    case PLG_TENSOR:
+        return copy_list(c, step, base, out);
+    case PLG_FOLLOW:
+    case PLG_FOLLOW_COPY:
+    case PLG_FOLLOW_TENSOR:
+        return follow(c, step, base, out);
+    case PLG_VIEW:
+        return run_view(c, step, from, out);
+    case PLG_PRINT:
+        return run_printer(c, step, from, out);
+    default:
+        return copy_run(out, from, step->size);
+    }
+}
+
+static inline const unsigned char *pointee(const struct plg_capture *c, const unsigned char *from)
+{
+    const unsigned char *object;
+    memcpy(&object, (const void *)from, sizeof object);
+    return c->pointers < PLG_POINTERS_MAX ? object : NULL;
+}
+
+/* Does the steps that have a short form, while there is plainly room for them. Returns the first
+ * that it has not done. It calls nothing, so it has the registers to itself. */
+static inline __attribute__((always_inline)) const struct plg_step *
+run_short_steps(const struct plg_capture *c, const struct plg_step *step, const void *const *values,
+                unsigned char **end)
+{
+    unsigned char *out = *end, *next;
+    const uintptr_t limit = (uintptr_t)c->end - (PLG_TENSOR_ROOM + TAG_ROOM);
+    for (; step->op != PLG_END && (uintptr_t)out <= limit; step++) {
+        const unsigned char *from = (const unsigned char *)values[step->value] + step->offset;
+        if (step->op == PLG_COPY_4) {
+            next = (unsigned char *)memcpy(out, from, 4) + 4;
+        } else if (step->op == PLG_COPY_8) {
+            next = (unsigned char *)memcpy(out, from, 8) + 8;
+        } else if (step->op >= PLG_FOLLOW_COPY) {
+            if (!(from = pointee(c, from))) {
+                break;
+            }
+            *out = 1;
+            next = step->op == PLG_FOLLOW_COPY ? copy_short(out + 1, from, step->size)
+                                               : plg_pack_tensor(out + 1, from, step->size);
+        } else if (step->op == PLG_COPY && step->size <= PLG_SHORT_COPY) {
+            next = copy_short(out, from, step->size);
+        } else if (step->op == PLG_TENSOR) {
+            next = plg_pack_tensor(out, from - offsetof(paramlog_tensor_info, shape), step->target);
+            step += next ? step->operand : 0;
+        } else if (step->op >= PLG_IF_NONZERO) {
+            next = run_guard(&step, from, out);
+        } else {
+            break;
+        }
+        if (!next) {
+            break;
+        }
+        out = next;
+    }
+    *end = out;
+    return step;
+}
+
+static __attribute__((noinline)) unsigned char *run_steps(struct plg_capture *c,
+                                                          const struct plg_step *step,
+                                                          const void *const *values,
+                                                          unsigned char *out)
+{
+    while (step->op != PLG_END && has_room(c, out, 0)) {
+        const unsigned char *base = values[step->value];
+        out = step->op == PLG_IF_NONZERO || step->op == PLG_IF_EQUAL
+                  ? run_guard(&step, base + step->offset, out)
+                  : run_step(c, step, base, out);
+        step = run_short_steps(c, step + 1, values, &out);
+    }
+    return step->op == PLG_END ? out : end_record(c, out);
+}
+
 unsigned char *plg_capture(struct plg_capture *c, const struct plg_step *step,
                            const void *const *values, unsigned char *out)
 {
-    for (; step->op != PLG_END; step++) {
-        const unsigned char *base = values[step->value];
-        const unsigned char *from = base + step->offset;
-        if (!has_room(c, out, 0)) {
-            return end_record(c, out);
-        }
-        switch (step->op) {
-        case PLG_COPY_4:
-            out = copy_run(out, from, 4);
-            break;
-        case PLG_COPY_8:
-            out = copy_run(out, from, 8);
-            break;
-        case PLG_COPY:
-            if (!has_room(c, out, step->size)) {
-                return end_record(c, out);
-            }
-            out = copy_run(out, from, step->size);
-            break;
-        case PLG_COPY_BITS:
-            out = store_64(out, load_bits(step, from));
-            break;
-        case PLG_COPY_TEXT:
-            out = copy_text(c, step, base, out);
-            break;
-        case PLG_COPY_LIST:
-        case PLG_EACH:
-            out = copy_list(c, step, base, out);
-            break;
-        case PLG_FOLLOW:
-            out = follow(c, step, base, out);
-            break;
-        case PLG_VIEW:
-            out = run_view(c, step, from, out);
-            break;
-        case PLG_PRINT:
-            out = run_printer(c, step, from, out);
-            break;
-        default:
-            *out = guard_holds(step, from);
-            step += *out++ ? 0 : step->target;
-        }
-    }
-    return out;
+    step = run_short_steps(c, step, values, &out);
+    return step->op == PLG_END ? out : run_steps(c, step, values, out);
 }

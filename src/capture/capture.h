@@ -19,7 +19,12 @@ enum plg_op {
     PLG_VIEW,       /* runs `target` on the `size` bytes that the function `operand` makes */
     PLG_PRINT,      /* the text of the function `operand` */
     PLG_IF_NONZERO, /* skips `target` steps if all `size` bytes are zero */
-    PLG_IF_EQUAL    /* skips them unless the integer of `size` bytes is `operand` */
+    PLG_IF_EQUAL,   /* skips them unless the integer of `size` bytes is `operand` */
+
+    /* Shortcuts. Each acts as the step that it replaced wherever it does not apply. */
+    PLG_TENSOR,       /* PLG_COPY_LIST, and then `operand` more steps that end in `target` guards */
+    PLG_FOLLOW_COPY,  /* PLG_FOLLOW to a routine that only copies `size` bytes */
+    PLG_FOLLOW_TENSOR /* PLG_FOLLOW to a routine that is only a PLG_TENSOR with `size` guards */
 };
 
 struct plg_step {
@@ -36,6 +41,7 @@ struct plg_step {
     int64_t operand; /* a function is a distance from the site: the same wherever a module loads */
 };
 
+#define PLG_SHORT_COPY 64 /* bytes that are copied without a call */
 #define PLG_SCRATCH_SIZE ((size_t)64 << 10)
 
 struct plg_capture {

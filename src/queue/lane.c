@@ -4,19 +4,12 @@
 
 static _Atomic(struct plg_lane *) lanes;
 
-/* Sequentially consistent: a writer that retires sets PLG_NO_WRITER and then reads this; a new
- * producer raises this and then reads that. One of them sees the other. */
-static atomic_uint lanes_taken;
+atomic_uint plg_lane_count;
 
 /* Acquire pairs with the release in add_lane. */
 struct plg_lane *plg_first_lane(void)
 {
     return atomic_load_explicit(&lanes, memory_order_acquire);
-}
-
-unsigned plg_lanes_taken(void)
-{
-    return atomic_load_explicit(&lanes_taken, memory_order_seq_cst);
 }
 
 static struct plg_lane *add_lane(void)
@@ -42,14 +35,14 @@ struct plg_lane *plg_take_lane(void)
         lane = lane->next;
     }
     lane = lane ? lane : add_lane();
-    atomic_fetch_add_explicit(&lanes_taken, lane != NULL, memory_order_seq_cst);
+    atomic_fetch_add_explicit(&plg_lane_count, lane != NULL, memory_order_seq_cst);
     return lane;
 }
 
 void plg_return_lane(struct plg_lane *lane)
 {
     atomic_store_explicit(&lane->taken, false, memory_order_release);
-    atomic_fetch_sub_explicit(&lanes_taken, 1, memory_order_seq_cst);
+    atomic_fetch_sub_explicit(&plg_lane_count, 1, memory_order_seq_cst);
 }
 
 /* Relaxed: the child has one thread. */
@@ -59,5 +52,5 @@ void plg_reset_lanes(struct plg_lane *kept)
         plg_ring_discard(&lane->ring);
         atomic_store_explicit(&lane->taken, lane == kept, memory_order_relaxed);
     }
-    atomic_store_explicit(&lanes_taken, kept != NULL, memory_order_relaxed);
+    atomic_store_explicit(&plg_lane_count, kept != NULL, memory_order_relaxed);
 }

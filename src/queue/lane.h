@@ -34,7 +34,15 @@ void plg_return_lane(struct plg_lane *lane);
 
 /* Lanes are only ever added, at the front. */
 struct plg_lane *plg_first_lane(void);
-unsigned plg_lanes_taken(void);
+
+extern __attribute__((visibility("hidden"))) atomic_uint plg_lane_count;
+
+/* Sequentially consistent: a writer that retires sets PLG_NO_WRITER and then reads this; a new
+ * producer raises this and then reads that. One of them sees the other. */
+static inline unsigned plg_lanes_taken(void)
+{
+    return atomic_load_explicit(&plg_lane_count, memory_order_seq_cst);
+}
 
 /* In a forked child: empties every lane, and frees all but `kept`, which may be NULL. */
 void plg_reset_lanes(struct plg_lane *kept);

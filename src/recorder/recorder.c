@@ -94,7 +94,7 @@ bool plg_define(struct plg_recorder *recorder, int what, uint32_t plan, struct p
         const uint32_t room = (left < PLG_RECORD_MAX ? left : PLG_RECORD_MAX) - overhead;
         const uint32_t size = piece.total - piece.offset < room ? piece.total - piece.offset : room;
         const struct plg_record record = {plg_record_header(overhead + size, what, 0, plan),
-                                          plg_now()};
+                                          plg_now(true)};
         unsigned char *out = ring->block->bytes + ring->used;
         memcpy(out, &record, sizeof record);
         memcpy(out + sizeof record, &piece, sizeof piece);

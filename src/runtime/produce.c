@@ -87,7 +87,7 @@ static inline struct plg_plan *begin_line(struct plg_thread *self, struct paraml
 /* Times rise strictly within a thread, so that its lines keep their order in any merge. */
 static inline uint64_t next_time(struct plg_thread *self)
 {
-    const uint64_t now = plg_now();
+    const uint64_t now = plg_now(plg_lanes_taken() > 1);
     return self->last_time = self->last_time - now < CLOCK_STEP_NS ? self->last_time + 1 : now;
 }
 
@@ -106,8 +106,10 @@ static inline bool put_in_recorder(struct plg_lane *lane, struct plg_plan *plan,
     return recorder && plg_record_slowly(recorder, lane, plan, record);
 }
 
-static inline void end_line(struct plg_thread *self, const struct paramlog_site_ *site,
-                            struct plg_plan *plan, int level, const void *const *values)
+static inline __attribute__((always_inline)) void end_line(struct plg_thread *self,
+                                                           const struct paramlog_site_ *site,
+                                                           struct plg_plan *plan, int level,
+                                                           const void *const *values)
 {
     struct plg_lane *lane = self->lane;
     struct plg_record *record = plg_ring_reserve(&lane->ring);
@@ -126,6 +128,7 @@ static inline void end_line(struct plg_thread *self, const struct paramlog_site_
                         !put_in_recorder(lane, plan, record);
     if (queued) {
         plg_ring_commit(&lane->ring, record);
+        plg_ring_warm(record);
     }
     /* No processor fence comes between the commit and this load. Whoever sets a bit makes up for
      * that by waiting a while, and then looking at the rings again. */

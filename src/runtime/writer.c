@@ -42,7 +42,7 @@ void plg_rouse_writer(void)
     plg_wake(&bell, 1);
 }
 
-/* Sequentially consistent; see lanes_taken. */
+/* Sequentially consistent; see plg_lanes_taken. */
 static bool retire(void)
 {
     atomic_fetch_or_explicit(&plg_attention, PLG_NO_WRITER, memory_order_seq_cst);

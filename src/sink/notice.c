@@ -33,5 +33,5 @@ void plg_make_notice(struct plg_notice *notice, const char *message, uint64_t dr
     const size_t size = sizeof notice->record + (size_t)(end - notice->values);
     notice->layout = notice_plan->layout;
     notice->record.header = plg_record_header(size, PARAMLOG_WARN, plg_tid(), notice_plan->id);
-    notice->record.time = plg_now();
+    notice->record.time = plg_now(true);
 }

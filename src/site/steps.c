@@ -1,5 +1,6 @@
 /* Works out the steps that capture a draft's nodes. Structs held by value are inlined, and
  * neighbouring fields become one copy. What is behind a pointer gets a routine of its own. */
+#include "capture/tensor.h"
 #include "site/draft.h"
 
 struct routine {
@@ -72,6 +73,12 @@ static uint32_t add_routine(struct plg_draft *d, uint32_t first, uint32_t count)
     return start;
 }
 
+static bool is_one_copy(const struct plg_step *routine)
+{
+    return routine->op >= PLG_COPY_4 && routine->op <= PLG_COPY &&
+           routine->size <= PLG_SHORT_COPY && routine[1].op == PLG_END;
+}
+
 static void link_step(struct plg_draft *d, struct plg_step *step)
 {
     if (step->op == PLG_COPY) {
@@ -86,10 +93,21 @@ static void link_step(struct plg_draft *d, struct plg_step *step)
     }
     step->target = source->routine;
     const struct plg_step *first = d->steps + step->target;
-    if (step->op == PLG_EACH && !d->overflowed && first->op >= PLG_COPY_4 &&
-        first->op <= PLG_COPY && first->size == step->size && first[1].op == PLG_END &&
-        step->size <= 64) {
+    if (step->op == PLG_EACH && !d->overflowed && is_one_copy(first) && first->size == step->size) {
         step->op = PLG_COPY_LIST;
+    }
+}
+
+static void shorten_follow(const struct plg_draft *d, struct plg_step *step)
+{
+    const struct plg_step *first = d->steps + step->target;
+    if (first->op == PLG_TENSOR && first->offset == offsetof(paramlog_tensor_info, shape) &&
+        first[first->operand + 1].op == PLG_END) {
+        step->op = PLG_FOLLOW_TENSOR;
+        step->size = first->target;
+    } else if (is_one_copy(first) && first->offset == 0) {
+        step->op = PLG_FOLLOW_COPY;
+        step->size = first->size;
     }
 }
 
@@ -98,5 +116,13 @@ void plg_draft_steps(struct plg_draft *d)
     add_routine(d, 0, d->layout.own_count + d->layout.argument_count);
     for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
         link_step(d, d->steps + i);
+    }
+    for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
+        plg_find_tensor(d->steps + i);
+    }
+    for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
+        if (d->steps[i].op == PLG_FOLLOW) {
+            shorten_follow(d, d->steps + i);
+        }
     }
 }
