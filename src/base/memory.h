@@ -4,6 +4,7 @@
 #define PLG_MEMORY_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Zeroed pages, which take no room until they are touched; or NULL. */
 void *plg_map(size_t size);
@@ -18,5 +19,20 @@ void plg_unmap_all(void);
 
 /* Like plg_map, but it outlasts the library. */
 void *plg_map_for_good(size_t size);
+
+/* For a writer that has just filled `size` bytes at `place` and goes on from there: asks now for
+ * the memory that it will soon need. That is cold, or in another core's cache, and stores would
+ * wait. */
+static inline void plg_warm(const void *place, size_t size)
+{
+    const uintptr_t ahead = (uintptr_t)place + 1024;
+    for (uintptr_t at = ahead; at < ahead + size; at += 64) {
+#ifdef __x86_64__
+        __asm__("prefetchw (%0)" : : "r"(at)); /* the built-in needs -mprfchw to give this */
+#else
+        __builtin_prefetch((const void *)at, 1);
+#endif
+    }
+}
 
 #endif

@@ -33,7 +33,7 @@ static bool does_the_same(const struct plg_step *step, const struct plg_step *mo
              step->count_size == model->count_size));
 }
 
-void plg_find_tensor(struct plg_step *first)
+void plg_shorten_tensor(struct plg_step *first)
 {
     const uint32_t base = first->offset - INFO_AT(shape);
     const uint32_t end = INFO_AT(details) + INFO_SIZE(details);

@@ -13,7 +13,7 @@
 
 /* If the steps from `step` are those of a tensor's info, turns the first into PLG_TENSOR. It goes
  * by what the steps do, so it is right for any type that has them. */
-void plg_find_tensor(struct plg_step *step);
+void plg_shorten_tensor(struct plg_step *step);
 
 /* It may be a packed member, or another type with the same steps. */
 struct __attribute__((may_alias, packed)) plg_any_info {

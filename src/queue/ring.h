@@ -73,20 +73,6 @@ static inline void plg_ring_commit(struct plg_spsc_ring *ring, const struct plg_
     atomic_store_explicit(&ring->head, head + plg_record_stride(record), memory_order_release);
 }
 
-/* Producer: asks now for the room that records like this one will soon take. The consumer's cache
- * has had it since the last lap, and each store would wait for it. */
-static inline void plg_ring_warm(const struct plg_record *record)
-{
-    const uintptr_t ahead = (uintptr_t)record + 1024;
-    for (uintptr_t at = ahead; at < ahead + plg_record_size(record); at += 64) {
-#ifdef __x86_64__
-        __asm__("prefetchw (%0)" : : "r"(at)); /* the built-in needs -mprfchw to give this */
-#else
-        __builtin_prefetch((const void *)at, 1);
-#endif
-    }
-}
-
 /* Consumer: acquire pairs with plg_ring_commit. */
 static inline unsigned plg_ring_head(struct plg_spsc_ring *ring)
 {

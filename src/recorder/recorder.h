@@ -6,6 +6,7 @@
 #ifndef PLG_RECORDER_H
 #define PLG_RECORDER_H
 
+#include "base/memory.h"
 #include "recorder/format.h"
 
 #include <stdatomic.h>
@@ -57,7 +58,9 @@ static inline void plg_block_commit(struct plg_recorder_ring *ring, uint32_t str
 
 static inline void plg_block_append(struct plg_recorder_ring *ring, const struct plg_record *record)
 {
-    memcpy(ring->block->bytes + ring->used, record, plg_record_size(record));
+    unsigned char *place = ring->block->bytes + ring->used;
+    memcpy(place, record, plg_record_size(record));
+    plg_warm(place, plg_record_size(record));
     plg_block_commit(ring, plg_record_stride(record));
 }
 

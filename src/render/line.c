@@ -2,7 +2,7 @@
 
 #include "float/digits.h"
 
-/* Kept for closing brackets, the constant fields and the mark of a cut. */
+/* Kept for closing brackets and the mark of a cut. */
 #define ENDING_ROOM (PLG_NESTING_MAX + 64)
 
 const char *plg_level_name(int level)
@@ -42,6 +42,31 @@ static void set_date(struct plg_renderer *r, uint64_t second)
     r->second = second + 1;
 }
 
+void plg_refresh_renderer(struct plg_renderer *r)
+{
+    r->second = 0;
+    memset(r->origins, 0, sizeof r->origins);
+    if (r->templates) {
+        plg_forget_templates(r->templates);
+    }
+}
+
+static struct plg_span origin_of(struct plg_renderer *r, const struct plg_record *record, bool json)
+{
+    const uint32_t tid = plg_record_tid(record),
+                   key = tid << 3 | (uint32_t)plg_record_level(record);
+    struct plg_origin *origin = &r->origins[json][(tid + key) % 8];
+    if (origin->level_and_tid != key || !origin->length) {
+        char *out = plg_put(origin->text, json ? "Z\",\"level\":\"" : "Z level=");
+        out = plg_put(out, plg_level_name(plg_record_level(record)));
+        out = plg_put_u64(plg_put(out, json ? "\",\"pid\":" : " pid="), r->pid);
+        out = plg_put_u64(plg_put(out, json ? ",\"tid\":" : " tid="), tid);
+        origin->level_and_tid = key;
+        origin->length = (uint32_t)(out - origin->text);
+    }
+    return (struct plg_span){origin->text, origin->length};
+}
+
 static char *put_head(struct plg_renderer *r, char *out, const struct plg_record *record, bool json)
 {
     const uint64_t second = record->time / 1000000000;
@@ -51,11 +76,7 @@ static char *put_head(struct plg_renderer *r, char *out, const struct plg_record
     out = json ? plg_put(out, "{\"ts\":\"") : plg_put(out, "ts=");
     out = plg_put_span(out, (struct plg_span){r->date, 20});
     out = plg_put_padded(out, (uint32_t)(record->time % 1000000000), 9);
-    out = json ? plg_put(out, "Z\",\"level\":\"") : plg_put(out, "Z level=");
-    out = plg_put(out, plg_level_name(plg_record_level(record)));
-    out = plg_put_u64(json ? plg_put(out, "\",\"pid\":") : plg_put(out, " pid="), r->pid);
-    out = json ? plg_put(out, ",\"tid\":") : plg_put(out, " tid=");
-    return plg_put_u64(out, plg_record_tid(record));
+    return plg_put_blocks(out, origin_of(r, record, json));
 }
 
 /* The constant fields change at run time, so only here can an argument give way to one. */
@@ -70,16 +91,14 @@ static char *put_argument(struct plg_renderer *r, char *out, const struct plg_no
     return plg_put_field(&r->walk, out, node, (struct plg_span){renamed, name.length + 4});
 }
 
-char *plg_put_line(struct plg_renderer *r, char *out, const struct plg_layout *layout,
-                   const struct plg_record *record, enum plg_style style)
+static char *put_body(struct plg_renderer *r, char *out, const struct plg_layout *layout)
 {
     struct plg_walk *w = &r->walk;
-    const bool json = style == PLG_STYLE_JSON;
+    const bool json = w->style == PLG_STYLE_JSON;
     const struct plg_span constants = plg_span_of(!r->constants ? ""
                                                   : json        ? r->constants->json
                                                                 : r->constants->logfmt);
-    plg_start_walk(w, layout, record, style, out + PLG_LINE_MAX - ENDING_ROOM - constants.length);
-    out = put_head(r, out, record, json);
+    w->limit -= constants.length;
     out = plg_put_blocks(out, plg_walk_text(w, json ? layout->json_head : layout->logfmt_head));
 
     const struct plg_node *node = w->nodes;
@@ -97,6 +116,19 @@ char *plg_put_line(struct plg_renderer *r, char *out, const struct plg_layout *l
         out = plg_put(out, json ? ",\"truncated\":true" : " truncated=true");
     }
     return json ? plg_put(out, "}\n") : plg_put(out, "\n");
+}
+
+char *plg_put_line(struct plg_renderer *r, char *out, const struct plg_layout *layout,
+                   const struct plg_record *record, enum plg_style style)
+{
+    plg_start_walk(&r->walk, layout, record, style, out + PLG_LINE_MAX - ENDING_ROOM);
+    out = put_head(r, out, record, style == PLG_STYLE_JSON);
+    char *end = r->templates ? plg_put_from_template(r->templates, &r->walk, out, layout) : NULL;
+    if (!end) {
+        end = put_body(r, out, layout);
+        plg_end_template(&r->walk, end);
+    }
+    return end;
 }
 
 char *plg_put_value(struct plg_walk *w, char *out, const struct plg_layout *layout,

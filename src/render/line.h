@@ -3,7 +3,7 @@
 #ifndef PLG_LINE_H
 #define PLG_LINE_H
 
-#include "render/walk.h"
+#include "render/template.h"
 
 /* A line with its newline is shorter than PLG_LINE_MAX, but making it takes PLG_LINE_ROOM. */
 #define PLG_LINE_MAX 32768
@@ -22,14 +22,24 @@ struct plg_constants {
     char json[PLG_CONSTANTS_MAX];
 };
 
-/* Set `pid` and `constants`, and zero the rest. */
+/* Set the first three, and zero the rest. */
 struct plg_renderer {
     uint32_t pid;
     const struct plg_constants *constants; /* may be NULL */
+    struct plg_templates *templates;       /* may be NULL */
     uint64_t second;                       /* plus one, that `date` shows */
     char date[24];
+    /* The text from the end of the time to the thread's id, for each style and the last lines. */
+    struct plg_origin {
+        uint32_t level_and_tid;
+        uint32_t length;
+        char text[56 + PLG_TEXT_SLACK + 40];
+    } origins[2][8];
     struct plg_walk walk;
 };
+
+/* Must follow a change of the pid or the constants, or a render that was cut off. */
+void plg_refresh_renderer(struct plg_renderer *renderer);
 
 /* "trace" to "error"; "unknown" for any other number. */
 const char *plg_level_name(int level);

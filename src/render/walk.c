@@ -2,6 +2,7 @@
 #include "render/walk.h"
 
 #include "float/digits.h"
+#include "render/template.h"
 
 /* The tag of a pointer or a list, decoded. */
 struct items {
@@ -21,11 +22,17 @@ void plg_start_walk(struct plg_walk *w, const struct plg_layout *layout,
     w->in = (const unsigned char *)(record + 1);
     w->end = (const unsigned char *)record + plg_record_size(record);
     w->limit = limit;
+    w->templates = NULL;
     w->style = style;
     w->stopped = w->shortened = false;
     w->nesting = 0;
     w->budget = 4 * PLG_RECORD_MAX;
     w->key_length = 0;
+}
+
+static inline char *put_leaf(struct plg_walk *w, char *out, const struct plg_node *node)
+{
+    return w->templates ? plg_put_noted_scalar(w, out, node) : plg_put_scalar(w, out, node);
 }
 
 static inline struct items take_items(struct plg_walk *w)
@@ -146,9 +153,8 @@ static char *put_joined(struct plg_walk *w, char *out, const struct plg_node *it
         *out = separator;
         char *next = out + (i > 0);
         char *end = i == items.kept ? whole_or_nothing(w, next, put_remainder(w, next, items))
-                    : item->kind <= PLG_TEXT
-                        ? whole_or_nothing(w, next, plg_put_scalar(w, next, item))
-                        : plg_put_field(w, next, item, no_name);
+                    : item->kind <= PLG_TEXT ? whole_or_nothing(w, next, put_leaf(w, next, item))
+                                             : plg_put_field(w, next, item, no_name);
         out = end > next ? end : out;
     }
     return out;
@@ -185,7 +191,7 @@ static char *put_composite(struct plg_walk *w, char *out, const struct plg_node 
     const bool flat = node->flags & PLG_FLAT;
     while (w->budget && --w->budget) {
         if (node->kind <= PLG_TEXT) {
-            return whole_or_nothing(w, out, plg_put_scalar(w, put_key(w, out, name), node));
+            return whole_or_nothing(w, out, put_leaf(w, put_key(w, out, name), node));
         }
         if (node->kind == PLG_STRUCT) {
             return flat && name.length ? put_fields(w, out, node) : put_struct(w, out, node, name);
@@ -217,7 +223,7 @@ char *plg_put_field(struct plg_walk *w, char *out, const struct plg_node *node,
         }
     }
     if (node->kind <= PLG_TEXT) {
-        return whole_or_nothing(w, out, plg_put_scalar(w, put_key(w, out, name), node));
+        return whole_or_nothing(w, out, put_leaf(w, put_key(w, out, name), node));
     }
     if (w->nesting == PLG_NESTING_MAX) {
         w->stopped = true;

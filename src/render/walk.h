@@ -22,6 +22,7 @@ struct plg_walk {
     const unsigned char *in;
     const unsigned char *end;
     const char *limit;
+    struct plg_templates *templates; /* set while the walk is noted for one */
     enum plg_style style;
     bool stopped;   /* the record or the room ran out; what was written is whole fields */
     bool shortened; /* a string lost its end */

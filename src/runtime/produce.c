@@ -128,7 +128,7 @@ static inline __attribute__((always_inline)) void end_line(struct plg_thread *se
                         !put_in_recorder(lane, plan, record);
     if (queued) {
         plg_ring_commit(&lane->ring, record);
-        plg_ring_warm(record);
+        plg_warm(record, size);
     }
     /* No processor fence comes between the commit and this load. Whoever sets a bit makes up for
      * that by waiting a while, and then looking at the rings again. */

@@ -41,6 +41,7 @@ static void *host_callback_user;
 int plg_start_outputs(void)
 {
     char *buffers = plg_keep(PLG_OUTPUTS * BUFFER_SIZE + RECORD_TEXT_ROOM + PLG_LINE_ROOM);
+    renderer.templates = plg_keep(sizeof *renderer.templates);
     if (!buffers || !plg_plan_notices()) {
         return ENOMEM;
     }
@@ -134,6 +135,7 @@ int plg_configure_outputs(const struct plg_settings *settings, bool open_now)
     }
     output_constants = settings->constants;
     renderer.constants = output_constants.keys[0] ? &output_constants : NULL;
+    plg_refresh_renderer(&renderer);
     return 0;
 }
 
@@ -293,7 +295,7 @@ void plg_write_outputs(enum plg_patience patience, const struct plg_blocked *blo
 void plg_abandon_buffers(void)
 {
     host_callback = NULL;
-    renderer.second = 0; /* it may be halfway through the date */
+    plg_refresh_renderer(&renderer);
     for (int i = 0; i < PLG_OUTPUTS; i++) {
         outputs[i].used = 0;
         outputs[i].lost += outputs[i].drops;
@@ -304,7 +306,7 @@ void plg_abandon_buffers(void)
 void plg_reset_outputs(void)
 {
     renderer.pid = (uint32_t)getpid();
-    renderer.second = 0; /* another thread may have been halfway through the date */
+    plg_refresh_renderer(&renderer);
     for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
         o->used = 0;
         o->unsent.text = NULL;

@@ -118,7 +118,7 @@ void plg_draft_steps(struct plg_draft *d)
         link_step(d, d->steps + i);
     }
     for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
-        plg_find_tensor(d->steps + i);
+        plg_shorten_tensor(d->steps + i);
     }
     for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
         if (d->steps[i].op == PLG_FOLLOW) {
