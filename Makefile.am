@@ -38,6 +38,7 @@ include examples/xnnpack/local.am
 include bench/local.am
 include tests/support/local.am
 include tests/core/local.am
+include tests/failures/local.am
 include tests/arguments/local.am
 include tests/recorder/local.am
 include tests/float/local.am

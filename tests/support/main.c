@@ -21,12 +21,18 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
+TCase *case_of(const char *name)
+{
+    TCase *empty = tcase_create(name);
+    tcase_set_timeout(empty, 120);
+    tcase_add_checked_fixture(empty, enter_new_directory, NULL);
+    return empty;
+}
+
 Suite *suite_of(const char *name, const TTest *const *tests)
 {
     Suite *suite = suite_create(name);
-    TCase *all = tcase_create(name);
-    tcase_set_timeout(all, 120);
-    tcase_add_checked_fixture(all, enter_new_directory, NULL);
+    TCase *all = case_of(name);
     for (; *tests; tests++) {
         tcase_add_test(all, *tests);
     }

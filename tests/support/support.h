@@ -12,6 +12,9 @@ extern "C" {
 /* Each program defines this. */
 Suite *test_suite(void);
 
+/* An empty case, whose tests each get their directory and LOG_FILE. */
+TCase *case_of(const char *name);
+
 /* A suite with one case that holds the tests given, up to a NULL. */
 Suite *suite_of(const char *name, const TTest *const *tests);
 #define SUITE(name, ...)                                                                           \

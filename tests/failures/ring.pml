@@ -1,0 +1,181 @@
+/* One lane's ring, and how the writer naps, sleeps, retires and is roused or started again.
+ * The names are those of src/queue/ring.h, src/runtime/produce.c and src/runtime/writer.c.
+ *
+ * It checks that records are read whole, once and in order, and that when all is at rest, every
+ * record is written and no producer waits. The writer's long sleep has no timeout here, so a lost
+ * wake-up is an error. Lanes share only `attention`, so one lane stands for all.
+ *
+ * Each shared access is a step, and they are sequentially consistent but for one: a commit may stay
+ * in the producer's store buffer past its look at `attention`. It has left by the end of a nap.
+ *
+ * $BROKEN picks a step to break, from the list below; 0 breaks none. */
+#define COMMIT_BEFORE_FILLING 1
+#define FREE_BEFORE_READING 2
+#define IGNORE_FULL_RING 3
+#define SLEEP_WITHOUT_NAP 4
+#define READ_BELL_LATE 5
+#define NO_ROUSE_AFTER_LOCK 6
+#define RETIRE_WITHOUT_DRAIN 7
+#define RETIRE_WITHOUT_LOOKING 8
+#define ROUSE_WITHOUT_BELL 9
+
+#define SLOTS 2
+#define RECORDS 5
+#define NAPS_BEFORE_SLEEP 2
+#define START 254 /* positions wrap at 256 */
+#define USED(to, from) ((to - from + 256) % 256)
+#define NEXT(position) ((position + 1) % 256)
+#define NO_WRITER 2
+#define ASLEEP 4
+
+byte broken;
+byte slot[SLOTS];
+byte head = START, tail = START, read = START;
+byte own_head = START; /* the head as the producer sees it */
+byte attention = NO_WRITER;
+bool bell_changed; /* since the writer read it */
+bool lane_taken, locked, writer_runs, in_call;
+byte returned, written;
+
+inline fence() { head = own_head }
+inline lock() { atomic { !locked -> locked = true } }
+
+inline rouse_writer() {
+    atomic { fence(); attention = attention & ~ASLEEP };
+    bell_changed = bell_changed || broken != ROUSE_WITHOUT_BELL
+}
+
+inline attend() {
+    if
+    :: attention & NO_WRITER ->
+        fence();
+        lock();
+        if
+        :: attention & NO_WRITER ->
+            !writer_runs; /* join_writer */
+            writer_runs = true;
+            attention = 0
+        :: else
+        fi;
+        locked = false;
+        skips = broken == NO_ROUSE_AFTER_LOCK
+    :: else
+    fi;
+    if
+    :: (attention & ASLEEP) && !skips -> rouse_writer()
+    :: else
+    fi;
+    skips = false
+}
+
+/* The producer's sleep has a timeout, so it ends whenever another round would help. */
+inline make_room() {
+    do
+    :: USED(own_head, tail) >= SLOTS && broken != IGNORE_FULL_RING ->
+        attend();
+        rouse_writer();
+        USED(own_head, tail) < SLOTS || attention
+    :: else -> break
+    od
+}
+
+/* Between any two lines, the thread may end and another take the lane, or all may fall silent. */
+proctype producer() {
+    bool skips;
+    do
+    :: returned < RECORDS ->
+        in_call = true;
+        if
+        :: !lane_taken -> atomic { fence(); lane_taken = true }
+        :: else
+        fi;
+        make_room();
+        if
+        :: broken == COMMIT_BEFORE_FILLING ->
+            own_head = NEXT(own_head);
+            slot[(own_head + 1) % SLOTS] = returned + 1
+        :: else ->
+            slot[own_head % SLOTS] = returned + 1;
+            own_head = NEXT(own_head)
+        fi;
+        attend();
+        atomic { returned++; in_call = false }
+    :: atomic { lane_taken -> fence(); lane_taken = false }
+    :: break
+    od
+}
+
+proctype store_buffer() {
+end: do
+    :: atomic { head != own_head -> fence() }
+    od
+}
+
+inline drain() {
+    limit = head;
+    drained = limit != read;
+    if
+    :: broken == FREE_BEFORE_READING -> tail = limit
+    :: else
+    fi;
+    do
+    :: atomic { read != limit ->
+        assert(slot[read % SLOTS] == written + 1);
+        written++;
+        read = NEXT(read) }
+    :: else -> break
+    od;
+    atomic { tail = read; limit = 0 }
+}
+
+inline retire() {
+    attention = attention | NO_WRITER;
+    if
+    :: lane_taken && broken != RETIRE_WITHOUT_LOOKING -> attention = attention & ~NO_WRITER
+    :: else ->
+        retired = true;
+        if
+        :: broken != RETIRE_WITHOUT_DRAIN -> drain()
+        :: else
+        fi
+    fi
+}
+
+proctype writer() {
+    byte quiet_passes, limit;
+    bool drained, retired, was_asleep;
+end_not_started:
+    writer_runs;
+    do
+    :: bell_changed = false;
+        lock();
+        drain();
+        quiet_passes = (drained -> 0 : quiet_passes + (quiet_passes < NAPS_BEFORE_SLEEP));
+        if
+        :: quiet_passes == NAPS_BEFORE_SLEEP && !lane_taken -> retire()
+        :: else
+        fi;
+        locked = false;
+        if
+        :: retired -> break
+        :: !retired && quiet_passes < NAPS_BEFORE_SLEEP /* a short nap, or none */
+        :: !retired && quiet_passes == NAPS_BEFORE_SLEEP ->
+            atomic { was_asleep = (attention & ASLEEP) != 0; attention = attention | ASLEEP };
+            bell_changed = bell_changed && broken != READ_BELL_LATE;
+            if
+            :: was_asleep ->
+end_asleep:     bell_changed
+            :: !was_asleep -> head == own_head || broken == SLEEP_WITHOUT_NAP
+            fi
+        fi
+    od;
+    atomic { quiet_passes = 0; retired = false; writer_runs = false };
+    goto end_not_started
+}
+
+init {
+    c_code { now.broken = atoi(getenv("BROKEN")); };
+    atomic { run producer(); run store_buffer(); run writer() };
+    timeout;
+    assert(!in_call && written == returned)
+}
