@@ -314,7 +314,7 @@ START_TEST(process_one_logs_on_after_a_signal_that_it_ignores)
 MODED_SUITE("crashes", {each_fatal_signal_keeps_every_line, EVERY_MODE},
             {two_threads_that_never_logged_can_crash_at_once, EVERY_MODE},
             {a_fatal_signal_on_the_writer_keeps_every_line, "async"},
-            {sigkill_keeps_every_line, "sync"}, {a_crash_still_dumps_core, EVERY_MODE},
+            {sigkill_keeps_every_line, "sync recorder"}, {a_crash_still_dumps_core, EVERY_MODE},
             {a_stack_overflow_keeps_every_line, EVERY_MODE},
             {a_crash_in_a_callback_leaves_every_line_in_the_file, WRITING_MODES},
             {a_crash_in_mid_record_keeps_the_lines_before_it, EVERY_MODE},

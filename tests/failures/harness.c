@@ -16,10 +16,15 @@ static void use_async(void)
     ck_assert_int_eq(setenv("PARAMLOG_MODE", "async", 1), 0);
 }
 
+static void use_recorder(void)
+{
+    ck_assert_int_eq(setenv("PARAMLOG_MODE", "recorder", 1), 0);
+}
+
 static const struct {
     const char *name;
     void (*use)(void);
-} modes[] = {{"sync", use_sync}, {"async", use_async}};
+} modes[] = {{"sync", use_sync}, {"async", use_async}, {"recorder", use_recorder}};
 
 bool mode_is(const char *mode)
 {
@@ -29,7 +34,13 @@ bool mode_is(const char *mode)
 
 const char *log_text(const char *path)
 {
-    return file_text(path);
+    char command[4096];
+    if (!mode_is("recorder")) {
+        return file_text(path);
+    }
+    snprintf(command, sizeof command, "'%s' recover '%s' >recovered 2>counts", TOOL, path);
+    ck_assert_msg(system(command) == 0, "%s", file_text("counts"));
+    return file_text("recovered");
 }
 
 static void share_memory(void)
@@ -74,10 +85,10 @@ void nap(long microseconds)
     nanosleep(&(struct timespec){microseconds / 1000000, microseconds % 1000000 * 1000}, NULL);
 }
 
-pthread_t start_thread(void *(*run)(void *), intptr_t argument)
+pthread_t start_thread(void *(*body)(void *), intptr_t argument)
 {
     pthread_t thread;
-    REQUIRE(pthread_create(&thread, NULL, run, (void *)argument) == 0);
+    REQUIRE(pthread_create(&thread, NULL, body, (void *)argument) == 0);
     return thread;
 }
 

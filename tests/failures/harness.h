@@ -37,9 +37,17 @@
 #endif
 #define SANITIZED (UNDER_TSAN || UNDER_ASAN)
 
+/* local.am gives these their full paths. */
+#ifndef TOOL
+#define TOOL "paramlog"
+#endif
+#ifndef PLUGINS
+#define PLUGINS "."
+#endif
+
 /* A test runs once in each mode that it names. A mode is also a Check case: CK_RUN_CASE=async. */
 #define WRITING_MODES "sync async"
-#define EVERY_MODE WRITING_MODES
+#define EVERY_MODE WRITING_MODES " recorder"
 struct moded_test {
     const TTest *test;
     const char *modes;
@@ -76,7 +84,7 @@ void log_padded(int source, const char *padding);
 void log_lines(int source, long count);
 /* Starts threads that log to `count` sources from `first` without end; returns once each has. */
 void start_load(int first, int count);
-pthread_t start_thread(void *(*run)(void *), intptr_t argument);
+pthread_t start_thread(void *(*body)(void *), intptr_t argument);
 void nap(long microseconds);
 #define AWAIT(condition)                                                                           \
     while (!(condition)) {                                                                         \

@@ -194,7 +194,7 @@ START_TEST(several_copies_share_one_file)
 }
 
 MODED_SUITE("plugins", {lines_and_settings_outlive_a_plugin, EVERY_MODE},
-            {a_plugin_loaded_again_and_again_leaks_nothing, WRITING_MODES},
+            {a_plugin_loaded_again_and_again_leaks_nothing, EVERY_MODE},
             {an_embedded_copy_leaves_no_memory_file_key_thread_or_handler, WRITING_MODES},
             {an_embedded_copy_goes_on_working_during_exit, EVERY_MODE},
             {several_copies_share_one_file, WRITING_MODES})

@@ -9,21 +9,21 @@
 #include <time.h>
 
 struct hook {
-    void (*run)(void);
+    void (*body)(void);
 };
 
 static int print_hook(char *buffer, size_t size, const struct hook *hook)
 {
-    hook->run();
+    hook->body();
     return snprintf(buffer, size, "ran");
 }
 #define PARAMLOG_PRINTER struct hook, print_hook
 #include <paramlog/describe.h>
 
-/* Logs the first line of a source, and calls `run` when its record is half made. */
-static void log_with_hook(int source, void (*run)(void))
+/* Logs the first line of a source, and calls `body` when its record is half made. */
+static void log_with_hook(int source, void (*body)(void))
 {
-    const struct hook hook = {run};
+    const struct hook hook = {body};
     const long n = shared->begun[source]++;
     const bool whole = true;
     shared->pid[source] = getpid();
@@ -48,7 +48,7 @@ static void pass_stopped_producer(void)
 {
     const pthread_t stopped = start_thread(stop_in_mid_record, 0);
     AWAIT(shared->step == 1)
-    log_lines(0, 30000); /* several laps of a ring */
+    log_lines(0, 30000); /* several laps of an async ring */
     paramlog_flush();
     REQUIRE(paramlog_set("level", "debug") == 0);
     shared->step = 3;
@@ -402,12 +402,12 @@ START_TEST(without_a_fit_counter_time_is_the_systems)
     expect_times(0);
 }
 
-MODED_SUITE("producers", {a_producer_stopped_in_mid_record_holds_up_no_other, WRITING_MODES},
+MODED_SUITE("producers", {a_producer_stopped_in_mid_record_holds_up_no_other, EVERY_MODE},
             {a_steady_producer_makes_no_system_call_unless_it_writes, EVERY_MODE},
-            {a_call_inside_a_printer_is_a_counted_drop, WRITING_MODES},
+            {a_call_inside_a_printer_is_a_counted_drop, EVERY_MODE},
             {a_call_inside_a_callback_is_a_counted_drop, WRITING_MODES},
             {a_fork_inside_a_printer_finishes_the_line_in_both_processes, WRITING_MODES},
-            {a_call_in_a_handler_is_a_whole_line_or_a_counted_drop, WRITING_MODES},
+            {a_call_in_a_handler_is_a_whole_line_or_a_counted_drop, EVERY_MODE},
             {the_writer_takes_none_of_the_hosts_signals, "async"},
             {short_lived_threads_take_bounded_memory_and_lose_no_line, WRITING_MODES},
             {a_record_of_any_size_is_whole_or_marked_as_cut, WRITING_MODES},
