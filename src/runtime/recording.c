@@ -1,4 +1,5 @@
 /* mode=recorder: which file is in use, and the slow side of putting a record into it. */
+#include "base/memory.h"
 #include "runtime/runtime.h"
 #include "sink/channel.h"
 
@@ -11,6 +12,11 @@ static struct plg_recorder unopened;
 
 /* Under the registry lock. A file that is left stays mapped, as a thread may be in mid-record. */
 static struct plg_recorder *last_opened;
+/* Every file that this process has mapped. */
+static struct mapped_file {
+    const struct plg_recorder *recorder;
+    struct mapped_file *next;
+} * mapped_files;
 static char last_pattern[PLG_PATH_MAX];
 static uint32_t last_fields;
 
@@ -58,7 +64,9 @@ static struct plg_recorder *open_output(void)
         return NULL;
     }
     plg_finish_path(path, output->path);
-    const int error = plg_open_recorder(path, plg_settings.recorder_size, &last_opened);
+    struct mapped_file *file = plg_keep(sizeof *file);
+    const int error =
+        file ? plg_open_recorder(path, plg_settings.recorder_size, &last_opened) : ENOMEM;
     if (error) {
         plg_warn("cannot record to ", path, ": ",
                  error == EEXIST ? "another kind of file is there, or at that name with .1 to .4"
@@ -66,6 +74,8 @@ static struct plg_recorder *open_output(void)
                  "; logging to stderr");
         return NULL;
     }
+    *file = (struct mapped_file){last_opened, mapped_files};
+    mapped_files = file;
     memcpy(last_pattern, output->path, sizeof last_pattern);
     define_fields(last_opened, false);
     return last_opened;
@@ -138,8 +148,16 @@ void plg_note_exit_in_recorder(void)
     }
 }
 
+void plg_unmap_recorders(void)
+{
+    for (; mapped_files; mapped_files = mapped_files->next) {
+        plg_unmap(mapped_files->recorder->header, mapped_files->recorder->size);
+    }
+}
+
 void plg_forget_recorder(void)
 {
+    mapped_files = NULL;
     last_opened = NULL;
     plg_configure_recorder();
 }

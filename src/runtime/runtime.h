@@ -100,6 +100,8 @@ bool plg_record_slowly(struct plg_recorder *recorder, struct plg_lane *lane, str
 /* Counts a drop wherever the mode reports it. */
 void plg_drop_line(void);
 void plg_note_exit_in_recorder(void);
+/* For a library that is being unloaded. */
+void plg_unmap_recorders(void);
 /* For a forked child, which does not inherit the mapping. */
 void plg_forget_recorder(void);
 

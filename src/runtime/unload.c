@@ -49,6 +49,7 @@ static void release_if_unloading(void)
     const struct plg_visit visit = plg_begin_visit();
     if (plg_can_be_unloaded() && called_by_dlclose()) {
         plg_close_outputs();
+        plg_unmap_recorders();
         plg_unmap_all();
     }
     plg_end_visit(visit);

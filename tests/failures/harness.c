@@ -40,6 +40,14 @@ const char *log_text(const char *path)
     }
     snprintf(command, sizeof command, "'%s' recover '%s' >recovered 2>counts", TOOL, path);
     ck_assert_msg(system(command) == 0, "%s", file_text("counts"));
+    const char *counts = strstr(file_text("counts"), " overwritten, ");
+    ck_assert_ptr_nonnull(counts);
+    const long dropped = atol(counts + strlen(" overwritten, "));
+    if (dropped) {
+        FILE *text = fopen("recovered", "a");
+        ck_assert(text && fprintf(text, "paramlog: dropped=%ld\n", dropped) > 0 &&
+                  fclose(text) == 0);
+    }
     return file_text("recovered");
 }
 

@@ -98,7 +98,7 @@ static void cycle(void)
     REQUIRE(SANITIZED || status_field(0, "VmData:") - memory < 2048);
     REQUIRE(open_descriptors() <= descriptors + 2 && pthread_key_create(&key, NULL) == 0 &&
             key < 10);
-    shared->tid[1] = 0;
+    shared->tid[1] = 0; /* its lines come from many threads */
 }
 
 static void cycle_and_crash(void)
@@ -120,6 +120,20 @@ START_TEST(an_embedded_copy_leaves_no_memory_file_key_thread_or_handler)
     cycled = EMBEDDING;
     expect_end(start(cycle_and_crash), -SIGABRT);
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 3 * CYCLES);
+}
+
+static void reload_recorder(void)
+{
+    for (shared->step = 0; shared->step < 3; shared->step++) {
+        unload(load(EMBEDDING), EMBEDDING);
+    }
+    REQUIRE(system("grep -q " LOG_FILE " /proc/$PPID/maps") == 1 << 8);
+}
+
+START_TEST(an_embedded_copy_lets_go_of_its_recorder)
+{
+    run(reload_recorder);
+    ck_assert_int_eq(tally_text(log_text(LOG_FILE)).lines[2], 2);
 }
 
 static void *log_for_ever(void *source)
@@ -197,4 +211,5 @@ MODED_SUITE("plugins", {lines_and_settings_outlive_a_plugin, EVERY_MODE},
             {a_plugin_loaded_again_and_again_leaks_nothing, EVERY_MODE},
             {an_embedded_copy_leaves_no_memory_file_key_thread_or_handler, WRITING_MODES},
             {an_embedded_copy_goes_on_working_during_exit, EVERY_MODE},
+            {an_embedded_copy_lets_go_of_its_recorder, "recorder"},
             {several_copies_share_one_file, WRITING_MODES})

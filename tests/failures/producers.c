@@ -118,6 +118,7 @@ static void log_one(void)
 
 static void log_inside_printer(void)
 {
+    log_lines(2, 1);
     log_with_hook(0, log_one);
 }
 
