@@ -129,9 +129,9 @@ void plg_drain_own(struct plg_lane *lane)
         consume(lane, lane);
     }
     end_drain(lane);
-    /* Starting over keeps a thread in sync mode to one page of its ring. */
+    /* Starting over keeps a thread in sync mode to a few pages of its ring. */
     struct plg_spsc_ring *ring = &lane->ring;
-    if (ring->read % PLG_RING_SIZE > 2048) {
+    if (ring->read % PLG_RING_SIZE > 32 << 10) {
         struct plg_blocked blocked;
         plg_block_signals(&blocked);
         plg_ring_reset(ring);

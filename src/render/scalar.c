@@ -72,18 +72,12 @@ static char *put_enum(const struct plg_walk *w, char *out, const unsigned char *
                       const struct plg_node *node)
 {
     const bool is_signed = node->kind == PLG_SIGNED_ENUM;
-    const bool json = w->style == PLG_STYLE_JSON;
     const uint64_t value = plg_load_integer(bytes, node->size, is_signed);
-    const struct plg_enumerator *names = w->enumerators + node->first;
-    /* Most enums count from 0, which puts a name at its own index. */
-    uint64_t i = value < node->count && (uint64_t)names[value].value == value ? value : 0;
-    for (; i < node->count; i++) {
-        if ((uint64_t)names[i].value == value) {
-            out = plg_put_blocks(plg_put_quote_if(out, json), plg_walk_text(w, names[i].name));
-            return plg_put_quote_if(out, json);
-        }
+    const struct plg_enumerator *name = plg_direct_name(w, node, value);
+    for (uint32_t i = node->first; !name && i < node->first + node->count; i++) {
+        name = (uint64_t)w->enumerators[i].value == value ? w->enumerators + i : NULL;
     }
-    return put_integer(out, bytes, node->size, is_signed);
+    return name ? plg_put_name(w, out, name) : put_integer(out, bytes, node->size, is_signed);
 }
 
 char *plg_put_address(char *out, uint64_t address, enum plg_style style)

@@ -6,7 +6,17 @@
 #define TEMPLATE_RECORD_MAX 8000
 
 /* The commonest values are written in the loop itself. */
-enum action { ACT_U32, ACT_I32, ACT_U64, ACT_I64, ACT_F32, ACT_OTHER, ACT_NOTHING, ACT_END };
+enum action {
+    ACT_U32,
+    ACT_I32,
+    ACT_U64,
+    ACT_I64,
+    ACT_F32,
+    ACT_ENUM,
+    ACT_OTHER,
+    ACT_NOTHING,
+    ACT_END
+};
 
 void plg_forget_templates(struct plg_templates *t)
 {
@@ -25,7 +35,7 @@ static char *fill_template(const struct plg_templates *t, const struct plg_templ
 {
     const unsigned char *in = w->in, *const end = w->end;
     const char *const limit = w->limit;
-    for (;; piece++) {
+    for (const struct plg_enumerator *name;; piece++) {
         if ((plg_load_integer(in, 8, false) & piece->tag_mask) != piece->tags || in > end ||
             piece->text_length > limit - out) {
             return NULL;
@@ -43,6 +53,10 @@ static char *fill_template(const struct plg_templates *t, const struct plg_templ
             in += 8;
         } else if (piece->action == ACT_F32 && (~plg_load_integer(in, 4, false) & 0x7f800000)) {
             out = plg_put_f32(out, (uint32_t)plg_load_integer(in, 4, false)); /* finite */
+            in += 4;
+        } else if (piece->action == ACT_ENUM &&
+                   (name = plg_direct_name(w, piece->node, plg_load_integer(in, 4, false)))) {
+            out = plg_put_name(w, out, name);
             in += 4;
         } else if (piece->action == ACT_END) {
             return in == end && !w->stopped && !w->shortened ? out : NULL;
@@ -87,6 +101,9 @@ static enum action action_for(const struct plg_node *node)
     if (node->kind <= PLG_UNSIGNED && (node->size == 4 || node->size == 8)) {
         const bool is_signed = node->kind == PLG_SIGNED;
         return node->size == 4 ? is_signed ? ACT_I32 : ACT_U32 : is_signed ? ACT_I64 : ACT_U64;
+    }
+    if ((node->kind == PLG_SIGNED_ENUM || node->kind == PLG_UNSIGNED_ENUM) && node->size == 4) {
+        return ACT_ENUM;
     }
     return node->kind == PLG_F32 ? ACT_F32 : ACT_OTHER;
 }

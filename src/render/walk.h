@@ -77,4 +77,20 @@ static inline char *plg_put_quote_if(char *out, bool wanted)
     return out + wanted;
 }
 
+/* Most enums count from 0, which puts a value's name at its own index. NULL if it is not there. */
+static inline const struct plg_enumerator *
+plg_direct_name(const struct plg_walk *walk, const struct plg_node *node, uint64_t value)
+{
+    const struct plg_enumerator *names = walk->enumerators + node->first;
+    return value < node->count && (uint64_t)names[value].value == value ? names + value : NULL;
+}
+
+static inline char *plg_put_name(const struct plg_walk *walk, char *out,
+                                 const struct plg_enumerator *enumerator)
+{
+    const bool json = walk->style == PLG_STYLE_JSON;
+    out = plg_put_blocks(plg_put_quote_if(out, json), plg_walk_text(walk, enumerator->name));
+    return plg_put_quote_if(out, json);
+}
+
 #endif

@@ -27,16 +27,9 @@ void plg_lose_patience(void)
     atomic_store_explicit(&out_of_patience, true, memory_order_relaxed);
 }
 
-static bool is_channel_file(const struct plg_channel *channel, const struct stat *status)
-{
-    return status->st_dev == channel->device && status->st_ino == channel->inode;
-}
-
 static bool still_ours(const struct plg_channel *channel)
 {
-    struct stat status;
-    return channel->fd >= 0 && fstat(channel->fd, &status) == 0 &&
-           is_channel_file(channel, &status);
+    return channel->fd >= 0 && plg_same_file(plg_identify(channel->fd), channel->file);
 }
 
 void plg_close_channel(struct plg_channel *channel)
@@ -54,11 +47,11 @@ static int open_channel(struct plg_channel *channel, const char *path)
 {
     int fd = plg_above_streams(
         open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666));
-    struct stat status;
     if (fd < 0) {
         return errno;
     }
-    if (fstat(fd, &status) != 0) {
+    const struct plg_identity file = plg_identify(fd);
+    if (!file.open) {
         close(fd);
         return EIO;
     }
@@ -66,9 +59,8 @@ static int open_channel(struct plg_channel *channel, const char *path)
         plg_close_channel(channel);
     }
     channel->fd = fd;
-    channel->device = status.st_dev;
-    channel->inode = status.st_ino;
-    channel->regular = S_ISREG(status.st_mode);
+    channel->file = file;
+    channel->regular = S_ISREG(file.mode);
     return 0;
 }
 
@@ -86,9 +78,8 @@ int plg_check_channel(struct plg_channel *channel)
     channel->fd = ours ? channel->fd : -1;
 
     static char path[PLG_PATH_ROOM]; /* the consumer's */
-    struct stat status;
     plg_finish_path(path, channel->pattern);
-    if (ours && stat(path, &status) == 0 && is_channel_file(channel, &status)) {
+    if (ours && plg_same_file(plg_identify_path(path), channel->file)) {
         return 0;
     }
     /* If the new file cannot be opened, the renamed one is better than none. */

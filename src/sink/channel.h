@@ -4,17 +4,16 @@
 #define PLG_CHANNEL_H
 
 #include "base/span.h"
+#include "sink/identity.h"
 #include "sink/signals.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
-#include <sys/types.h>
 
 struct plg_channel {
     const char *pattern; /* a path that may hold %p and %%; NULL for a standard stream */
     int fd;              /* -1 until a file is opened */
-    dev_t device;
-    ino_t inode;
+    struct plg_identity file;
     bool regular;
     bool stalled; /* it has used up the patience, and is not waited for again */
     uint64_t next_check;
