@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from trials import Compilation, Logger, Run, SiteSize, Trial
+from trials import Compilation, Logger, Network, Run, SiteSize, Trial
 
 ASYNC = Logger("paramlog", "paramlog", ("mode", "async"))
 JSON = Logger("paramlog json", "paramlog", ("mode", "async", "format", "json"), "json")
 SYNC = Logger("paramlog sync", "paramlog", ("mode", "sync"))
-RECORDER = Logger("paramlog recorder", "paramlog", ("mode", "recorder"), "no text")
+RECORDER = Logger("paramlog recorder", "paramlog", ("mode", "recorder"), "records")
 QUILL = Logger("Quill", "quill")
 SPDLOG = Logger("spdlog", "spdlog")
 FPRINTF = Logger("fprintf", "fprintf")
@@ -65,6 +65,8 @@ def caller_figures() -> Iterator[Figure]:
         rest = dict.fromkeys(caller(logger, load) for logger in (FLOOR, SPDLOG, FPRINTF))
         yield Figure(f"caller-p50-{load}", "ns", "p50", ours, {quill: at_most(0.85), **rest})
         yield Figure(f"caller-p99-{load}", "ns", "p99", ours, {quill: at_most(1)})
+        shared, peer = (Run(who, load, "shared", *CALLER_PACE[load]) for who in (ASYNC, QUILL))
+        yield Figure(f"caller-threads-{load}", "ns", "p50", shared, {peer: None})
         yield Figure(f"recorder-{load}", "ns", "p50", caller(RECORDER, load), {ours: at_most(1)})
     rest = dict.fromkeys(caller(logger, "lstm") for logger in (QUILL, FLOOR, SPDLOG))
     yield Figure("caller-p50-lstm", "ns", "p50", caller(ASYNC, "lstm"), rest)
@@ -107,4 +109,16 @@ def compile_figures() -> Iterator[Figure]:
     yield Figure("site-size", "bytes", "bytes", size, {SiteSize(*quill): None}, at_most(512))
 
 
-FIGURES = [*caller_figures(), *throughput_figures(), *new_thread_figures(), *compile_figures()]
+def network_figures() -> Iterator[Figure]:
+    off = Network("compiled out", "off")
+    yield Figure("network-async", "ms", "ms", Network("paramlog", "on", "async"), {off: None})
+    yield Figure("network-sync", "ms", "ms", Network("paramlog sync", "on", "sync"), {off: None})
+
+
+FIGURES = [
+    *caller_figures(),
+    *throughput_figures(),
+    *new_thread_figures(),
+    *network_figures(),
+    *compile_figures(),
+]

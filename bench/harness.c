@@ -1,6 +1,7 @@
 /* Takes one measurement of one logger, and prints its figures and the number of calls as JSON.
  *
  *     PROGRAM FILE WORKLOAD caller BURSTS PAUSE_NS [KEY VALUE]...
+ *     PROGRAM FILE WORKLOAD shared BURSTS PAUSE_NS [KEY VALUE]...
  *     PROGRAM FILE WORKLOAD throughput BURSTS THREADS [KEY VALUE]...
  *     PROGRAM FILE WORKLOAD first BURSTS THREADS [KEY VALUE]...
  *
@@ -118,6 +119,17 @@ static long stop_producers(long count)
     return count * (1 + bursts * BURST);
 }
 
+/* The caller's cost while another thread, now idle, has logged too. */
+static long measure_shared(long pause_ns)
+{
+    start_producers(1);
+    sem_post(&producers[0].go);
+    sem_wait(&producers[0].done);
+    contender.flush();
+    const long calls = measure_caller(pause_ns);
+    return calls + stop_producers(1);
+}
+
 static long measure_throughput(long threads)
 {
     start_producers(threads);
@@ -178,6 +190,7 @@ int main(int argc, char **argv)
                : is(argv[2], "lstm")  ? contender.lstm
                                       : NULL;
     long (*const measure)(long) = is(argv[3], "caller")       ? measure_caller
+                                  : is(argv[3], "shared")     ? measure_shared
                                   : is(argv[3], "throughput") ? measure_throughput
                                   : is(argv[3], "first")      ? measure_first_call
                                                               : NULL;

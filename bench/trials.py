@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import resource
 import shlex
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
@@ -14,6 +16,7 @@ from pathlib import Path
 EXIT_SKIP = 77
 COMPARED_LINES = 60  # CALLS in workloads.h
 SITES = 100
+NETWORK_FRAMES = 1000
 
 Results = dict[str, float]
 
@@ -32,7 +35,7 @@ class Logger:
     name: str
     program: str
     settings: tuple[str, ...] = ()
-    writes: str = "logfmt"  # or "json", or "no text"
+    writes: str = "logfmt"  # or "json", "records" or "no text"
 
 
 # For each workload, the first logger that ran it and the fields that it wrote.
@@ -61,6 +64,20 @@ def check_lines(logger: Logger, workload: str, log: Path, calls: float) -> None:
             sys.exit(f"the lines differ:\n{logger.name}: {ours!r}\n{other}: {theirs!r}")
 
 
+def check_records(log: Path, calls: float) -> None:
+    """Stops the run unless each call's record is in the file or counted as overwritten."""
+    tool = Path(os.environ["top_builddir"], "paramlog")
+    account = subprocess.run(
+        [tool, "recover", log], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
+    ).stderr.decode()
+    if sum(map(int, re.findall(r"(\d+) (?:recovered|overwritten)", account))) != calls:
+        sys.exit(f"{calls} calls, but {account}")
+
+
+def clean_environment() -> dict[str, str]:
+    return {key: value for key, value in os.environ.items() if not key.startswith("PARAMLOG_")}
+
+
 @dataclass(frozen=True)
 class Run:
     """A measurement by bench/harness.c, which explains the arguments."""
@@ -83,7 +100,7 @@ class Run:
         arguments = [log, self.workload, self.measurement, self.bursts, self.parameter]
         done = subprocess.run(
             [program, *map(str, arguments), *self.logger.settings],
-            env={k: v for k, v in os.environ.items() if not k.startswith("PARAMLOG_")},
+            env=clean_environment(),
             capture_output=True,
             text=True,
             check=False,
@@ -93,10 +110,38 @@ class Run:
         if done.returncode != 0:
             sys.exit(f"{self} ended with status {done.returncode}:\n{done.stderr}")
         results: Results = json.loads(done.stdout)
-        if self.logger.writes != "no text":
+        if self.logger.writes == "records":
+            check_records(log, results["calls"])
+        elif self.logger.writes != "no text":
             check_lines(self.logger, self.workload, log, results["calls"])
         log.unlink(missing_ok=True)
         return results
+
+
+@dataclass(frozen=True)
+class Network:
+    """A whole run of the example network, with every line that it has."""
+
+    name: str
+    gate: str
+    mode: str = ""
+
+    def measure(self, scratch: Path) -> Results:
+        program = Path(os.environ["top_builddir"], "bench", f"network-{self.gate}")
+        log = scratch / "log"
+        settings = {"LEVEL": "trace", "MODE": self.mode, "OUTPUT": str(log)}
+        start = time.perf_counter()
+        subprocess.run(
+            [program, "--frames", str(NETWORK_FRAMES)],
+            env=clean_environment() | {f"PARAMLOG_{key}": settings[key] for key in settings},
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+        elapsed = time.perf_counter() - start
+        if self.gate == "on" and log.read_bytes().count(b"\n") < 2 * NETWORK_FRAMES:
+            sys.exit("the network logged no layers")
+        log.unlink(missing_ok=True)
+        return {"ms": elapsed * 1e3}
 
 
 ARGUMENTS = """input, weights, biases, output, conv_info, dilation, act_info,
@@ -177,4 +222,4 @@ def site_bytes(trial: SiteSize, scratch: Path) -> float:
     return (every - one) / (SITES - 1)
 
 
-Trial = Run | Compilation | SiteSize
+Trial = Run | Network | Compilation | SiteSize
