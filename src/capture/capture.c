@@ -5,12 +5,9 @@
 
 #include <errno.h>
 
-/* The most that a step writes besides its items. */
-#define TAG_ROOM 16
-
 static inline bool has_room(const struct plg_capture *c, const unsigned char *out, size_t size)
 {
-    return size + TAG_ROOM <= (size_t)(c->end - out);
+    return size + PLG_TAG_ROOM <= (size_t)(c->end - out);
 }
 
 /* No later value may take the place of one that was left out. */
@@ -91,7 +88,7 @@ static uint64_t load_bits(const struct plg_step *step, const unsigned char *from
 
 static size_t text_room(const struct plg_capture *c, const unsigned char *out)
 {
-    const size_t room = (size_t)(c->end - out) - TAG_ROOM;
+    const size_t room = (size_t)(c->end - out) - PLG_TAG_ROOM;
     return room < PLG_TEXT_MAX ? room : PLG_TEXT_MAX;
 }
 
@@ -289,7 +286,7 @@ run_short_steps(const struct plg_capture *c, const struct plg_step *step, const 
                 unsigned char **end)
 {
     unsigned char *out = *end, *next;
-    const uintptr_t limit = (uintptr_t)c->end - (PLG_TENSOR_ROOM + TAG_ROOM);
+    const uintptr_t limit = (uintptr_t)c->end - (PLG_TENSOR_ROOM + PLG_TAG_ROOM);
     for (; step->op != PLG_END && (uintptr_t)out <= limit; step++) {
         const unsigned char *from = (const unsigned char *)values[step->value] + step->offset;
         if (step->op == PLG_COPY_4) {

@@ -41,6 +41,7 @@ struct plg_step {
     int64_t operand; /* a function is a distance from the site: the same wherever a module loads */
 };
 
+#define PLG_TAG_ROOM 16   /* the most that a step writes besides its items */
 #define PLG_SHORT_COPY 64 /* bytes that are copied without a call */
 #define PLG_SCRATCH_SIZE ((size_t)64 << 10)
 

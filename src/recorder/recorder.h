@@ -6,7 +6,6 @@
 #ifndef PLG_RECORDER_H
 #define PLG_RECORDER_H
 
-#include "base/memory.h"
 #include "recorder/format.h"
 
 #include <stdatomic.h>
@@ -54,14 +53,6 @@ static inline void plg_block_commit(struct plg_recorder_ring *ring, uint32_t str
     ring->count++;
     ring->used += stride;
     __atomic_store_n(&ring->block->header.used, ring->used, __ATOMIC_RELEASE);
-}
-
-static inline void plg_block_append(struct plg_recorder_ring *ring, const struct plg_record *record)
-{
-    unsigned char *place = ring->block->bytes + ring->used;
-    memcpy(place, record, plg_record_size(record));
-    plg_warm(place, plg_record_size(record));
-    plg_block_commit(ring, plg_record_stride(record));
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* The caller's side of a line: from a site's values to a record in the thread's ring. */
 #include "base/clock.h"
+#include "base/memory.h"
 #include "runtime/runtime.h"
 
 #include <errno.h>
@@ -13,6 +14,14 @@
 #define SPAN_ID_BLOCK 1024
 /* A system clock that goes back further than this has been set, and is followed. */
 #define CLOCK_STEP_NS 1000000000
+#define IN_PLACE_ROOM 2048
+
+struct call {
+    const struct paramlog_site_ *site;
+    struct plg_plan *plan;
+    int level;
+    const void *const *values;
+};
 
 /* Relaxed throughout: the producer does not depend on being woken. */
 static bool make_room(struct plg_lane *lane)
@@ -91,52 +100,80 @@ static inline uint64_t next_time(struct plg_thread *self)
     return self->last_time = self->last_time - now < CLOCK_STEP_NS ? self->last_time + 1 : now;
 }
 
-/* In recorder mode a record is made in the lane's own ring too, and then copied to the file.
- * Acquire pairs with use_recorder. */
-static inline bool put_in_recorder(struct plg_lane *lane, struct plg_plan *plan,
-                                   const struct plg_record *record)
+/* Returns false if the record may have been cut for want of room. */
+static inline __attribute__((always_inline)) bool make_record(struct plg_thread *self,
+                                                              const struct call *call,
+                                                              struct plg_record *record,
+                                                              size_t room)
 {
+    unsigned char *start = (unsigned char *)record;
+    struct plg_capture capture = {.steps = call->plan->steps,
+                                  .site = (uintptr_t)call->site,
+                                  .end = start + room,
+                                  .scratch = self->lane->scratch};
+    record->time = next_time(self);
+    const size_t size =
+        (size_t)(plg_capture(&capture, capture.steps, call->values, start + sizeof *record) -
+                 start);
+    record->header =
+        plg_record_header(size, call->level < PARAMLOG_ERROR ? call->level : PARAMLOG_ERROR,
+                          self->tid, call->plan->id);
+    plg_warm(record, size);
+    return capture.end == start + room && size + PLG_TAG_ROOM < room;
+}
+
+/* Most of a recorder's records are made where they stay. One that proves too long for the rest of
+ * the block is made again, in the lane's own ring, and copied. */
+static inline __attribute__((always_inline)) bool
+record_in_place(struct plg_thread *self, const struct call *call,
+                const struct plg_recorder *recorder)
+{
+    struct plg_recorder_ring *ring = &self->lane->recorded;
+    if (!plg_is_defined(call->plan, recorder) || call->site->role == PARAMLOG_ROLE_IF_NEW_ ||
+        !plg_block_has_room(recorder, ring, IN_PLACE_ROOM)) {
+        return false;
+    }
+    struct plg_record *record = (void *)(ring->block->bytes + ring->used);
+    const size_t left = PLG_BLOCK_BYTES - ring->used;
+    if (!make_record(self, call, record, left < PLG_RECORD_MAX ? left : PLG_RECORD_MAX)) {
+        return false;
+    }
+    plg_block_commit(ring, plg_record_stride(record));
+    return true;
+}
+
+/* True if the call has put a record into the lane's ring. Acquire pairs with use_recorder. */
+static inline __attribute__((always_inline)) bool place_record(struct plg_thread *self,
+                                                               const struct call *call)
+{
+    struct plg_lane *lane = self->lane;
     struct plg_recorder *recorder =
         atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire);
-    if (recorder && plg_is_defined(plan, recorder) &&
-        plg_block_has_room(recorder, &lane->recorded, plg_record_stride(record))) {
-        plg_block_append(&lane->recorded, record);
-        return true;
+    if (recorder && record_in_place(self, call, recorder)) {
+        return false;
     }
-    return recorder && plg_record_slowly(recorder, lane, plan, record);
+    struct plg_record *record = plg_ring_reserve(&lane->ring);
+    make_record(self, call, record, PLG_RECORD_MAX);
+    if ((call->site->role == PARAMLOG_ROLE_IF_NEW_ &&
+         !plg_is_new(call->plan, record + 1, plg_record_size(record) - sizeof *record)) ||
+        (recorder && plg_record_slowly(recorder, lane, call->plan, record))) {
+        return false;
+    }
+    plg_ring_commit(&lane->ring, record);
+    return true;
 }
 
 static inline __attribute__((always_inline)) void end_line(struct plg_thread *self,
-                                                           const struct paramlog_site_ *site,
-                                                           struct plg_plan *plan, int level,
-                                                           const void *const *values)
+                                                           const struct call *call)
 {
-    struct plg_lane *lane = self->lane;
-    struct plg_record *record = plg_ring_reserve(&lane->ring);
-    unsigned char *start = (unsigned char *)record;
-    struct plg_capture capture = {.steps = plan->steps,
-                                  .site = (uintptr_t)site,
-                                  .end = start + PLG_RECORD_MAX,
-                                  .scratch = lane->scratch};
-    record->time = next_time(self);
-    const size_t size =
-        (size_t)(plg_capture(&capture, plan->steps, values, start + sizeof *record) - start);
-    record->header = plg_record_header(size, level < PARAMLOG_ERROR ? level : PARAMLOG_ERROR,
-                                       self->tid, plan->id);
-    const bool queued = (site->role != PARAMLOG_ROLE_IF_NEW_ ||
-                         plg_is_new(plan, record + 1, size - sizeof *record)) &&
-                        !put_in_recorder(lane, plan, record);
-    if (queued) {
-        plg_ring_commit(&lane->ring, record);
-        plg_warm(record, size);
-    }
+    const bool queued = place_record(self, call);
     /* No processor fence comes between the commit and this load. Whoever sets a bit makes up for
      * that by waiting a while, and then looking at the rings again. */
     atomic_signal_fence(memory_order_seq_cst);
     if (__builtin_expect((queued && atomic_load_explicit(&plg_attention, memory_order_relaxed)) ||
                              self->borrows,
                          0)) {
-        finish_slowly(lane, queued);
+        finish_slowly(self->lane, queued);
     }
     self->busy = false;
 }
@@ -148,7 +185,7 @@ void paramlog_write_(struct paramlog_site_ *site, int level, const struct paraml
     __asm__("" : "+r"(self)); /* or the compiler looks the thread's address up again and again */
     struct plg_plan *plan = begin_line(self, site, refs);
     if (plan) {
-        end_line(self, site, plan, level, values);
+        end_line(self, &(struct call){site, plan, level, values});
     }
 }
 
@@ -167,7 +204,7 @@ void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format
         va_end(arguments);
         errno = saved;
         const char *message = length < 0 ? "<failed>" : self->lane->message;
-        end_line(self, site, plan, level, (const void *const[]){&message});
+        end_line(self, &(struct call){site, plan, level, (const void *const[]){&message}});
     }
 }
 

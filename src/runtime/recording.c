@@ -20,7 +20,7 @@ static struct mapped_file {
 static char last_pattern[PLG_PATH_MAX];
 static uint32_t last_fields;
 
-/* Release pairs with the acquire in put_in_recorder. */
+/* Release pairs with the acquire in place_record. */
 static void use_recorder(struct plg_recorder *recorder)
 {
     atomic_store_explicit(&plg_recorder_in_use, recorder, memory_order_release);
@@ -122,7 +122,8 @@ bool plg_record_slowly(struct plg_recorder *recorder, struct plg_lane *lane, str
     if (plg_is_defined(plan, recorder) &&
         (plg_block_has_room(recorder, ring, plg_record_stride(record)) ||
          plg_next_block(recorder, ring))) {
-        plg_block_append(ring, record);
+        memcpy(ring->block->bytes + ring->used, record, plg_record_size(record));
+        plg_block_commit(ring, plg_record_stride(record));
     } else {
         plg_drop_line();
     }
