@@ -4,6 +4,8 @@
 #include "sink/signals.h"
 #include "site/plan.h"
 
+#define RENDER_OVERREAD 32 /* see plg_put_from_template */
+
 struct plg_lock plg_consumer_lock;
 
 /* Relaxed throughout: it is only a count. */
@@ -53,9 +55,22 @@ static const struct plg_record *next_record(struct plg_lane *lane)
     return plg_ring_at(&lane->ring, lane->ring.read);
 }
 
+/* The renderer reads a little past a record. Past the last one, the producer may be writing. */
+static const struct plg_record *next_record_apart(struct plg_lane *lane)
+{
+    static union {
+        struct plg_record record;
+        unsigned char bytes[PLG_RECORD_MAX + RENDER_OVERREAD];
+    } copy;
+    const struct plg_record *record = next_record(lane);
+    return lane->limit - lane->ring.read >= plg_record_stride(record) + RENDER_OVERREAD
+               ? record
+               : memcpy(&copy, record, plg_record_size(record));
+}
+
 static void consume(struct plg_lane *lane, struct plg_lane *only)
 {
-    const struct plg_record *record = next_record(lane);
+    const struct plg_record *record = only ? next_record(lane) : next_record_apart(lane);
     const bool full = plg_append_record(plg_plan_by_id(plg_record_plan(record))->layout, record);
     lane->ring.read += plg_record_stride(record);
     if (full) {

@@ -115,7 +115,7 @@ START_TEST(a_crash_still_dumps_core)
     SKIP_UNLESS(!SANITIZED && fd >= 0 && read(fd, pattern, 4) == 4 &&
                     strcmp(pattern, "core") == 0 && getrlimit(RLIMIT_CORE, &core) == 0 &&
                     core.rlim_max == RLIM_INFINITY,
-                "cores that go to the working directory")
+                "no sanitizer, and cores that go to the working directory")
     ck_assert(WCOREDUMP(expect_end(start(dump_core), -SIGSEGV)));
     expect_all_lines(LOG_FILE);
 }

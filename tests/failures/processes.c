@@ -107,17 +107,20 @@ static void *hold_stdio(void *unused)
     flockfile(stderr);
     shared->step = 1;
     AWAIT(shared->step == 2)
+    funlockfile(stderr);
+    funlockfile(stdout);
     return unused;
 }
 
 static void log_past_stdio(void)
 {
-    start_thread(hold_stdio, 0);
+    const pthread_t holder = start_thread(hold_stdio, 0);
     AWAIT(shared->step)
     REQUIRE(paramlog_set("output", "stderr") == 0);
     log_lines(0, 10);
     paramlog_flush();
-    _exit(0);
+    shared->step = 2;
+    pthread_join(holder, NULL);
 }
 
 START_TEST(a_held_stdio_lock_stops_no_line)
