@@ -19,16 +19,18 @@ static inline WITH_AVX2 __m256 avx2_load_32(const void *from)
 }
 
 static inline WITH_AVX2 void avx2_add_four(__m256d *sum, __m256d *squares, const void *from,
-                                           __m256d shift)
+                                           __m256d one, __m256d shift)
 {
-    const __m256d x = _mm256_sub_pd(_mm256_cvtps_pd(_mm_castsi128_ps(avx2_load_16(from))), shift);
+    const __m256d x =
+        _mm256_fmsub_pd(_mm256_cvtps_pd(_mm_castsi128_ps(avx2_load_16(from))), one, shift);
     *sum = _mm256_add_pd(*sum, x);
     *squares = _mm256_fmadd_pd(x, x, *squares);
 }
 
 static WITH_AVX2 size_t avx2_add_up(struct plg_sums *s, const plg_f32 *values, size_t count)
 {
-    const __m256d shift = _mm256_set1_pd(s->shift);
+    /* Subtracting with a multiplication uses units that conversions and sums leave idle. */
+    const __m256d one = _mm256_set1_pd(plg_settled(1)), shift = _mm256_set1_pd(s->shift);
     const __m256 zero = _mm256_setzero_ps();
     __m256d sum[4] = {{0}}, squares[4] = {{0}};
     __m256 min = _mm256_set1_ps(s->min), max = _mm256_set1_ps(s->max);
@@ -41,10 +43,10 @@ static WITH_AVX2 size_t avx2_add_up(struct plg_sums *s, const plg_f32 *values, s
         max = _mm256_max_ps(max, _mm256_max_ps(a, b));
         zeros -= (__v8si)_mm256_cmp_ps(a, zero, _CMP_EQ_OQ);
         zeros -= (__v8si)_mm256_cmp_ps(b, zero, _CMP_EQ_OQ);
-        avx2_add_four(sum + 0, squares + 0, values + at, shift);
-        avx2_add_four(sum + 1, squares + 1, values + at + 4, shift);
-        avx2_add_four(sum + 2, squares + 2, values + at + 8, shift);
-        avx2_add_four(sum + 3, squares + 3, values + at + 12, shift);
+        avx2_add_four(sum + 0, squares + 0, values + at, one, shift);
+        avx2_add_four(sum + 1, squares + 1, values + at + 4, one, shift);
+        avx2_add_four(sum + 2, squares + 2, values + at + 8, one, shift);
+        avx2_add_four(sum + 3, squares + 3, values + at + 12, one, shift);
     }
     const __m256d sums = sum[0] + sum[1] + (sum[2] + sum[3]);
     const __m256d all_squares = squares[0] + squares[1] + (squares[2] + squares[3]);

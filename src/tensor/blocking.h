@@ -14,7 +14,7 @@ struct plg_blocking {
         int dimension;
         int64_t size;
     } blocks[PLG_BLOCKS_MAX];
-    bool joins_last_two; /* the tag is for one dimension fewer, with the last two as one */
+    bool joins_last_two; /* the rank is 4, but the tag takes the last two dimensions as one */
 };
 
 /* The rank must be valid. Returns NULL, or what is wrong. */

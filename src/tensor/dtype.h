@@ -21,8 +21,8 @@ struct plg_dtype {
     uint8_t bits;
     uint8_t encoding;
     uint8_t mantissa_bits;
-    uint16_t bias;
     bool needs_scale;
+    uint16_t bias;
 };
 
 /* NULL for a type whose values cannot be read. */

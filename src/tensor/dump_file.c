@@ -29,15 +29,16 @@ static void charge_budget(struct plg_dump_file *f, int64_t size)
     }
 }
 
-/* What fails here makes the next open fail. */
-static void make_parent_directories(char *path)
+/* Whether the innermost now exists. If not, errno says why. */
+static bool make_parent_directories(char *path)
 {
+    bool exists = true;
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        const int error = mkdir(path, 0777) == 0 ? 0 : errno;
+        exists = mkdir(path, 0777) == 0 || errno == EEXIST;
         *slash = '/';
-        errno = error;
     }
+    return exists;
 }
 
 /* Never through a link, or into a file that someone else has made. */
@@ -50,11 +51,8 @@ static int open_temporary(char *path)
     }
     if (errno == EEXIST) {
         unlink(path); /* left by a process that was killed */
-    } else {
-        make_parent_directories(path);
-        if (errno && errno != EEXIST) {
-            return -1;
-        }
+    } else if (!make_parent_directories(path)) {
+        return -1;
     }
     return open(path, flags, 0666);
 }

@@ -111,8 +111,8 @@ const char *plg_measure(struct plg_geometry *g, const paramlog_tensor_info *info
         g->count = bounded_product(g->count, g->axes[d].extent, &overflowed);
     }
     if (blocking.joins_last_two) {
-        struct plg_axis *joined = g->axes + --g->rank - 1;
-        joined->extent = bounded_product(joined[0].extent, joined[1].extent, &overflowed);
+        g->rank = 3;
+        g->axes[2].extent = bounded_product(info->shape[2], info->shape[3], &overflowed);
     }
     lay_out_axes(g, info, &blocking, &overflowed);
     g->lowest = g->highest = g->offset = bounded_product(info->offset, 1, &overflowed);

@@ -12,10 +12,10 @@
 
 /* All that would be too large for the caller's stack. */
 struct workspace {
+    struct plg_view_results views;
+    struct plg_reader reader;
     struct plg_call call;
     struct plg_summary summary;
-    struct plg_reader reader;
-    struct plg_view_results views;
     union {
         struct plg_dump dump;
         struct plg_grid grid;
