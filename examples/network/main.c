@@ -10,21 +10,23 @@
 
 enum { MAX_THREADS = 64, EXIT_USAGE = 2 };
 
-static const char usage[] = "Usage: network [--threads N] [--frames N] [--size N]\n"
+static const char usage[] = "Usage: network [--threads N] [--frames N] [--size N] [--nan LAYER]\n"
                             "  --threads  streams of frames, each on its own thread (1)\n"
                             "  --frames   frames in each stream (4)\n"
-                            "  --size     width and height of a frame (32)\n";
+                            "  --size     width and height of a frame (32)\n"
+                            "  --nan      plant a NaN in a layer's output, and log statistics\n";
 
 struct options {
     int threads, frames, size;
+    const char *faulty_layer; /* or NULL */
 };
 
 struct stream {
-    int index;
     struct options options;
     pthread_t thread;
     struct network network;
-    bool configured;
+    int index;
+    bool configured, lacks_layer;
 };
 
 static void *run_stream(void *argument)
@@ -34,6 +36,11 @@ static void *run_stream(void *argument)
     const int stream = self->index;
     uint32_t seed = 1000 + (uint32_t)stream;
     self->configured = network_configure(network, self->options.size);
+    if (self->configured && self->options.faulty_layer &&
+        !network_plant_nan(network, self->options.faulty_layer)) {
+        self->lacks_layer = true;
+        return NULL;
+    }
     for (int frame = 0; self->configured && frame < self->options.frames; frame++) {
         tensor_randomize(network->input, &seed, 1);
         network_run(network);
@@ -66,11 +73,10 @@ static int parse_count(const char *option, const char *text, int most)
 
 static struct options parse_options(int argc, char **argv)
 {
-    static const struct option known[] = {{"threads", required_argument, NULL, 't'},
-                                          {"frames", required_argument, NULL, 'f'},
-                                          {"size", required_argument, NULL, 's'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {
+        {"threads", required_argument, NULL, 't'}, {"frames", required_argument, NULL, 'f'},
+        {"size", required_argument, NULL, 's'},    {"nan", required_argument, NULL, 'n'},
+        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
     struct options options = {.threads = 1, .frames = 4, .size = 32};
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         switch (option) {
@@ -82,6 +88,10 @@ static struct options parse_options(int argc, char **argv)
             break;
         case 's':
             options.size = parse_count("--size", optarg, 1024);
+            break;
+        case 'n':
+            options.faulty_layer = optarg;
+            paramlog_set_default("level", "debug");
             break;
         case 'h':
             fputs(usage, stdout);
@@ -115,7 +125,10 @@ int main(int argc, char **argv)
     }
     for (struct stream *stream = streams; stream < streams + started; stream++) {
         pthread_join(stream->thread, NULL);
-        if (stream->configured) {
+        if (stream->lacks_layer) {
+            fprintf(stderr, "network: no layer is named '%s'\n", options.faulty_layer);
+            status = EXIT_USAGE;
+        } else if (stream->configured) {
             print_result(stream);
         } else {
             fprintf(stderr, "network: --size %d is too small for the layers\n", options.size);

@@ -1,7 +1,8 @@
 #include "network.h"
 
 #include <math.h>
-#include <paramlog.h>
+#include <paramlog/values.h>
+#include <string.h>
 
 static bool append(struct network *network, struct layer *layer)
 {
@@ -108,11 +109,23 @@ bool network_configure(struct network *network, int size)
            add_channels_first(network, "permute") && add_lstm(network, "lstm", 6);
 }
 
+bool network_plant_nan(struct network *network, const char *name)
+{
+    network->faulty = network->first;
+    while (network->faulty && strcmp(network->faulty->output->name, name) != 0) {
+        network->faulty = network->faulty->next;
+    }
+    return network->faulty != NULL;
+}
+
 void network_run(const struct network *network)
 {
     for (const struct layer *layer = network->first; layer; layer = layer->next) {
         layer->run(layer);
-        PARAMLOG_AT(PARAMLOG_DEBUG, layer->output);
+        if (layer == network->faulty) {
+            tensor_values(layer->output)[tensor_count(layer->output) / 2] = NAN;
+        }
+        PARAMLOG_STATS_AT(PARAMLOG_DEBUG, layer->output);
     }
 }
 

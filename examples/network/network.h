@@ -12,13 +12,17 @@ struct network {
     paramlog_tensor *input;
     const paramlog_tensor *output;
     struct layer *first, *last;
+    const struct layer *faulty; /* or NULL */
 };
 
 /* Builds the layers for square frames. False if those are too small. Free the network either way.
  */
 bool network_configure(struct network *network, int size);
 
-/* Computes `output` from `input`. */
+/* Makes a layer put a NaN in the middle of its output. False if no layer has the name. */
+bool network_plant_nan(struct network *network, const char *name);
+
+/* Computes `output` from `input`, and logs each layer's statistics at the debug level. */
 void network_run(const struct network *network);
 
 void network_free(struct network *network);
