@@ -34,6 +34,7 @@ PL_OPTIONAL_PACKAGE([CHECK], [check], [check >= 0.13], [the unit tests])
 PL_OPTIONAL_PACKAGE([LIBDW], [libdw], [libdw], [paramlog describe])
 m4_include([m4/types.m4])
 m4_include([m4/cxx.m4])
+m4_include([m4/values.m4])
 m4_include([m4/xnnpack.m4])
 m4_include([m4/bench.m4])
 

@@ -1,0 +1,82 @@
+"""The files of PARAMLOG_DUMP: their names, the budget, text, and failure."""
+import os
+import resource
+import unittest
+from pathlib import Path
+
+from harness import DriverTest, np
+
+
+def files():
+    return sorted(str(p) for p in Path().rglob("*") if p.is_file() and p.parts[0] != "inputs")
+
+
+class Dumps(DriverTest):
+    def setUp(self):
+        super().setUp()
+        self.x = np.random.default_rng(1).normal(0, 1, (2, 4, 5, 3)).astype("f4")
+        self.script = self.dense(self.x, "nhwc")
+
+    def test_nothing_is_written_without_a_directory(self):
+        stats, *dumps = self.run_driver(self.script + "stats dump set dump_dir a set dump_dir none dump")
+        self.assertEqual((dumps, files()), ([stats, stats], []))
+
+    def test_names_are_unique_and_the_same_in_each_run(self):
+        script = f"set dump_dir a/b/ {self.script} dump name {b'conv.1'.hex()} dump dump"
+        expected = ["a/b/main-0.npy", "a/b/conv.1-0.npy", "a/b/conv.1-1.npy"]
+        for _ in range(2):
+            self.assertEqual([line["file"] for line in self.run_driver(script)],
+                             [os.path.abspath(name) for name in expected])
+            self.assertEqual(files(), sorted(expected))
+
+    def test_a_name_cannot_leave_the_directory(self):
+        names = [b"../x", b"..", b"a/b", b"a b", b"-rf", b"%p\n\xff", b"n" * 400, b"n" * 401]
+        self.run_driver("set dump_dir a/b " + self.script + "".join(f"name {n.hex()} dump " for n in names))
+        stems = ["_._x-0", "_.-0", "a_b-0", "a_b-1", "_rf-0", "_p__-0", "n" * 128 + "-0", "n" * 128 + "-1"]
+        self.assertEqual(files(), sorted(f"a/b/{stem}.npy" for stem in stems))
+
+    def test_a_link_in_the_place_of_a_dump_is_not_followed(self):
+        Path("precious").write_text("kept")
+        os.symlink("precious", "main-0.npy")
+        self.run_driver("set dump_dir . " + self.script + "dump")
+        self.assertEqual(Path("precious").read_text(), "kept")
+        np.testing.assert_array_equal(np.load("main-0.npy"), self.x)
+
+    def test_the_budget_is_never_passed(self):
+        small = self.dense(np.zeros(4, "u1"))
+        lines = self.run_driver(f"set dump_dir . set dump_limit {608 + 132} {self.script} dump dump {small} dump dump")
+        self.assertEqual(["dump_limit" in line.get("error", "") for line in lines], [False, True, False, True])
+        self.assertEqual([os.path.getsize(name) for name in files()], [608, 132])
+        self.assertEqual(lines[1]["hash"], lines[0]["hash"])
+
+    def test_text_counts_against_the_budget(self):
+        line, = self.run_driver(f"set dump_dir . set dump_format text set dump_limit 500 {self.script} dump")
+        self.assertIn("b0_f2.txt: it would exceed dump_limit", line["error"])
+        self.assertEqual(files(), ["main-0/b0_f0.txt", "main-0/b0_f1.txt"])
+
+    def test_a_failed_write_leaves_nothing_and_costs_no_budget(self):
+        large = self.dense(np.zeros(50000, "f4"))
+        failed, written = self.run_driver(
+            f"set dump_dir . set dump_limit 200128 {large} dump {self.script} dump",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000)))
+        self.assertRegex(failed["error"], "cannot write .*main-0.npy: .*large")
+        self.assertEqual(("file" in failed, "error" in written, files()), (False, False, ["main-1.npy"]))
+
+    def test_a_directory_that_cannot_be_made_is_named(self):
+        line, = self.run_driver("set dump_dir inputs/1/out " + self.script + "dump")
+        self.assertRegex(line["error"], "inputs/1/out/main-0.npy: .*directory")
+
+    def test_text_has_a_file_for_each_batch_and_channel(self):
+        choices = [("all", "all"), (1, "all"), ("all", 2), (0, 1)]
+        *lines, lacking = self.run_driver("set dump_dir . set dump_format text " + self.script + "".join(
+            f"set dump_batch {b} set dump_channel {c} dump " for b, c in choices + [(2, 0)]))
+        for line, (batch, channel) in zip(lines, choices, strict=True):
+            planes = [(b, c) for b, c in np.ndindex(2, 3) if batch in ("all", b) and channel in ("all", c)]
+            self.assertEqual(len(os.listdir(line["file"])), len(planes))
+            for b, c in planes:
+                np.testing.assert_array_equal(np.loadtxt(f"{line['file']}/b{b}_f{c}.txt", "f4"), self.x[b, :, :, c])
+        self.assertIn("chosen batch", lacking["error"])
+
+
+if __name__ == "__main__":
+    unittest.main()
