@@ -9,6 +9,7 @@
 
 #define PLG_SIGNAL_STACK_SIZE ((size_t)256 << 10)
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each side has its own cache lines */
 struct plg_lane {
     /* First, so that a handler that overruns it does not run into the ring. */
     unsigned char signal_stack[PLG_SIGNAL_STACK_SIZE];

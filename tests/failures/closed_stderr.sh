@@ -3,11 +3,11 @@
 # shellcheck source=tests/support/common.sh
 source "${top_srcdir:?}/tests/support/common.sh"
 
-for mode in sync async; do
+for mode in sync async recorder; do
     for output in stderr missing/log "$mode.log"; do
         PARAMLOG_MODE=$mode PARAMLOG_OUTPUT=$output PARAMLOG_LEVEL=wrong \
             "$top_builddir/tests/failures/one_line" data </dev/null 2>&-
         same "$(<data)" ''
     done
-    contains "$(<$mode.log)" ' set_uid=0'
 done
+same "$(cat sync.log async.log <("$top_builddir/paramlog" recover recorder.log) | grep -c ' set_uid=0$')" 3

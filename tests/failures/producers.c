@@ -340,9 +340,17 @@ static void go_idle(void)
     nap(1500000);
     const long naps = status_field(writer_tid(), "\nvoluntary_ctxt_switches:");
     REQUIRE(naps > 0 && naps < 40 + (now_ns(CLOCK_MONOTONIC) - start) / 500000000);
-    const off_t before = log_size();
-    log_lines(0, 1);
-    AWAIT(log_size() > before)
+    /* A busy machine gets more tries. A writer that no one roused would be late in each. */
+    bool prompt = false;
+    for (int tries = 0; tries < 30 && !prompt; tries++) {
+        const off_t before = log_size();
+        log_lines(0, 1);
+        const int64_t returned = now_ns(CLOCK_MONOTONIC);
+        AWAIT(log_size() > before)
+        prompt = tries > 0 && now_ns(CLOCK_MONOTONIC) - returned < 50000000;
+        nap(prompt ? 0 : 400000);
+    }
+    REQUIRE(prompt);
 }
 
 START_TEST(no_thread_comes_before_a_line_needs_one_and_it_sleeps_when_idle)
