@@ -247,6 +247,43 @@ START_TEST(a_stalled_reader_holds_the_caller_but_not_a_signal)
     }
 }
 
+static void leave(int signal)
+{
+    shared->step = 2;
+    exit(signal - SIGTERM); /* NOLINT(bugprone-signal-handler,cert-sig30-c): as many programs do */
+}
+
+/* The writer is napping, so it is this thread that fills the pipe. */
+static void stall_in_flush(void)
+{
+    log_to_pipe();
+    signal(SIGTERM, leave);
+    log_lines(0, 1);
+    nap(50000);
+    log_lines(0, 1500);
+    shared->step = 1;
+    paramlog_flush();
+}
+
+START_TEST(exit_from_a_handler_resumes_a_stalled_write)
+{
+    SKIP_UNLESS(!SANITIZED, "a build without a sanitizer, which objects to exit in a handler")
+    int queued = 0, before = -1;
+    ck_assert(pipe(ends) == 0 && fcntl(ends[1], F_SETPIPE_SZ, 65536) > 0);
+    const pid_t pid = start(stall_in_flush);
+    close(ends[1]);
+    while (!shared->step || queued < 30000 || queued != before) {
+        before = queued;
+        nap(50000);
+        ck_assert_int_eq(ioctl(ends[0], FIONREAD, &queued), 0);
+    }
+    ck_assert_int_eq(kill(pid, SIGTERM), 0);
+    AWAIT(shared->step == 2)
+    copy_to_file(ends[0], LOG_FILE);
+    expect_end(pid, 0);
+    ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 1501);
+}
+
 static void expect_exit_past_stall(void (*scenario)(void))
 {
     ck_assert(pipe(ends) == 0 && setenv("PARAMLOG_OVERFLOW", "drop", 1) == 0);
@@ -290,5 +327,6 @@ MODED_SUITE("outputs",
             {processes_that_share_a_nonblocking_pipe_write_whole_lines, WRITING_MODES},
             {long_lines_stay_whole_through_short_writes, WRITING_MODES},
             {a_stalled_reader_holds_the_caller_but_not_a_signal, WRITING_MODES},
+            {exit_from_a_handler_resumes_a_stalled_write, "async"},
             {with_drop_a_stalled_reader_costs_only_counted_lines, WRITING_MODES},
             {with_drop_a_long_line_does_not_hang_in_a_full_pipe, WRITING_MODES})
