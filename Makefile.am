@@ -41,6 +41,7 @@ include tests/core/local.am
 include tests/failures/local.am
 include tests/arguments/local.am
 include tests/recorder/local.am
+include tests/docs/local.am
 include tests/float/local.am
 include tests/types/local.am
 include tests/checks/local.am

@@ -1,0 +1,75 @@
+"""Compiles and runs the examples of the manual, and checks the output that it shows.
+
+A block marked `c` or `cpp` is a whole program, built as ./app. A `text` block after it is its output.
+A `console` block is a session: its `$ ` lines run in one directory for the page, with ./app and
+paramlog at hand. In any output, `...` stands for any text within a line, or alone for any
+lines.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SOURCE, BUILD = Path(os.environ["top_srcdir"]), Path(os.environ["top_builddir"])
+BLOCK = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.M | re.S)
+ENVIRONMENT = os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"}
+
+
+def matches(shown, actual):
+    pattern = "".join(r"(?:.*\n)*" if line.strip() == "..." else
+                      ".*".join(map(re.escape, line.rstrip().split("..."))) + r" *\n"
+                      for line in shown.splitlines())
+    return re.fullmatch(pattern, actual) is not None
+
+
+def check_output(command, shown, where):
+    actual = subprocess.run(["bash", "-c", f"ulimit -c 0; {command}"], env=ENVIRONMENT, text=True,
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if "not in this build" in actual.stdout:
+        print(f"SKIP: {actual.stdout}")
+        sys.exit(77)
+    assert matches(shown, actual.stdout), f"{where}: {command}\n{actual.stdout}is not\n{shown}"
+    return actual.returncode
+
+
+def build(language, code):
+    compiler = f"{os.environ['CC']} -std=c11" if language == "c" else f"{os.environ['CXX']} -std=c++17"
+    Path(f"app.{language}").write_text(code)
+    subprocess.run([*shlex.split(f"{compiler} {os.environ['CFLAGS']} {os.environ['LDFLAGS']}"), "-O0",
+                    "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-DPARAMLOG_ENABLED=1",
+                    f"-I{SOURCE}/include", f"app.{language}", f"{BUILD}/.libs/libinternal.a",
+                    "-pthread", "-lm", "-o", "app"], check=True)
+
+
+def check_page(page):
+    """Returns the number of outputs that were checked."""
+    checked, previous = 0, None
+    for language, body in BLOCK.findall(page.read_text()):
+        if language in ("c", "cpp"):
+            build(language, body)
+        elif language == "text" and previous in ("c", "cpp"):
+            assert check_output("./app", body, page.name) >= 0
+            checked += 1
+        elif language == "console":
+            for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", body, re.M):
+                check_output(command, shown, page.name)
+                checked += 1
+        previous = language
+    return checked
+
+
+assert matches("a ... c\n...\nd\n", "a b c\nx\ny\nd\n") and not matches("a ... c\n", "a b\nb c\n")
+pages, total = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))], 0
+for page in pages:
+    for target in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text()):
+        assert (page.parent / target).exists(), f"{page.name} links to the missing {target}"
+    assert page == pages[0] or f"(docs/{page.name})" in pages[0].read_text(), f"no link to {page.name}"
+    with tempfile.TemporaryDirectory() as directory:
+        os.chdir(directory)
+        total += check_page(page)
+print(total, "outputs are as shown")
+assert total > 0
