@@ -85,7 +85,7 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
     const struct plg_visit visit = plg_begin_visit();
     struct workspace *w = visit.was_busy ? NULL : take_workspace();
     if (!w) {
-        plg_count_drop();
+        plg_drop_line();
         plg_end_visit(visit);
         return;
     }

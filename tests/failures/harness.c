@@ -38,7 +38,10 @@ const char *log_text(const char *path)
     if (!mode_is("recorder")) {
         return file_text(path);
     }
-    snprintf(command, sizeof command, "'%s' recover '%s' >recovered 2>counts", TOOL, path);
+    snprintf(command, sizeof command,
+             "for file in '%s' '%s'.pid*; do case $file in *'*') ;; "
+             "*) '%s' recover \"$file\" || exit ;; esac; done >recovered 2>counts",
+             path, path, TOOL);
     ck_assert_msg(system(command) == 0, "%s", file_text("counts"));
     const char *counts = strstr(file_text("counts"), " overwritten, ");
     ck_assert_ptr_nonnull(counts);

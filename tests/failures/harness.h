@@ -115,7 +115,8 @@ struct tally {
 };
 /* Fails on a repeated or misplaced line, and on a wrong pid or tid. */
 struct tally tally_text(const char *text);
-/* What the mode has left at this path, as text. A recorder's count of drops comes as a warning. */
+/* What the mode has left at this path, as text. For a recorder, that takes in the files of those
+ * that found the path in use, and the first file's count of drops comes as a warning. */
 const char *log_text(const char *path);
 /* Every call that returned has its line, once, whole and in order, and nothing else was said. */
 struct tally expect_all_lines(const char *path);

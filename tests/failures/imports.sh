@@ -56,3 +56,5 @@ for mode in sync async; do
     PARAMLOG_MODE=$mode PARAMLOG_OUTPUT=$mode.log ./host "${fillers[@]}"
     contains "$(<$mode.log)" ' loaded=1'
 done
+PARAMLOG_MODE=recorder PARAMLOG_OUTPUT=app.rec ./host "${fillers[@]}"
+contains "$("$top_builddir/paramlog" recover app.rec)" ' loaded=1'

@@ -55,7 +55,7 @@ static void fill_disk(void)
         REQUIRE(ftruncate(ballast, 0) == 0);
         log_lines(0, 10);
         paramlog_flush();
-        REQUIRE(system("cp disk/log " LOG_FILE) == 0);
+        REQUIRE(mode_is("recorder") || system("cp disk/log " LOG_FILE) == 0);
     }
 }
 
@@ -64,6 +64,15 @@ START_TEST(a_full_disk_gives_one_warning_and_output_resumes_with_the_count)
     run(fill_disk);
     SKIP_UNLESS(shared->step, "the right to mount in a namespace of its own")
     expect_resumption(LOG_FILE, strerror(ENOSPC));
+}
+
+START_TEST(a_recorder_that_the_disk_cannot_hold_warns_and_lines_go_to_stderr)
+{
+    run(fill_disk);
+    SKIP_UNLESS(shared->step, "the right to mount in a namespace of its own")
+    ck_assert_ptr_nonnull(strstr(file_text(ERROR_FILE), strerror(ENOSPC)));
+    const struct tally t = tally_text(file_text(ERROR_FILE));
+    ck_assert(t.total == 3010 && t.warnings == 1);
 }
 
 static void outlast_reader(void)
@@ -318,6 +327,7 @@ START_TEST(with_drop_a_long_line_does_not_hang_in_a_full_pipe)
 MODED_SUITE("outputs",
             {a_size_limit_raises_no_signal_and_output_resumes_with_the_count, WRITING_MODES},
             {a_full_disk_gives_one_warning_and_output_resumes_with_the_count, WRITING_MODES},
+            {a_recorder_that_the_disk_cannot_hold_warns_and_lines_go_to_stderr, "recorder"},
             {a_reader_that_leaves_kills_only_at_the_hosts_own_write, WRITING_MODES},
             {after_a_close_all_the_log_is_opened_again, EVERY_MODE},
             {a_data_file_in_the_place_of_stderr_gets_no_line, WRITING_MODES},

@@ -212,4 +212,4 @@ MODED_SUITE("plugins", {lines_and_settings_outlive_a_plugin, EVERY_MODE},
             {an_embedded_copy_leaves_no_memory_file_key_thread_or_handler, WRITING_MODES},
             {an_embedded_copy_goes_on_working_during_exit, EVERY_MODE},
             {an_embedded_copy_lets_go_of_its_recorder, "recorder"},
-            {several_copies_share_one_file, WRITING_MODES})
+            {several_copies_share_one_file, EVERY_MODE})

@@ -306,11 +306,10 @@ START_TEST(the_first_line_fits_on_the_smallest_stack)
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 10);
 }
 
-MODED_SUITE("processes", {fork_under_load_gives_every_line_once_under_its_own_pid, WRITING_MODES},
+MODED_SUITE("processes", {fork_under_load_gives_every_line_once_under_its_own_pid, EVERY_MODE},
             {a_child_opens_its_own_file_and_the_parent_may_leave_at_once, EVERY_MODE},
             {a_child_is_async_only_if_it_asks_or_must_not_wait, "async"},
-            {the_log_is_closed_at_exec, EVERY_MODE},
-            {a_held_stdio_lock_stops_no_line, WRITING_MODES},
+            {the_log_is_closed_at_exec, EVERY_MODE}, {a_held_stdio_lock_stops_no_line, EVERY_MODE},
             {exit_under_load_keeps_lines_from_exit_handlers_and_destructors, EVERY_MODE},
             {quick_exit_keeps_every_line, EVERY_MODE},
             {the_writer_does_not_keep_a_process_alive_after_pthread_exit, EVERY_MODE},

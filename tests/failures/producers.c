@@ -293,6 +293,7 @@ static void log_every_size(void)
 
 START_TEST(a_record_of_any_size_is_whole_or_marked_as_cut)
 {
+    ck_assert_int_eq(setenv("PARAMLOG_RECORDER_SIZE", "128M", 1), 0);
     run(log_every_size);
     const char *line = log_text(LOG_FILE), *const last = line + strlen(line);
     for (size_t size = 0; size < LARGEST; size = next_size(size)) {
@@ -418,8 +419,8 @@ MODED_SUITE("producers", {a_producer_stopped_in_mid_record_holds_up_no_other, EV
             {a_fork_inside_a_printer_finishes_the_line_in_both_processes, WRITING_MODES},
             {a_call_in_a_handler_is_a_whole_line_or_a_counted_drop, EVERY_MODE},
             {the_writer_takes_none_of_the_hosts_signals, "async"},
-            {short_lived_threads_take_bounded_memory_and_lose_no_line, WRITING_MODES},
-            {a_record_of_any_size_is_whole_or_marked_as_cut, WRITING_MODES},
+            {short_lived_threads_take_bounded_memory_and_lose_no_line, EVERY_MODE},
+            {a_record_of_any_size_is_whole_or_marked_as_cut, EVERY_MODE},
             {no_thread_comes_before_a_line_needs_one_and_it_sleeps_when_idle, EVERY_MODE},
             {time_stays_within_a_millisecond_and_never_goes_back, EVERY_MODE},
             {without_a_fit_counter_time_is_the_systems, EVERY_MODE})
