@@ -29,6 +29,7 @@ struct version {
 /* logging { */
 #include <paramlog.h>
 #include <paramlog/nn.h>
+#include <paramlog/values.h>
 
 #define PARAMLOG_ENUM enum pool_kind, POOL_MAX, POOL_SUM
 #include <paramlog/describe.h>
@@ -91,6 +92,21 @@ static int reduce(const struct pool *pool, struct version only_logged)
         result = PARAMLOG_CALL(add, result, pool->values[i]);
     }
     return result;
+}
+
+/* An object whose address is taken needs stack, unless it goes with the call. */
+int log_literals(int count);
+int log_literals(int count)
+{
+    /* logging { */
+    PARAMLOG_SCOPE(&(paramlog_tensor){.name = "x"});
+    PARAMLOG(&(paramlog_tensor){.name = "x"}, PARAMLOG_ARRAY(((int[64]){1, 2}), count));
+    PARAMLOG_EVERY(PARAMLOG_INFO, 2, &(paramlog_tensor){.name = "x"});
+    PARAMLOG_PRINTF(PARAMLOG_INFO, "%s", (char[64]){"x"});
+    PARAMLOG_STATS(&(paramlog_tensor){.name = "x"});
+    paramlog_set("level", (char[64]){"info"});
+    /* } */
+    return add(count, 1);
 }
 
 int main(void)

@@ -18,10 +18,13 @@ struct paramlog_ignored_ {
 };
 template <size_t N> int paramlog_never_(const paramlog_ignored_ (&)[N]);
 }
-#define PARAMLOG_ZERO_(...) (0 && ::paramlog_never_({0, __VA_ARGS__}))
+#define PARAMLOG_UNCALLED_(...) (0 && __VA_ARGS__)
+#define PARAMLOG_ZERO_(...) PARAMLOG_UNCALLED_(::paramlog_never_({0, __VA_ARGS__}))
 #else
 int paramlog_never_(int first, ...);
-#define PARAMLOG_ZERO_(...) (0 && paramlog_never_(0 __VA_OPT__(, ) __VA_ARGS__))
+/* The block takes compound literals with it. In the caller's, GCC at -O0 would give them stack. */
+#define PARAMLOG_UNCALLED_(...) (0 && __extension__({ __VA_ARGS__; }))
+#define PARAMLOG_ZERO_(...) PARAMLOG_UNCALLED_(paramlog_never_(0 __VA_OPT__(, ) __VA_ARGS__))
 #endif
 int paramlog_never_printf_(int level, const char *format, ...)
     __attribute__((__format__(__printf__, 2, 3)));
@@ -35,7 +38,8 @@ int paramlog_never_printf_(int level, const char *format, ...)
 #define PARAMLOG_IF_NEW_ PARAMLOG_AT_
 #define PARAMLOG_EVERY_(level_and_written, ...)                                                    \
     (PARAMLOG_IGNORE_(PARAMLOG_FIRST_ level_and_written), PARAMLOG_AT_(~, __VA_ARGS__))
-#define PARAMLOG_PRINTF_(level, ...) ((void)(0 && paramlog_never_printf_(level, __VA_ARGS__)))
+#define PARAMLOG_PRINTF_(level, ...)                                                               \
+    ((void)PARAMLOG_UNCALLED_(paramlog_never_printf_(level, __VA_ARGS__)))
 #define PARAMLOG_CALL_(written, fn, ...) fn(__VA_ARGS__)
 
 #define PARAMLOG_UNIQUE_(n) PARAMLOG_UNIQUE_NAME_(n)
