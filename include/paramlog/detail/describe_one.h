@@ -1,8 +1,6 @@
 /* Turns the description at hand into a descriptor in the free slot, and advances the counter. */
 #pragma GCC system_header
 
-#include <paramlog/detail/descriptor.h>
-
 #if defined(PARAMLOG_ENUM) && !PARAMLOG_LIST_FITS_(PARAMLOG_ENUM)
 #error "paramlog: PARAMLOG_ENUM takes a type and 1 to 512 enumerators"
 #elif defined(PARAMLOG_STRUCT) && !PARAMLOG_LIST_FITS_(PARAMLOG_STRUCT)

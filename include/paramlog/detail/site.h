@@ -12,6 +12,8 @@
 static const char PARAMLOG_LOGGER[] __attribute__((__unused__)) = "";
 #endif
 
+/* The library's own files have no sites, and so need no unit. */
+#ifndef PARAMLOG_NO_SITES_
 static struct paramlog_unit_ paramlog_this_unit_ = {PARAMLOG_ABI_, 0, 0, 0};
 
 /* The lowest priority open to programs, so that it runs after the module's other destructors. */
@@ -19,6 +21,7 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
 {
     paramlog_close_unit_(&paramlog_this_unit_);
 }
+#endif
 
 #define PARAMLOG_COMPILED_IN_(level)                                                               \
     (__builtin_constant_p(level) ? (int)(level) >= (int)(PARAMLOG_MIN_LEVEL) : 1)
@@ -47,6 +50,7 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 #include <paramlog/detail/cxx_values.h>
 #else
 #include <paramlog/detail/call.h>
+#include <paramlog/detail/descriptor.h>
 #include <paramlog/detail/values.h>
 #define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
     static struct paramlog_site_ name = PARAMLOG_SITE_VALUE_(__func__, __VA_ARGS__)
