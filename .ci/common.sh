@@ -87,6 +87,12 @@ install_packages() {
     }
 }
 
+# conda_install PREFIX PACKAGE...
+conda_install() {
+    say "Installing from conda-forge with micromamba: ${*:2}"
+    quietly micromamba create --yes --prefix "$1" --channel conda-forge "${@:2}"
+}
+
 # configure_in DIRECTORY ARGUMENT...: make does not notice new flags, so a directory that was
 # configured with other arguments is cleaned.
 configure_in() {
