@@ -1,20 +1,34 @@
 # One non-recursive Makefile. Each directory adds to these lists from its own local.am.
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/src -D_GNU_SOURCE -DPARAMLOG_ENABLED=1
+if SINGLE_HEADER
+PUBLIC_CPPFLAGS = -Isingle -Isingle/forward -I$(srcdir)/include
+else
+PUBLIC_CPPFLAGS = -I$(srcdir)/include
+endif
+# On a 32-bit machine too, a log may outgrow 2 GiB and the clock may pass 2038.
+OWN_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
+    -DPARAMLOG_ENABLED=1
+AM_CPPFLAGS = $(PUBLIC_CPPFLAGS) $(OWN_CPPFLAGS)
+# Each file is compiled once, as position-independent code, which libparamlog.a holds too.
+AM_LIBTOOLFLAGS = --tag=disable-static
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 -pthread $(WARNINGS)
 
 # The examples follow --enable-logging, as a program built with paramlog.pc does.
 if LOGGING
-EXAMPLE_CPPFLAGS = -I$(srcdir)/include -DPARAMLOG_ENABLED=1
+EXAMPLE_CPPFLAGS = $(PUBLIC_CPPFLAGS) -DPARAMLOG_ENABLED=1
 EXAMPLE_LIBS = libparamlog.la
 else
-EXAMPLE_CPPFLAGS = -I$(srcdir)/include
+EXAMPLE_CPPFLAGS = $(PUBLIC_CPPFLAGS)
 EXAMPLE_LIBS =
 endif
 
 detaildir = $(pkgincludedir)/detail
 pkgconfig_DATA = paramlog.pc paramlog-on.pc paramlog-off.pc
+cmakedir = $(libdir)/cmake/paramlog
+cmake_DATA = cmake/paramlog-config.cmake cmake/paramlog-config-version.cmake
+aclocaldir = $(datadir)/aclocal
+dist_aclocal_DATA = aclocal/paramlog.m4
 pkginclude_HEADERS =
 detail_HEADERS =
 bin_PROGRAMS =
@@ -33,6 +47,7 @@ include src/local.am
 include src/float/local.am
 include src/tensor/local.am
 include src/cli/local.am
+include single/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am
 include bench/local.am

@@ -25,6 +25,11 @@ AS_CASE([$enable_logging],
 AM_CONDITIONAL([LOGGING], [test "$enable_logging" = yes])
 AC_SUBST([GATE], [$(test "$enable_logging" = yes && echo on || echo off)])
 
+AC_ARG_ENABLE([single-header],
+  [AS_HELP_STRING([--enable-single-header],
+    [test single/paramlog.h: build the library, examples and tests from it])])
+AM_CONDITIONAL([SINGLE_HEADER], [test "$enable_single_header" = yes])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 WARNINGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wdouble-promotion -Wvla -Wundef"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
@@ -40,6 +45,8 @@ m4_include([m4/bench.m4])
 
 AC_CONFIG_FILES([
   Makefile
+  cmake/paramlog-config.cmake
+  cmake/paramlog-config-version.cmake
   paramlog.pc:pkgconfig/paramlog-$GATE.pc.in
   paramlog-on.pc:pkgconfig/paramlog-on.pc.in
   paramlog-off.pc:pkgconfig/paramlog-off.pc.in

@@ -1,4 +1,4 @@
-/* A user's program, which install.sh builds against the installed library. */
+/* A user's program, which each project here builds against the installed library. */
 #include <paramlog.h>
 #include <paramlog/nn.h>
 

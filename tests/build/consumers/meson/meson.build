@@ -1,0 +1,4 @@
+project('app', 'c')
+
+paramlog = dependency(get_option('logging') ? 'paramlog-on' : 'paramlog-off')
+executable('app', 'app.c', dependencies: paramlog)

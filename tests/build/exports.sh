@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# The shared library exports these symbols and no others. Each one is a promise.
+# shellcheck source=tests/support/common.sh
+source "${top_srcdir:?}/tests/support/common.sh"
+need nm readelf
+library=$top_builddir/.libs/libparamlog.so
+[[ -e $library ]] || {
+    echo "SKIP: configured with --disable-shared"
+    exit 77
+}
+
+names=(close_unit_ enter_ exit_ flush format_ measure_blocks_ printf_ set set_callback set_default
+    values_ wanted_ write_)
+diff <(printf 'T paramlog_%s@@PARAMLOG_0.1\n' "${names[@]}" | sort) \
+    <(nm -D --defined-only "$library" | cut -d' ' -f2- | grep -v '^A PARAMLOG_' | sort)
+contains "$(readelf --dynamic "$library")" 'soname: [libparamlog.so.0]'
+
+# The archive has no version script, so its names must keep out of a program's way.
+archive=$top_builddir/.libs/libparamlog.a
+if [[ -e $archive ]]; then
+    symbols=$(nm --defined-only "$archive")
+    contains "$symbols" ' T paramlog_set'
+    same "$(grep -E ' [A-Z] ' <<<"$symbols" | grep -vE ' (paramlog_|plg_|__|DW\.)')" ""
+    (($(grep -c paramlog_this_unit_ <<<"$symbols") <= 1)) || fail "the library's files carry units"
+fi
