@@ -37,6 +37,7 @@ AC_SUBST([WARNINGS])
 
 PL_OPTIONAL_PACKAGE([CHECK], [check], [check >= 0.13], [the unit tests])
 PL_OPTIONAL_PACKAGE([LIBDW], [libdw], [libdw], [paramlog describe])
+PL_OPTIONAL_PACKAGE([JSON_C], [json-c], [json-c >= 0.15], [JSON input to the paramlog tool])
 m4_include([m4/types.m4])
 m4_include([m4/cxx.m4])
 m4_include([m4/values.m4])

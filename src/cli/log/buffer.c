@@ -1,0 +1,17 @@
+#include "cli/cli.h"
+#include "cli/log/parse.h"
+
+char *plg_reserve(struct plg_buffer *buffer, size_t more)
+{
+    if (!buffer->text || more > buffer->room - buffer->length) {
+        buffer->room = 2 * (buffer->length + more);
+        buffer->text = plg_cli_resize(buffer->text, buffer->room, 1);
+    }
+    return buffer->text + buffer->length;
+}
+
+void plg_append(struct plg_buffer *buffer, struct plg_span text)
+{
+    plg_put_span(plg_reserve(buffer, text.length), text);
+    buffer->length += text.length;
+}
