@@ -6,6 +6,8 @@
 #define PRETTY_ENDING_ROOM 64
 #define PRETTY_SCOPES_MAX 32
 #define PRETTY_KEY_WIDTH_MAX 32
+/* Fits [batch,channel,y] with three, four and four digits. */
+#define PRETTY_PLACE_WIDTH 15
 
 #define PRETTY_BOLD "\033[1m"
 #define PRETTY_FAINT "\033[2m"
@@ -25,7 +27,7 @@ struct pretty_field {
 };
 
 /* What goes on a record's first line, in this order. */
-enum { PRETTY_LEVEL = 1, PRETTY_DEPTH = 11, PRETTY_HEAD_COUNT };
+enum { PRETTY_LEVEL = 1, PRETTY_TID = 9, PRETTY_DEPTH = 11, PRETTY_HEAD_COUNT };
 static const struct {
     const char *key;
     const char *colour;
@@ -35,7 +37,7 @@ static const struct {
     {"func", PRETTY_BOLD, false},    {"caller", NULL, false},
     {"event", PRETTY_BOLD, false},   {"call", PRETTY_BOLD, false},
     {"msg", PRETTY_BOLD, false},     {"logger", PRETTY_FAINT, true},
-    {"pid", PRETTY_FAINT, true},     {"tid", PRETTY_FAINT, true},
+    {"pid", PRETTY_FAINT, true},     [PRETTY_TID] = {"tid", PRETTY_FAINT, true},
     {"span_id", PRETTY_FAINT, true}, [PRETTY_DEPTH] = {"span_depth", PRETTY_FAINT, true}};
 
 /* False if there is none left. */
@@ -128,19 +130,22 @@ static void take_pretty_head(struct plg_span *rest, struct pretty_field *head)
     }
 }
 
-static void add_pretty_head(struct pretty_page *page, struct plg_span *rest)
+static struct plg_span pair_of(struct pretty_field field)
 {
-    struct pretty_field head[PRETTY_HEAD_COUNT] = {0};
-    take_pretty_head(rest, head);
+    return (struct plg_span){field.key.text,
+                             field.key.length + (field.value.text != NULL) + field.value.length};
+}
+
+static void add_pretty_head(struct pretty_page *page, const struct pretty_field *head)
+{
     page->scopes = count_scopes(head[PRETTY_DEPTH].value);
     add_markup(page, "| ", page->scopes);
     bool started = false;
     for (int i = 0; i < PRETTY_HEAD_COUNT; i++) {
         const struct pretty_field f = head[i];
         if (f.value.length) {
-            const struct plg_span pair = {f.key.text, f.key.length + 1 + f.value.length};
             add_markup(page, " ", started);
-            add_line_text(page, pretty_head[i].labelled ? pair : f.value,
+            add_line_text(page, pretty_head[i].labelled ? pair_of(f) : f.value,
                           i == PRETTY_LEVEL ? colour_of_level(f.value) : pretty_head[i].colour);
             started = true;
         }
@@ -248,11 +253,93 @@ static void add_tree(struct pretty_page *page, struct plg_span rest)
     }
 }
 
+/* A line of PARAMLOG_GRID has the fields t.batch, t.channel, t.y and t.row. */
+struct pretty_row {
+    struct plg_span tensor, place[3], cells;
+    struct plg_span before, after; /* the line's other fields */
+};
+
+/* Whether `rest` starts with those four. */
+static bool take_grid_row(struct plg_span rest, struct pretty_row *row)
+{
+    static const char *const names[] = {".batch", ".channel", ".y", ".row"};
+    struct pretty_field field;
+    for (int i = 0; i < 4; i++) {
+        const struct plg_span name = plg_span_of(names[i]);
+        if (!take_pretty_field(&rest, &field) || field.key.length <= name.length) {
+            return false;
+        }
+        const struct plg_span tensor = {field.key.text, field.key.length - name.length};
+        row->tensor = i ? row->tensor : tensor;
+        if (!plg_equal(plg_span_from(field.key, tensor.length), name) ||
+            !plg_equal(tensor, row->tensor) || !field.value.length ||
+            (i < 3 && !plg_is_digit(field.value.text[0]))) {
+            return false;
+        }
+        *(i < 3 ? row->place + i : &row->cells) = field.value;
+    }
+    if (!plg_starts_with(row->cells, plg_span_of("\"  ")) ||
+        row->cells.text[row->cells.length - 1] != '"') {
+        return false;
+    }
+    row->cells = (struct plg_span){row->cells.text + 1, row->cells.length - 2};
+    row->after = rest;
+    return true;
+}
+
+static bool find_grid_row(struct plg_span fields, struct pretty_row *row)
+{
+    struct plg_span rest = fields;
+    for (struct pretty_field skipped; !take_grid_row(rest, row);) {
+        if (!take_pretty_field(&rest, &skipped)) {
+            return false;
+        }
+    }
+    row->before = (struct plg_span){fields.text, fields.length - rest.length};
+    return true;
+}
+
+static void add_faint_pairs(struct pretty_page *page, struct plg_span fields)
+{
+    for (struct pretty_field field; take_pretty_field(&fields, &field);) {
+        add_markup(page, " ", 1);
+        add_line_text(page, pair_of(field), PRETTY_FAINT);
+    }
+}
+
+/* The line before a grid's rows has the head. The thread ties them to it. */
+static void add_grid_row(struct pretty_page *page, const struct pretty_row *row,
+                         struct pretty_field tid)
+{
+    size_t width = 1;
+    add_line_text(page, row->tensor, PRETTY_CYAN);
+    for (int i = 0; i < 3; i++) {
+        add_markup(page, i ? "," : "[", 1);
+        add_line_text(page, row->place[i], NULL);
+        width += 1 + row->place[i].length;
+    }
+    add_markup(page, "]", 1);
+    add_markup(page, " ", width < PRETTY_PLACE_WIDTH ? PRETTY_PLACE_WIDTH - width : 0);
+    add_markup(page, " |", 1);
+    add_line_text(page, row->cells, NULL);
+    add_markup(page, "  |", 1);
+    add_faint_pairs(page, pair_of(tid));
+    add_faint_pairs(page, row->before);
+    add_faint_pairs(page, row->after);
+}
+
 char *plg_put_pretty(char *out, struct plg_span line, bool colour)
 {
     struct pretty_page page = {out, out + PLG_PRETTY_ROOM - PRETTY_ENDING_ROOM, colour, 0};
     line.length -= line.length && line.text[line.length - 1] == '\n';
-    add_pretty_head(&page, &line);
-    add_tree(&page, line);
+    struct pretty_field head[PRETTY_HEAD_COUNT] = {0};
+    struct pretty_row row;
+    take_pretty_head(&line, head);
+    if (head[PRETTY_TID].value.length && find_grid_row(line, &row)) {
+        add_grid_row(&page, &row, head[PRETTY_TID]);
+    } else {
+        add_pretty_head(&page, head);
+        add_tree(&page, line);
+    }
     return plg_put(page.out, page.out > page.limit ? "...\n  truncated = true\n" : "\n");
 }

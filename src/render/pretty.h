@@ -1,5 +1,5 @@
-/* A logfmt line as an indented tree, for people. Like line.h, it uses no stdio, locale or
- * allocator. */
+/* A logfmt line as an indented tree, or as a row of a grid, for people. Like line.h, it uses no
+ * stdio, locale or allocator. */
 #ifndef PLG_PRETTY_H
 #define PLG_PRETTY_H
 

@@ -4,7 +4,7 @@
 
 #include <fcntl.h>
 #include <locale.h>
-#include <paramlog.h>
+#include <paramlog/values.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -48,10 +48,33 @@ START_TEST(scopes_are_indented_by_their_depth)
 }
 END_TEST
 
-START_TEST(rows_of_a_grid_stay_aligned)
+START_TEST(rows_of_a_grid_take_one_line_each_and_stay_aligned)
 {
-    assert_pretty("ts=T t.9=\"  1 -20\" t.10=\"300   4\"",
-                  "T\n  t\n    9  = \"  1 -20\"\n    10 = \"300   4\"\n");
+    static const int8_t data[22] = {[18] = 1, -20, 100, 4};
+    const paramlog_tensor t = {.info = {.rank = 2, .shape = {11, 2}, .dtype = PARAMLOG_S8},
+                               .data = data};
+    const int step = 7;
+    char expected[256];
+    ck_assert(paramlog_set("format", "pretty") == 0 && paramlog_set("fields", "run=2") == 0);
+    PARAMLOG_GRID(t, step);
+    snprintf(expected, sizeof expected,
+             "\nt[0,0,9]         |    1  -20  | tid=%d run=2 step=7"
+             "\nt[0,0,10]        |  100    4  | tid=%d run=2 step=7\n",
+             getpid(), getpid());
+    ck_assert_pstr_eq(strstr(new_lines(), "\nt[0,0,9]"), expected);
+}
+END_TEST
+
+START_TEST(fields_that_only_resemble_a_row_stay_a_tree)
+{
+    static const char *const lines[] = {"tid=1 t.batch=0 t.channel=0 t.y=0 t.row=3",
+                                        "tid=1 t.batch=0 t.channel=0 t.y=0 t.row=\"  3",
+                                        "tid=1 t.batch=0 t.channel=0 u.y=0 t.row=\"  3\"",
+                                        "tid=1 t.batch=0 t.channel=a t.y=0 t.row=\"  3\"",
+                                        "tid=1 t.batch=0 t.channel=0 t.y=0 t.row"};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+        ck_assert_mem_eq(pretty_of(plg_span_of(lines[i]), false), "tid=1\n  t\n    batch", 19);
+    }
 }
 END_TEST
 
@@ -161,7 +184,7 @@ START_TEST(no_color_turns_it_off)
 END_TEST
 
 SUITE("pretty", dotted_keys_become_a_tree, an_expression_stays_in_one_piece,
-      scopes_are_indented_by_their_depth, rows_of_a_grid_stay_aligned,
-      foreign_text_is_kept_and_escaped, any_bytes_give_one_safe_record,
-      a_tree_that_outgrows_the_room_says_so, a_file_gets_every_record_without_colour,
-      a_terminal_gets_colour, no_color_turns_it_off)
+      scopes_are_indented_by_their_depth, rows_of_a_grid_take_one_line_each_and_stay_aligned,
+      fields_that_only_resemble_a_row_stay_a_tree, foreign_text_is_kept_and_escaped,
+      any_bytes_give_one_safe_record, a_tree_that_outgrows_the_room_says_so,
+      a_file_gets_every_record_without_colour, a_terminal_gets_colour, no_color_turns_it_off)
