@@ -108,11 +108,11 @@ static unsigned char *copy_text(struct plg_capture *c, const struct plg_step *st
         return store_length(out, step->count_size && count == 0 ? 0 : PLG_TEXT_NULL);
     }
     size_t room = text_room(c, out);
-    room = step->extent && step->extent < room ? step->extent : room;
+    const bool fits = step->extent && step->extent <= room;
+    room = fits ? step->extent : room;
     /* A negative count reads nothing, and is shown as cut. */
     const uint64_t length =
-        step->count_size ? (uint64_t)count
-                         : strnlen((const char *)text, room == step->extent ? room : room + 1);
+        step->count_size ? (uint64_t)count : strnlen((const char *)text, fits ? room : room + 1);
     const size_t kept = count < 0 ? 0 : length < room ? (size_t)length : room;
     return copy_run(store_length(out, kept | (kept < length ? PLG_TEXT_CUT : 0)), text, kept);
 }

@@ -4,12 +4,17 @@
 
 #define REPLACEMENT 0xfffd
 
+static size_t utf8_length(unsigned char lead)
+{
+    return lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+}
+
 /* The length of the first character, or 0 if it is not UTF-8. */
 static size_t decode_utf8(struct plg_span text, uint32_t *code)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char lead = (unsigned char)text.text[0];
-    const size_t length = lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    const size_t length = utf8_length(lead);
     if ((lead >= 0x80 && lead < 0xc0) || lead > 0xf4 || length > text.length) {
         return 0;
     }
@@ -39,6 +44,18 @@ size_t plg_plain_character(struct plg_span text)
     uint32_t code;
     const size_t length = decode_utf8(text, &code);
     return length && !needs_escape(code) ? length : 0;
+}
+
+struct plg_span plg_whole_characters(struct plg_span text)
+{
+    for (size_t back = 1; back <= 3 && back <= text.length; back++) {
+        const unsigned char byte = (unsigned char)text.text[text.length - back];
+        if ((byte & 0xc0) != 0x80) {
+            text.length -= utf8_length(byte) > back ? back : 0;
+            break;
+        }
+    }
+    return text;
 }
 
 static char *put_escape(char *out, uint32_t code)
@@ -104,9 +121,9 @@ static bool needs_quotes(struct plg_span text)
     return false;
 }
 
-char *plg_put_string(char *out, const char *limit, struct plg_span text, bool json)
+char *plg_put_string(char *out, const char *limit, struct plg_span text, bool quoted)
 {
-    if (!json && !needs_quotes(text)) {
+    if (!quoted && !needs_quotes(text)) {
         return plg_put_escaped(out, limit, text);
     }
     *out = '"';

@@ -92,6 +92,19 @@ char *plg_put_address(char *out, uint64_t address, enum plg_style style)
     return plg_put_quote_if(out, style == PLG_STYLE_JSON);
 }
 
+/* Between braces or brackets, these would pass for the end of the text. */
+static bool upsets_braces(const struct plg_walk *w, struct plg_span text)
+{
+    if (w->style != PLG_STYLE_BRACES || w->nesting == 0) {
+        return false;
+    }
+    size_t at = 0;
+    while (at < text.length && !strchr("{}[],", text.text[at])) {
+        at++;
+    }
+    return at < text.length;
+}
+
 static char *put_text(struct plg_walk *w, char *out, bool json)
 {
     const unsigned char *bytes = plg_take(w, 2);
@@ -105,10 +118,11 @@ static char *put_text(struct plg_walk *w, char *out, bool json)
         return out;
     }
     if (length == stored) {
-        return plg_put_string(out, w->limit, text, json);
+        return plg_put_string(out, w->limit, text, json || upsets_braces(w, text));
     }
     w->shortened = true;
-    return plg_put(plg_put_escaped(plg_put(out, "\""), w->limit, text), "...\"");
+    return plg_put(plg_put_escaped(plg_put(out, "\""), w->limit, plg_whole_characters(text)),
+                   "...\"");
 }
 
 char *plg_put_scalar(struct plg_walk *w, char *out, const struct plg_node *node)
