@@ -155,7 +155,7 @@ static inline __attribute__((always_inline)) bool place_record(struct plg_thread
     struct plg_record *record = plg_ring_reserve(&lane->ring);
     make_record(self, call, record, PLG_RECORD_MAX);
     if ((call->site->role == PARAMLOG_ROLE_IF_NEW_ &&
-         !plg_is_new(call->plan, record + 1, plg_record_size(record) - sizeof *record)) ||
+         !plg_is_new(call->plan, call->site, record)) ||
         (recorder && plg_record_slowly(recorder, lane, call->plan, record))) {
         return false;
     }
@@ -191,8 +191,10 @@ void paramlog_write_(struct paramlog_site_ *site, int level, const struct paraml
 
 void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format, ...)
 {
-    static const struct paramlog_ref_ text = {.size = sizeof(char *),
-                                              .kind = PARAMLOG_KIND_STRING_};
+    /* Counted, since %c can put a NUL inside it. */
+    static const struct paramlog_ref_ text = {
+        .size = 1, .kind = PARAMLOG_KIND_CHAR_, .form = PARAMLOG_FORM_LIST_, .indirect = 1};
+    static const struct paramlog_span_ failed = {"<failed>", sizeof "<failed>" - 1};
     struct plg_thread *self = &plg_thread;
     struct plg_plan *plan = begin_line(self, site, &text);
     if (plan) {
@@ -203,7 +205,8 @@ void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format
             vsnprintf(self->lane->message, sizeof self->lane->message, format, arguments);
         va_end(arguments);
         errno = saved;
-        const char *message = length < 0 ? "<failed>" : self->lane->message;
+        const struct paramlog_span_ message =
+            length < 0 ? failed : (struct paramlog_span_){self->lane->message, length};
         end_line(self, &(struct call){site, plan, level, (const void *const[]){&message}});
     }
 }

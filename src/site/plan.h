@@ -29,8 +29,9 @@ struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct p
 /* The id must have come from a plan. */
 const struct plg_plan *plg_plan_by_id(uint32_t id);
 
-/* Whether the plan's site has yet to log these values, which it then remembers. */
-bool plg_is_new(struct plg_plan *plan, const void *values, size_t size);
+/* Whether the site has yet to log the record's values, which it then remembers. */
+bool plg_is_new(struct plg_plan *plan, const struct paramlog_site_ *site,
+                const struct plg_record *record);
 
 /* The first description, after the field's own, that fits a field that was waiting for one. */
 const struct paramlog_type_ *plg_linked_type(const struct paramlog_site_ *site, uint32_t waiting);

@@ -28,11 +28,15 @@ static _Atomic uint64_t *seen_table(struct plg_plan *plan)
     return table;
 }
 
-/* Relaxed: a hash publishes nothing. */
-bool plg_is_new(struct plg_plan *plan, const void *values, size_t size)
+/* Sites that look alike share a plan, so the hash covers the site. Relaxed: it publishes nothing.
+ */
+bool plg_is_new(struct plg_plan *plan, const struct paramlog_site_ *site,
+                const struct plg_record *record)
 {
     _Atomic uint64_t *table = seen_table(plan);
-    const uint64_t hash = plg_hash(values, size) | (uint64_t)1 << 63;
+    const uint64_t hash =
+        (plg_hash(record + 1, plg_record_size(record) - sizeof *record) ^ (uintptr_t)site) |
+        (uint64_t)1 << 63;
     for (unsigned i = 0; table && i < SEEN_PROBES; i++) {
         _Atomic uint64_t *slot = table + (hash + i) % SEEN_SLOTS;
         uint64_t held = atomic_load_explicit(slot, memory_order_relaxed);

@@ -38,6 +38,10 @@ START_TEST(printf_formats_its_message_and_marks_a_cut)
 {
     PARAMLOG_PRINTF(PARAMLOG_INFO, "%s %03d\n", "layer", 7);
     assert_logged("msg=\"layer 007\\n\"");
+    PARAMLOG_PRINTF(PARAMLOG_INFO, "a%cb", 0);
+    assert_logged("msg=\"a\\u0000b\"");
+    PARAMLOG_PRINTF(PARAMLOG_INFO, "%16384d", 1);
+    ck_assert_str_eq(new_fields() + strlen("msg=\"") + 16383, "1\"");
     PARAMLOG_PRINTF(PARAMLOG_INFO, "%20000d", 1);
     const char *fields = new_fields();
     ck_assert_str_eq(fields + strlen("msg=\"") + 16384, "...\" truncated=true");
@@ -144,6 +148,19 @@ START_TEST(if_new_logs_each_set_of_values_once)
 }
 END_TEST
 
+#define TWICE(call)                                                                                \
+    call;                                                                                          \
+    call
+
+START_TEST(if_new_keeps_apart_sites_that_look_alike)
+{
+    for (int i = 0; i < 2; i++) {
+        TWICE(PARAMLOG_IF_NEW(PARAMLOG_INFO, 1));
+    }
+    ck_assert_str_eq(new_events(), "1=1\n1=1\n");
+}
+END_TEST
+
 START_TEST(if_new_loses_no_value_when_its_memory_is_full)
 {
     int lines = 0;
@@ -162,4 +179,5 @@ SUITE("macros", a_message_comes_before_the_arguments, printf_formats_its_message
       a_scope_ends_on_every_way_out_and_shows_its_nesting,
       an_exit_is_logged_if_and_only_if_its_entry_was, a_duration_covers_the_call,
       the_entry_is_logged_before_a_call_that_never_returns, once_and_every_count_only_wanted_calls,
-      if_new_logs_each_set_of_values_once, if_new_loses_no_value_when_its_memory_is_full)
+      if_new_logs_each_set_of_values_once, if_new_keeps_apart_sites_that_look_alike,
+      if_new_loses_no_value_when_its_memory_is_full)
