@@ -5,14 +5,18 @@
 #include "float/digits.h"
 #include "runtime/runtime.h"
 #include "sink/channel.h"
+#include "tensor/dump_owner.h"
 #include "tensor/npy.h"
 #include "tensor/planes.h"
 
-#include <errno.h>
+#include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define DUMP_LABEL_MAX 128
 #define DUMP_LABEL_BUCKETS 256
+/* A file takes a block of the disk, and one tensor can make millions of text files. */
+#define TEXT_FILE_COST 4096
 
 /* Each label counts its own dumps, so a name does not depend on what other threads dump. */
 struct dump_label {
@@ -21,13 +25,6 @@ struct dump_label {
     char text[];
 };
 static struct dump_label *dump_labels[DUMP_LABEL_BUCKETS];
-
-static pid_t pid_at_load;
-
-__attribute__((constructor)) static void note_pid_at_load(void)
-{
-    pid_at_load = getpid();
-}
 
 /* What is left can be no path, hidden file or option. */
 static void make_dump_label(char *label, const char *name)
@@ -40,8 +37,7 @@ static void make_dump_label(char *label, const char *name)
     label[at] = '\0';
 }
 
-/* Needs the registry lock. How often the label has been used before, or -1 if memory has run out.
- */
+/* Needs the registry lock. The earlier uses of the label, or -1 if memory has run out. */
 static int64_t use_dump_label(const char *text)
 {
     const size_t size = strlen(text) + 1;
@@ -71,23 +67,59 @@ static int64_t begin_dump(struct plg_dump *d, const char *label)
     return number;
 }
 
-/* The path without an extension. A forked child has its parent's counts, so it adds its id. */
+/* The path without an extension. */
 static char *put_dump_stem(struct plg_dump *d, const char *label, int64_t number)
 {
+    char owner[PLG_OWNER_ROOM];
     plg_finish_path(d->path, d->settings.directory);
     char *out = d->path + strlen(d->path);
-    out = plg_put(plg_put(plg_put(out, out[-1] == '/' ? "" : "/"), label), "-");
-    out = plg_put_i64(out, number);
-    if (pid_at_load && getpid() != pid_at_load) {
-        out = plg_put_i64(plg_put(out, ".pid"), getpid());
+    out = plg_put(out, out[-1] == '/' ? "" : "/");
+    *out = '\0';
+    const struct plg_visit visit = plg_begin_visit();
+    *plg_put_dump_owner(owner, d->path) = '\0';
+    plg_end_visit(visit);
+    return plg_put(plg_put_i64(plg_put(plg_put(out, label), "-"), number), owner);
+}
+
+static bool is_plane_name(const char *name)
+{
+    const char *digits = "0123456789";
+    const size_t batch = *name == 'b' ? strspn(name + 1, digits) : 0;
+    if (!batch || strncmp(name + 1 + batch, "_f", 2) != 0) {
+        return false;
     }
-    return out;
+    const size_t channel = strspn(name + 3 + batch, digits);
+    return channel && strcmp(name + 3 + batch + channel, ".txt") == 0;
+}
+
+/* Removes the planes in the directory at the path, and the directory if it had nothing else. It
+ * does without opendir, which allocates. */
+static void remove_text_planes(struct plg_dump *d)
+{
+    enum { LENGTH_AT = 16, NAME_AT = 19 }; /* in an entry of getdents64 */
+    const int directory = open(d->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (directory < 0) {
+        return;
+    }
+    char *entries = (char *)d->file.buffer;
+    long size;
+    while ((size = syscall(SYS_getdents64, directory, entries, sizeof d->file.buffer)) > 0) {
+        for (long at = 0; at < size; at += *(const plg_u16 *)(entries + at + LENGTH_AT)) {
+            if (is_plane_name(entries + at + NAME_AT)) {
+                unlinkat(directory, entries + at + NAME_AT, 0);
+            }
+        }
+    }
+    close(directory);
+    rmdir(d->path);
 }
 
 static int write_text_plane(struct plg_dump *d, const struct plg_planes *p, int64_t *at)
 {
     /* A number and what follows it take two bytes at least. */
-    plg_create_file(&d->file, d->path, 2 * p->end[PLG_Y] * p->end[PLG_X], d->settings.limit);
+    const int64_t least = 2 * p->end[PLG_Y] * p->end[PLG_X];
+    plg_create_file(&d->file, d->path, least > TEXT_FILE_COST ? least : TEXT_FILE_COST,
+                    d->settings.limit);
     for (at[PLG_Y] = 0; at[PLG_Y] < p->end[PLG_Y] && !d->file.error; at[PLG_Y]++) {
         for (at[PLG_X] = 0; at[PLG_X] < p->end[PLG_X] && !d->file.error; at[PLG_X]++) {
             char text[PLG_FLOAT_ROOM];
@@ -99,21 +131,27 @@ static int write_text_plane(struct plg_dump *d, const struct plg_planes *p, int6
     return plg_finish_file(&d->file, d->path);
 }
 
-/* Leaves the path as the directory's, or as that of the file that failed. */
+/* The directory ends up with all of the chosen planes and no earlier ones, or with none. */
 static int write_text_planes(struct plg_dump *d, const struct plg_planes *p, char *stem_end)
 {
-    for (int64_t batch = p->first[PLG_BATCH]; batch < p->end[PLG_BATCH]; batch++) {
-        for (int64_t channel = p->first[PLG_CHANNEL]; channel < p->end[PLG_CHANNEL]; channel++) {
-            char *out = plg_put_i64(plg_put(stem_end, "/b"), batch);
-            *plg_put(plg_put_i64(plg_put(out, "_f"), channel), ".txt") = '\0';
-            const int error = write_text_plane(d, p, (int64_t[PLG_ROLES]){batch, channel});
-            if (error) {
-                return error;
-            }
+    int64_t charged = 0;
+    int error = 0;
+    *stem_end = '\0';
+    remove_text_planes(d);
+    for (int64_t b = p->first[PLG_BATCH]; b < p->end[PLG_BATCH] && !error; b++) {
+        for (int64_t f = p->first[PLG_CHANNEL]; f < p->end[PLG_CHANNEL] && !error; f++) {
+            char *out = plg_put_i64(plg_put(stem_end, "/b"), b);
+            *plg_put(plg_put_i64(plg_put(out, "_f"), f), ".txt") = '\0';
+            error = write_text_plane(d, p, (int64_t[PLG_ROLES]){b, f});
+            charged += error ? 0 : d->file.charged;
         }
     }
     *stem_end = '\0';
-    return 0;
+    if (error) {
+        remove_text_planes(d);
+        plg_refund_budget(charged);
+    }
+    return error;
 }
 
 void plg_dump(struct plg_dump *d, struct plg_reader *reader, const char *function,

@@ -3,6 +3,7 @@
 #include "base/wait.h"
 #include "float/digits.h"
 #include "sink/signals.h"
+#include "sink/streams.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,8 +30,12 @@ static void charge_budget(struct plg_dump_file *f, int64_t size)
     }
 }
 
-/* Whether the innermost now exists. If not, errno says why. */
-static bool make_parent_directories(char *path)
+void plg_refund_budget(int64_t size)
+{
+    atomic_fetch_sub_explicit(&dumped_bytes, size, memory_order_relaxed);
+}
+
+bool plg_make_parent_directories(char *path)
 {
     bool exists = true;
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -51,7 +56,7 @@ static int open_temporary(char *path)
     }
     if (errno == EEXIST) {
         unlink(path); /* left by a process that was killed */
-    } else if (!make_parent_directories(path)) {
+    } else if (!plg_make_parent_directories(path)) {
         return -1;
     }
     return open(path, flags, 0666);
@@ -67,7 +72,7 @@ void plg_create_file(struct plg_dump_file *f, const char *path, int64_t size, in
     *plg_put(plg_put_u64(plg_put(plg_put(f->temporary, path), "."), plg_tid()), ".tmp") = '\0';
     charge_budget(f, size);
     if (!f->error) {
-        f->descriptor = open_temporary(f->temporary);
+        f->descriptor = plg_above_streams(open_temporary(f->temporary));
         f->error = f->descriptor < 0 ? errno : 0;
     }
 }
@@ -115,7 +120,7 @@ int plg_finish_file(struct plg_dump_file *f, const char *path)
         }
     }
     if (f->error) {
-        atomic_fetch_sub_explicit(&dumped_bytes, f->charged, memory_order_relaxed);
+        plg_refund_budget(f->charged);
     }
     return f->error;
 }

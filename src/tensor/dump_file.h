@@ -5,6 +5,7 @@
 
 #include "settings/path.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The directory, and room for the names that a dump adds. */
@@ -22,11 +23,16 @@ struct plg_dump_file {
     unsigned char buffer[65536];
 };
 
-/* Makes the directories that are missing. `size` is the least that the file will hold. */
+/* Makes the directories that are missing. `size` is the least that the file will cost. */
 void plg_create_file(struct plg_dump_file *file, const char *path, int64_t size, int64_t budget);
 /* At most a buffer at a time. */
 void plg_append_to_file(struct plg_dump_file *file, const void *data, size_t size);
 /* Returns 0, or the error after which nothing is left of the file. */
 int plg_finish_file(struct plg_dump_file *file, const char *path);
+/* For finished files that have been removed again. */
+void plg_refund_budget(int64_t size);
+
+/* Whether the innermost now exists. If not, errno says why. */
+bool plg_make_parent_directories(char *path);
 
 #endif

@@ -1,11 +1,14 @@
 /* Logs the tensors that the Python tests describe. Its input is words, each with its operands:
  *     set KEY VALUE, new, data FILE START, dtype N, layout N, shape RANK N..., strides N...,
  *     padding N..., offset N, size N, blocking TAG, name HEX, scale COUNT BITS...,
- *     zero_point COUNT N..., axis N, and the calls stats, grid, dump and describe. */
+ *     zero_point COUNT N..., axis N, and the calls stats, grid, dump and describe. fork N makes a
+ *     line of N descendants, each of which dumps. */
 #include <paramlog/values.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define CHANNELS_MAX 4096
 
@@ -130,6 +133,17 @@ static void take_name(void)
     t.name = name;
 }
 
+static void dump_in_descendants(int64_t generations)
+{
+    const pid_t child = generations ? fork() : -1;
+    if (child == 0) {
+        PARAMLOG_DUMP(t);
+        dump_in_descendants(generations - 1);
+        _exit(0);
+    }
+    require(!generations || waitpid(child, NULL, 0) == child, "fork");
+}
+
 int main(void)
 {
     char word[1024], value[1024];
@@ -150,6 +164,8 @@ int main(void)
             PARAMLOG_GRID(t);
         } else if (!strcmp(word, "dump")) {
             PARAMLOG_DUMP(t);
+        } else if (!strcmp(word, "fork")) {
+            dump_in_descendants(number());
         } else if (!strcmp(word, "describe")) {
             PARAMLOG(t);
         } else {

@@ -1,10 +1,11 @@
 """The files of PARAMLOG_DUMP: their names, the budget, text, and failure."""
 import os
 import resource
+import subprocess
 import unittest
 from pathlib import Path
 
-from harness import DriverTest, np
+from harness import DRIVER, DriverTest, np
 
 
 def files():
@@ -29,6 +30,23 @@ class Dumps(DriverTest):
                              [os.path.abspath(name) for name in expected])
             self.assertEqual(files(), sorted(expected))
 
+    def test_forked_children_have_the_same_names_in_each_run(self):
+        lines = self.run_driver(f"set dump_dir . {self.script} name {b'x'.hex()} fork 1 dump fork 2 dump")
+        expected = ["x-0.fork1.npy", "x-0.npy", "x-1.fork2.npy", "x-2.fork2.fork1.npy", "x-1.npy"]
+        self.assertEqual([os.path.basename(line["file"]) for line in lines], expected)
+        self.assertEqual(files(), sorted(expected))
+
+    def test_processes_that_share_a_directory_keep_their_files(self):
+        with subprocess.Popen(DRIVER, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as first:
+            print("set output stdout set dump_dir out", self.script, "dump", file=first.stdin, flush=True)
+            self.assertIn("out/main-0.npy", first.stdout.readline())
+            script = "set dump_dir out " + self.dense(self.x + 1) + "dump"
+            second, = self.run_driver(script)
+        self.assertRegex(second["file"], r"/main-0\.pid\d+\.npy$")
+        np.testing.assert_array_equal(np.load("out/main-0.npy"), self.x)
+        np.testing.assert_array_equal(np.load(second["file"]), self.x + 1)
+        self.assertEqual(self.run_driver(script)[0]["file"], os.path.abspath("out/main-0.npy"))
+
     def test_a_name_cannot_leave_the_directory(self):
         names = [b"../x", b"..", b"a/b", b"a b", b"-rf", b"%p\n\xff", b"n" * 400, b"n" * 401]
         self.run_driver("set dump_dir a/b " + self.script + "".join(f"name {n.hex()} dump " for n in names))
@@ -49,10 +67,19 @@ class Dumps(DriverTest):
         self.assertEqual([os.path.getsize(name) for name in files()], [608, 132])
         self.assertEqual(lines[1]["hash"], lines[0]["hash"])
 
-    def test_text_counts_against_the_budget(self):
-        line, = self.run_driver(f"set dump_dir . set dump_format text set dump_limit 500 {self.script} dump")
-        self.assertIn("b0_f2.txt: it would exceed dump_limit", line["error"])
-        self.assertEqual(files(), ["main-0/b0_f0.txt", "main-0/b0_f1.txt"])
+    def test_text_that_passes_the_budget_leaves_nothing_and_costs_nothing(self):
+        failed, written = self.run_driver(
+            f"set dump_dir . set dump_format text set dump_limit {3 * 4096} {self.script} dump set dump_batch 1 dump")
+        self.assertIn("main-0: it would exceed dump_limit", failed["error"])
+        self.assertEqual(sorted(os.listdir()), ["inputs", "main-1"])
+        self.assertEqual(len(os.listdir(written["file"])), 3)
+
+    def test_text_replaces_the_planes_of_an_earlier_run_and_nothing_else(self):
+        script = "set dump_dir . set dump_format text " + self.script
+        self.run_driver(script + "dump")
+        Path("main-0/b0_f0.txt.notes").touch()
+        self.run_driver(script + "set dump_batch 1 set dump_channel 2 dump")
+        self.assertEqual(files(), ["main-0/b0_f0.txt.notes", "main-0/b1_f2.txt"])
 
     def test_a_failed_write_leaves_nothing_and_costs_no_budget(self):
         large = self.dense(np.zeros(50000, "f4"))

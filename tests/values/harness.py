@@ -16,6 +16,8 @@ except ImportError as missing:
     sys.exit(77)
 
 np.seterr(all="ignore")
+for setting in [name for name in os.environ if name.startswith("PARAMLOG_")]:
+    del os.environ[setting]
 DRIVER = shlex.split(os.environ.get("DRIVER", "")) or [
     os.environ["top_builddir"] + "/tests/values/driver"]
 
@@ -105,8 +107,7 @@ class DriverTest(unittest.TestCase):
         return self.tensor(array.tobytes(), dtype, array.shape, layout)
 
     def run_driver(self, script, **options):
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("PARAMLOG_")}
-        environment.update(PARAMLOG_FORMAT="json", PARAMLOG_OUTPUT="stdout")
+        environment = dict(os.environ, PARAMLOG_FORMAT="json", PARAMLOG_OUTPUT="stdout")
         done = subprocess.run(DRIVER, input=script, text=True, stdout=subprocess.PIPE, check=True,
                               env=environment, **options)
         return [json.loads(line)["args"]["t"] for line in done.stdout.splitlines()]

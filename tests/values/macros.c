@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fenv.h>
+#include <glob.h>
 #include <paramlog/values.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -190,11 +191,12 @@ START_TEST(threads_with_small_stacks_get_files_of_their_own)
         pthread_join(threads[i], NULL);
     }
     pthread_attr_destroy(&small);
-    /* Check runs each test in a forked child, whose files have its id. */
     for (int i = 0; i < THREADS * DUMPS_EACH; i++) {
-        char path[64];
-        snprintf(path, sizeof path, "dumps/dump_often-%d.pid%d.npy", i, (int)getpid());
-        ck_assert_msg(access(path, R_OK) == 0, "no %s", path);
+        char pattern[64];
+        glob_t found;
+        snprintf(pattern, sizeof pattern, "dumps/dump_often-%d.*npy", i);
+        ck_assert_msg(glob(pattern, 0, NULL, &found) == 0, "no %s", pattern);
+        globfree(&found);
     }
 }
 END_TEST
