@@ -22,40 +22,109 @@ static size_t token_length(struct plg_span text)
     return plg_starts_with(text, plg_span_of("->")) ? 2 : at;
 }
 
-/* Takes the text up to a comma or a closing bracket that is outside `brackets`, which are pairs. */
-static struct plg_span take_item(struct plg_span *rest, const char *brackets)
+/* What keeps a comma inside an item. The preprocessor minds only round brackets, but C++ can pass
+ * a template's commas through it. A `<` counts only if a `>` closes it, and at first only if no
+ * space comes before it, as one does in most comparisons. */
+enum nesting { NEST_ROUND, NEST_BRACKETS, NEST_TIGHT_ANGLES, NEST_ANGLES };
+
+static int depth_change(char c, enum nesting nesting)
+{
+    return (strchr(nesting == NEST_ROUND ? "(" : "([{", c) != NULL) -
+           (strchr(nesting == NEST_ROUND ? ")" : ")]}", c) != NULL);
+}
+
+/* The length from the `<` at the start to its `>`, or 1 if it has none. A `>` before a name or a
+ * number compares. */
+static size_t angles_length(struct plg_span text)
+{
+    int depth = 0, angles = 0;
+    for (size_t at = 0; at < text.length; at += token_length(plg_span_from(text, at))) {
+        depth += depth_change(text.text[at], NEST_BRACKETS);
+        angles += depth ? 0 : (text.text[at] == '<') - (text.text[at] == '>');
+        if (angles == 0) {
+            const struct plg_span after = plg_trim(plg_span_from(text, at + 1));
+            return after.length && plg_is_word(after.text[0]) ? 1 : at + 1;
+        }
+    }
+    return 1;
+}
+
+/* Takes the text up to a comma or a closing bracket that is not nested. */
+static struct plg_span take_item(struct plg_span *rest, enum nesting nesting)
 {
     size_t at = 0;
-    for (int depth = 0; at < rest->length; at += token_length(plg_span_from(*rest, at))) {
-        const char *bracket = strchr(brackets, rest->text[at]);
-        depth += !bracket ? 0 : (bracket - brackets) % 2 ? -1 : 1;
-        if (depth < 0 || (depth == 0 && rest->text[at] == ',')) {
+    for (int depth = 0; at < rest->length;) {
+        const struct plg_span next = plg_span_from(*rest, at);
+        depth += depth_change(next.text[0], nesting);
+        if (depth < 0 || (depth == 0 && next.text[0] == ',')) {
             break;
         }
+        const bool tight = at > 0 && plg_is_word(next.text[-1]);
+        const bool opens = depth == 0 && next.text[0] == '<' &&
+                           nesting >= (tight ? NEST_TIGHT_ANGLES : NEST_ANGLES);
+        at += opens ? angles_length(next) : token_length(next);
     }
     const struct plg_span item = {rest->text, at};
     *rest = plg_span_from(*rest, at + (at < rest->length));
     return plg_trim(item);
 }
 
-/* The preprocessor minds only round brackets, but C++ can pass a template's commas through it. */
-static bool split_list(const char *text, unsigned skipped, unsigned count, struct plg_span *items)
+static bool is_pack(struct plg_span item)
 {
-    static const char *const ways[] = {"()", "()[]{}", "()[]{}<>"};
-    for (size_t way = 0; way < sizeof ways / sizeof *ways; way++) {
-        struct plg_span rest = plg_span_of(text);
-        unsigned found = 0;
-        for (; rest.length && found < skipped + count; found++) {
-            const struct plg_span item = take_item(&rest, ways[way]);
-            if (found >= skipped) {
-                items[found - skipped] = item;
-            }
-        }
-        if (found == skipped + count && !rest.length) {
-            return true;
+    return item.length > 3 && memcmp(item.text + item.length - 3, "...", 3) == 0;
+}
+
+/* Takes an item. Nothing tells where one pack ends and the next starts, so a pack takes with it all
+ * up to the last one. */
+static struct plg_span take_run(struct plg_span *rest, enum nesting nesting)
+{
+    struct plg_span run = take_item(rest, nesting);
+    for (struct plg_span ahead = *rest; is_pack(run) && ahead.length;) {
+        const struct plg_span item = take_item(&ahead, nesting);
+        if (is_pack(item)) {
+            run.length = (size_t)(item.text + item.length - run.text);
+            *rest = ahead;
         }
     }
-    return false;
+    return run;
+}
+
+/* Finds the text of each of `count` values, where a pack stands for as many as the other items
+ * leave. Returns the number of items, or 0 if they do not fit. */
+static unsigned split_as(struct plg_span list, enum nesting nesting, unsigned count,
+                         struct plg_span *texts)
+{
+    unsigned items = 0, packs = 0;
+    for (struct plg_span rest = list; rest.length; items++) {
+        packs += is_pack(take_run(&rest, nesting));
+    }
+    /* A pack fits any count, so the count cannot show that a template was cut in two. */
+    if (packs ? nesting < NEST_TIGHT_ANGLES || items - 1 > count : items != count) {
+        return 0;
+    }
+    while (list.length) {
+        struct plg_span item = take_run(&list, nesting);
+        const bool pack = is_pack(item);
+        item.length -= pack ? 3 : 0;
+        for (unsigned n = pack ? count - (items - 1) : 1; n > 0; n--) {
+            *texts++ = plg_trim(item);
+        }
+    }
+    return items;
+}
+
+static unsigned split_list(const char *text, unsigned skipped, unsigned count,
+                           struct plg_span *texts)
+{
+    unsigned items = 0;
+    for (enum nesting nesting = NEST_ROUND; nesting <= NEST_ANGLES && !items; nesting++) {
+        struct plg_span list = plg_span_of(text);
+        for (unsigned i = 0; i < skipped; i++) {
+            take_item(&list, nesting);
+        }
+        items = split_as(list, nesting, count, texts);
+    }
+    return items;
 }
 
 /* Takes `start` off the front, whatever the spaces in between. */
@@ -80,19 +149,19 @@ static struct plg_span text_for_key(struct plg_span written, struct plg_span exp
     if (!take_start(&expanded, WRAPPER_MARK)) {
         return written.length ? written : expanded;
     }
-    take_item(&expanded, "()");
-    const struct plg_span key = take_item(&expanded, "()");
+    take_item(&expanded, NEST_ROUND);
+    const struct plg_span key = take_item(&expanded, NEST_ROUND);
     if (key.length > 2) {
         *given = true;
         return key;
     }
     if (take_start(&written, "PARAMLOG_ARRAY(") || take_start(&written, "PARAMLOG_SHAPE(") ||
         take_start(&written, "PARAMLOG_ADDRESS(")) {
-        return take_item(&written, "()");
+        return take_item(&written, NEST_ROUND);
     }
     const bool shows_wrapper =
         take_start(&written, WRAPPER_MARK) || take_start(&written, "PARAMLOG_NAMED(");
-    return written.length && !shows_wrapper ? written : take_item(&expanded, "()");
+    return written.length && !shows_wrapper ? written : take_item(&expanded, NEST_ROUND);
 }
 
 /* Joins the contents of adjacent string literals. */
@@ -119,8 +188,10 @@ void plg_name_arguments(struct plg_draft *d, uint32_t first)
     const struct paramlog_site_ *site = d->site;
     const struct plg_span none = {"", 0};
     /* A macro that stands for several arguments leaves only the expanded text to go by. */
-    const bool has_written = split_list(site->written, site->skipped, site->count, written);
-    const bool has_expanded = split_list(site->expanded, 0, site->count, expanded);
+    const unsigned written_items = split_list(site->written, site->skipped, site->count, written);
+    const unsigned expanded_items = split_list(site->expanded, 0, site->count, expanded);
+    const bool has_expanded = expanded_items > 0;
+    const bool has_written = written_items && (!has_expanded || written_items == expanded_items);
     for (uint32_t i = 0; i < site->count; i++) {
         char buffer[PLG_NAME_MAX];
         bool given;
@@ -140,5 +211,5 @@ void plg_name_arguments(struct plg_draft *d, uint32_t first)
 struct plg_span plg_leading_argument(const struct paramlog_site_ *site)
 {
     struct plg_span written = plg_span_of(site->written);
-    return take_item(&written, "()");
+    return take_item(&written, NEST_ROUND);
 }

@@ -90,14 +90,6 @@ START_TEST(fixed_arrays_print_whole)
 }
 END_TEST
 
-START_TEST(a_third_dimension_prints_as_sizes)
-{
-    const extent cube[1][1][2] = {{{{1, 2}, {3, 4}}}};
-    PARAMLOG(cube);
-    assert_logged("cube.0.0=\"<16 bytes>\"");
-}
-END_TEST
-
 START_TEST(a_long_list_of_structs_is_cut_and_says_so)
 {
     const struct cost costs[100] = {[63] = {5}};
@@ -192,6 +184,32 @@ START_TEST(views_and_printers_serve_fields_too)
 }
 END_TEST
 
+START_TEST(a_third_dimension_is_never_taken_for_one_described_item)
+{
+    static const extent structs[1][1][2];
+    static const struct box views[1][1][2];
+    static const struct version printers[1][1][2];
+    char expected[128];
+    PARAMLOG(structs, views, printers);
+    snprintf(expected, sizeof expected,
+             "structs.0.0=\"<%zu bytes>\" views.0.0=\"<%zu bytes>\" printers.0.0=\"<%zu bytes>\"",
+             sizeof structs, sizeof views, sizeof printers);
+    assert_logged(expected);
+}
+END_TEST
+
+START_TEST(an_atomic_pointer_is_followed_as_a_plain_one_is)
+{
+    static extent size = {3, 4};
+    static _Atomic(extent *) one = &size, several[2] = {&size, NULL};
+    static _Atomic(struct box *) view;
+    static _Atomic(struct version *) printer;
+    PARAMLOG(one, several, view, printer);
+    assert_logged("one.w=3 one.h=4 several.0.w=3 several.0.h=4 several.1=null view=null "
+                  "printer=null");
+}
+END_TEST
+
 static void *log_arena(void *unused)
 {
     static struct arena arena;
@@ -216,9 +234,11 @@ END_TEST
 SUITE("described", an_enum_prints_its_first_name_or_else_its_number,
       a_plain_integer_is_never_taken_for_an_enum, a_struct_prints_alike_by_value_and_by_pointer,
       the_fields_named_print_in_the_order_named, bit_fields_and_packed_fields_are_found,
-      fields_may_have_qualifiers, fixed_arrays_print_whole, a_third_dimension_prints_as_sizes,
-      a_long_list_of_structs_is_cut_and_says_so, a_field_takes_its_count_from_another,
-      a_flexible_array_is_read_through_a_pointer_only, a_tag_picks_the_member_of_a_union,
-      a_cycle_ends_in_an_address, descriptions_compose_in_any_order,
-      a_view_logs_its_result_and_never_gets_null, a_printer_gives_one_value_and_never_gets_null,
-      views_and_printers_serve_fields_too, a_struct_larger_than_the_stack_is_read_in_place)
+      fields_may_have_qualifiers, fixed_arrays_print_whole,
+      a_third_dimension_is_never_taken_for_one_described_item,
+      an_atomic_pointer_is_followed_as_a_plain_one_is, a_long_list_of_structs_is_cut_and_says_so,
+      a_field_takes_its_count_from_another, a_flexible_array_is_read_through_a_pointer_only,
+      a_tag_picks_the_member_of_a_union, a_cycle_ends_in_an_address,
+      descriptions_compose_in_any_order, a_view_logs_its_result_and_never_gets_null,
+      a_printer_gives_one_value_and_never_gets_null, views_and_printers_serve_fields_too,
+      a_struct_larger_than_the_stack_is_read_in_place)

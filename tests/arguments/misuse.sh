@@ -10,6 +10,8 @@ struct inner { int depth; };
 struct conv { int stride, n; float scale, *weights; int *sizes; struct inner *inner; int tail[]; };
 enum pool { POOL_MAX };
 int prints_by_value(char *buffer, size_t size, struct conv conv);
+typedef struct hidden *handle;
+int prints_handle(char *buffer, size_t size, const handle *h);
 long views_as_long(const struct conv *conv);
 END
 
@@ -64,6 +66,7 @@ description ENUM 'enum pool' 'a type and 1 to 512 enumerators'
 description ENUM 'struct conv, POOL_MAX' 'takes an enum'
 description ENUM 'unsigned, POOL_MAX' 'only a struct, a union or an enum'
 description ENUM 'long long, POOL_MAX' 'only a struct, a union or an enum'
+description PRINTER 'handle, prints_handle' 'describe the struct, not a pointer'
 description PRINTER 'struct conv, prints_by_value' 'a printer is  int fn'
 description VIEW 'struct conv, int, views_as_long' 'a view is  U fn'
 description TYPO 'struct conv, n' 'define one of PARAMLOG_ENUM'

@@ -147,7 +147,7 @@ START_TEST(member_functions_are_called_from_inside_and_outside)
     const int a = 3, b = 4;
     ck_assert_int_eq(PARAMLOG_CALL(e.run, a, b), 9);
     assert_events("enter call=e.run a=3 b=4|enter call=add span_depth=1 "
-                  "arg=3 arg_2=4|"
+                  "std::forward<A>(arguments)=3 std::forward<A>(arguments)_2=4|"
                   "exit call=add span_depth=1|exit call=e.run result=9|");
 }
 END_TEST

@@ -86,6 +86,8 @@ START_TEST(a_comma_in_template_arguments_or_braces_splits_nothing)
     assert_logged("scaled<1,1>(y)=4 z=3");
     PARAMLOG(x<y, y> x);
     assert_logged("x<y=true y>x=true");
+    PARAMLOG(x<y, scaled<1, 1>(x), y> x);
+    assert_logged("x<y=true scaled<1,1>(x)=3 y>x=true");
     PARAMLOG(std::string{'a', 'b'}, [x, y] { return x + y; }());
     assert_logged("std::string{'a','b'}=ab [x,y]{return_x+y;}()=5");
 }
@@ -96,12 +98,20 @@ template <class... T> static void log_pack(int first, T... rest)
     PARAMLOG(first, rest..., sizeof...(T));
 }
 
-START_TEST(a_parameter_pack_logs_each_element_without_names)
+template <class... T> static void log_packs(T... rest)
+{
+    PARAMLOG(scaled<2, 0>(1), rest..., -rest..., PARAMLOG_NAMED("last", 9));
+}
+
+START_TEST(a_parameter_pack_lends_its_name_to_each_element)
 {
     log_pack(1);
-    assert_logged("arg=1 arg_2=0");
+    assert_logged("first=1 sizeof...(T)=0");
     log_pack(1, "a", 2.5);
-    assert_logged("arg=1 arg_2=a arg_3=2.5 arg_4=2");
+    assert_logged("first=1 rest=a rest_2=2.5 sizeof...(T)=2");
+    log_packs(1, 2);
+    assert_logged("scaled<2,0>(1)=2 rest...,-rest=1 rest...,-rest_2=2 rest...,-rest_3=-1 "
+                  "rest...,-rest_4=-2 last=9");
 }
 END_TEST
 
@@ -149,6 +159,6 @@ SUITE("places", templates_constructors_and_member_functions_log,
       lambdas_log_captures_constants_and_parameters_of_any_type,
       a_constexpr_function_logs_when_called_at_run_time,
       a_comma_in_template_arguments_or_braces_splits_nothing,
-      a_parameter_pack_logs_each_element_without_names, temporaries_live_until_the_line_is_copied,
+      a_parameter_pack_lends_its_name_to_each_element, temporaries_live_until_the_line_is_copied,
       arguments_are_evaluated_once_in_order_and_only_if_wanted,
       each_instantiation_counts_for_itself)

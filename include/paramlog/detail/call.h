@@ -15,8 +15,10 @@
         PARAMLOG_EACH_VALUE_(count, PARAMLOG_BIND_, __VA_ARGS__)                                   \
         typedef PARAMLOG_TYPE_OF_(PARAMLOG_INVOKE_(fn, count, __VA_ARGS__)) paramlog_returned_;    \
         enum { paramlog_void_ = PARAMLOG_SAME_(paramlog_returned_, void) };                        \
-        PARAMLOG_SITE_(paramlog_here_, ENTER, PARAMLOG_INFO, written, 1, count, __VA_ARGS__);      \
-        PARAMLOG_SITE_(paramlog_exit_site_, EXIT, PARAMLOG_INFO, written, 1, !paramlog_void_, );   \
+        PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_ENTER_, PARAMLOG_INFO, written, 1, count,     \
+                       __VA_ARGS__);                                                               \
+        PARAMLOG_SITE_(paramlog_exit_site_, PARAMLOG_ROLE_EXIT_, PARAMLOG_INFO, written, 1,        \
+                       !paramlog_void_, );                                                         \
         const __auto_type paramlog_result_ =                                                       \
             (PARAMLOG_WANTED_(paramlog_here_, PARAMLOG_INFO, PARAMLOG_INFO)                        \
                  ? paramlog_enter_(                                                                \

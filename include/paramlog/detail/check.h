@@ -62,7 +62,8 @@
     PARAMLOG_COUNTED_FAILURE_(keys, PARAMLOG_COUNT_ values, values, __VA_ARGS__)
 #define PARAMLOG_COUNTED_FAILURE_(keys, count, values, ...)                                        \
     do {                                                                                           \
-        PARAMLOG_SITE_(paramlog_here_, MESSAGE, PARAMLOG_ERROR, keys, 0, count, __VA_ARGS__);      \
+        PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_MESSAGE_, PARAMLOG_ERROR, keys, 0, count,     \
+                       __VA_ARGS__);                                                               \
         if (PARAMLOG_COMPILED_IN_(PARAMLOG_ERROR) &&                                               \
             paramlog_is_wanted_(&paramlog_here_, PARAMLOG_ERROR)) {                                \
             PARAMLOG_PASS_FAILURE_(count, PARAMLOG_OPEN_ values);                                  \

@@ -169,9 +169,12 @@ caller<Counted, CompiledIn, F> make_caller(call_sites sites, F function)
         __extension__({                                                                            \
             PARAMLOG_EACH_VALUE_(count, PARAMLOG_CHECK_VALUE_, __VA_ARGS__)                        \
             PARAMLOG_CHECK_CALL_(fn(PARAMLOG_EACH_VALUE_(count, PARAMLOG_PLAIN_, __VA_ARGS__)));   \
-            PARAMLOG_SITE_(paramlog_here_, ENTER, PARAMLOG_INFO, written, 1, count, __VA_ARGS__);  \
-            PARAMLOG_SITE_(paramlog_exit_site_, EXIT, PARAMLOG_INFO, written, 1, 1, );             \
-            PARAMLOG_SITE_(paramlog_bare_exit_site_, EXIT, PARAMLOG_INFO, written, 1, 0, );        \
+            PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_ENTER_, PARAMLOG_INFO, written, 1, count, \
+                           __VA_ARGS__);                                                           \
+            PARAMLOG_SITE_(paramlog_exit_site_, PARAMLOG_ROLE_EXIT_, PARAMLOG_INFO, written, 1,    \
+                           1, );                                                                   \
+            PARAMLOG_SITE_(paramlog_bare_exit_site_, PARAMLOG_ROLE_EXIT_, PARAMLOG_INFO, written,  \
+                           1, 0, );                                                                \
             ::paramlog_cxx_::call_sites{&paramlog_here_, &paramlog_exit_site_,                     \
                                         &paramlog_bare_exit_site_};                                \
         }),                                                                                        \

@@ -17,12 +17,23 @@
 #define PARAMLOG_LIST_FITS_(...) PARAMLOG_REST_FITS_(__VA_ARGS__)
 #define PARAMLOG_REST_FITS_(T, ...) (0 __VA_OPT__(+PARAMLOG_AT_MOST_MAX_(__VA_ARGS__)))
 
+/* The variable may be of an incomplete type, which gcc classifies not at all and aligns to 1. */
+#ifdef __clang__
+#define PARAMLOG_DECAYS_TO_POINTER_(v) (__builtin_classify_type(v) == PARAMLOG_POINTER_CLASS_)
+#else
+#define PARAMLOG_DECAYS_TO_POINTER_(v)                                                             \
+    PARAMLOG_IS_POINTER_(__typeof__(*PARAMLOG_CHOOSE_(__alignof__(v) > 1, &v, (int *)0)))
+#endif
+
 /* A second description of a type gets a key that nothing matches. */
 #define PARAMLOG_OPEN_SLOT_(s, last, count, T)                                                     \
     typedef T s##self;                                                                             \
     typedef const s##self *s##own_key;                                                             \
     _Static_assert(!PARAMLOG_IS_BASIC_(s##self),                                                   \
                    "paramlog: only a struct, a union or an enum can be described");                \
+    extern s##self s##sample;                                                                      \
+    _Static_assert(!PARAMLOG_DECAYS_TO_POINTER_(s##sample),                                        \
+                   "paramlog: describe the struct, not a pointer to it or an array of it");        \
     typedef __typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_DESCRIBED_(s##own_key), (struct s##repeat *)0, \
                                         (s##own_key)0)) s##key;                                    \
     typedef last##list_0 s##list_##count;                                                          \

@@ -27,8 +27,8 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
     (__builtin_constant_p(level) ? (int)(level) >= (int)(PARAMLOG_MIN_LEVEL) : 1)
 
 #define PARAMLOG_SITE_(name, role, level, written, skipped, count, ...)                            \
-    PARAMLOG_STATIC_SITE_(name, PARAMLOG_COMPILED_IN_(level), PARAMLOG_ROLE_##role##_, skipped,    \
-                          count, written, #__VA_ARGS__)
+    PARAMLOG_STATIC_SITE_(name, PARAMLOG_COMPILED_IN_(level), role, skipped, count, written,       \
+                          #__VA_ARGS__)
 /* clang-format off */
 #define PARAMLOG_SITE_VALUE_(function, compiled_in, role, skipped, count, written, expanded)       \
     {&paramlog_this_unit_, 0, role, skipped, count, __LINE__, 0, 0, PARAMLOG_LINKS_, function,     \
@@ -79,16 +79,18 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
         (void)0;                                                                                   \
     })
 
-#define PARAMLOG_LOG_(written, ...) PARAMLOG_LINE_(LINE, PARAMLOG_INFO, 1, written, 0, __VA_ARGS__)
-#define PARAMLOG_AT_(written, level, ...) PARAMLOG_LINE_(LINE, level, 1, written, 1, __VA_ARGS__)
+#define PARAMLOG_LOG_(written, ...)                                                                \
+    PARAMLOG_LINE_(PARAMLOG_ROLE_LINE_, PARAMLOG_INFO, 1, written, 0, __VA_ARGS__)
+#define PARAMLOG_AT_(written, level, ...)                                                          \
+    PARAMLOG_LINE_(PARAMLOG_ROLE_LINE_, level, 1, written, 1, __VA_ARGS__)
 #define PARAMLOG_MSG_(level, written, ...)                                                         \
-    PARAMLOG_LINE_(MESSAGE, level, 1, written, 0, __VA_ARGS__)
+    PARAMLOG_LINE_(PARAMLOG_ROLE_MESSAGE_, level, 1, written, 0, __VA_ARGS__)
 #define PARAMLOG_IF_NEW_(written, level, ...)                                                      \
-    PARAMLOG_LINE_(IF_NEW, level, 1, written, 1, __VA_ARGS__)
+    PARAMLOG_LINE_(PARAMLOG_ROLE_IF_NEW_, level, 1, written, 1, __VA_ARGS__)
 #define PARAMLOG_ONCE_(written, level, ...)                                                        \
-    PARAMLOG_LINE_(LINE, level, PARAMLOG_FIRST_TIME_, written, 1, __VA_ARGS__)
+    PARAMLOG_LINE_(PARAMLOG_ROLE_LINE_, level, PARAMLOG_FIRST_TIME_, written, 1, __VA_ARGS__)
 #define PARAMLOG_EVERY_(level_and_written, n, ...)                                                 \
-    PARAMLOG_LINE_(LINE, PARAMLOG_FIRST_ level_and_written, PARAMLOG_NTH_TIME_(n),                 \
+    PARAMLOG_LINE_(PARAMLOG_ROLE_LINE_, PARAMLOG_FIRST_ level_and_written, PARAMLOG_NTH_TIME_(n),  \
                    PARAMLOG_SECOND_ level_and_written, 1, __VA_ARGS__)
 
 /* Relaxed: these counters publish nothing. */
@@ -108,7 +110,7 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 
 #define PARAMLOG_PRINTF_(level, ...)                                                               \
     __extension__({                                                                                \
-        PARAMLOG_SITE_(paramlog_here_, MESSAGE, level, "msg", 0, 1, msg);                          \
+        PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_MESSAGE_, level, "msg", 0, 1, msg);           \
         const int paramlog_level_ = (level);                                                       \
         if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_)) {                            \
             paramlog_printf_(&paramlog_here_, paramlog_level_, __VA_ARGS__);                       \
@@ -128,8 +130,9 @@ static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
 #define PARAMLOG_COUNTED_SCOPE_(written, count, ...)                                               \
     __attribute__((__cleanup__(paramlog_leave_), __unused__)) const struct paramlog_scope_         \
     PARAMLOG_JOIN_(paramlog_scope_, __COUNTER__) = __extension__({                                 \
-        PARAMLOG_SITE_(paramlog_here_, ENTER, PARAMLOG_INFO, written, 0, count, __VA_ARGS__);      \
-        PARAMLOG_SITE_(paramlog_exit_site_, EXIT, PARAMLOG_INFO, "", 0, 0, );                      \
+        PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_ENTER_, PARAMLOG_INFO, written, 0, count,     \
+                       __VA_ARGS__);                                                               \
+        PARAMLOG_SITE_(paramlog_exit_site_, PARAMLOG_ROLE_EXIT_, PARAMLOG_INFO, "", 0, 0, );       \
         struct paramlog_scope_ paramlog_entered_ = {0, 0, 0, 0};                                   \
         if (PARAMLOG_WANTED_(paramlog_here_, PARAMLOG_INFO, PARAMLOG_INFO)) {                      \
             PARAMLOG_PASS_(paramlog_enter_,                                                        \
@@ -141,7 +144,7 @@ static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
 
 #define PARAMLOG_TO_STRING_(buffer, size, x)                                                       \
     __extension__({                                                                                \
-        PARAMLOG_SITE_(paramlog_here_, TO_STRING, PARAMLOG_ERROR, "", 0, 1, );                     \
+        PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_TO_STRING_, PARAMLOG_ERROR, "", 0, 1, );      \
         char *const paramlog_buffer_ = (buffer);                                                   \
         PARAMLOG_PASS_(paramlog_format_, (&paramlog_here_, paramlog_buffer_, (size)), 1, x);       \
     })

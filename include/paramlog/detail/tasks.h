@@ -22,7 +22,8 @@ extern "C"
 #define PARAMLOG_COUNTED_TASK_(task, level, written, count, ...)                                   \
     __extension__({                                                                                \
         PARAMLOG_NEEDS_TENSOR_(count);                                                             \
-        PARAMLOG_SITE_(paramlog_here_, LINE, level, written, 0, count, __VA_ARGS__);               \
+        PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_LINE_, level, written, 0, count,              \
+                       __VA_ARGS__);                                                               \
         const int paramlog_level_ = (level);                                                       \
         if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_)) {                            \
             PARAMLOG_PASS_(paramlog_values_, (&paramlog_here_, paramlog_level_, task), count,      \
