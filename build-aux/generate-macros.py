@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 MAX_ITEMS: int = 512
+FEW_ITEMS: int = 32
 WINDOW: int = 256
 
 
@@ -18,14 +19,22 @@ def define(head: str, words: list[str]) -> str:
     return " \\\n".join(lines)
 
 
+def counting(prefix: str, most: int) -> list[str]:
+    """What it takes to count up to `most` arguments."""
+    numbers: list[int] = list(range(most, 0, -1))
+    return [
+        define(f"{prefix}COUNTDOWN_", [f"{n}," for n in numbers] + ["0,", "~"]),
+        define(f"{prefix}EMPTY_ARGUMENTS_", [","] * (most + 1)),
+        define(f"{prefix}PICK_(", [f"_{n}," for n in numbers] + ["n,", "...)", "n"]),
+    ]
+
+
 def each_table() -> list[str]:
-    numbers: list[int] = list(range(MAX_ITEMS, 0, -1))
     return [
         "#pragma once",
         "#pragma GCC system_header",
-        define("PARAMLOG_COUNTDOWN_", [f"{n}," for n in numbers] + ["0,", "~"]),
-        define("PARAMLOG_EMPTY_ARGUMENTS_", [","] * (MAX_ITEMS + 1)),
-        define("PARAMLOG_PICK_(", [f"_{n}," for n in numbers] + ["n,", "...)", "n"]),
+        *counting("PARAMLOG_", MAX_ITEMS),
+        *counting("PARAMLOG_FEW_", FEW_ITEMS),
         define("PARAMLOG_EACH_WAITING_(m, c)", [f"m(c, {n}, {n + 1})" for n in range(WINDOW)]),
         f"#define PARAMLOG_WAITING_WINDOW_ {WINDOW}",
         "#define PARAMLOG_EACH_0(...)",
@@ -39,12 +48,16 @@ def each_table() -> list[str]:
 
 def slot_table() -> list[str]:
     """PARAMLOG_<place>_<d>(m, c, p) applies m to the names that start with p and a digit below d:
-    to each slot for the ones, and to each ten slots for the other places."""
+    to each slot for the ones, and to each ten slots for the other places. PARAMLOG_ARMS_<ten> is
+    the arms of _Generic for ten slots, spelled out because pasting names is slow."""
     lines: list[str] = ["#pragma once", "#pragma GCC system_header"]
     for place, inner in (("ONES", "m(c, p##{})"), ("TENS", "m(c, p##{})"),
                          ("HUNDREDS", "PARAMLOG_TENS_10(m, c, p##{})")):
         lines += [define(f"PARAMLOG_{place}_{d}(m, c, p)", [inner.format(i) for i in range(d)])
                   for d in range(11)]
+    for ten in range(100):
+        slots: list[str] = [f"paramlog_s{ten:02}{one}" for one in range(10)]
+        lines.append(define(f"PARAMLOG_ARMS_{ten:02}", [f"{s}key: {s}type," for s in slots]))
     return lines + [f"#define PARAMLOG_BEFORE_{d} {d - 1}" for d in range(1, 10)]
 
 

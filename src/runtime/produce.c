@@ -226,7 +226,8 @@ void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
                      const void *const *values)
 {
     const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_] = {&scope->id, &scope->depth};
-    memcpy(all + PLG_SPAN_VALUES, values, site->count * sizeof *values);
+    const size_t count = site->count && refs->framed ? 1 : site->count;
+    memcpy(all + PLG_SPAN_VALUES, values, count * sizeof *values);
     scope->exit = exit_site;
     scope->id = next_span_id(&plg_thread);
     scope->depth = plg_thread.span_depth++;

@@ -19,6 +19,7 @@ struct plg_source {
     const struct paramlog_type_ *type; /* a description that the node has yet to take in */
     struct plg_step step;              /* PLG_END for a node that only groups others */
     struct plg_step guard;             /* PLG_END if it is always there */
+    const struct paramlog_ref_ *frame; /* if it is a framed value of the site, its place */
     uint32_t routine;                  /* if not 0, the steps that capture this node alone */
 };
 

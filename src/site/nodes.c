@@ -362,6 +362,7 @@ void plg_draft_nodes(struct plg_draft *d, const struct paramlog_ref_ *const *ref
             d->sources[i].step = (struct plg_step){
                 .count_offset = offsetof(struct paramlog_span_, count), .count_size = 8};
         }
+        d->sources[i].frame = refs[i]->framed ? refs[i] : NULL;
         set_value(d, i, refs[i]);
         if (is_open_ended(d, d->sources[i].type)) {
             d->sources[i].type = NULL;

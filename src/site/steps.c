@@ -61,13 +61,18 @@ static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nes
     }
 }
 
-/* A routine whose values are `count` nodes from `first`. */
+/* A routine whose values are `count` nodes from `first`. Those of a frame share the first one's
+ * pointer. */
 static uint32_t add_routine(struct plg_draft *d, uint32_t first, uint32_t count)
 {
     const uint32_t start = d->step_count;
     struct routine r = {d, start, 0};
-    for (; r.value < count; r.value++) {
-        add_node(&r, first + r.value, 0, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct plg_source *source = d->sources + first + i;
+        if (i > 0 && !(source->frame && source[-1].frame)) {
+            r.value = (uint8_t)i;
+        }
+        add_node(&r, first + i, source->frame ? source->frame->offset : 0, 0);
     }
     add_step(&r, (struct plg_step){.op = PLG_END}, 0);
     return start;

@@ -92,9 +92,12 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
     w->call.site = site;
     w->call.level = level;
     memcpy(w->call.refs, refs, site->count * sizeof *refs);
-    memcpy(w->call.values, values, site->count * sizeof *values);
+    for (unsigned i = 0; i < site->count; i++) {
+        w->call.values[i] = (const char *)values[refs->framed ? 0 : i] + refs[i].offset;
+        w->call.refs[i].framed = 0;
+    }
     struct plg_report report = {0};
-    report.error = plg_find_tensor(&report.tensor, site, refs[0], values[0], &w->views);
+    report.error = plg_find_tensor(&report.tensor, site, refs[0], w->call.values[0], &w->views);
     /* Nothing of the thread's is in use from here on, so hooks and signal handlers may log. */
     plg_thread.busy = false;
     report.error = report.error ? report.error : plg_open_tensor(&w->reader, report.tensor);

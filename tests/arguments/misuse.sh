@@ -46,6 +46,7 @@ call "PARAMLOG($(seq -s, 65))" 'at most 64 arguments'
 call "PARAMLOG_SCOPE($(seq -s, 65))" 'at most 64 arguments'
 call 'PARAMLOG(n, typo)' "undeclared.*typo|typo.*undeclared" 5
 call 'struct big { char c[4097]; } make(void); PARAMLOG(make())' '[lr]value'
+call 'PARAMLOG(n, f(n, raw, rows))' 'void expression has no value' 2
 call 'PARAMLOG(PARAMLOG_ARRAY(n, 2))' 'takes a pointer or an array' 2
 call 'PARAMLOG(PARAMLOG_ADDRESS(n))' 'takes a pointer or an array'
 call 'PARAMLOG(PARAMLOG_ARRAY(raw, 2))' 'elements need a type of constant size'

@@ -43,9 +43,11 @@ struct paramlog_ref_ {
     uint32_t size;                     /* of one item */
     uint32_t extent;
     uint32_t row; /* if not 0, each element is an array of this many items */
-    uint8_t kind;
-    uint8_t form;
-    uint8_t indirect; /* the value holds a pointer to its elements, not the elements */
+    unsigned kind : 7;
+    unsigned form : 3;
+    unsigned indirect : 1; /* the value holds a pointer to its elements, not the elements */
+    unsigned framed : 1;   /* all the values of the call are in one struct, this one at `offset` */
+    unsigned offset : 20;
 };
 
 /* The value of a list or shape argument. */
@@ -147,7 +149,8 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-/* `values[i]` points to a value of the type `refs[i]`. None of these changes errno. */
+/* `values[i]` points to a value of the type `refs[i]`; if they are framed, there is only
+ * `values[0]`, which points to the frame. None of these changes errno. */
 int paramlog_wanted_(struct paramlog_site_ *site, int level);
 void paramlog_write_(struct paramlog_site_ *site, int level, const struct paramlog_ref_ *refs,
                      const void *const *values);

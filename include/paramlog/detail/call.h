@@ -21,9 +21,8 @@
                        !paramlog_void_, );                                                         \
         const __auto_type paramlog_result_ =                                                       \
             (PARAMLOG_WANTED_(paramlog_here_, PARAMLOG_INFO, PARAMLOG_INFO)                        \
-                 ? paramlog_enter_(                                                                \
-                       &paramlog_scope_, &paramlog_here_, &paramlog_exit_site_, paramlog_refs_,    \
-                       PARAMLOG_ADDRESSES_(count, PARAMLOG_BOUND_ADDRESS_, __VA_ARGS__))           \
+                 ? paramlog_enter_(&paramlog_scope_, &paramlog_here_, &paramlog_exit_site_,        \
+                                   paramlog_refs_, PARAMLOG_BOUND_ADDRESSES_(count, __VA_ARGS__))  \
                  : (void)0,                                                                        \
              PARAMLOG_CHOOSE_(paramlog_void_, (PARAMLOG_INVOKE_(fn, count, __VA_ARGS__), 0),       \
                               PARAMLOG_INVOKE_(fn, count, __VA_ARGS__)));                          \

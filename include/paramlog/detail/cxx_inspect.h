@@ -48,7 +48,7 @@ template <class T> constexpr paramlog_ref_ elements_ref(int form, uint32_t exten
 template <class T> constexpr paramlog_ref_ value_ref();
 
 constexpr paramlog_ref_ address_ref = {
-    nullptr, sizeof(void *), 0, 0, PARAMLOG_KIND_POINTER_, PARAMLOG_FORM_ADDRESS_, 0};
+    nullptr, sizeof(void *), 0, 0, PARAMLOG_KIND_POINTER_, PARAMLOG_FORM_ADDRESS_, 0, 0, 0};
 
 constexpr paramlog_field_ make_field(const char *name, paramlog_ref_ ref, uint32_t offset)
 {
@@ -198,7 +198,7 @@ template <class T> constexpr const paramlog_type_ *type_of()
 /* One item. T has no qualifiers. */
 template <class T> constexpr paramlog_ref_ item_ref()
 {
-    paramlog_ref_ ref = {nullptr, 1, 0, 0, kind_of<T>, PARAMLOG_FORM_ONE_, 0};
+    paramlog_ref_ ref = {nullptr, 1, 0, 0, kind_of<T>, PARAMLOG_FORM_ONE_, 0, 0, 0};
     if constexpr (is_complete<T>) {
         ref.size = sizeof(T);
     }

@@ -7,6 +7,13 @@
 #error "paramlog: PARAMLOG_STRUCT takes a type and 1 to 512 fields"
 #else
 
+#undef PARAMLOG_WAIT_
+#ifdef PARAMLOG_BUILTIN_
+#define PARAMLOG_WAIT_ PARAMLOG_NEVER_WAIT_
+#else
+#define PARAMLOG_WAIT_ PARAMLOG_WAIT_IF_UNKNOWN_
+#endif
+
 #if defined(PARAMLOG_ENUM) && defined(PARAMLOG_BUILTIN_)
 PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, 1, PARAMLOG_ENUM)
 #elif defined(PARAMLOG_ENUM)

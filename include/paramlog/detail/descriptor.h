@@ -44,9 +44,10 @@
     _Static_assert(PARAMLOG_IS_INTEGER_(s##self), "paramlog: PARAMLOG_ENUM takes an enum");        \
     PARAMLOG_STATIC_ struct paramlog_enumerator_ s##enumerators[] = {                              \
         PARAMLOG_EACH_(PARAMLOG_COUNT_(__VA_ARGS__), PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)};       \
-    PARAMLOG_STATIC_ struct paramlog_type_ s##type = {.count = PARAMLOG_COUNT_(__VA_ARGS__),       \
-                                                      .enumerators = s##enumerators,               \
-                                                      .shorten_names = shorten};
+    PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {                                           \
+        {.count = sizeof s##enumerators / sizeof *s##enumerators,                                  \
+         .enumerators = s##enumerators,                                                            \
+         .shorten_names = shorten}};
 #define PARAMLOG_ENUMERATOR_(c, i, next, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
 #define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...) {PARAMLOG_KEY_(e, key), (int64_t)(e)},
 
@@ -67,13 +68,14 @@
         return PARAMLOG_FUNCTION_(s, fn)(paramlog_buffer_, paramlog_size_,                         \
                                          (s##own_key)paramlog_object_);                            \
     }                                                                                              \
-    PARAMLOG_STATIC_ struct paramlog_type_ s##type = {.print = s##print};
+    PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {{.print = s##print}};
 
 #define PARAMLOG_VIEW_(s, last, T, U, fn)                                                          \
     PARAMLOG_OPEN_SLOT_(s, last, 1, T)                                                             \
     typedef U s##result;                                                                           \
     PARAMLOG_EXPECT_FUNCTION_(s, fn, s##result, (s##own_key),                                      \
                               "paramlog: a view is  U fn(const T *)")                              \
+    typedef PARAMLOG_DECAYED_(PARAMLOG_ANY_(s##result)) s##f1_value;                               \
     PARAMLOG_INSPECT_(s##f1_, PARAMLOG_FORM_ONE_, PARAMLOG_ANY_(s##result))                        \
     PARAMLOG_WAIT_(s, 1, 0)                                                                        \
     static inline void s##view(const void *paramlog_object_, void *paramlog_result_)               \
@@ -82,9 +84,11 @@
         __builtin_memcpy(paramlog_result_, &paramlog_value_, sizeof paramlog_value_);              \
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_field_ s##field = {                                           \
-        .name = "", .ref = PARAMLOG_REF_(s##f1_, 0), .waiting = s##f1_waiting};                    \
-    PARAMLOG_STATIC_ struct paramlog_type_ s##type = {                                             \
-        .count = 1, .size = sizeof(s##result), .fields = &s##field, .view = s##view};
+        .name = "",                                                                                \
+        .ref = PARAMLOG_REF_(s##f1_, PARAMLOG_FORM_ONE_, 0, 0, 0),                                 \
+        .waiting = s##f1_waiting};                                                                 \
+    PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {                                           \
+        {.count = 1, .size = sizeof(s##result), .fields = &s##field, .view = s##view}};
 
 #define PARAMLOG_STRUCT_(s, last, T, ...)                                                          \
     PARAMLOG_FIELDS_(s, last, T, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
@@ -103,8 +107,8 @@
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_field_ s##fields[] = {                                        \
         PARAMLOG_EACH_(n, PARAMLOG_FIELD_, s, __VA_ARGS__)};                                       \
-    PARAMLOG_STATIC_ struct paramlog_type_ s##type = {                                             \
-        .count = n, .size = sizeof(s##self), .fields = s##fields, .is_set = s##is_set};
+    PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {                                           \
+        {.count = n, .size = sizeof(s##self), .fields = s##fields, .is_set = s##is_set}};
 
 #define PARAMLOG_MEMBER_(s, e) ((s##self *)0)->e
 
@@ -118,8 +122,9 @@
 #define PARAMLOG_INSPECT_MEMBER_(s, n, form, key, e, count, how, tag, wanted)                      \
     _Static_assert(PARAMLOG_FOLDED_(!__builtin_strchr(#e, '>')),                                   \
                    "paramlog: a field cannot lie behind a pointer; describe the pointer's type");  \
+    typedef __typeof__((void)0, PARAMLOG_MEMBER_(s, e)) n##value;                                  \
     PARAMLOG_INSPECT_(n, form, PARAMLOG_MEMBER_(s, e))                                             \
-    enum { n##integer = PARAMLOG_IS_INTEGER_(n##value) };                                          \
+    enum { n##integer = !n##points && PARAMLOG_IS_INTEGER_CLASS_(n##class) };                      \
     _Static_assert(!n##array || form != PARAMLOG_FORM_ADDRESS_,                                    \
                    "paramlog: an array field has no address of its own to log");                   \
     _Static_assert(!n##array || n##sized || form != PARAMLOG_FORM_ONE_,                            \
@@ -153,7 +158,7 @@
 /* clang-format off */
 #define PARAMLOG_FIELD_ENTRY_(s, n, form, key, e, count, how, tag, value)                          \
     {.name = PARAMLOG_KEY_(e, key),                                                                \
-     .ref = PARAMLOG_REF_(n, !n##array),                                                           \
+     .ref = PARAMLOG_REF_(n, form, !n##array, 0, 0),                                                           \
      .offset = n##integer ? PARAMLOG_FIND_OFFSET_                                                  \
                           : (uint32_t)(uintptr_t)&PARAMLOG_CHOOSE_(n##integer, PARAMLOG_ANY_(char),\
                                                                    PARAMLOG_MEMBER_(s, e)),        \
@@ -171,10 +176,10 @@
 /* clang-format on */
 
 /* Puts field i on the waiting list if a later description could fit it. */
-#define PARAMLOG_WAIT_(s, i, after)                                                                \
+#define PARAMLOG_WAIT_IF_UNKNOWN_(s, i, after)                                                     \
     enum {                                                                                         \
         s##f##i##_waits =                                                                          \
-            !PARAMLOG_SAME_(s##f##i##_key, void *) && !PARAMLOG_IS_DESCRIBED_(s##f##i##_key),      \
+            !PARAMLOG_IS_BASIC_(s##f##i##_target) && !PARAMLOG_IS_DESCRIBED_(s##f##i##_key),       \
         s##waiting_##after = s##waiting_##i + s##f##i##_waits,                                     \
         s##f##i##_waiting = s##f##i##_waits ? s##waiting_##after : 0                               \
     };                                                                                             \
@@ -185,13 +190,18 @@
     typedef __typeof__(*PARAMLOG_CHOOSE_(s##f##i##_waits, (struct s##f##i##_entry *)0,             \
                                          (s##list_##i *)0)) s##list_##after;
 
+/* Our own types come after all that they refer to. */
+#define PARAMLOG_NEVER_WAIT_(s, i, after)                                                          \
+    enum { s##waiting_##after = s##waiting_##i, s##f##i##_waiting = 0 };                           \
+    typedef s##list_##i s##list_##after;
+
 /* The walk declares variables that nothing defines: gcc takes quadratic time over as many typedefs
  * of one type. */
 #define PARAMLOG_LINK_(s, last, unused)                                                            \
     extern s##list_0 s##walk_0;                                                                    \
     PARAMLOG_EACH_WAITING_(PARAMLOG_WALK_, s)                                                      \
     PARAMLOG_STATIC_ unsigned char s##matches[] = {PARAMLOG_EACH_WAITING_(PARAMLOG_MATCH_, s)};    \
-    PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link, &s##type, s##matches,           \
+    PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link, s##type, s##matches,            \
                                                       PARAMLOG_WAITING_WINDOW_, s##waiting_0};
 #define PARAMLOG_WALK_(s, i, after) extern __typeof__(*s##walk_##i.next) s##walk_##after;
 #define PARAMLOG_MATCH_(s, i, after) PARAMLOG_SAME_(__typeof__(s##walk_##i.key), s##key),

@@ -9,8 +9,15 @@
 #define PARAMLOG_PASTE_(a, b) a##b
 #define PARAMLOG_JOIN_(a, b) PARAMLOG_PASTE_(a, b)
 
+/* The preprocessor copies a table several times to use it, so a short list gets a short table. */
+#define PARAMLOG_COUNT_(...)                                                                       \
+    PARAMLOG_JOIN_(PARAMLOG_COUNT_IF_, PARAMLOG_ARE_FEW_(__VA_ARGS__))(__VA_ARGS__ __VA_OPT__(, ))
+#define PARAMLOG_COUNT_IF_1(...) PARAMLOG_FEW_PICK_FROM_(__VA_ARGS__ PARAMLOG_FEW_COUNTDOWN_)
+#define PARAMLOG_COUNT_IF_0(...) PARAMLOG_PICK_FROM_(__VA_ARGS__ PARAMLOG_COUNTDOWN_)
+#define PARAMLOG_FEW_PICK_FROM_(...) PARAMLOG_FEW_PICK_(__VA_ARGS__)
 #define PARAMLOG_PICK_FROM_(...) PARAMLOG_PICK_(__VA_ARGS__)
-#define PARAMLOG_COUNT_(...) PARAMLOG_PICK_FROM_(__VA_ARGS__ __VA_OPT__(, ) PARAMLOG_COUNTDOWN_)
+#define PARAMLOG_ARE_FEW_(...)                                                                     \
+    PARAMLOG_IS_EMPTY_(PARAMLOG_FEW_PICK_FROM_(__VA_ARGS__ PARAMLOG_FEW_EMPTY_ARGUMENTS_))
 
 /* 1 if PARAMLOG_COUNT_ can count the arguments, and otherwise 0. */
 #define PARAMLOG_AT_MOST_MAX_(...)                                                                 \

@@ -20,6 +20,9 @@
 #define PARAMLOG_END_QUIET_
 #endif
 
+/* Left alone, gcc aligns static tables to 32 bytes. */
+#define PARAMLOG_TIGHT_ __attribute__((__aligned__(sizeof(void *))))
+
 #define PARAMLOG_CHOOSE_ __builtin_choose_expr
 #define PARAMLOG_SAME_ __builtin_types_compatible_p
 /* Makes a constant expression of one that the compiler merely can work out. */
@@ -36,78 +39,84 @@
 #define PARAMLOG_IS_INTEGER_CLASS_(class) (class >= 1 && class <= 4)
 #define PARAMLOG_IS_POINTER_(T) (PARAMLOG_CLASS_(T) == PARAMLOG_POINTER_CLASS_)
 #define PARAMLOG_IS_INTEGER_(T) PARAMLOG_IS_INTEGER_CLASS_(PARAMLOG_CLASS_(T))
-/* What decays to a pointer is that pointer, its atomic kin, a function, or else an array. */
-#define PARAMLOG_IS_ARRAY_(T, decayed, is_pointer)                                                 \
-    PARAMLOG_IS_OTHER_(T, is_pointer,                                                              \
-                       PARAMLOG_CHOOSE_(is_pointer, PARAMLOG_ANY_(decayed), (char *)0))
-#define PARAMLOG_IS_OTHER_(T, is_pointer, pointer)                                                 \
-    (is_pointer && !PARAMLOG_SAME_(T, __typeof__(pointer)) &&                                      \
-     !PARAMLOG_SAME_(T, _Atomic __typeof__(pointer)) && !PARAMLOG_SAME_(T, __typeof__(*pointer)))
+/* What changes as it decays is an array or a function, or for clang something atomic. */
+#ifdef __clang__
+#define PARAMLOG_DECAYS_(T, decayed)                                                               \
+    (!PARAMLOG_SAME_(T, decayed) && PARAMLOG_IS_POINTER_(decayed) &&                               \
+     !PARAMLOG_SAME_(T, _Atomic __typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_POINTER_(decayed),         \
+                                                            PARAMLOG_ANY_(decayed), 0))))
+#else
+#define PARAMLOG_DECAYS_(T, decayed) !PARAMLOG_SAME_(T, decayed)
+#endif
+/* What `pointer` points to if the condition holds, and else what `otherwise` does. */
+#define PARAMLOG_POINTEE_IF_(condition, pointer, otherwise)                                        \
+    __typeof__(*(1 ? 0 : (__typeof__(*PARAMLOG_CHOOSE_(condition, *(pointer *)0, otherwise)) *)0))
 
-/* Declares, under the prefix n: `array`, whether the type `whole` is one; `sized`, whether it has a
- * constant length, without which it is compatible with an array of length 0; and `extent`. */
-#define PARAMLOG_MEASURE_(n, whole, decayed, is_pointer)                                           \
-    enum { n##array = PARAMLOG_IS_ARRAY_(whole, decayed, is_pointer) };                            \
-    typedef PARAMLOG_TYPE_OF_(*PARAMLOG_CHOOSE_(n##array, PARAMLOG_ANY_(decayed), "")) n##element; \
-    enum {                                                                                         \
-        n##sized = n##array && __builtin_constant_p(sizeof(n##element)) &&                         \
-                   !PARAMLOG_SAME_(whole, n##element[0]),                                          \
-        n##extent = PARAMLOG_CHOOSE_(n##sized,                                                     \
-                                     sizeof(*PARAMLOG_CHOOSE_(n##sized, (whole *)0, "")) /         \
-                                         (sizeof(n##element) + (sizeof(n##element) == 0)),         \
-                                     0)                                                            \
-    };
-
-/* Declares what PARAMLOG_REF_ needs, under the prefix n:
- *     value   the decayed type of e, and `whole` its own
- *     row     an element of e, if e has a length or a count; otherwise `value`
- *     cell    an element of `row`, if that has a length; otherwise `row`
- *     item    the decayed type of `cell`, which is `deep` if it is an array too
- *     key     the same for T, T * and const T *, so that a description needs one arm of _Generic */
+/* Declares what PARAMLOG_REF_ needs, under the prefix n. Each token here is compiled once for every
+ * argument and field, which is most of what a call costs to compile.
+ *     value    the decayed type of e, which the user of this macro declares; `whole` is its own
+ *     array    whether e is one, with elements of the type `element`
+ *     sized    whether it has a constant length, without which it is compatible with length 0
+ *     row      an element of e, if e has a length or a count; otherwise `value`
+ *     cell     an element of `row`, if that is an array, which makes e a `table`; otherwise `row`
+ *     item     the decayed type of `cell`, which is `deep` if it is an array too
+ *     key      the same for T, T * and const T *, so that a description needs one arm of _Generic
+ */
 #define PARAMLOG_INSPECT_(n, form, e)                                                              \
-    typedef PARAMLOG_DECAYED_(e) n##value;                                                         \
-    enum { n##points = PARAMLOG_IS_POINTER_(n##value) };                                           \
-    _Static_assert(form == PARAMLOG_FORM_ONE_ || n##points,                                        \
-                   "paramlog: this wrapper takes a pointer or an array");                          \
-    typedef PARAMLOG_TYPE_OF_(PARAMLOG_CHOOSE_(n##points, (e), 0)) n##whole;                       \
-    PARAMLOG_MEASURE_(n, n##whole, n##value, n##points)                                            \
-    PARAMLOG_BY_FORM_(form, PARAMLOG_COUNTED_ROW_, PARAMLOG_ROW_, n)                               \
-    typedef __typeof__(*PARAMLOG_CHOOSE_(n##row_sized, (n##row_element *)0, (n##row *)0)) n##cell; \
-    typedef PARAMLOG_DECAYED_(PARAMLOG_ANY_(n##cell)) n##item;                                     \
+    PARAMLOG_INSPECT_AS_(n, form, e, n##value, n##whole, n##element, n##row, n##row_value,         \
+                         n##cell, n##item)
+#define PARAMLOG_INSPECT_AS_(n, form, e, value, whole, element, row, row_value, cell, item)        \
+    enum { n##points = PARAMLOG_IS_POINTER_(value) };                                              \
+    typedef PARAMLOG_TYPE_OF_(PARAMLOG_CHOOSE_(n##points, (e), 0)) whole;                          \
     enum {                                                                                         \
-        n##class = PARAMLOG_CLASS_(n##item),                                                       \
-        n##deep = PARAMLOG_IS_ARRAY_(n##cell, n##item, n##class == PARAMLOG_POINTER_CLASS_),       \
-        n##kind = n##deep ? PARAMLOG_KIND_OPAQUE_ : PARAMLOG_KIND_(n##item, n##class),             \
-        n##shape = form != PARAMLOG_FORM_ONE_ ? form                                               \
-                   : n##sized                 ? PARAMLOG_FORM_ARRAY_                               \
-                   : n##array                 ? PARAMLOG_FORM_ADDRESS_                             \
-                                              : PARAMLOG_FORM_ONE_                                 \
+        n##array = n##points && PARAMLOG_DECAYS_(whole, value) &&                                  \
+                   !PARAMLOG_SAME_(                                                                \
+                       whole, __typeof__(*PARAMLOG_CHOOSE_(n##points, PARAMLOG_ANY_(value), "")))  \
     };                                                                                             \
-    typedef PARAMLOG_TYPE_OF_(*PARAMLOG_CHOOSE_(n##class == PARAMLOG_POINTER_CLASS_ && !n##deep,   \
-                                                PARAMLOG_ANY_(n##item), (n##item *)0)) n##target;  \
+    typedef PARAMLOG_POINTEE_IF_(n##array, value, "") element;                                     \
+    enum {                                                                                         \
+        n##sized = n##array && __builtin_constant_p(sizeof(element)) &&                            \
+                   !PARAMLOG_SAME_(whole, element[0])                                              \
+    };                                                                                             \
+    form##ROW_(n, value, row) typedef PARAMLOG_DECAYED_(*(row *)0) row_value;                      \
+    enum { n##table = PARAMLOG_DECAYS_(row, row_value) && sizeof(row) };                           \
+    typedef PARAMLOG_POINTEE_IF_(n##table, row_value, (row *)0) cell;                              \
+    typedef PARAMLOG_DECAYED_(*(cell *)0) item;                                                    \
+    enum {                                                                                         \
+        n##deep = PARAMLOG_DECAYS_(cell, item),                                                    \
+        n##class = n##deep ? 0 : PARAMLOG_CLASS_(item)                                             \
+    };                                                                                             \
+    typedef PARAMLOG_POINTEE_IF_(n##class == PARAMLOG_POINTER_CLASS_, item, (item *)0) n##target;  \
     typedef PARAMLOG_KEY_TYPE_(n##target) n##key;
 
-#define PARAMLOG_ROW_(n) PARAMLOG_ROW_IF_(n, n##sized)
-#define PARAMLOG_COUNTED_ROW_(n)                                                                   \
-    enum {                                                                                         \
-        n##typed = !PARAMLOG_SAME_(                                                                \
-            __typeof__(*PARAMLOG_CHOOSE_(n##points, PARAMLOG_ANY_(n##value), "")), void)           \
-    };                                                                                             \
-    PARAMLOG_ROW_IF_(n, (n##points && n##typed))                                                   \
-    _Static_assert(n##typed && n##row_sized == n##row_array,                                       \
-                   "paramlog: the elements need a type of constant size; cast the pointer");
-#define PARAMLOG_ROW_IF_(n, has_elements)                                                          \
-    typedef PARAMLOG_TYPE_OF_(                                                                     \
-        *PARAMLOG_CHOOSE_(has_elements, PARAMLOG_ANY_(n##value), (n##value *)0)) n##row;           \
-    typedef PARAMLOG_DECAYED_(PARAMLOG_ANY_(n##row)) n##row_value;                                 \
-    enum { n##row_points = PARAMLOG_IS_POINTER_(n##row_value) };                                   \
-    PARAMLOG_MEASURE_(n##row_, n##row, n##row_value, n##row_points)
+#define PARAMLOG_FORM_ONE_ROW_(n, value, row)                                                      \
+    typedef PARAMLOG_POINTEE_IF_(n##sized, value, (value *)0) row;
+#define PARAMLOG_FORM_ADDRESS_ROW_(n, value, row)                                                  \
+    _Static_assert(n##points, "paramlog: this wrapper takes a pointer or an array");               \
+    typedef value row;
+#define PARAMLOG_FORM_SHAPE_ROW_ PARAMLOG_FORM_LIST_ROW_
+#define PARAMLOG_FORM_LIST_ROW_(n, value, row)                                                     \
+    _Static_assert(n##points, "paramlog: this wrapper takes a pointer or an array");               \
+    typedef PARAMLOG_POINTEE_IF_(n##points, value, "") n##given;                                   \
+    enum { n##typed = !PARAMLOG_SAME_(n##given, void) && __builtin_constant_p(sizeof(n##given)) }; \
+    _Static_assert(n##typed,                                                                       \
+                   "paramlog: the elements need a type of constant size; cast the pointer");       \
+    typedef __typeof__(*PARAMLOG_CHOOSE_(n##typed, (n##given *)0, "")) row;
 
-#define PARAMLOG_REF_(n, indirect)                                                                 \
+/* An initialiser. `wrapper` is the form, if that does not follow from the type. */
+#define PARAMLOG_REF_(n, wrapper, indirect, framed, offset)                                        \
     {                                                                                              \
-        PARAMLOG_LOOKUP_(n##key),                                                                  \
-            PARAMLOG_CHOOSE_(n##row_sized == n##row_array, sizeof(n##cell), 0), n##extent,         \
-            n##row_extent, n##kind, n##shape, indirect                                             \
+        PARAMLOG_LOOKUP_(n##key), sizeof(n##cell),                                                 \
+            n##sized ? sizeof(*PARAMLOG_CHOOSE_(n##sized, (n##whole *)0, "")) /                    \
+                           (sizeof(n##row) + !sizeof(n##row))                                      \
+                     : 0,                                                                          \
+            n##table ? sizeof(n##row) / (sizeof(n##cell) + !n##table) : 0,                         \
+            n##deep ? PARAMLOG_KIND_OPAQUE_ : PARAMLOG_KIND_(n##item, n##class),                   \
+            wrapper    ? wrapper                                                                   \
+            : n##sized ? PARAMLOG_FORM_ARRAY_                                                      \
+            : n##array ? PARAMLOG_FORM_ADDRESS_                                                    \
+                       : PARAMLOG_FORM_ONE_,                                                       \
+            indirect, framed, offset                                                               \
     }
 
 /* clang-format off */

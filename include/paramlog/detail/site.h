@@ -53,7 +53,7 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 #include <paramlog/detail/descriptor.h>
 #include <paramlog/detail/values.h>
 #define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
-    static struct paramlog_site_ name = PARAMLOG_SITE_VALUE_(__func__, __VA_ARGS__)
+    static struct paramlog_site_ name PARAMLOG_TIGHT_ = PARAMLOG_SITE_VALUE_(__func__, __VA_ARGS__)
 #define PARAMLOG_STATIC_COUNTER_(T, name) static T name
 #define PARAMLOG_RUNNING_ 1
 #endif

@@ -1,7 +1,7 @@
 /* The types that a C file has described so far.
  *
  * Each description takes the next numbered slot, and declares paramlog_s<slot>key, the type that
- * selects it, and paramlog_s<slot>type, its descriptor. Slot 000 is empty. */
+ * selects it, and paramlog_s<slot>type, an array of its one descriptor. Slot 000 is empty. */
 #ifndef PARAMLOG_DETAIL_SLOTS_H
 #define PARAMLOG_DETAIL_SLOTS_H
 #pragma GCC system_header
@@ -30,10 +30,10 @@
     _Generic((key)0, PARAMLOG_ONES_##c(PARAMLOG_ARM_, ~, paramlog_s##a##b) default: (void *)0)     \
     PARAMLOG_EACH_TEN_(PARAMLOG_CLOSE_TEN_, ~, a, b)
 #define PARAMLOG_EACH_TEN_(m, context, a, b)                                                       \
-    PARAMLOG_HUNDREDS_##a(m, context, paramlog_s) PARAMLOG_TENS_##b(m, context, paramlog_s##a)
-#define PARAMLOG_OPEN_TEN_(key, ten) _Generic((key)0, PARAMLOG_ONES_10(PARAMLOG_ARM_, ~, ten) default:
+    PARAMLOG_HUNDREDS_##a(m, context, PARAMLOG_ARMS_) PARAMLOG_TENS_##b(m, context, PARAMLOG_ARMS_##a)
+#define PARAMLOG_OPEN_TEN_(key, arms) _Generic((key)0, arms default:
 #define PARAMLOG_CLOSE_TEN_(context, ten) )
-#define PARAMLOG_ARM_(context, slot) slot##key: &slot##type,
+#define PARAMLOG_ARM_(context, slot) slot##key: slot##type,
 /* clang-format on */
 #define PARAMLOG_IS_DESCRIBED_(key) (!PARAMLOG_SAME_(__typeof__(PARAMLOG_LOOKUP_(key)), void *))
 
@@ -48,15 +48,17 @@ enum paramlog_u32_ { PARAMLOG_U32_PROBE_ = 0x7fffffff };
 enum paramlog_s32_ { PARAMLOG_S32_PROBE_ = -0x7fffffff };
 enum paramlog_u64_ { PARAMLOG_U64_PROBE_ = 0x7fffffffffffffff };
 enum paramlog_s64_ { PARAMLOG_S64_PROBE_ = -0x7fffffffffffffff };
-#define PARAMLOG_KEY_TYPE_(T)                                                                      \
-    __typeof__(__builtin_choose_expr(PARAMLOG_IS_BASIC_(T), (void *)0, (const T *)0))
-
-/* Whether T is void or one of C's common arithmetic types. */
-#define PARAMLOG_IS_BASIC_(T)                                                                      \
+#define PARAMLOG_HOLDS_ENUMS_(T)                                                                   \
     (PARAMLOG_SAME_(T, enum paramlog_u8_) || PARAMLOG_SAME_(T, enum paramlog_s8_) ||               \
      PARAMLOG_SAME_(T, enum paramlog_u16_) || PARAMLOG_SAME_(T, enum paramlog_s16_) ||             \
      PARAMLOG_SAME_(T, enum paramlog_u32_) || PARAMLOG_SAME_(T, enum paramlog_s32_) ||             \
-     PARAMLOG_SAME_(T, enum paramlog_u64_) || PARAMLOG_SAME_(T, enum paramlog_s64_) ||             \
+     PARAMLOG_SAME_(T, enum paramlog_u64_) || PARAMLOG_SAME_(T, enum paramlog_s64_))
+#define PARAMLOG_KEY_TYPE_(T)                                                                      \
+    __typeof__(__builtin_choose_expr(PARAMLOG_HOLDS_ENUMS_(T), (void *)0, (const T *)0))
+
+/* Whether T is void or one of C's common arithmetic types. */
+#define PARAMLOG_IS_BASIC_(T)                                                                      \
+    (PARAMLOG_HOLDS_ENUMS_(T) ||                                                                   \
      PARAMLOG_SAME_(T, PARAMLOG_SPARE_LONG_) || PARAMLOG_SAME_(T, unsigned PARAMLOG_SPARE_LONG_) ||\
      PARAMLOG_SAME_(T, void) || PARAMLOG_SAME_(T, char) || PARAMLOG_SAME_(T, _Bool) ||             \
      PARAMLOG_SAME_(T, float) || PARAMLOG_SAME_(T, double) || PARAMLOG_SAME_(T, long double))
@@ -77,7 +79,7 @@ struct paramlog_s000none {
 typedef struct paramlog_s000none paramlog_s000list_0;
 enum { paramlog_s000waiting_0 };
 typedef struct paramlog_s000unused *paramlog_s000key;
-static const struct paramlog_type_ paramlog_s000type __attribute__((__unused__)) = {0};
+static const struct paramlog_type_ paramlog_s000type[1] __attribute__((__unused__)) = {{0}};
 static const struct paramlog_link_ paramlog_s000link __attribute__((__unused__)) = {0};
 
 /* With no field waiting, a site refers to no descriptor but those of its arguments. */

@@ -1,5 +1,5 @@
-/* Hands a list of C expressions to the library: a static table of their types, and their addresses.
- * Each value has a prefix, paramlog_a<i>_, for the declarations that belong to it. */
+/* Hands a list of C expressions to the library: a static table of their types, and a frame, which
+ * is a struct of their values. Each has a prefix, paramlog_a<i>_, for its declarations. */
 #ifndef PARAMLOG_DETAIL_VALUES_H
 #define PARAMLOG_DETAIL_VALUES_H
 #pragma GCC system_header
@@ -16,42 +16,63 @@
 /* Declarations, then the expression function(leading..., refs, values), which evaluates each value
  * once. `leading` is in brackets. */
 #define PARAMLOG_PASS_(function, leading, count, ...)                                              \
-    PARAMLOG_DECLARE_TYPES_(count, __VA_ARGS__)                                                    \
-    function(PARAMLOG_SPREAD_ leading, paramlog_refs_,                                             \
-             PARAMLOG_ADDRESSES_(count, PARAMLOG_ADDRESS_OF_, __VA_ARGS__))
-
-#define PARAMLOG_DECLARE_TYPES_(count, ...)                                                        \
-    _Static_assert(count <= PARAMLOG_MAX_ARGUMENTS_, "paramlog: at most 64 arguments");            \
     PARAMLOG_QUIET_                                                                                \
-    PARAMLOG_EACH_VALUE_(count, PARAMLOG_INSPECT_VALUE_, __VA_ARGS__)                              \
-    static const struct paramlog_ref_ paramlog_refs_[] = {                                         \
-        PARAMLOG_EACH_VALUE_(count, PARAMLOG_VALUE_REF_, __VA_ARGS__)};                            \
-    PARAMLOG_END_QUIET_
-#define PARAMLOG_INSPECT_VALUE_(n, form, name, e, count, guard, ...)                               \
-    _Static_assert(guard == PARAMLOG_GUARD_ALWAYS_, "paramlog: this wrapper is for fields only");  \
-    _Static_assert(sizeof(#name) == 1 || PARAMLOG_FOLDED_(!!__builtin_strchr(#name, '"')),         \
-                   "paramlog: a key is a string literal");                                         \
-    PARAMLOG_INSPECT_(n, form, e)                                                                  \
-    enum { n##large = sizeof(n##value) > PARAMLOG_COPY_LIMIT_ };                                   \
-    typedef __typeof__(*PARAMLOG_CHOOSE_(n##large, (int *)0, (n##value *)0)) n##copy               \
-        __attribute__((__unused__));
-#define PARAMLOG_VALUE_REF_(n, ...) PARAMLOG_REF_(n, 1),
+    PARAMLOG_INSPECT_VALUES_(count, __VA_ARGS__)                                                   \
+    struct paramlog_frame_ {                                                                       \
+        PARAMLOG_EACH_VALUE_(count, PARAMLOG_FRAME_MEMBER_, __VA_ARGS__)                           \
+    };                                                                                             \
+    PARAMLOG_DECLARE_REFS_(count, PARAMLOG_FRAMED_REF_, __VA_ARGS__)                               \
+    PARAMLOG_END_QUIET_                                                                            \
+    function(PARAMLOG_SPREAD_ leading, paramlog_refs_,                                             \
+             &(const void *){&(struct paramlog_frame_){                                            \
+                 PARAMLOG_EACH_VALUE_(count, PARAMLOG_FRAME_VALUE_, __VA_ARGS__)}})
 
-#define PARAMLOG_ADDRESSES_(count, m, ...)                                                         \
-    ((const void *const[count + !count]){PARAMLOG_EACH_VALUE_(count, m, __VA_ARGS__)})
-#define PARAMLOG_ADDRESS_OF_(n, form, key, e, count, ...)                                          \
-    PARAMLOG_IF_COUNTED_(form, PARAMLOG_SPAN_ADDRESS_, PARAMLOG_COPY_ADDRESS_)(n, e, count),
-#define PARAMLOG_SPAN_ADDRESS_(n, e, count) (&(struct paramlog_span_){(e), (int64_t)(count)})
-#define PARAMLOG_COPY_ADDRESS_(n, e, count)                                                        \
-    ((const void *)PARAMLOG_CHOOSE_(n##large,                                                      \
-                                    &PARAMLOG_CHOOSE_(n##large, (e), PARAMLOG_ANY_(char)),         \
-                                    (n##copy[1]){PARAMLOG_CHOOSE_(n##large, 0, (e))}))
+#define PARAMLOG_DECLARE_REFS_(count, m, ...)                                                      \
+    static const struct paramlog_ref_ paramlog_refs_[] PARAMLOG_TIGHT_ = {                         \
+        PARAMLOG_EACH_VALUE_(count, m, __VA_ARGS__)};
+#define PARAMLOG_INSPECT_VALUES_(count, ...)                                                       \
+    _Static_assert(count <= PARAMLOG_MAX_ARGUMENTS_, "paramlog: at most 64 arguments");            \
+    PARAMLOG_EACH_VALUE_(count, PARAMLOG_INSPECT_VALUE_, __VA_ARGS__)
+#define PARAMLOG_INSPECT_VALUE_(n, form, name, e, count, guard, ...)                               \
+    guard##ON_VALUE_ PARAMLOG_EXPECT_KEY_(name) typedef PARAMLOG_DECAYED_(e) n##raw;               \
+    enum { n##valid = !PARAMLOG_SAME_(n##raw, void) };                                             \
+    _Static_assert(n##valid, "paramlog: a void expression has no value to log");                   \
+    typedef PARAMLOG_POINTEE_IF_(n##valid, n##raw *, "") n##value;                                 \
+    PARAMLOG_INSPECT_(n, form, e)
+#define PARAMLOG_GUARD_ALWAYS_ON_VALUE_
+#define PARAMLOG_GUARD_NONZERO_ON_VALUE_ PARAMLOG_GUARD_EQUAL_ON_VALUE_
+#define PARAMLOG_GUARD_EQUAL_ON_VALUE_                                                             \
+    _Static_assert(0, "paramlog: this wrapper is for fields only");
+#define PARAMLOG_EXPECT_KEY_(...)                                                                  \
+    __VA_OPT__(_Static_assert(PARAMLOG_FOLDED_(!!__builtin_strchr(#__VA_ARGS__, '"')),             \
+                              "paramlog: a key is a string literal");)
+
+/* A pointer loses its type, as a member cannot point to an array of variable length. */
+#define PARAMLOG_IS_LARGE_(n) (sizeof(n##value) > PARAMLOG_COPY_LIMIT_)
+#define PARAMLOG_FRAME_MEMBER_(n, form, ...)                                                       \
+    PARAMLOG_BY_FORM_(form, PARAMLOG_SPAN_TYPE_, PARAMLOG_COPY_TYPE_, n) n;
+#define PARAMLOG_SPAN_TYPE_(n) struct paramlog_span_
+#define PARAMLOG_COPY_TYPE_(n)                                                                     \
+    __typeof__(*PARAMLOG_CHOOSE_(n##points || PARAMLOG_IS_LARGE_(n), (const volatile void **)0,    \
+                                 (n##value *)0))
+#define PARAMLOG_FRAMED_REF_(n, form, ...)                                                         \
+    PARAMLOG_REF_(n, (PARAMLOG_IS_LARGE_(n) ? PARAMLOG_FORM_MAYBE_ : form), 1, 1,                  \
+                  __builtin_offsetof(struct paramlog_frame_, n)),
+#define PARAMLOG_FRAME_VALUE_(n, form, key, e, count, ...)                                         \
+    PARAMLOG_IF_COUNTED_(form, PARAMLOG_SPAN_, PARAMLOG_COPY_)(n, e, count),
+#define PARAMLOG_SPAN_(n, e, count)                                                                \
+    {                                                                                              \
+        (e), (int64_t)(count)                                                                      \
+    }
+#define PARAMLOG_COPY_(n, e, count)                                                                \
+    PARAMLOG_CHOOSE_(n##points, (const volatile void *)PARAMLOG_CHOOSE_(n##points, (e), 0),        \
+                     PARAMLOG_CHOOSE_(PARAMLOG_IS_LARGE_(n),                                       \
+                                      &PARAMLOG_CHOOSE_(PARAMLOG_IS_LARGE_(n), (e), *""), (e)))
 
 /* For a macro that uses a value besides logging it: PARAMLOG_BIND_ evaluates it into a variable,
  * and PARAMLOG_BOUND_ stands for it afterwards. A constant stays a constant, so that it converts as
  * it would have: 0 to a null pointer, 3 to size_t without a warning. */
 #define PARAMLOG_BIND_(n, form, key, e, ...) const n##value n##bound = (e);
-#define PARAMLOG_VARIABLE_(n) n##bound
 #define PARAMLOG_BOUND_(n, e) PARAMLOG_CHOOSE_(PARAMLOG_IS_CONSTANT_(n, e), (e), n##bound)
 /* Integers, pointers and reals only, and no float: gcc warns that the built-in promotes it. */
 #define PARAMLOG_IS_CONSTANT_(n, e)                                                                \
@@ -60,7 +81,17 @@
                                            (e), PARAMLOG_ANY_(volatile int)))                      \
          ? 1                                                                                       \
          : 0)
+
+/* Bound values need no frame: the library gets the address of each. */
+#define PARAMLOG_DECLARE_TYPES_(count, ...)                                                        \
+    PARAMLOG_QUIET_ PARAMLOG_INSPECT_VALUES_(count, __VA_ARGS__)                                   \
+        PARAMLOG_DECLARE_REFS_(count, PARAMLOG_BOUND_REF_, __VA_ARGS__) PARAMLOG_END_QUIET_
+#define PARAMLOG_BOUND_REF_(n, form, ...) PARAMLOG_REF_(n, form, 1, 0, 0),
+#define PARAMLOG_BOUND_ADDRESSES_(count, ...)                                                      \
+    ((const void *const[count + !count]){                                                          \
+        PARAMLOG_EACH_VALUE_(count, PARAMLOG_BOUND_ADDRESS_, __VA_ARGS__)})
 #define PARAMLOG_BOUND_ADDRESS_(n, form, key, e, count, ...)                                       \
-    PARAMLOG_IF_COUNTED_(form, PARAMLOG_SPAN_ADDRESS_(n, n##bound, count), &n##bound),
+    PARAMLOG_IF_COUNTED_(form, (&(struct paramlog_span_)PARAMLOG_SPAN_(n, n##bound, count)),       \
+                         &n##bound),
 
 #endif
