@@ -66,7 +66,7 @@ static struct plg_recorder *open_output(void)
     plg_finish_path(path, output->path);
     struct mapped_file *file = plg_keep(sizeof *file);
     const int error =
-        file ? plg_open_recorder(path, plg_settings.recorder_size, &last_opened) : ENOMEM;
+        file ? plg_open_recorder(path, (size_t)plg_settings.recorder_size, &last_opened) : ENOMEM;
     if (error) {
         plg_warn("cannot record to ", path, ": ",
                  error == EEXIST ? "another kind of file is there, or at that name with .1 to .4"

@@ -28,6 +28,23 @@ static bool is_constant_key(struct plg_span key)
     return key.length > 0 && key.length <= CONSTANT_KEY_MAX;
 }
 
+static struct plg_span take_bare_value(struct plg_span *rest)
+{
+    struct plg_span value = {rest->text, 0};
+    while (value.length < rest->length && !plg_is_space(rest->text[value.length])) {
+        value.length++;
+    }
+    *rest = plg_span_from(*rest, value.length);
+    return value;
+}
+
+/* a=1,b=2 is an easy slip, since filters are written that way. */
+static bool joins_pairs_with_commas(struct plg_span value)
+{
+    plg_take_until(&value, ',');
+    return memchr(value.text, '=', value.length) != NULL;
+}
+
 /* False if it does not fit. */
 static bool add_constant(char *text, struct plg_span key, struct plg_span value, bool quoted,
                          bool json)
@@ -56,7 +73,7 @@ const char *plg_parse_constants(const struct plg_setting *setting, void *field,
         if (!has_equals || !is_constant_key(key)) {
             return "a key is up to 64 letters, digits, _ and -, followed by =";
         }
-        if (plg_is_among(key, PLG_OWN_KEYS " args result duration_ns") ||
+        if (plg_is_among(key, PLG_OWN_KEYS " args result duration_ns dropped") ||
             plg_is_among(key, constants->keys)) {
             return "a key is repeated, or is one of the line's own";
         }
@@ -65,7 +82,10 @@ const char *plg_parse_constants(const struct plg_setting *setting, void *field,
         if (quoted && !memchr(rest.text, '"', rest.length)) {
             return "a quote is not closed";
         }
-        const struct plg_span text = plg_take_until(&rest, quoted ? '"' : ' ');
+        const struct plg_span text = quoted ? plg_take_until(&rest, '"') : take_bare_value(&rest);
+        if (!quoted && joins_pairs_with_commas(text)) {
+            return "spaces separate the pairs, not commas";
+        }
         if (!add_constant(constants->logfmt, key, text, quoted, false) ||
             !add_constant(constants->json, key, text, quoted, true)) {
             return "it is too long";

@@ -5,31 +5,20 @@
 #define LEVEL_WORDS "trace, debug, info, warn, error, off"
 #define FORMAT_WORDS "logfmt, json, pretty"
 
-/* Each is tried where the word itself is not valid. */
-static const char *const spellings[][2] = {{"warning", "warn"},
-                                           {"err", "error"},
-                                           {"fatal", "error"},
-                                           {"critical", "error"},
-                                           {"all", "trace"},
-                                           {"verbose", "debug"},
-                                           {"information", "info"},
-                                           {"none", "off"},
-                                           {"quiet", "off"},
-                                           {"silent", "off"},
-                                           {"0", "off"},
-                                           {"no", "off"},
-                                           {"false", "off"},
-                                           {"1", "on"},
-                                           {"yes", "on"},
-                                           {"true", "on"},
-                                           {"jsonl", "json"},
-                                           {"ndjson", "json"},
-                                           {"text", "logfmt"},
-                                           {"block", "wait"},
-                                           {"discard", "drop"},
-                                           {"off", "none"},
-                                           {"synchronous", "sync"},
-                                           {"asynchronous", "async"}};
+/* A word that is not valid itself stands for the one in its group that is. */
+static const char *const synonyms[] = {"off, none, quiet, silent, 0, no, false",
+                                       "on, 1, yes, true",
+                                       "trace, all",
+                                       "debug, verbose",
+                                       "info, information",
+                                       "warn, warning",
+                                       "error, err, fatal, critical",
+                                       "json, jsonl, ndjson",
+                                       "logfmt, text",
+                                       "wait, block",
+                                       "drop, discard",
+                                       "sync, synchronous",
+                                       "async, asynchronous"};
 
 static bool same_word(struct plg_span text, struct plg_span word)
 {
@@ -55,9 +44,10 @@ int plg_find_word(struct plg_span text, const char *words)
 static int find_spelling(struct plg_span text, const char *words)
 {
     int place = plg_find_word(text, words);
-    for (size_t i = 0; !place && i < sizeof spellings / sizeof *spellings; i++) {
-        if (same_word(text, plg_span_of(spellings[i][0]))) {
-            place = plg_find_word(plg_span_of(spellings[i][1]), words);
+    for (size_t i = 0; !place && i < sizeof synonyms / sizeof *synonyms; i++) {
+        struct plg_span group = plg_span_of(plg_find_word(text, synonyms[i]) ? synonyms[i] : "");
+        while (!place && group.length) {
+            place = plg_find_word(plg_take_until(&group, ','), words);
         }
     }
     return place;
@@ -100,22 +90,19 @@ static bool parse_bytes(struct plg_span text, uint64_t *bytes)
            !__builtin_mul_overflow(*bytes, (uint64_t)1 << (unit - 1) / 3 * 10, bytes);
 }
 
-static const char *parse_recorder_size(const struct plg_setting *setting, void *field,
-                                       struct plg_span value)
-{
-    uint64_t bytes;
-    const bool valid = parse_bytes(value, &bytes) && bytes >= 1 << 20 && bytes <= 1 << 30;
-    (void)setting;
-    *(size_t *)field = (size_t)bytes;
-    return valid ? NULL : "";
-}
-
 static const char *parse_amount(void *field, struct plg_span value, uint64_t least, uint64_t most)
 {
     uint64_t amount;
     const bool valid = parse_bytes(value, &amount) && amount >= least && amount <= most;
     *(int64_t *)field = (int64_t)amount;
     return valid ? NULL : "";
+}
+
+static const char *parse_recorder_size(const struct plg_setting *setting, void *field,
+                                       struct plg_span value)
+{
+    (void)setting;
+    return parse_amount(field, value, 1 << 20, 1 << 30);
 }
 
 static const char *parse_dump_limit(const struct plg_setting *setting, void *field,
@@ -152,7 +139,7 @@ static const char *parse_dump_dir(const struct plg_setting *setting, void *field
 {
     (void)setting;
     *(char *)field = '\0';
-    return plg_find_word(value, "none, off") ? NULL : plg_parse_path(field, plg_trim(value));
+    return find_spelling(value, "none") ? NULL : plg_parse_path(field, plg_trim(value));
 }
 
 #define INDEX_VALUES "all, or an index from 0"
@@ -213,7 +200,7 @@ void plg_default_settings(struct plg_settings *settings)
     settings->dump.limit = (int64_t)1 << 30;
     settings->dump.batch = settings->dump.channel = PLG_ALL;
     settings->grid = (struct plg_grid_settings){4, 16, PLG_ALL, PLG_ALL};
-    settings->recorder_size = (size_t)16 << 20;
+    settings->recorder_size = 16 << 20;
     for (int i = 0; i < PLG_OUTPUTS; i++) {
         settings->outputs[i].target = i == 0 ? PLG_TARGET_STDERR : PLG_TARGET_NONE;
         settings->outputs[i].format = i == 0 ? PLG_FORMAT_LOGFMT : PLG_FORMAT_AS_FIRST;

@@ -54,7 +54,7 @@ struct plg_settings {
     int mode;
     int overflow;
     int crash_handler;
-    size_t recorder_size;
+    int64_t recorder_size;
     char filter[PLG_FILTER_MAX];
     struct plg_constants constants;
     struct plg_dump_settings dump;

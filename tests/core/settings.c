@@ -3,10 +3,11 @@
 #include "support/support.h"
 
 #include <errno.h>
-#include <paramlog.h>
+#include <paramlog/values.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void set(const char *key, const char *value)
 {
@@ -96,10 +97,24 @@ START_TEST(a_product_that_ships_silent_leaves_no_file)
 }
 END_TEST
 
+START_TEST(no_word_for_off_is_taken_for_a_path)
+{
+    static const char *const words[] = {"off", "None", "0", "no", "FALSE"};
+    const paramlog_tensor t = {.info = {.dtype = PARAMLOG_U8}, .data = "a"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        set("output2", words[i]);
+        set("dump_dir", words[i]);
+        PARAMLOG_DUMP(t);
+        ck_assert_ptr_nonnull(strstr(new_fields(), " t.max=97 "));
+        ck_assert_int_eq(access(words[i], F_OK), -1);
+    }
+}
+END_TEST
+
 START_TEST(constant_fields_come_before_the_arguments_and_keep_their_keys)
 {
     const int rank = 4;
-    set("fields", " model=resnet rank=3  note=\"two words\" id=007");
+    set("fields", " model=resnet\nrank=3\t note=\"two words\" id=007");
     PARAMLOG(rank);
     assert_logged("logger=graph model=resnet rank=3 note=\"two words\" id=\"007\" arg.rank=4");
     set("format", "json");
@@ -131,7 +146,7 @@ START_TEST(each_kind_of_wrong_setting_is_refused)
         {"fields", "pid=1"},   {"fields", "a=\"b"},    {"fields", long_text},
         {"output", ""},        {"output", "%q"},       {"output", "%e{NO_SUCH_VARIABLE}"},
         {"output", "%e{"},     {"output", long_text},  {"level", NULL},
-        {NULL, "info"}};
+        {NULL, "info"},        {"fields", "a=1,b=2"},  {"fields", "dropped=1"}};
     memset(long_text, 'a', sizeof long_text - 1);
     long_text[1] = '=';
     keep_warnings();
@@ -165,7 +180,7 @@ END_TEST
 SUITE("settings", the_level_is_info_and_can_change_after_a_site_has_run,
       the_last_rule_that_matches_wins, a_level_that_no_output_takes_is_not_evaluated,
       a_default_yields_to_the_environment_and_to_the_program,
-      a_product_that_ships_silent_leaves_no_file,
+      a_product_that_ships_silent_leaves_no_file, no_word_for_off_is_taken_for_a_path,
       constant_fields_come_before_the_arguments_and_keep_their_keys,
       a_wrong_value_warns_once_with_the_valid_ones_and_changes_nothing,
       each_kind_of_wrong_setting_is_refused,
