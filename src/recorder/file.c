@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define FILES_KEPT 4
+#define LINKS_FOLLOWED 40
 /* From the kernel's ABI, 5.14 and later. */
 #define ADVISE_POPULATE_WRITE 23
 
@@ -44,8 +45,8 @@ static enum standing standing_of(const char *path)
 }
 
 /* Moves the file to path.1. Those before it move up as far as the first that is missing or ended
- * well, so that good runs never push out a crashed one. */
-static int move_aside(const char *path)
+ * well. A good run's file never pushes out a crashed one: if there is no other room, it goes. */
+static int move_aside(const char *path, bool exited)
 {
     static char from[PLG_PATH_ROOM + PLG_DIGITS_ROOM], to[sizeof from];
     unsigned last = 1;
@@ -56,6 +57,9 @@ static int move_aside(const char *path)
     }
     if (standing == STANDING_FOREIGN) {
         return EEXIST;
+    }
+    if (standing == STANDING_CRASHED && exited) {
+        return unlink(path) != 0 ? errno : 0;
     }
     for (; last > 0; last--) {
         if (rename(last > 1 ? numbered(from, path, last - 1) : path, numbered(to, path, last)) !=
@@ -82,7 +86,7 @@ static int claim_file(int fd, const char *path)
     if (!S_ISREG(opened.st_mode) || (opened.st_size > 0 && !read_file_header(fd, &header))) {
         return EEXIST;
     }
-    const int error = opened.st_size > 0 ? move_aside(path) : 0;
+    const int error = opened.st_size > 0 ? move_aside(path, header.exited) : 0;
     return error || opened.st_size == 0 ? error : EAGAIN;
 }
 
@@ -117,8 +121,25 @@ static int map_file(int fd, size_t size, struct plg_file_header **mapped)
     return 0;
 }
 
+/* So that the file is moved aside, and not a link to it. realpath would need the file to exist. */
+static void follow_links(char *path)
+{
+    static char target[PLG_PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < LINKS_FOLLOWED && (length = readlink(path, target, sizeof target)) > 0;
+         i++) {
+        const char *slash = strrchr(path, '/');
+        const size_t kept = slash && target[0] != '/' ? (size_t)(slash + 1 - path) : 0;
+        if (kept + (size_t)length >= PLG_PATH_MAX) {
+            return;
+        }
+        *plg_put_span(path + kept, (struct plg_span){target, (size_t)length}) = '\0';
+    }
+}
+
 int plg_create_recorder_file(char *path, size_t size, struct plg_file_header **header)
 {
+    follow_links(path);
     int error = EAGAIN;
     for (int tries = 0, renames = 0; error == EAGAIN && tries < 16; tries++) {
         const int fd = plg_above_streams(

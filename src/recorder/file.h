@@ -4,7 +4,7 @@
 
 #include "recorder/format.h"
 
-/* Maps a new file of `size` bytes, with its header filled in, at `path`; or at path.PID if a live
+/* Maps a new file of `size` bytes, with its header filled in, at `path`; or at path.pidN if a live
  * process has that. `path` has PLG_PATH_ROOM bytes, and is left holding the name that was used.
  * Returns 0 or an errno value: EEXIST if another kind of file is in the way. Needs the registry
  * lock. */

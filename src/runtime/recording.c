@@ -41,9 +41,21 @@ static void define_fields(struct plg_recorder *recorder, bool if_changed)
     }
 }
 
+static void warn_of_idle_outputs(void)
+{
+    static bool warned;
+    for (int i = plg_outputs_in_use(&plg_settings); i < PLG_OUTPUTS && !warned; i++) {
+        if (plg_settings.outputs[i].target != PLG_TARGET_NONE) {
+            warned = true;
+            plg_warn("mode=recorder uses only output, so output2 to output4 get no lines");
+        }
+    }
+}
+
 void plg_configure_recorder(void)
 {
     const struct plg_output_settings *output = plg_settings.outputs;
+    warn_of_idle_outputs();
     if (plg_settings.mode != PLG_MODE_RECORDER) {
         use_recorder(NULL);
     } else if (last_opened && output->target == PLG_TARGET_FILE &&
@@ -144,8 +156,8 @@ void plg_drop_line(void)
 
 void plg_note_exit_in_recorder(void)
 {
-    if (last_opened) {
-        __atomic_store_n(&last_opened->header->exited, 1, __ATOMIC_RELAXED);
+    for (const struct mapped_file *file = mapped_files; file; file = file->next) {
+        __atomic_store_n(&file->recorder->header->exited, 1, __ATOMIC_RELAXED);
     }
 }
 

@@ -86,7 +86,7 @@ int plg_threshold(const struct plg_settings *settings, const struct paramlog_sit
         const struct rule rule = parse_rule(plg_take_until(&rest, ','));
         level = rule.level && rule_matches(rule, site) ? rule.level : level;
     }
-    for (int i = 0; i < PLG_OUTPUTS; i++) {
+    for (int i = 0; i < plg_outputs_in_use(settings); i++) {
         const struct plg_output_settings *output = settings->outputs + i;
         lowest =
             output->target != PLG_TARGET_NONE && output->level < lowest ? output->level : lowest;

@@ -86,6 +86,14 @@ int plg_find_word(struct plg_span text, const char *words);
 /* Never PLG_MODE_BY_OUTPUT. */
 enum plg_mode plg_mode_of(const struct plg_settings *settings);
 
+/* How many outputs, from the first, can get lines. */
+static inline int plg_outputs_in_use(const struct plg_settings *settings)
+{
+    return settings->mode == PLG_MODE_RECORDER && settings->outputs[0].target == PLG_TARGET_FILE
+               ? 1
+               : PLG_OUTPUTS;
+}
+
 /* filter.c: the lowest level of the site's that reaches an output, or PLG_LEVEL_OFF. */
 int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site);
 const char *plg_parse_filter(const struct plg_setting *setting, void *field, struct plg_span value);

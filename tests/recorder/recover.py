@@ -68,6 +68,43 @@ def test_restarts_keep_crashed_runs():
         assert f"pid={pid} " in recover(f"app.rec{name}")[0]
 
 
+def test_good_runs_push_out_no_crashed_run_when_all_names_are_taken():
+    crashed = [run(1, 1, "kill", status=-signal.SIGKILL)[0] for _ in range(4)]
+    good = [run(1, 1)[0] for _ in range(3)]
+    for name, pid in zip((".4", ".3", ".2", ".1", ""), crashed + good[-1:]):
+        assert f"pid={pid} " in recover(f"app.rec{name}")[0]
+
+
+def test_a_link_stays_and_its_target_is_moved_aside():
+    os.mkdir("fast")
+    os.symlink("fast/link", "app.rec")
+    os.symlink("real.rec", "fast/link")
+    pids = [run(1, 1)[0] for _ in range(2)]
+    for name, pid in zip(("fast/real.rec.1", "fast/real.rec"), pids):
+        assert f"pid={pid} " in recover(name)[0]
+    assert os.path.islink("app.rec") and os.path.islink("fast/link")
+
+
+def test_a_file_that_was_left_learns_of_the_exit_too():
+    run(1, 1, "move")
+    assert all("process exited" in recover(name)[1] for name in ("app.rec", "next.rec"))
+
+
+def test_other_outputs_warn_and_do_not_lower_the_level():
+    messages = run(1, 1, output_level="warn", output2="stderr")[1]
+    assert messages.count("\n") == 1 and "output2 to output4 get no lines" in messages
+    assert not os.path.exists("app.rec")
+
+
+def test_lines_appended_in_another_mode_are_pointed_out():
+    run(1, 1, recorder_size="1050K")
+    assert "appended" not in recover("app.rec")[1]
+    run(1, 1, mode="sync")
+    text, messages = recover("app.rec")
+    assert text.count("\n") == 1 and f"tail -c +{1050 * 1024 + 1} " in messages
+    assert Path("app.rec").read_bytes()[1050 * 1024:].startswith(b"ts=")
+
+
 def test_a_forked_child_has_its_own_file():
     for output, childs in (("app.rec", "app.rec.pid{}"), ("%p.rec", "{}.rec")):
         pid, _ = run(1, 1, "fork", output=output)

@@ -65,6 +65,9 @@ static int end_by(const char *ending)
         PARAMLOG_MSG(PARAMLOG_INFO, "recorded");
         status |= paramlog_set("output", "text.log") | paramlog_set("mode", "async");
         PARAMLOG_MSG(PARAMLOG_INFO, "written");
+    } else if (strcmp(ending, "move") == 0) {
+        status = paramlog_set("output", "next.rec");
+        PARAMLOG();
     }
     return status != 0;
 }

@@ -64,6 +64,11 @@ static int give_account(const struct plg_salvage *s, const char *path, bool live
     if (s->missing_bytes) {
         plg_cli_warn("%s: the file is cut short by %" PRIu64 " bytes", path, s->missing_bytes);
     }
+    if (s->appended_at) {
+        plg_cli_warn(
+            "%s: something was appended, perhaps lines in another mode; tail -c +%zu shows it",
+            path, s->appended_at + 1);
+    }
     if (s->damaged || s->undefined) {
         plg_cli_warn("%s: damaged blocks or definitions: %" PRIu64
                      "; records that lost their definition: %" PRIu64,

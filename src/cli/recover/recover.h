@@ -59,6 +59,7 @@ struct plg_salvage {
     uint64_t undefined; /* records whose layout is lost */
     uint64_t damaged;   /* blocks and definitions */
     uint64_t missing_bytes;
+    size_t appended_at; /* where bytes that are no part of the file start, or 0 */
 };
 
 /* `bytes` is aligned to 8, and must outlive the result. */

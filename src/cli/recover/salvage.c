@@ -126,6 +126,9 @@ struct plg_salvage plg_salvage_file(const unsigned char *bytes, size_t size)
         const uint64_t whole =
             sizeof s.header + (uint64_t)s.header.block_count * sizeof(struct plg_block);
         s.missing_bytes = whole > size ? whole - size : 0;
+        for (uint64_t at = whole; at < size && !s.appended_at; at++) {
+            s.appended_at = bytes[at] ? (size_t)at : 0;
+        }
         s.state = s.header.version > PLG_FILE_VERSION ? PLG_FILE_NEWER : PLG_FILE_GOOD;
         if (s.state == PLG_FILE_NEWER) {
             return s;
