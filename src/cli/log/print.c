@@ -1,0 +1,61 @@
+#include "cli/log/print.h"
+
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum plg_output_format plg_output_format_of(const char *name)
+{
+    static const char *const names[] = {"logfmt", "json", "pretty"};
+    for (int format = PLG_AS_LOGFMT; format <= PLG_AS_PRETTY; format++) {
+        if (strcmp(name, names[format]) == 0) {
+            return (enum plg_output_format)format;
+        }
+    }
+    plg_cli_misuse("unknown format '%s': use logfmt, json or pretty", name);
+}
+
+void plg_print(struct plg_span text)
+{
+    plg_hide_progress();
+    if (fwrite(text.text, 1, text.length, stdout) != text.length) {
+        plg_cli_exit(PLG_TROUBLE);
+    }
+}
+
+void plg_append_logfmt(struct plg_buffer *out, const struct plg_field *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        plg_append(out, plg_span_of(i ? " " : ""));
+        plg_append(out, fields[i].key);
+        plg_append(out, plg_span_of("="));
+        plg_append(out, fields[i].value);
+    }
+}
+
+static bool wants_colour(void)
+{
+    static int answer = -1;
+    if (answer < 0) {
+        const char *no_colour = getenv("NO_COLOR");
+        answer = isatty(STDOUT_FILENO) && !(no_colour && *no_colour);
+    }
+    return answer;
+}
+
+void plg_print_entry(const struct plg_entry *entry, enum plg_output_format format)
+{
+    static struct plg_buffer out;
+    out.length = 0;
+    if (format == PLG_AS_PRETTY) {
+        plg_append_tree(&out, entry, wants_colour());
+    } else if (format == PLG_AS_JSON && !entry->json.length) {
+        plg_append_json(&out, entry);
+    } else {
+        plg_append(&out, format == PLG_AS_JSON ? entry->json : entry->line);
+    }
+    plg_append(&out, plg_span_of(format == PLG_AS_PRETTY ? "" : "\n"));
+    plg_print(plg_contents(&out));
+}
