@@ -63,4 +63,5 @@ include tests/checks/local.am
 include tests/cxx/local.am
 include tests/values/local.am
 include tests/cli/local.am
+include tests/cli/log/local.am
 include tests/build/local.am
