@@ -27,11 +27,16 @@ int plg_open_recorder(char *path, size_t size, struct plg_recorder **opened)
 /* Acquire pairs with the release in plg_next_block. The counter only spreads the search. */
 static struct plg_block *take_block(struct plg_recorder *recorder)
 {
+    if (atomic_load_explicit(&recorder->held_count, memory_order_relaxed) >=
+        recorder->block_count) {
+        return NULL;
+    }
     for (uint32_t tries = 0; tries < 2 * recorder->block_count; tries++) {
         const uint32_t i =
             atomic_fetch_add_explicit(&recorder->next_block, 1, memory_order_relaxed) %
             recorder->block_count;
         if (!atomic_exchange_explicit(recorder->held + i, true, memory_order_acquire)) {
+            atomic_fetch_add_explicit(&recorder->held_count, 1, memory_order_relaxed);
             return blocks_of(recorder) + i;
         }
     }
@@ -62,6 +67,7 @@ bool plg_next_block(struct plg_recorder *recorder, struct plg_recorder_ring *rin
     }
     struct plg_block *block = take_block(recorder);
     if (block && ring->previous) {
+        atomic_fetch_sub_explicit(&recorder->held_count, 1, memory_order_relaxed);
         atomic_store_explicit(recorder->held + (ring->previous - blocks_of(recorder)), false,
                               memory_order_release);
     }

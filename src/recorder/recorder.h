@@ -27,6 +27,9 @@ struct plg_recorder {
     uint32_t block_count;
     atomic_uint next_block;
     atomic_uint next_ring;
+    /* Relaxed: these two only spare a line that will be dropped a search, or the registry lock. */
+    atomic_uint held_count;
+    atomic_bool refuses_layouts;
     struct plg_recorder_ring definitions; /* under the registry lock; it never gives a block back */
     atomic_bool held[];
 };

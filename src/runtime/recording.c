@@ -1,4 +1,5 @@
 /* mode=recorder: which file is in use, and the slow side of putting a record into it. */
+#include "base/clock.h"
 #include "base/memory.h"
 #include "runtime/runtime.h"
 #include "sink/channel.h"
@@ -18,7 +19,6 @@ static struct mapped_file {
     struct mapped_file *next;
 } * mapped_files;
 static char last_pattern[PLG_PATH_MAX];
-static uint32_t last_fields;
 
 /* Release pairs with the acquire in place_record. */
 static void use_recorder(struct plg_recorder *recorder)
@@ -29,15 +29,19 @@ static void use_recorder(struct plg_recorder *recorder)
 /* Three strings, each with its NUL. They hold for the records from now on. */
 static void define_fields(struct plg_recorder *recorder, bool if_changed)
 {
-    static char text[sizeof(struct plg_constants)];
-    const struct plg_constants *fields = &plg_settings.constants;
-    char *out = stpcpy(stpcpy(stpcpy(text, fields->keys) + 1, fields->logfmt) + 1, fields->json);
-    const struct plg_span bytes = {text, (size_t)(out + 1 - text)};
-    if (!if_changed || last_fields != plg_checksum(bytes)) {
-        last_fields = plg_checksum(bytes);
-        if (!plg_define(recorder, PLG_DEFINES_FIELDS, 0, bytes)) {
-            plg_warn("the recorder has no room for the new fields; raise recorder_size");
-        }
+    static struct plg_constants defined;
+    static char text[sizeof defined];
+    if (recorder->header->fields_lost_at ||
+        (if_changed && strcmp(defined.json, plg_settings.constants.json) == 0)) {
+        return;
+    }
+    defined = plg_settings.constants;
+    char *out = stpcpy(stpcpy(stpcpy(text, defined.keys) + 1, defined.logfmt) + 1, defined.json);
+    if (!plg_define(recorder, PLG_DEFINES_FIELDS, 0,
+                    (struct plg_span){text, (size_t)(out + 1 - text)})) {
+        __atomic_store_n(&recorder->header->fields_lost_at, plg_now(true), __ATOMIC_RELAXED);
+        plg_warn("the recorder has no room for new fields, so its lines have none from now on; "
+                 "raise recorder_size");
     }
 }
 
@@ -93,22 +97,27 @@ static struct plg_recorder *open_output(void)
     return last_opened;
 }
 
+static bool wants_layout(struct plg_recorder *recorder, struct plg_plan *plan)
+{
+    return !plg_is_defined(plan, recorder) &&
+           !atomic_load_explicit(&recorder->refuses_layouts, memory_order_relaxed);
+}
+
 /* The recorder in use, with the plan defined in it if there is room; NULL if there is none. */
 static struct plg_recorder *recorder_for(struct plg_plan *plan)
 {
-    static bool warned;
     struct plg_recorder *recorder =
         atomic_load_explicit(&plg_recorder_in_use, memory_order_relaxed);
     if (recorder == &unopened) {
         recorder = open_output();
         use_recorder(recorder);
     }
-    if (recorder && !plg_is_defined(plan, recorder)) {
+    if (recorder && wants_layout(recorder, plan)) {
         const struct plg_span layout = {(const char *)plan->layout, plan->layout->size};
         if (plg_define(recorder, PLG_DEFINES_LAYOUT, plan->id, layout)) {
             atomic_store_explicit(&plan->defined_in, recorder, memory_order_release);
-        } else if (!warned) {
-            warned = true;
+        } else {
+            atomic_store_explicit(&recorder->refuses_layouts, true, memory_order_relaxed);
             plg_warn("the recorder has no room for more call sites, and counts their lines as "
                      "dropped; raise recorder_size");
         }
@@ -119,7 +128,7 @@ static struct plg_recorder *recorder_for(struct plg_plan *plan)
 bool plg_record_slowly(struct plg_recorder *recorder, struct plg_lane *lane, struct plg_plan *plan,
                        const struct plg_record *record)
 {
-    if (!plg_is_defined(plan, recorder)) {
+    if (wants_layout(recorder, plan)) {
         const struct plg_visit visit = plg_begin_visit();
         if (plg_lock(&plg_registry_lock)) {
             recorder = recorder_for(plan);

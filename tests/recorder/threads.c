@@ -6,6 +6,7 @@
 #include <paramlog/lstm.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { THREADS = 6, LINES = 40000 };
 
@@ -50,25 +51,59 @@ START_TEST(threads_share_the_blocks_and_every_record_is_accounted_for)
 }
 END_TEST
 
-START_TEST(sites_that_find_no_room_are_counted)
+enum { CHANGES = 400 };
+
+/* Each change of the fields takes room among the definitions. */
+static void use_up_definitions(void)
 {
-    static const paramlog_lstm_params params;
     char fields[1000];
     ck_assert_ptr_nonnull(freopen("warnings", "w", stderr));
     start_recorder();
-    PARAMLOG(0);
-    /* Each change of the fields takes room among the definitions. */
-    for (int i = 0; i < 400; i++) {
+    for (int i = 0; i < CHANGES; i++) {
         snprintf(fields, sizeof fields, "key=%0900d", i);
         ck_assert_int_eq(paramlog_set("fields", fields), 0);
+        PARAMLOG(i);
     }
+}
+
+static int with_fields;
+
+static void check_fields(struct plg_span line)
+{
+    char text[2000];
+    snprintf(text, sizeof text, "%.*s", (int)line.length, line.text);
+    const char *key = strstr(text, " key=\"");
+    if (key) {
+        ck_assert_int_eq(atoi(key + strlen(" key=\"")), atoi(strrchr(text, '=') + 1));
+        with_fields++;
+    }
+}
+
+START_TEST(fields_that_find_no_room_are_left_out_and_not_shown_as_they_were)
+{
+    use_up_definitions();
+    struct plg_salvage salvage = salvage_log();
+    plg_print_salvage(&salvage, PLG_STYLE_LOGFMT, check_fields);
+    ck_assert(salvage.count == CHANGES && with_fields > CHANGES / 2 && with_fields < CHANGES);
+    const char *warning = strstr(file_text("warnings"), "no room for new fields");
+    ck_assert(warning && !strstr(warning + 1, "no room for new fields"));
+    plg_free_salvage(&salvage);
+}
+END_TEST
+
+START_TEST(sites_that_find_no_room_are_counted)
+{
+    static const paramlog_lstm_params params;
+    use_up_definitions();
+    PARAMLOG(params);
     PARAMLOG(params);
     struct plg_salvage salvage = salvage_log();
-    ck_assert(salvage.count == 1 && salvage.header.dropped == 1);
+    ck_assert(salvage.count == CHANGES && salvage.header.dropped == 2);
     ck_assert_ptr_nonnull(strstr(file_text("warnings"), "no room for more call sites"));
     plg_free_salvage(&salvage);
 }
 END_TEST
 
 SUITE("recorder", threads_share_the_blocks_and_every_record_is_accounted_for,
+      fields_that_find_no_room_are_left_out_and_not_shown_as_they_were,
       sites_that_find_no_room_are_counted)

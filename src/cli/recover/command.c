@@ -64,6 +64,9 @@ static int give_account(const struct plg_salvage *s, const char *path, bool live
     if (s->missing_bytes) {
         plg_cli_warn("%s: the file is cut short by %" PRIu64 " bytes", path, s->missing_bytes);
     }
+    if (s->header.fields_lost_at) {
+        plg_cli_warn("%s: later lines lack the constant fields, for which there was no room", path);
+    }
     if (s->appended_at) {
         plg_cli_warn(
             "%s: something was appended, perhaps lines in another mode; tail -c +%zu shows it",

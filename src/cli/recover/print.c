@@ -16,7 +16,10 @@ void plg_print_salvage(const struct plg_salvage *salvage, enum plg_style style,
     renderer.pid = salvage->header.pid;
     for (size_t i = 0; i < salvage->count; i++) {
         const struct plg_record *record = salvage->records[i].record;
-        renderer.constants = plg_find_fields(&salvage->definitions, record->time);
+        const uint64_t lost_at = salvage->header.fields_lost_at;
+        renderer.constants = lost_at && record->time >= lost_at
+                                 ? NULL
+                                 : plg_find_fields(&salvage->definitions, record->time);
         if (salvage->records[i].missing_before) {
             struct plg_notice notice;
             plg_make_notice(&notice, "records of this thread are missing here",
