@@ -107,7 +107,7 @@ struct plg_plan *plg_plan_slowly(struct paramlog_site_ *site, const struct param
         if (!plan && !warned) {
             warned = true;
             plg_warn("cannot log a call in ", site->function,
-                     ": memory has run out, or its types have more than 32768 fields");
+                     ": memory has run out, or its types have over 32768 fields or 64 levels");
         }
         plg_unlock(&plg_registry_lock);
     }

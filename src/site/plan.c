@@ -66,11 +66,13 @@ static void fill_draft(struct plg_draft *d, const struct paramlog_ref_ *site_ref
     const bool exits = site->role == PARAMLOG_ROLE_EXIT_;
     const uint32_t first = exits || site->role == PARAMLOG_ROLE_ENTER_ ? PLG_SPAN_VALUES : 0;
     const uint32_t count = first + site->count + exits;
-    refs[0] = refs[first + site->count] = &u64;
-    refs[1] = first ? &u32 : refs[1];
+    /* Only the first `count` are used: those of a scope, the site's own, and an exit's duration. */
+    refs[0] = &u64;
+    refs[1] = &u32;
     for (uint32_t i = 0; i < site->count; i++) {
         refs[first + i] = site_refs + i;
     }
+    refs[first + site->count] = &u64;
     d->layout.own_count = exits ? count : site->role == PARAMLOG_ROLE_MESSAGE_ ? 1 : first;
     d->layout.argument_count = count - d->layout.own_count;
     plg_draft_nodes(d, refs, count);
