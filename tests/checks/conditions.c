@@ -191,6 +191,14 @@ START_TEST(types_and_layouts_are_checked_apart_and_null_fails)
     fails(PARAMLOG_CHECK_SAME_LAYOUT(a, b));
     assert_reported("a has the layout of b\" fault.cause=layout" MATRIX(
         "a", "2x3") " b.shape=2x3 b.dtype=f32 b.layout=tnc");
+    b = a;
+    b.blocking = "";
+    passes(PARAMLOG_CHECK_SAME_LAYOUT(a, b));
+    b.blocking = "aB8b";
+    passes(PARAMLOG_CHECK_SAME_LAYOUT(b, b));
+    fails(PARAMLOG_CHECK_SAME_LAYOUT(a, b));
+    assert_reported("a has the layout of b\" fault.cause=blocking" MATRIX("a", "2x3") MATRIX(
+        "b", "2x3") " b.blocking=aB8b b.padded_shape=2x8 b.outer_strides=[8,8]");
     fails(PARAMLOG_CHECK_SAME_SHAPE(none, NULL));
     assert_reported("none has the shape of NULL\" fault.cause=null_pointer none=null NULL=null");
     fails(PARAMLOG_CHECK_SAME_DTYPE(a, none) || PARAMLOG_CHECK_SAME_LAYOUT(none, a));

@@ -41,7 +41,13 @@ static inline paramlog_fault_ paramlog_same_dtype_(const paramlog_tensor_info *a
 static inline paramlog_fault_ paramlog_same_layout_(const paramlog_tensor_info *a,
                                                     const paramlog_tensor_info *b)
 {
-    return paramlog_fault_of_(!a || !b ? "null_pointer" : a->layout != b->layout ? "layout" : NULL);
+    if (!a || !b || a->layout != b->layout) {
+        return paramlog_fault_of_(a && b ? "layout" : "null_pointer");
+    }
+    return paramlog_fault_of_(
+        __builtin_strcmp(a->blocking ? a->blocking : "", b->blocking ? b->blocking : "") != 0
+            ? "blocking"
+            : NULL);
 }
 
 static inline paramlog_fault_ paramlog_compare_extents_(const paramlog_tensor_info *a,
