@@ -4,6 +4,9 @@
 #include <paramlog/dlpack.h>
 #endif
 #include <string.h>
+#ifdef __cplusplus
+#include <memory>
+#endif
 
 static float numbers[] = {9, 1, 3};
 static int views;
@@ -62,6 +65,23 @@ static void log_dlpack(void)
 #endif
 }
 
+#ifdef __cplusplus
+template <int, int> static paramlog_tensor same(const paramlog_tensor &t)
+{
+    return t;
+}
+#endif
+
+static void log_in_cxx(const paramlog_tensor *t)
+{
+#ifdef __cplusplus
+    const auto owner = std::make_unique<paramlog_tensor>(*t);
+    PARAMLOG_STATS(owner);
+    PARAMLOG_STATS(same<1, 2>(*t), views);
+#endif
+    (void)t;
+}
+
 int main(void)
 {
     struct blob blob = {numbers + 1};
@@ -75,5 +95,6 @@ int main(void)
     PARAMLOG_GRID(handle);
     PARAMLOG_GRID_AT(PARAMLOG_WARN, empty, views);
     log_dlpack();
+    log_in_cxx(&t);
     return views != (PARAMLOG_ENABLED ? 5 : 1);
 }

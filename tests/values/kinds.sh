@@ -21,7 +21,7 @@ fi
 try() {
     "$@" "${flags[@]}" -o off
     ./off || fail "$1: an argument was evaluated with the gate off"
-    ! nm off | grep paramlog || fail "$1: a symbol is left with the gate off"
+    ! nm off | grep -P 'paramlog(?!_tensor)' || fail "$1: a symbol is left with the gate off"
 
     "$@" "${flags[@]}" -DPARAMLOG_ENABLED=1 -L"$top_builddir/.libs" -lparamlog -o on
     LD_LIBRARY_PATH=$top_builddir/.libs ./on 2>log || fail "$1: a view did not run exactly once"
@@ -30,4 +30,15 @@ try() {
     contains "$(<log)" 'handle.batch=0 handle.channel=0 handle.y=0 handle.row="  1.0000  3.0000"'
 }
 try "${c[@]}"
+keys+=' owner same<1,2>(*t)'
 try "${cxx[@]}"
+
+for argument in 't.info' '&t.info' 'data' 'list' 'PARAMLOG_ARRAY(&t, 1)' 'n, t'; do
+    printf '#include <paramlog/values.h>\nparamlog_tensor t, list[2];
+        void f(float *data, int n) { PARAMLOG_STATS(%s); }\n' "$argument" >misuse
+    for language in "${c[*]} -x c" "${cxx[*]}"; do
+        ! $language -DPARAMLOG_ENABLED=1 -I"$top_srcdir/include" -fsyntax-only misuse 2>errors ||
+            fail "$language accepts $argument"
+        contains "$(grep -m1 error: errors)" 'takes a paramlog_tensor'
+    done
+done

@@ -52,10 +52,9 @@ START_TEST(what_is_no_tensor_says_so)
     const paramlog_tensor *missing = NULL;
     PARAMLOG_STATS(missing);
     assert_logged("missing.error=\"the tensor is null\"");
-    PARAMLOG_STATS(plain.info);
-    assert_line_has("plain.info.error=\"not a paramlog_tensor");
-    PARAMLOG_GRID(numbers);
-    assert_line_has("numbers.error=\"not a paramlog_tensor");
+    const paramlog_padding_info described = {0};
+    PARAMLOG_STATS(described);
+    assert_line_has("described.error=\"not a paramlog_tensor");
 }
 END_TEST
 

@@ -4,6 +4,7 @@
 #pragma GCC system_header
 
 #include <paramlog.h>
+#include <paramlog/tensor.h>
 
 #if PARAMLOG_ENABLED
 enum paramlog_task_ { PARAMLOG_TASK_STATS_, PARAMLOG_TASK_GRID_, PARAMLOG_TASK_DUMP_ };
@@ -21,20 +22,58 @@ extern "C"
                            __VA_ARGS__)
 #define PARAMLOG_COUNTED_TASK_(task, level, written, count, ...)                                   \
     __extension__({                                                                                \
-        PARAMLOG_NEEDS_TENSOR_(count);                                                             \
         PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_LINE_, level, written, 0, count,              \
                        __VA_ARGS__);                                                               \
         const int paramlog_level_ = (level);                                                       \
         if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_)) {                            \
-            PARAMLOG_PASS_(paramlog_values_, (&paramlog_here_, paramlog_level_, task), count,      \
-                           __VA_ARGS__);                                                           \
+            PARAMLOG_PASS_TENSOR_((&paramlog_here_, paramlog_level_, task), count, __VA_ARGS__);   \
         }                                                                                          \
         (void)0;                                                                                   \
     })
+
+/* The compiler rejects a type that has no description, and a tensor's info. Where a view leads, the
+ * library finds out. */
+#define PARAMLOG_NO_TENSOR_ "paramlog: this takes a paramlog_tensor, or a type with a view to one"
 #ifdef __cplusplus
-#define PARAMLOG_NEEDS_TENSOR_(count) static_assert(count > 0, "paramlog: this takes a tensor")
+extern "C++" {
+namespace paramlog_cxx_
+{
+namespace
+{
+/* An assignment needs no brackets around its right side, which may have a comma. */
+template <int Form> struct tensor_check {
+    template <class T> const T &operator=(const T &tensor) const
+    {
+        using U = std::remove_cv_t<std::remove_pointer_t<T>>;
+        constexpr family is = standard<U>::is;
+        constexpr bool holds_one = is == family::optional || is == family::owner ||
+                                   is == family::reference || is == family::atomic;
+        static_assert(Form == PARAMLOG_FORM_ONE_ && (is_described<U> || holds_one) &&
+                          !std::is_same<U, paramlog_tensor_info>::value,
+                      PARAMLOG_NO_TENSOR_);
+        return tensor;
+    }
+};
+} // namespace
+} // namespace paramlog_cxx_
+}
+#define PARAMLOG_PASS_TENSOR_(leading, count, tensor, ...)                                         \
+    PARAMLOG_PASS_(paramlog_values_, leading, count,                                               \
+                   PARAMLOG_WITH_PARTS_(PARAMLOG_CHECKED_TENSOR_, ~, tensor) __VA_OPT__(, )        \
+                       __VA_ARGS__)
+#define PARAMLOG_CHECKED_TENSOR_(unused, form, key, e, ...)                                        \
+    ::paramlog_cxx_::tensor_check<form>() = e
 #else
-#define PARAMLOG_NEEDS_TENSOR_(count) _Static_assert(count > 0, "paramlog: this takes a tensor")
+#define PARAMLOG_PASS_TENSOR_(leading, count, ...)                                                 \
+    PARAMLOG_PASS_(paramlog_values_, leading, count, __VA_ARGS__);                                 \
+    __extension__({                                                                                \
+        PARAMLOG_WITH_PARTS_(PARAMLOG_EXPECT_TENSOR_, paramlog_a##count##_,                        \
+                             PARAMLOG_FIRST_(__VA_ARGS__, ~));                                     \
+    })
+#define PARAMLOG_EXPECT_TENSOR_(n, form, ...)                                                      \
+    _Static_assert(form == PARAMLOG_FORM_ONE_ && !n##array && PARAMLOG_IS_DESCRIBED_(n##key) &&    \
+                       !PARAMLOG_SAME_(n##target, paramlog_tensor_info),                           \
+                   PARAMLOG_NO_TENSOR_)
 #endif
 #else
 #define PARAMLOG_TASK_(task, level, written, ...) PARAMLOG_IGNORE_(level, __VA_ARGS__)
