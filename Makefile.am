@@ -47,6 +47,8 @@ include src/local.am
 include src/float/local.am
 include src/tensor/local.am
 include src/cli/local.am
+include src/cli/diff/local.am
+include src/cli/stats/local.am
 include single/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am
@@ -64,4 +66,6 @@ include tests/cxx/local.am
 include tests/values/local.am
 include tests/cli/local.am
 include tests/cli/log/local.am
+include tests/cli/diff/local.am
+include tests/cli/stats/local.am
 include tests/build/local.am

@@ -17,6 +17,9 @@ int plg_grep_main(int argc, char **argv);
 int plg_recover_main(int argc, char **argv);
 int plg_show_main(int argc, char **argv);
 int plg_trace_main(int argc, char **argv);
+int plg_diff_main(int argc, char **argv);
+int plg_recover_main(int argc, char **argv);
+int plg_stats_main(int argc, char **argv);
 
 /* Names the command that later messages come from. */
 void plg_cli_set_command(const char *name);

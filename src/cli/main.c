@@ -25,6 +25,8 @@ static const struct command commands[] = {
     {"show", "print logs as trees, merge them by time, or convert them", "--follow app.log", ALWAYS(plg_show_main)},
     {"grep", "select records by their fields", "'func=conv*' 'conv_info.stride_x>1' app.log", ALWAYS(plg_grep_main)},
     {"trace", "write a timeline for Perfetto", "app.log > trace.json", ALWAYS(plg_trace_main)},
+    {"stats", "count the configurations of each function, and time them", "--sort worst app.log", ALWAYS(plg_stats_main)},
+    {"diff", "find the first call where two runs part", "--rtol 1e-4 good.log bad.log", ALWAYS(plg_diff_main)},
     {"recover", "print the records in a flight recorder's file", "app.rec", ALWAYS(plg_recover_main)},
     {"describe", "write type descriptions from debug information", "conv.o conv_params -o conv_log.h", WITH_LIBDW(plg_describe_main)},
 };

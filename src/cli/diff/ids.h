@@ -1,0 +1,36 @@
+/* Numbers distinct things from 0, by their hashes, so that plain arrays can hold facts of them. */
+#ifndef PLG_IDS_H
+#define PLG_IDS_H
+
+#include "base/span.h"
+
+#include <stdint.h>
+
+#define PLG_NO_ID UINT32_MAX
+
+struct plg_ids {
+    uint64_t *hashes; /* by id */
+    uint32_t *slots;  /* an id plus 1, or 0 */
+    size_t slot_count;
+    uint32_t count;
+};
+
+/* A hash that is new gets the id `count`. `fresh`, unless NULL, says whether it was. */
+uint32_t plg_id_of(struct plg_ids *ids, uint64_t hash, bool *fresh);
+void plg_free_ids(struct plg_ids *ids);
+
+uint64_t plg_hash_text(struct plg_span text);
+/* The hash of a sequence, from that of its start and one more item. */
+uint64_t plg_hash_more(uint64_t hash, uint64_t item);
+
+/* Makes room for item number `count` in an array that only this function has grown. */
+void *plg_grow(void *items, size_t count, size_t size) __attribute__((__returns_nonnull__));
+#define PLG_APPEND(items, count)                                                                   \
+    ((items) = plg_grow(items, count, sizeof *(items)), &(items)[(count)++])
+/* A new array with `byte` in every byte. */
+void *plg_filled(size_t count, size_t size, int byte) __attribute__((__returns_nonnull__));
+
+/* For qsort's comparisons. */
+#define PLG_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+#endif
