@@ -13,13 +13,12 @@ enum { PLG_TROUBLE = 2 };
 /* A command gets its own name as argv[0], and returns the exit status. main() then flushes standard
  * output, and reports a failure to write it. */
 int plg_describe_main(int argc, char **argv);
+int plg_diff_main(int argc, char **argv);
 int plg_grep_main(int argc, char **argv);
 int plg_recover_main(int argc, char **argv);
 int plg_show_main(int argc, char **argv);
-int plg_trace_main(int argc, char **argv);
-int plg_diff_main(int argc, char **argv);
-int plg_recover_main(int argc, char **argv);
 int plg_stats_main(int argc, char **argv);
+int plg_trace_main(int argc, char **argv);
 
 /* Names the command that later messages come from. */
 void plg_cli_set_command(const char *name);
