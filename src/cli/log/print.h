@@ -21,7 +21,7 @@ void plg_append_json(struct plg_buffer *out, const struct plg_entry *entry);
 /* Appends a logfmt value as a JSON string. */
 void plg_append_string(struct plg_buffer *out, struct plg_span value);
 
-/* Appends the entry's tree, or just its row if it continues a grid. */
+/* Appends the entry's tree, indented under the scopes that earlier entries opened. */
 void plg_append_tree(struct plg_buffer *out, const struct plg_entry *entry, bool colour);
 
 #endif

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# lnav reads the times and levels of logfmt by itself, and those of JSON with our format file.
+# lnav reads times and levels with our format file. Bare logfmt never reaches it: see docs/tool.md.
 # shellcheck source=tests/cli/log/common.sh
 source "${top_srcdir:?}/tests/cli/log/common.sh"
 need lnav
@@ -9,10 +9,12 @@ lnav -i "$top_srcdir/src/cli/log/paramlog.json"
 
 second=0
 for level in trace debug info warn error; do
-    line "0$((++second)).123456789" 7 'note="no error"' | sed "s/=info/=$level/"
+    second=$((second + 1))
+    line "0$second.123456789" 7 'note="no error"' | sed "s/=info/=$level/"
 done >levels.log
 paramlog show --format=json levels.log >levels.json
-for log in levels.log levels.json; do
+sed 's/^/web-1 | /' levels.log >prefixed.log
+for log in prefixed.log levels.json; do
     same "$(lnav -n -c ';select log_time, log_level from all_logs' \
         -c ':write-csv-to -' $log </dev/null | tail -n +2)" "\
 2026-01-02 03:04:01.123,trace

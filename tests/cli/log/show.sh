@@ -4,7 +4,7 @@
 source "${top_srcdir:?}/tests/cli/log/common.sh"
 
 same "$(paramlog grep -v 't.nan=*' app.log | tail -n +5 | paramlog show |
-    sed -E 's/[0-9-]+T[0-9:.]+Z //; s/ calls.c:[0-9]+//; s/ pid=.*//; /duration_ns/d')" "\
+    sed -E 's/[0-9-]+T[0-9:.]+Z //; s/ calls.c:[0-9]+//; s/ pid=.*//; s/  . tid=.*//; /duration_ns/d')" "\
 info run enter
   frame = 7
 | info run enter twice
@@ -16,18 +16,11 @@ info run enter
       shape  = 1x2x2x2
       dtype  = f32
       layout = nchw
-    t.batch=0 t.channel=0
-        0 |   1.0000  -2.5000
-        1 |   3.0000   4.0000
-    t.batch=0 t.channel=1
-        0 |   5.0000   6.0000
-        1 |   7.0000      nan
+| t[0,0,0]         |   1.0000  -2.5000
+| t[0,0,1]         |   3.0000   4.0000
+| t[0,1,0]         |   5.0000   6.0000
+| t[0,1,1]         |   7.0000      nan
 info run exit"
-
-# Another thread's row, or the same grid again, gets a heading of its own.
-row='t.batch=0 t.channel=0 t.row="  1"'
-{ line 01.0 1 "${row/ t.row/ t.y=0 t.row}" && line 02.0 2 "${row/ t.row/ t.y=1 t.row}"; } >rows
-same "$(tail -n 1 rows | cat rows - | paramlog show | grep -c ' info f ')" 3
 
 { line 01.5 1 n=1 && line 03.25 1 n=3 && line 05.0 1 n=5; } >a
 { line 02.0 2 n=2 && line 03.3 2 n=4; } >b
