@@ -210,6 +210,28 @@ START_TEST(an_atomic_pointer_is_followed_as_a_plain_one_is)
 }
 END_TEST
 
+struct aligned {
+    _Alignas(64) char byte;
+};
+
+static int print_misalignment(char *buffer, size_t size, const struct aligned *object)
+{
+    return snprintf(buffer, size, "off_by_%d", (int)((uintptr_t)object % 64));
+}
+#define PARAMLOG_PRINTER struct aligned, print_misalignment
+#include <paramlog/describe.h>
+
+START_TEST(each_copy_is_aligned_and_apart_from_its_neighbours)
+{
+    static struct arena arena = {.used = 5};
+    const struct aligned wide = {0};
+    const int8_t a = -1, b = 2;
+    const int16_t c = -3;
+    PARAMLOG(a, wide, a, b, c, arena, PARAMLOG_ARRAY(&c, 1), b);
+    assert_logged("a=-1 wide=off_by_0 a_2=-1 b=2 c=-3 arena.used=5 c_2=[-3] b_2=2");
+}
+END_TEST
+
 static void *log_arena(void *unused)
 {
     static struct arena arena;
@@ -241,4 +263,5 @@ SUITE("described", an_enum_prints_its_first_name_or_else_its_number,
       a_tag_picks_the_member_of_a_union, a_cycle_ends_in_an_address,
       descriptions_compose_in_any_order, a_view_logs_its_result_and_never_gets_null,
       a_printer_gives_one_value_and_never_gets_null, views_and_printers_serve_fields_too,
+      each_copy_is_aligned_and_apart_from_its_neighbours,
       a_struct_larger_than_the_stack_is_read_in_place)

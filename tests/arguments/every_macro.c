@@ -101,5 +101,6 @@ float calls(float f, struct plain p, float (*pointer)(float))
 void matrices(int rows, float matrix[rows][rows], float cube[rows][rows][rows]);
 void matrices(int rows, float matrix[rows][rows], float cube[rows][rows][rows])
 {
-    PARAMLOG(matrix, *matrix, cube, *cube, PARAMLOG_ARRAY(&matrix[0][0], rows * rows));
+    float *restrict first = *matrix;
+    PARAMLOG(&first, matrix, *matrix, cube, *cube, PARAMLOG_ARRAY(&matrix[0][0], rows * rows));
 }

@@ -21,6 +21,9 @@
 
 /* 1 if PARAMLOG_COUNT_ can count the arguments, and otherwise 0. */
 #define PARAMLOG_AT_MOST_MAX_(...)                                                                 \
+    PARAMLOG_JOIN_(PARAMLOG_FITS_IF_, PARAMLOG_ARE_FEW_(__VA_ARGS__))(__VA_ARGS__)
+#define PARAMLOG_FITS_IF_1(...) 1
+#define PARAMLOG_FITS_IF_0(...)                                                                    \
     PARAMLOG_IS_EMPTY_(PARAMLOG_PICK_FROM_(__VA_ARGS__ PARAMLOG_EMPTY_ARGUMENTS_))
 #define PARAMLOG_IS_EMPTY_(...) PARAMLOG_FIRST_(__VA_OPT__(0, ) 1, ~)
 

@@ -32,12 +32,13 @@
  * needs this for a user's expression, and for one that reads PARAMLOG_ANY_. */
 #define PARAMLOG_TYPE_OF_(e) __typeof__(*(1 ? 0 : (__typeof__(e) *)0))
 /* The comma strips qualifiers, decays arrays and functions, and lets a bit-field through. */
-#define PARAMLOG_DECAYED_(e) PARAMLOG_TYPE_OF_(((void)0, (e)))
+#define PARAMLOG_DECAYED_(e) __typeof__(*(1 ? 0 : (__typeof__((void)0, e) *)0))
 /* Under sizeof, gcc does not warn that the built-in promotes a float. */
 #define PARAMLOG_CLASS_(T) ((int)sizeof(char[__builtin_classify_type(PARAMLOG_ANY_(T)) + 2]) - 2)
 #define PARAMLOG_POINTER_CLASS_ 5
 #define PARAMLOG_IS_INTEGER_CLASS_(class) (class >= 1 && class <= 4)
-#define PARAMLOG_IS_POINTER_(T) (PARAMLOG_CLASS_(T) == PARAMLOG_POINTER_CLASS_)
+#define PARAMLOG_IS_POINTER_(T)                                                                    \
+    (sizeof(char[__builtin_classify_type(*(T *)0) + 2]) == PARAMLOG_POINTER_CLASS_ + 2)
 #define PARAMLOG_IS_INTEGER_(T) PARAMLOG_IS_INTEGER_CLASS_(PARAMLOG_CLASS_(T))
 /* What changes as it decays is an array or a function, or for clang something atomic. */
 #ifdef __clang__
@@ -50,7 +51,7 @@
 #endif
 /* What `pointer` points to if the condition holds, and else what `otherwise` does. */
 #define PARAMLOG_POINTEE_IF_(condition, pointer, otherwise)                                        \
-    __typeof__(*(1 ? 0 : (__typeof__(*PARAMLOG_CHOOSE_(condition, *(pointer *)0, otherwise)) *)0))
+    __typeof__(*(1 ? 0 : PARAMLOG_CHOOSE_(condition, *(pointer *)0, otherwise)))
 
 /* Declares what PARAMLOG_REF_ needs, under the prefix n. Each token here is compiled once for every
  * argument and field, which is most of what a call costs to compile.
@@ -78,7 +79,8 @@
         n##sized = n##array && __builtin_constant_p(sizeof(element)) &&                            \
                    !PARAMLOG_SAME_(whole, element[0])                                              \
     };                                                                                             \
-    form##ROW_(n, value, row) typedef PARAMLOG_DECAYED_(*(row *)0) row_value;                      \
+    form##ROW_(n, value, row);                                                                     \
+    typedef PARAMLOG_DECAYED_(*(row *)0) row_value;                                                \
     enum { n##table = PARAMLOG_DECAYS_(row, row_value) && sizeof(row) };                           \
     typedef PARAMLOG_POINTEE_IF_(n##table, row_value, (row *)0) cell;                              \
     typedef PARAMLOG_DECAYED_(*(cell *)0) item;                                                    \
@@ -90,10 +92,10 @@
     typedef PARAMLOG_KEY_TYPE_(n##target) n##key;
 
 #define PARAMLOG_FORM_ONE_ROW_(n, value, row)                                                      \
-    typedef PARAMLOG_POINTEE_IF_(n##sized, value, (value *)0) row;
+    typedef PARAMLOG_POINTEE_IF_(n##sized, value, (value *)0) row
 #define PARAMLOG_FORM_ADDRESS_ROW_(n, value, row)                                                  \
     _Static_assert(n##points, "paramlog: this wrapper takes a pointer or an array");               \
-    typedef value row;
+    typedef value row
 #define PARAMLOG_FORM_SHAPE_ROW_ PARAMLOG_FORM_LIST_ROW_
 #define PARAMLOG_FORM_LIST_ROW_(n, value, row)                                                     \
     _Static_assert(n##points, "paramlog: this wrapper takes a pointer or an array");               \
@@ -101,25 +103,21 @@
     enum { n##typed = !PARAMLOG_SAME_(n##given, void) && __builtin_constant_p(sizeof(n##given)) }; \
     _Static_assert(n##typed,                                                                       \
                    "paramlog: the elements need a type of constant size; cast the pointer");       \
-    typedef __typeof__(*PARAMLOG_CHOOSE_(n##typed, (n##given *)0, "")) row;
+    typedef __typeof__(*PARAMLOG_CHOOSE_(n##typed, (n##given *)0, "")) row
 
 /* An initialiser. `wrapper` is the form, if that does not follow from the type. */
-#define PARAMLOG_REF_(n, wrapper, indirect, framed, offset)                                        \
-    {                                                                                              \
-        PARAMLOG_LOOKUP_(n##key), sizeof(n##cell),                                                 \
-            n##sized ? sizeof(*PARAMLOG_CHOOSE_(n##sized, (n##whole *)0, "")) /                    \
-                           (sizeof(n##row) + !sizeof(n##row))                                      \
-                     : 0,                                                                          \
-            n##table ? sizeof(n##row) / (sizeof(n##cell) + !n##table) : 0,                         \
-            n##deep ? PARAMLOG_KIND_OPAQUE_ : PARAMLOG_KIND_(n##item, n##class),                   \
-            wrapper    ? wrapper                                                                   \
-            : n##sized ? PARAMLOG_FORM_ARRAY_                                                      \
-            : n##array ? PARAMLOG_FORM_ADDRESS_                                                    \
-                       : PARAMLOG_FORM_ONE_,                                                       \
-            indirect, framed, offset                                                               \
-    }
-
 /* clang-format off */
+#define PARAMLOG_REF_(n, wrapper, indirect, framed, offset)                                        \
+    {PARAMLOG_LOOKUP_(n##key),                                                                     \
+     sizeof(n##cell),                                                                              \
+     n##sized ? sizeof(*PARAMLOG_CHOOSE_(n##sized, (n##whole *)0, "")) /                           \
+                (sizeof(n##row) + !sizeof(n##row)) : 0,                                            \
+     n##table ? sizeof(n##row) / (sizeof(n##cell) + !n##table) : 0,                                \
+     n##deep ? PARAMLOG_KIND_OPAQUE_ : PARAMLOG_KIND_(n##item, n##class),                          \
+     wrapper != PARAMLOG_FORM_ONE_ ? wrapper                                                       \
+     : n##sized ? PARAMLOG_FORM_ARRAY_ : n##array ? PARAMLOG_FORM_ADDRESS_ : PARAMLOG_FORM_ONE_,   \
+     indirect, framed, offset}
+
 #define PARAMLOG_KIND_(T, class)                                                                   \
     _Generic(PARAMLOG_ANY_(T), _Bool: PARAMLOG_KIND_BOOL_, char: PARAMLOG_KIND_CHAR_,              \
              char *: PARAMLOG_KIND_STRING_, const char *: PARAMLOG_KIND_STRING_,                   \

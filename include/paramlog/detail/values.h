@@ -34,11 +34,12 @@
     _Static_assert(count <= PARAMLOG_MAX_ARGUMENTS_, "paramlog: at most 64 arguments");            \
     PARAMLOG_EACH_VALUE_(count, PARAMLOG_INSPECT_VALUE_, __VA_ARGS__)
 #define PARAMLOG_INSPECT_VALUE_(n, form, name, e, count, guard, ...)                               \
-    guard##ON_VALUE_ PARAMLOG_EXPECT_KEY_(name) typedef PARAMLOG_DECAYED_(e) n##raw;               \
+    typedef PARAMLOG_DECAYED_(e) n##raw;                                                           \
     enum { n##valid = !PARAMLOG_SAME_(n##raw, void) };                                             \
     _Static_assert(n##valid, "paramlog: a void expression has no value to log");                   \
     typedef PARAMLOG_POINTEE_IF_(n##valid, n##raw *, "") n##value;                                 \
-    PARAMLOG_INSPECT_(n, form, e)
+    PARAMLOG_INSPECT_(n, form, e)                                                                  \
+    PARAMLOG_EXPECT_KEY_(name) guard##ON_VALUE_
 #define PARAMLOG_GUARD_ALWAYS_ON_VALUE_
 #define PARAMLOG_GUARD_NONZERO_ON_VALUE_ PARAMLOG_GUARD_EQUAL_ON_VALUE_
 #define PARAMLOG_GUARD_EQUAL_ON_VALUE_                                                             \
@@ -47,27 +48,25 @@
     __VA_OPT__(_Static_assert(PARAMLOG_FOLDED_(!!__builtin_strchr(#__VA_ARGS__, '"')),             \
                               "paramlog: a key is a string literal");)
 
-/* A pointer loses its type, as a member cannot point to an array of variable length. */
+/* An address is kept as an integer, since a member cannot point to an array of variable length. */
 #define PARAMLOG_IS_LARGE_(n) (sizeof(n##value) > PARAMLOG_COPY_LIMIT_)
 #define PARAMLOG_FRAME_MEMBER_(n, form, ...)                                                       \
     PARAMLOG_BY_FORM_(form, PARAMLOG_SPAN_TYPE_, PARAMLOG_COPY_TYPE_, n) n;
 #define PARAMLOG_SPAN_TYPE_(n) struct paramlog_span_
 #define PARAMLOG_COPY_TYPE_(n)                                                                     \
-    __typeof__(*PARAMLOG_CHOOSE_(n##points || PARAMLOG_IS_LARGE_(n), (const volatile void **)0,    \
-                                 (n##value *)0))
+    __typeof__(*PARAMLOG_CHOOSE_(n##points || PARAMLOG_IS_LARGE_(n), (uintptr_t *)0, (n##value *)0))
 #define PARAMLOG_FRAMED_REF_(n, form, ...)                                                         \
     PARAMLOG_REF_(n, (PARAMLOG_IS_LARGE_(n) ? PARAMLOG_FORM_MAYBE_ : form), 1, 1,                  \
                   __builtin_offsetof(struct paramlog_frame_, n)),
 #define PARAMLOG_FRAME_VALUE_(n, form, key, e, count, ...)                                         \
     PARAMLOG_IF_COUNTED_(form, PARAMLOG_SPAN_, PARAMLOG_COPY_)(n, e, count),
-#define PARAMLOG_SPAN_(n, e, count)                                                                \
-    {                                                                                              \
-        (e), (int64_t)(count)                                                                      \
-    }
+/* clang-format off */
+#define PARAMLOG_SPAN_(n, e, count) {(e), (int64_t)(count)}
 #define PARAMLOG_COPY_(n, e, count)                                                                \
-    PARAMLOG_CHOOSE_(n##points, (const volatile void *)PARAMLOG_CHOOSE_(n##points, (e), 0),        \
-                     PARAMLOG_CHOOSE_(PARAMLOG_IS_LARGE_(n),                                       \
-                                      &PARAMLOG_CHOOSE_(PARAMLOG_IS_LARGE_(n), (e), *""), (e)))
+    PARAMLOG_CHOOSE_(n##points, (uintptr_t)PARAMLOG_CHOOSE_(n##points, (e), 0),                    \
+    PARAMLOG_CHOOSE_(PARAMLOG_IS_LARGE_(n),                                                        \
+                     (uintptr_t)&PARAMLOG_CHOOSE_(PARAMLOG_IS_LARGE_(n), (e), *""), (e)))
+/* clang-format on */
 
 /* For a macro that uses a value besides logging it: PARAMLOG_BIND_ evaluates it into a variable,
  * and PARAMLOG_BOUND_ stands for it afterwards. A constant stays a constant, so that it converts as
