@@ -11,7 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static bool is_safe(struct plg_span text)
 {
     for (size_t length = 1; text.length && length; text = plg_span_from(text, length)) {
-        length = memchr("\"\\\n", text.text[0], 3) ? 1 : plg_plain_character(text);
+        const char c = text.text[0];
+        length = c == '"' || c == '\\' || c == '\n' ? 1 : plg_plain_character(text);
     }
     return !text.length;
 }
