@@ -35,7 +35,7 @@ struct plg_recorder {
 };
 
 /* Needs the registry lock. Returns 0 or an errno value; see plg_create_recorder_file. */
-int plg_open_recorder(char *path, size_t size, struct plg_recorder **recorder);
+int plg_open_recorder(char *path, size_t size, struct plg_recorder **opened);
 
 /* Needs the registry lock. Stores what records depend on; false if there is no room. */
 bool plg_define(struct plg_recorder *recorder, int what, uint32_t plan, struct plg_span bytes);

@@ -75,6 +75,7 @@ static char *put_enum(const struct plg_walk *w, char *out, const unsigned char *
     const uint64_t value = plg_load_integer(bytes, node->size, is_signed);
     const struct plg_enumerator *name = plg_direct_name(w, node, value);
     for (uint32_t i = node->first; !name && i < node->first + node->count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a found name for NULL */
         name = (uint64_t)w->enumerators[i].value == value ? w->enumerators + i : NULL;
     }
     return name ? plg_put_name(w, out, name) : put_integer(out, bytes, node->size, is_signed);

@@ -96,10 +96,11 @@ END_TEST
 
 START_TEST(a_cut_string_ends_on_a_whole_character)
 {
+    static const unsigned char smile[] = {0xf0, 0x9f, 0x98, 0x80};
     static char text[16400];
     for (size_t start = 16380; start <= 16384; start++) {
         memset(text, 'a', sizeof text - 1);
-        memcpy(text + start, "\xf0\x9f\x98\x80", 4);
+        memcpy(text + start, smile, sizeof smile);
         PARAMLOG(text);
         ck_assert_str_eq(new_fields() + strlen("text=\"") + start,
                          start == 16380 ? "\xf0\x9f\x98\x80...\" truncated=true"

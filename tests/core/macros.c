@@ -80,7 +80,10 @@ START_TEST(a_scope_ends_on_every_way_out_and_shows_its_nesting)
 {
     {
         PARAMLOG_SCOPE();
-        ck_assert_int_eq(leave_by(0) + leave_by(1) + PARAMLOG_CALL(leave_by, 2), 3);
+        int sum = leave_by(0);
+        sum += leave_by(1);
+        sum += PARAMLOG_CALL(leave_by, 2);
+        ck_assert_int_eq(sum, 3);
     }
     ck_assert_str_eq(new_events(), "event=enter span_id=1 span_depth=0\n"
                                    "event=enter span_id=2 span_depth=1 way=0\n"
@@ -110,7 +113,8 @@ END_TEST
 
 START_TEST(a_duration_covers_the_call)
 {
-    ck_assert_int_eq(PARAMLOG_CALL(usleep, 20000), 0);
+    const int result = PARAMLOG_CALL(usleep, 20000);
+    ck_assert_int_eq(result, 0);
     ck_assert_int_ge(atoll(strstr(new_lines(), "duration_ns=") + 12), 20000000);
 }
 END_TEST
