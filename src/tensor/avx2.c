@@ -6,6 +6,8 @@
 #include <immintrin.h>
 #include <stdatomic.h>
 
+/* Into the second level of cache, as the chunk at hand fills the first. */
+#define AVX2_PREFETCH(address) __builtin_prefetch((const void *)(address), 0, 2)
 #define WITH_AVX2 __attribute__((target("avx2,fma,f16c")))
 
 static inline WITH_AVX2 __m128i avx2_load_16(const void *from)
@@ -27,7 +29,8 @@ static inline WITH_AVX2 void avx2_add_four(__m256d *sum, __m256d *squares, const
     *squares = _mm256_fmadd_pd(x, x, *squares);
 }
 
-static WITH_AVX2 size_t avx2_add_up(struct plg_sums *s, const plg_f32 *values, size_t count)
+static WITH_AVX2 size_t avx2_add_up(struct plg_sums *s, const plg_f32 *values, size_t count,
+                                    struct plg_ahead ahead)
 {
     /* Subtracting with a multiplication uses units that conversions and sums leave idle. */
     const __m256d one = _mm256_set1_pd(plg_settled(1)), shift = _mm256_set1_pd(s->shift);
@@ -38,7 +41,7 @@ static WITH_AVX2 size_t avx2_add_up(struct plg_sums *s, const plg_f32 *values, s
     size_t at = 0;
     for (; at + 16 <= count; at += 16) {
         const __m256 a = avx2_load_32(values + at), b = avx2_load_32(values + at + 8);
-        __builtin_prefetch((const void *)((uintptr_t)(values + at) + PLG_CHUNK * sizeof *values));
+        AVX2_PREFETCH(ahead.address + at * ahead.code_size);
         min = _mm256_min_ps(min, _mm256_min_ps(a, b));
         max = _mm256_max_ps(max, _mm256_max_ps(a, b));
         zeros -= (__v8si)_mm256_cmp_ps(a, zero, _CMP_EQ_OQ);
@@ -56,6 +59,56 @@ static WITH_AVX2 size_t avx2_add_up(struct plg_sums *s, const plg_f32 *values, s
         s->min = min[i] < s->min ? min[i] : s->min;
         s->max = max[i] > s->max ? max[i] : s->max;
         s->zeros += (size_t)zeros[i];
+    }
+    return at;
+}
+
+static WITH_AVX2 size_t avx2_add_up_bytes(struct plg_byte_sums *s, const uint8_t *codes,
+                                          size_t count)
+{
+    const __m256i flip = _mm256_set1_epi8((char)s->flip),
+                  sought = _mm256_set1_epi8((char)s->sought);
+    const __m256i zero = _mm256_setzero_si256();
+    __m256i min = _mm256_set1_epi8(-1), max = zero, sum = zero, found = zero;
+    __v8su squares = {0};
+    size_t at = 0;
+    for (; at + 32 <= count; at += 32) {
+        const __m256i x = _mm256_loadu_si256((const void *)(codes + at)) ^ flip;
+        const __m256i low = _mm256_unpacklo_epi8(x, zero), high = _mm256_unpackhi_epi8(x, zero);
+        AVX2_PREFETCH((uintptr_t)(codes + at) + PLG_CHUNK_BYTES);
+        min = _mm256_min_epu8(min, x);
+        max = _mm256_max_epu8(max, x);
+        sum += _mm256_sad_epu8(x, zero);
+        found += _mm256_sad_epu8(_mm256_cmpeq_epi8(x, sought), zero); /* 255 for each */
+        squares += (__v8su)_mm256_madd_epi16(low, low) + (__v8su)_mm256_madd_epi16(high, high);
+    }
+    s->sum += (uint32_t)(sum[0] + sum[1] + sum[2] + sum[3]);
+    s->found += (uint32_t)(found[0] + found[1] + found[2] + found[3]) / 255;
+    for (int i = 0; i < 8; i++) {
+        s->squares += squares[i];
+    }
+    for (int i = 0; i < 32; i++) {
+        s->min = ((__v32qu)min)[i] < s->min ? ((__v32qu)min)[i] : s->min;
+        s->max = ((__v32qu)max)[i] > s->max ? ((__v32qu)max)[i] : s->max;
+    }
+    return at;
+}
+
+/* An e5m2 is the top of an f16. An e4m3fn, one bit further down, is an f16 that is 256 times too
+ * small, except for its NaN. */
+static WITH_AVX2 size_t avx2_widen_f8(float *out, const uint8_t *codes, size_t count,
+                                      bool is_e4m3fn)
+{
+    const __m256 factor = _mm256_set1_ps(is_e4m3fn ? 256 : 1);
+    size_t at = 0;
+    for (; at + 16 <= count; at += 16) {
+        const __v16hu wide = (__v16hu)_mm256_cvtepi8_epi16(avx2_load_16(codes + at));
+        const __m256i halves =
+            (__m256i)(is_e4m3fn ? (wide << 7 & 0xbf80) | (__v16hu)((wide & 0x7f) == 0x7f)
+                                : wide << 8);
+        _mm256_storeu_ps(out + at, _mm256_cvtph_ps(_mm256_castsi256_si128(halves)) * factor);
+        _mm256_storeu_ps(out + at + 8,
+                         _mm256_cvtph_ps(_mm256_extracti128_si256(halves, 1)) * factor);
     }
     return at;
 }
@@ -116,15 +169,21 @@ static inline WITH_AVX2 void avx2_end_block(void *lanes, __v4du products, __v4du
 {
     const __v4du swapped = (__v4du)_mm256_shuffle_epi32((__m256i)words, _MM_SHUFFLE(1, 0, 3, 2));
     const __v4du sum = avx2_load_words(lanes) + products + swapped;
-    _mm256_storeu_si256(lanes,
-                        (__m256i)((sum ^ sum >> 47 ^ avx2_load_words(key)) * PLG_XXH3_SCRAMBLER));
+    const __v4du mixed = sum ^ sum >> 47 ^ avx2_load_words(key);
+    /* Left to itself, gcc makes this product from a dozen shifts and sums. */
+    const __m256i scrambler = _mm256_set1_epi64x(PLG_XXH3_SCRAMBLER);
+    const __v4du low = (__v4du)_mm256_mul_epu32((__m256i)mixed, scrambler);
+    const __v4du high = (__v4du)_mm256_mul_epu32((__m256i)(mixed >> 32), scrambler);
+    _mm256_storeu_si256(lanes, (__m256i)(low + (high << 32)));
 }
 
 static WITH_AVX2 void avx2_hash_block(uint64_t lanes[8], const uint8_t *block, const uint8_t *key)
 {
     __v4du products[2] = {{0}}, words[2] = {{0}};
+#pragma GCC unroll 4
     for (size_t at = 0; at < PLG_XXH3_BLOCK; at += PLG_XXH3_STRIPE) {
-        const __v4du a = avx2_load_words(block + at), b = avx2_load_words(block + at + 32);
+        __v4du a = avx2_load_words(block + at), b = avx2_load_words(block + at + 32);
+        __asm__("" : "+x"(a), "+x"(b)); /* or each is loaded twice */
         words[0] += a;
         words[1] += b;
         products[0] += avx2_multiply_halves(a ^ avx2_load_words(key + at / 8));
@@ -148,9 +207,9 @@ static bool processor_has_avx2(void)
 
 const struct plg_vector_loops *plg_vector_loops(void)
 {
-    static const struct plg_vector_loops loops = {avx2_add_up,     avx2_widen_f16,
-                                                  avx2_widen_bf16, avx2_widen_bytes,
-                                                  avx2_rescale,    avx2_hash_block};
+    static const struct plg_vector_loops loops = {
+        avx2_add_up,     avx2_add_up_bytes, avx2_widen_f8, avx2_widen_f16,
+        avx2_widen_bf16, avx2_widen_bytes,  avx2_rescale,  avx2_hash_block};
     /* 0 until asked, which is slow in a virtual machine. Relaxed: every thread finds the same. */
     static atomic_int answer;
     if (!atomic_load_explicit(&answer, memory_order_relaxed)) {

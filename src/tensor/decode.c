@@ -5,7 +5,12 @@ static void widen_floats(const struct plg_reader *r, float *out, const void *cod
 {
     plg_u32 *bits = (plg_u32 *)out;
     if (r->code_size == 1) {
-        for (size_t i = 0; i < count; i++) {
+        const paramlog_data_type dtype = r->tensor->info.dtype;
+        const bool is_e4m3fn = dtype == PARAMLOG_F8_E4M3FN;
+        size_t i = r->vector && (is_e4m3fn || dtype == PARAMLOG_F8_E5M2)
+                       ? r->vector->widen_f8(out, codes, count, is_e4m3fn)
+                       : 0;
+        for (; i < count; i++) {
             bits[i] = r->widened[((const uint8_t *)codes)[i]];
         }
         return;

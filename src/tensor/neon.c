@@ -9,7 +9,8 @@ static inline void neon_add_two(float64x2_t *sum, float64x2_t *squares, float64x
     *squares = vfmaq_f64(*squares, x, x);
 }
 
-static size_t neon_add_up(struct plg_sums *s, const plg_f32 *values, size_t count)
+static size_t neon_add_up(struct plg_sums *s, const plg_f32 *values, size_t count,
+                          struct plg_ahead ahead)
 {
     const float64x2_t shift = vdupq_n_f64(s->shift);
     float64x2_t sum[4] = {{0}}, squares[4] = {{0}};
@@ -19,6 +20,7 @@ static size_t neon_add_up(struct plg_sums *s, const plg_f32 *values, size_t coun
     for (; at + 8 <= count; at += 8) {
         const float32x4_t a = vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)(values + at)));
         const float32x4_t b = vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)(values + at + 4)));
+        __builtin_prefetch((const void *)(ahead.address + at * ahead.code_size));
         min = vminq_f32(min, vminq_f32(a, b));
         max = vmaxq_f32(max, vmaxq_f32(a, b));
         zeros = vsubq_u32(zeros, vaddq_u32(vceqzq_f32(a), vceqzq_f32(b)));
@@ -32,6 +34,47 @@ static size_t neon_add_up(struct plg_sums *s, const plg_f32 *values, size_t coun
     s->min = vminvq_f32(min);
     s->max = vmaxvq_f32(max);
     s->zeros += vaddvq_u32(zeros);
+    return at;
+}
+
+static size_t neon_add_up_bytes(struct plg_byte_sums *s, const uint8_t *codes, size_t count)
+{
+    const uint8x16_t flip = vdupq_n_u8(s->flip), sought = vdupq_n_u8(s->sought);
+    uint8x16_t min = vdupq_n_u8(s->min), max = vdupq_n_u8(s->max);
+    uint16x8_t found = vdupq_n_u16(0);
+    uint32x4_t sum = vdupq_n_u32(0), squares = vdupq_n_u32(0);
+    size_t at = 0;
+    for (; at + 16 <= count; at += 16) {
+        const uint8x16_t x = vld1q_u8(codes + at) ^ flip;
+        min = vminq_u8(min, x);
+        max = vmaxq_u8(max, x);
+        found = vpadalq_u8(found, vshrq_n_u8(vceqq_u8(x, sought), 7));
+        sum = vpadalq_u16(sum, vpaddlq_u8(x));
+        squares +=
+            vpadalq_u16(vpaddlq_u16(vmull_u8(vget_low_u8(x), vget_low_u8(x))), vmull_high_u8(x, x));
+    }
+    s->min = vminvq_u8(min);
+    s->max = vmaxvq_u8(max);
+    s->found += vaddlvq_u16(found);
+    s->sum += vaddvq_u32(sum);
+    s->squares += vaddvq_u32(squares);
+    return at;
+}
+
+/* By way of f16, as in avx2.c. */
+static size_t neon_widen_f8(float *out, const uint8_t *codes, size_t count, bool is_e4m3fn)
+{
+    const float factor = is_e4m3fn ? 256 : 1;
+    size_t at = 0;
+    for (; at + 8 <= count; at += 8) {
+        const uint16x8_t wide =
+            vreinterpretq_u16_s16(vmovl_s8(vreinterpret_s8_u8(vld1_u8(codes + at))));
+        const float16x8_t halves = vreinterpretq_f16_u16(
+            is_e4m3fn ? (wide << 7 & 0xbf80) | vceqq_u16(wide & 0x7f, vdupq_n_u16(0x7f))
+                      : wide << 8);
+        vst1q_f32(out + at, vcvt_f32_f16(vget_low_f16(halves)) * factor);
+        vst1q_f32(out + at + 4, vcvt_high_f32_f16(halves) * factor);
+    }
     return at;
 }
 
@@ -99,9 +142,9 @@ static void neon_hash_block(uint64_t lanes[8], const uint8_t *block, const uint8
 
 const struct plg_vector_loops *plg_vector_loops(void)
 {
-    static const struct plg_vector_loops loops = {neon_add_up,     neon_widen_f16,
-                                                  neon_widen_bf16, neon_widen_bytes,
-                                                  neon_rescale,    neon_hash_block};
+    static const struct plg_vector_loops loops = {
+        neon_add_up,     neon_add_up_bytes, neon_widen_f8, neon_widen_f16,
+        neon_widen_bf16, neon_widen_bytes,  neon_rescale,  neon_hash_block};
     return &loops;
 }
 #endif

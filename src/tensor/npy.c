@@ -49,7 +49,7 @@ int plg_write_npy(struct plg_dump_file *file, const char *path, int64_t budget,
                     budget);
     plg_append_to_file(file, header, header_size);
     for (int64_t first = 0; first < r->geometry.count && !file->error; first += PLG_CHUNK) {
-        const size_t count = plg_chunk_at(r, first);
+        const size_t count = plg_chunk_at(r, first, PLG_CHUNK);
         const void *codes = plg_read_codes(r, first, count);
         plg_append_to_file(file, as_stored ? codes : plg_decode(r, codes, first, count),
                            count * item_size);

@@ -6,7 +6,9 @@
 #include "tensor/geometry.h"
 #include "tensor/vector.h"
 
-#define PLG_CHUNK 2048
+/* In bytes, and in elements of the widest type. */
+#define PLG_CHUNK_BYTES 16384
+#define PLG_CHUNK (PLG_CHUNK_BYTES / 8)
 
 struct plg_reader {
     const paramlog_tensor *tensor;
@@ -27,18 +29,18 @@ struct plg_reader {
 const char *plg_open_tensor(struct plg_reader *reader, const paramlog_tensor *tensor);
 const char *plg_attach_data(struct plg_reader *reader, const void *data);
 
-/* Up to PLG_CHUNK elements as stored, side by side and valid until the next call. A bool is 0 or 1,
- * and an element of under 8 bits fills a byte, with its sign if it is an integer. */
+/* Elements as stored, side by side and valid until the next call. A bool is 0 or 1, and an element
+ * of under 8 bits fills a byte, with its sign if it is an integer. */
 const void *plg_read_codes(struct plg_reader *reader, int64_t first, size_t count);
 
-/* The real values of those codes, in the reader's domain. */
+/* The real values of those codes, in the reader's domain. Both must fit in PLG_CHUNK_BYTES. */
 const void *plg_decode(struct plg_reader *reader, const void *codes, int64_t first, size_t count);
 
 /* The size of the chunk that starts at `first`. */
-static inline size_t plg_chunk_at(const struct plg_reader *reader, int64_t first)
+static inline size_t plg_chunk_at(const struct plg_reader *reader, int64_t first, int64_t most)
 {
     const int64_t left = reader->geometry.count - first;
-    return (size_t)(left < PLG_CHUNK ? left : PLG_CHUNK);
+    return (size_t)(left < most ? left : most);
 }
 
 #endif

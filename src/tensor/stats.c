@@ -10,6 +10,7 @@ struct tally {
     struct plg_reader *reader;
     struct plg_moments moments;
     int64_t position; /* of the chunk at hand */
+    struct plg_ahead ahead;
 };
 
 /* Counts NaNs and infinities, and moves the other values to the reader's buffer. */
@@ -44,10 +45,11 @@ static struct plg_part part_of(size_t count, double shift, double sum, double sq
     return (struct plg_part){(int64_t)count, 0, shift, sum, squares - sum * sum / (double)count};
 }
 
-static struct plg_sums add_up_f32(const struct plg_reader *r, const plg_f32 *values, size_t count)
+static struct plg_sums add_up_f32(const struct tally *t, const plg_f32 *values, size_t count)
 {
+    const struct plg_vector_loops *vector = t->reader->vector;
     struct plg_sums s = {.shift = (double)values[0], .min = values[0], .max = values[0]};
-    for (size_t i = r->vector ? r->vector->add_up(&s, values, count) : 0; i < count; i++) {
+    for (size_t i = vector ? vector->add_up(&s, values, count, t->ahead) : 0; i < count; i++) {
         const double x = (double)values[i] - s.shift;
         s.sum += x;
         s.squares += x * x;
@@ -58,23 +60,74 @@ static struct plg_sums add_up_f32(const struct plg_reader *r, const plg_f32 *val
     return s;
 }
 
+/* Comes before the chunk's part is added. */
+static void note_f32_range(struct tally *t, float min, float max)
+{
+    struct plg_stats *stats = t->stats;
+    const bool first = !t->moments.all.count;
+    stats->min.f32 = first || min < stats->min.f32 ? min : stats->min.f32;
+    stats->max.f32 = first || max > stats->max.f32 ? max : stats->max.f32;
+}
+
 /* Most chunks are all finite, so the sums come first and tell whether to look. */
 static void tally_f32(struct tally *t, const plg_f32 *values, size_t count)
 {
-    struct plg_sums s = add_up_f32(t->reader, values, count);
+    struct plg_sums s = add_up_f32(t, values, count);
     if (!plg_is_finite(s.sum)) {
         count = keep_finite(t, values, count, false);
         if (!count) {
             return;
         }
-        s = add_up_f32(t->reader, (const plg_f32 *)t->reader->values, count);
+        s = add_up_f32(t, (const plg_f32 *)t->reader->values, count);
     }
-    struct plg_stats *stats = t->stats;
-    const bool first = !t->moments.all.count;
-    stats->min.f32 = first || s.min < stats->min.f32 ? s.min : stats->min.f32;
-    stats->max.f32 = first || s.max > stats->max.f32 ? s.max : stats->max.f32;
-    stats->zero += (int64_t)s.zeros;
+    note_f32_range(t, s.min, s.max);
+    t->stats->zero += (int64_t)s.zeros;
     plg_add_part(&t->moments, part_of(count, s.shift, s.sum, s.squares));
+}
+
+static float scale_of(const paramlog_quantization_info *q)
+{
+    return q->scale_count ? q->scale[0] : 1;
+}
+
+static int32_t offset_of(const paramlog_quantization_info *q)
+{
+    return q->offset_count ? q->offset[0] : 0;
+}
+
+/* Integers of a byte are summed as they are, exactly, and scaled at the end. That takes a scale
+ * that makes no value infinite or zero, and an offset that leaves each exact in a float. */
+static bool sums_bytes(const struct plg_reader *r)
+{
+    const paramlog_quantization_info *q = &r->tensor->info.quantization;
+    const uint64_t scale = plg_bits_of((double)scale_of(q));
+    return r->code_size == 1 && !plg_is_float(r->type) && r->channels == 1 &&
+           scale >= plg_bits_of(0x1p-100) && scale <= plg_bits_of(0x1p100) &&
+           offset_of(q) > -(1 << 16) && offset_of(q) < 1 << 16;
+}
+
+static void tally_bytes(struct tally *t, const uint8_t *codes, size_t count)
+{
+    const struct plg_reader *r = t->reader;
+    const paramlog_quantization_info *q = &r->tensor->info.quantization;
+    const uint8_t flip = r->type->encoding == PLG_CODE_SIGNED ? 0x80 : 0;
+    const int32_t zero = offset_of(q) + flip;
+    struct plg_byte_sums s = {.flip = flip, .sought = (uint8_t)zero, .min = UINT8_MAX};
+    for (size_t i = r->vector ? r->vector->add_up_bytes(&s, codes, count) : 0; i < count; i++) {
+        const uint8_t code = codes[i] ^ flip;
+        s.sum += code;
+        s.squares += (uint32_t)code * code;
+        s.min = code < s.min ? code : s.min;
+        s.max = code > s.max ? code : s.max;
+        s.found += code == s.sought;
+    }
+    note_f32_range(t, (float)(s.min - zero) * scale_of(q), (float)(s.max - zero) * scale_of(q));
+    t->stats->zero += zero == s.sought ? s.found : 0;
+    const int64_t n = (int64_t)count, sum = s.sum;
+    plg_add_part(&t->moments,
+                 (struct plg_part){.count = n,
+                                   .sum = (double)(sum - n * zero),
+                                   .spread = (double)(n * s.squares - sum * sum) / (double)n});
 }
 
 static void tally_f64(struct tally *t, const void *given, size_t count)
@@ -160,18 +213,34 @@ static void drop_sign_of_zero(union plg_number *number, enum plg_domain domain)
 }
 
 static void finish_moments(struct plg_stats *stats, const struct plg_moments *moments,
-                           enum plg_domain domain)
+                           enum plg_domain domain, double scale)
 {
     drop_sign_of_zero(&stats->min, domain);
     drop_sign_of_zero(&stats->max, domain);
     const double min = as_double(stats->min, domain), max = as_double(stats->max, domain);
-    const double mean = plg_mean(moments);
+    const double mean = plg_mean(moments) * scale;
     stats->mean = mean < min ? min : mean > max ? max : mean;
-    stats->deviation = plg_deviation(moments);
+    stats->deviation = plg_deviation(moments) * scale;
+}
+
+static void tally_values(struct tally *t, const void *codes, size_t count)
+{
+    struct plg_reader *r = t->reader;
+    const void *values = plg_decode(r, codes, t->position, count);
+    if (r->domain == PLG_AS_F32) {
+        t->ahead = (struct plg_ahead){(uintptr_t)codes + count * r->code_size, r->code_size};
+        tally_f32(t, values, count);
+    } else if (r->domain == PLG_AS_F64) {
+        tally_f64(t, values, count);
+    } else {
+        tally_integers(t, values, count);
+    }
 }
 
 void plg_take_stats(struct plg_stats *stats, struct plg_reader *reader)
 {
+    const bool as_bytes = sums_bytes(reader);
+    const int64_t chunk = PLG_CHUNK_BYTES / (as_bytes ? 1 : reader->domain == PLG_AS_F32 ? 4 : 8);
     struct tally t = {.stats = stats, .reader = reader};
     struct plg_xxh3 hash;
     memset(stats, 0, sizeof *stats);
@@ -179,25 +248,23 @@ void plg_take_stats(struct plg_stats *stats, struct plg_reader *reader)
     if (!reader->geometry.count) {
         stats->hash = plg_finish_xxh3(&hash, "", 0);
     }
-    for (; t.position < reader->geometry.count; t.position += PLG_CHUNK) {
-        const size_t count = plg_chunk_at(reader, t.position);
+    for (; t.position < reader->geometry.count; t.position += chunk) {
+        const size_t count = plg_chunk_at(reader, t.position, chunk);
         const void *codes = plg_read_codes(reader, t.position, count);
-        if (t.position + PLG_CHUNK < reader->geometry.count) {
+        if (t.position + chunk < reader->geometry.count) {
             plg_add_xxh3(&hash, codes, count * reader->code_size);
         } else {
             stats->hash = plg_finish_xxh3(&hash, codes, count * reader->code_size);
         }
-        const void *values = plg_decode(reader, codes, t.position, count);
-        if (reader->domain == PLG_AS_F32) {
-            tally_f32(&t, values, count);
-        } else if (reader->domain == PLG_AS_F64) {
-            tally_f64(&t, values, count);
+        if (as_bytes) {
+            tally_bytes(&t, codes, count);
         } else {
-            tally_integers(&t, values, count);
+            tally_values(&t, codes, count);
         }
     }
     stats->finite = t.moments.all.count;
     if (stats->finite) {
-        finish_moments(stats, &t.moments, reader->domain);
+        finish_moments(stats, &t.moments, reader->domain,
+                       as_bytes ? (double)scale_of(&reader->tensor->info.quantization) : 1);
     }
 }

@@ -13,8 +13,27 @@ struct plg_sums {
     size_t zeros;
 };
 
+/* Of at most 65536 bytes, each xored with `flip`. */
+struct plg_byte_sums {
+    uint8_t flip;
+    uint8_t sought;
+    uint8_t min, max;
+    uint32_t sum, squares;
+    uint32_t found; /* how many equal `sought` */
+};
+
+/* Where the next codes probably are, so that memory can deliver them while these are summed. */
+struct plg_ahead {
+    uintptr_t address;
+    size_t code_size;
+};
+
 struct plg_vector_loops {
-    size_t (*add_up)(struct plg_sums *sums, const plg_f32 *values, size_t count);
+    size_t (*add_up)(struct plg_sums *sums, const plg_f32 *values, size_t count,
+                     struct plg_ahead ahead);
+    size_t (*add_up_bytes)(struct plg_byte_sums *sums, const uint8_t *codes, size_t count);
+    /* For e4m3fn, or else e5m2. A NaN may have any payload. */
+    size_t (*widen_f8)(float *out, const uint8_t *codes, size_t count, bool is_e4m3fn);
     size_t (*widen_f16)(float *out, const plg_u16 *codes, size_t count);
     size_t (*widen_bf16)(float *out, const plg_u16 *codes, size_t count);
     size_t (*widen_bytes)(float *out, const uint8_t *codes, size_t count, bool is_signed);

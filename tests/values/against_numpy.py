@@ -57,7 +57,8 @@ def quantize(rng, values):
 
 
 class AgainstNumpy(DriverTest):
-    def check_stats(self, line, values):
+    def check_stats(self, line, values, rounding):
+        """`rounding` is how far, relatively, a value may be from the one that is summed."""
         self.assertNotIn("error", line)
         self.assertEqual([line["nan"], line["inf"], line["zero"]],
                          [np.isnan(values).sum(), np.isinf(values).sum(), (values == 0).sum()])
@@ -70,16 +71,17 @@ class AgainstNumpy(DriverTest):
         read = finite.dtype.type
         self.assertEqual([read(line["min"]), read(line["max"])], [finite.min(), finite.max()])
         wide = finite.astype(np.longdouble)
-        self.assertLessEqual(abs(float(line["mean"]) - wide.mean()), 1e-12 * abs(wide).max())
+        self.assertLessEqual(abs(float(line["mean"]) - wide.mean()), (1e-12 + rounding) * abs(wide).max())
         self.assertLessEqual(abs(float(line["std"]) - wide.std()),
-                             1e-10 * wide.std() + 1e-18 * abs(wide).max())
+                             1e-10 * wide.std() + (1e-18 + rounding) * abs(wide).max())
 
     def check_cases(self, cases):
         lines = self.run_driver("set dump_dir out " + "".join(case[0] + "dump\n" for case in cases))
         self.assertEqual(len(lines), len(cases))
         for line, (script, hashed, values) in zip(lines, cases):
             with self.subTest(script[:300]):
-                self.check_stats(line, values)
+                scales_sums = hashed.itemsize == 1 and "quantization" in line
+                self.check_stats(line, values, 2**-24 * scales_sums)
                 self.assertEqual(line["hash"], hash_of(hashed))
                 loaded = np.load(line["file"])
                 self.assertEqual((loaded.dtype, loaded.shape), (values.dtype, values.shape))
@@ -120,6 +122,22 @@ class AgainstNumpy(DriverTest):
                   np.array([2**64 - 1, 0], "u8"), np.array([-2**63, 2**63 - 1], "i8")]
         self.check_cases([(self.dense(a), a, a) for a in arrays])
 
+    def test_bytes_with_any_scale_and_offset(self):
+        cases = []
+        for codes in np.full(40000, 255, "u1"), np.full(40000, -128, "i1"), np.arange(40000).astype("i1"):
+            for scale, offset in [(1, 0), (0.1, 3), (0.1, 259), (2, -2**31), (-0.5, 1), (0, 1), (3e38, 0),
+                                  (1e-45, 0), (np.nan, 0)]:
+                scale = np.float32(scale)
+                script = self.dense(codes) + words("scale 1", scale.view("u4"), "zero_point 1", offset)
+                cases.append((script, codes, (codes.astype("f4") - np.float32(offset)) * scale))
+        self.check_cases(cases)
+
+    def test_quantized_bytes_are_summed_before_they_are_rounded(self):
+        codes, scale = np.random.default_rng(5).integers(0, 256, 50000, "u1"), np.float32(0.1)
+        line, = self.run_driver(self.dense(codes) + words("scale 1", scale.view("u4"), "zero_point 1 7 stats"))
+        real = (codes.astype("f8") - 7) * float(scale)
+        np.testing.assert_allclose([line["mean"], line["std"]], [real.mean(), real.std()], rtol=1e-14)
+
     def test_a_large_mean_does_not_hide_a_small_spread(self):
         noise = np.random.default_rng(2).integers(0, 4, 10000)
         arrays = [(2.0**23 + noise).astype("f4"), 2.0**52 + noise, 2**62 + noise, -2**62 + noise]
@@ -134,8 +152,8 @@ class AgainstNumpy(DriverTest):
             self.assertEqual([line["mean"], line["std"]], [a.mean(dtype="f8"), a.std(dtype="f8")])
 
     def test_the_hash_of_every_short_length_and_around_each_block(self):
-        data = np.random.default_rng(4).integers(0, 256, 4200, "u1")
-        sizes = [*range(330), *(block + n for block in (1024, 2048, 4096) for n in range(-66, 67))]
+        data = np.random.default_rng(4).integers(0, 256, 16500, "u1")
+        sizes = [*range(330), *(block + n for block in (1024, 2048, 16384) for n in range(-66, 67))]
         lines = self.run_driver(self.dense(data) + "".join(f"shape 1 {n} stats " for n in sizes))
         self.assertEqual([line["hash"] for line in lines], [hash_of(data[:n]) for n in sizes])
 

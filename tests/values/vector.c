@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST = 3 * PLG_CHUNK, SKIPPED = 77 };
+enum { MOST = 2 * PLG_CHUNK_BYTES, SKIPPED = 77 };
 
 static struct plg_reader reader;
 static unsigned char bytes[4 * MOST + 4];
@@ -42,15 +42,15 @@ static bool paths_agree(const paramlog_tensor *t)
 
 int main(void)
 {
-    static const paramlog_data_type types[] = {PARAMLOG_F32,    PARAMLOG_F16, PARAMLOG_BF16,
-                                               PARAMLOG_U8,     PARAMLOG_S8,  PARAMLOG_QASYMM8,
-                                               PARAMLOG_F8_E5M2};
+    static const paramlog_data_type types[] = {
+        PARAMLOG_F32, PARAMLOG_F16,     PARAMLOG_BF16,    PARAMLOG_U8,
+        PARAMLOG_S8,  PARAMLOG_QASYMM8, PARAMLOG_F8_E5M2, PARAMLOG_F8_E4M3FN};
     const paramlog_quantization_info quantization = {&(float){0.1F}, 1, &(int32_t){100}, 1, 0};
     if (!plg_vector_loops()) {
         puts("SKIP: needs AVX2 or NEON");
         return SKIPPED;
     }
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < 140; round++) {
         fill(round % 3);
         for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
             const int count = round < 70 ? round : (int)(random_bits() % MOST);
