@@ -69,3 +69,4 @@ include tests/cli/log/local.am
 include tests/cli/diff/local.am
 include tests/cli/stats/local.am
 include tests/build/local.am
+include tests/platforms/local.am

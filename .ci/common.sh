@@ -45,6 +45,7 @@ missing_packages() {
     demo) wanted=" demo " ;;
     check) wanted=" demo check " ;;
     ci) wanted=" demo check ci " ;;
+    platforms) wanted=" demo check ci platforms " ;;
     esac
     while read -r package group probe; do
         if [[ $package != '#'* && $wanted == *" $group "* ]]; then

@@ -1,0 +1,120 @@
+#!/usr/bin/env bash
+# Builds and runs the tests on other compilers, C libraries and processors: `make check-platforms`.
+#     run.sh [PLATFORM...]      all, if none is named
+# It needs Debian 12 on x86-64, and micromamba. It works under build-platforms/.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+source .ci/common.sh
+top=$PWD
+work=$top/build-platforms
+platforms=(aarch64 arm musl gcc-9 gcc-16 clang-13 clang-19)
+
+# Each sets `arguments` for configure. With `own_libraries`, Debian's do not fit, so Check is built
+# from source and the other optional packages are left out.
+platform_aarch64() { cross aarch64-linux-gnu qemu-aarch64; }
+platform_arm() { cross arm-linux-gnueabihf qemu-arm; }
+platform_musl() { arguments=(CC=musl-gcc pl_cv_cxx17=no) own_libraries=yes; }
+platform_gcc-9() { conda_gcc 9; }
+platform_gcc-16() { conda_gcc 16; }
+platform_clang-13() { arguments=(CC=clang-13 CXX=clang++-13); }
+platform_clang-19() { arguments=(CC=clang-19 CXX=clang++-19); }
+
+# QEMU looks for each absolute path under its prefix first. That gives programs their C library, and
+# a kernel that vouches for the counter.
+cross() {
+    local root=$work/$1-root clock=sys/devices/system/clocksource/clocksource0
+    mkdir -p "$root/$clock"
+    echo 'arch_sys_counter ' >"$root/$clock/available_clocksource"
+    ln -sfn "/usr/$1/lib" "$root/lib"
+    arguments=(--host="$1") own_libraries=yes emulator="$2 -L $root"
+}
+
+# These come with an old glibc to link against.
+conda_gcc() {
+    local prefix=$top/build-conda/gcc-$1
+    local tools=$prefix/bin/x86_64-conda-linux-gnu
+    [[ -x $tools-g++ ]] || conda_install "$prefix" "gxx_impl_linux-64=$1"
+    arguments=(CC="$tools-gcc" CXX="$tools-g++") own_libraries=yes
+    link_flags=-Wl,-rpath,$prefix/lib
+}
+
+# From Debian's source package, with package lists of our own.
+fetch_check() {
+    local state=$work/apt
+    local options=(-qq -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state"
+        -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=-)
+    mkdir -p "$state/lists/partial" "$work/check-source"
+    # shellcheck disable=SC2016 # apt's own variables
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' |
+        sort -u >"$state/sources.list"
+    cd "$state"
+    quietly apt-get "${options[@]}" update
+    quietly apt-get "${options[@]}" source --download-only check
+    tar -xf check_*.orig.tar.* -C "$work/check-source" --strip-components=1
+    cd "$work/check-source"
+    quietly autoreconf --install
+}
+
+# build_check PREFIX
+build_check() {
+    [[ -x $work/check-source/configure ]] || (fetch_check)
+    say "Building Check"
+    mkdir -p "$1/objects"
+    cd "$1/objects"
+    quietly "$work/check-source/configure" --prefix="$1" --disable-shared --with-pic \
+        --disable-subunit --disable-build-docs "${arguments[@]}" CFLAGS=-O1
+    quietly make_in . install SUBDIRS='lib src'
+}
+
+# Tests start programs too, so each becomes a script that starts the emulator.
+wrap_programs() {
+    local program
+    while read -r program; do
+        if [[ $(head -c 4 "$program") == $'\x7fELF' ]]; then
+            mv "$program" "$program.elf"
+            printf '#!/bin/sh\nexec %s %s "$@"\n' "$emulator" "$program.elf" >"$program"
+            chmod +x "$program"
+        fi
+    done < <(find "$1" -type f -executable ! -name '*.*')
+}
+
+run_platform() {
+    local arguments own_libraries='' emulator='' link_flags='' directory=$work/$1
+    "platform_$1"
+    if [[ $own_libraries ]]; then
+        export CPPFLAGS="-isystem $directory-check/include"
+        export PKG_CONFIG_LIBDIR=$directory-check/lib/pkgconfig
+        [[ -f $PKG_CONFIG_LIBDIR/check.pc ]] || (build_check "$directory-check")
+    fi
+    say "Building for $1"
+    mkdir -p "$directory"
+    cd "$directory"
+    # With -no-install, libtool makes real programs, not scripts that start them.
+    [[ -f Makefile ]] || quietly "$top/configure" --enable-logging --enable-werror --with-check \
+        "${arguments[@]}" CFLAGS=-O2 CXXFLAGS=-O0 LDFLAGS="$link_flags"
+    quietly make_in . --keep-going check TESTS= check_DATA= LDFLAGS="$link_flags -no-install"
+    [[ -z $emulator ]] || wrap_programs "$directory"
+    make_in . check-portable check_DATA=
+}
+
+(($# > 0)) || set -- "${platforms[@]}"
+for name; do
+    declare -F "platform_$name" >/dev/null || die "no platform '$name': choose from ${platforms[*]}"
+done
+install_packages platforms || die "cannot run without these"
+[[ -x configure ]] || quietly autoreconf --install
+
+summary=()
+for name; do
+    # Not `run_platform || ...`, which would turn -e off inside it.
+    set +e
+    (
+        set -e
+        run_platform "$name"
+    )
+    status=$?
+    set -e
+    summary+=("$name $( ((status == 0)) && echo passed || echo FAILED)")
+done
+printf '%s\n' "${summary[@]}"
+[[ ${summary[*]} != *FAILED* ]]
