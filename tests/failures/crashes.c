@@ -112,10 +112,10 @@ START_TEST(a_crash_still_dumps_core)
     char pattern[8] = "";
     struct rlimit core;
     const int fd = open("/proc/sys/kernel/core_pattern", O_RDONLY);
-    SKIP_UNLESS(!SANITIZED && fd >= 0 && read(fd, pattern, 4) == 4 &&
+    SKIP_UNLESS(!INSTRUMENTED && fd >= 0 && read(fd, pattern, 4) == 4 &&
                     strcmp(pattern, "core") == 0 && getrlimit(RLIMIT_CORE, &core) == 0 &&
                     core.rlim_max == RLIM_INFINITY,
-                "no sanitizer, and cores that go to the working directory")
+                "no sanitizer or emulator, and cores that go to the working directory")
     ck_assert(WCOREDUMP(expect_end(start(dump_core), -SIGSEGV)));
     expect_all_lines(LOG_FILE);
 }
@@ -306,6 +306,7 @@ static void be_process_one(void)
 
 START_TEST(process_one_logs_on_after_a_signal_that_it_ignores)
 {
+    SKIP_UNLESS(!EMULATED, "no emulator, which cannot end itself as process 1")
     run(be_process_one);
     SKIP_UNLESS(shared->step, "the right to make a pid namespace")
     ck_assert_int_eq(expect_all_lines(LOG_FILE).lines[0], 200);

@@ -178,13 +178,23 @@ pid_t start(void (*scenario)(void))
     return pid;
 }
 
+/* QEMU reports a fatal signal. A fault that a handler sends again trips an assertion of its own,
+ * with status 127. Gives whether that happened. */
+static bool remove_emulators_words(void)
+{
+    const bool tripped = strstr(file_text(ERROR_FILE), "/accel/tcg/") != NULL;
+    ck_assert_int_eq(system("sed -i -E '/^qemu: |^[*]{2}$|.accel.tcg./d' " ERROR_FILE), 0);
+    return tripped;
+}
+
 int expect_end(pid_t pid, int end)
 {
     int status;
     ck_assert_int_eq(waitpid(pid, &status, 0), pid);
     const int actual = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
-    ck_assert_msg(actual == end, "ended with %d, not %d: %.5000s", actual, end,
-                  file_text(ERROR_FILE));
+    const bool tripped = EMULATED && actual != 0 && remove_emulators_words();
+    ck_assert_msg(actual == end || (tripped && (end == -SIGSEGV || end == -SIGBUS)),
+                  "ended with %d, not %d: %.5000s", actual, end, file_text(ERROR_FILE));
     return status;
 }
 

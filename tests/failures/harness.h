@@ -36,6 +36,11 @@
 #define UNDER_ASAN 0
 #endif
 #define SANITIZED (UNDER_TSAN || UNDER_ASAN)
+/* Under qemu-user, /proc counts the emulator's threads and memory too. */
+#ifndef EMULATED
+#define EMULATED 0
+#endif
+#define INSTRUMENTED (SANITIZED || EMULATED)
 
 /* local.am gives these their full paths. */
 #ifndef TOOL

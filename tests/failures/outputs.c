@@ -311,7 +311,7 @@ static void flood_pipe(void)
     log_lines(0, 1);
     const long before = status_field(0, "VmData:");
     log_lines(0, 50000);
-    REQUIRE(SANITIZED || status_field(0, "VmData:") == before);
+    REQUIRE(INSTRUMENTED || status_field(0, "VmData:") == before);
 }
 
 START_TEST(with_drop_a_stalled_reader_costs_only_counted_lines)

@@ -72,7 +72,7 @@ static void *outlive_plugin(void *unused)
 }
 
 static const char *cycled;
-enum { CYCLES = SANITIZED ? 50 : 2000, WARM_UP = 20 };
+enum { CYCLES = INSTRUMENTED ? 50 : 2000, WARM_UP = 20 };
 
 static void cycle(void)
 {
@@ -95,7 +95,7 @@ static void cycle(void)
     }
     paramlog_flush();
     /* In KiB: less than a page a cycle. */
-    REQUIRE(SANITIZED || status_field(0, "VmData:") - memory < 2048);
+    REQUIRE(INSTRUMENTED || status_field(0, "VmData:") - memory < 2048);
     REQUIRE(open_descriptors() <= descriptors + 2 && pthread_key_create(&key, NULL) == 0 &&
             key < 10);
     shared->tid[1] = 0; /* its lines come from many threads */

@@ -72,7 +72,7 @@ static void choose_mode_in_child(void)
         if (child == 0) {
             REQUIRE(source != 2 || paramlog_set("mode", "async") == 0);
             log_lines(source, 10);
-            REQUIRE(status_field(0, "Threads:") == (source == 1 ? 1 : 2));
+            REQUIRE(status_field(0, "Threads:") - EMULATED == (source == 1 ? 1 : 2));
             quick_exit(0);
         }
         await_success(child);

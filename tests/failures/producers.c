@@ -226,7 +226,7 @@ START_TEST(the_writer_takes_none_of_the_hosts_signals)
     run(wait_for_signals);
 }
 
-enum { SHORT_THREADS = SANITIZED ? 2000 : 100000, AT_ONCE = 50 };
+enum { SHORT_THREADS = INSTRUMENTED ? 2000 : 100000, AT_ONCE = 50 };
 
 static void *log_number(void *number)
 {
@@ -249,7 +249,7 @@ static void run_short_threads(void)
         }
     }
     /* In KiB: two for each thread would be too much. */
-    REQUIRE(SANITIZED || status_field(0, "VmData:") - before < 128 << 10);
+    REQUIRE(INSTRUMENTED || status_field(0, "VmData:") - before < 128 << 10);
 }
 
 START_TEST(short_lived_threads_take_bounded_memory_and_lose_no_line)

@@ -13,7 +13,7 @@ platforms=(aarch64 arm musl gcc-9 gcc-16 clang-13 clang-19)
 # from source and the other optional packages are left out.
 platform_aarch64() { cross aarch64-linux-gnu qemu-aarch64; }
 platform_arm() { cross arm-linux-gnueabihf qemu-arm; }
-platform_musl() { arguments=(CC=musl-gcc pl_cv_cxx17=no) own_libraries=yes; }
+platform_musl() { musl; }
 platform_gcc-9() { conda_gcc 9; }
 platform_gcc-16() { conda_gcc 16; }
 platform_clang-13() { arguments=(CC=clang-13 CXX=clang++-13); }
@@ -26,7 +26,14 @@ cross() {
     mkdir -p "$root/$clock"
     echo 'arch_sys_counter ' >"$root/$clock/available_clocksource"
     ln -sfn "/usr/$1/lib" "$root/lib"
-    arguments=(--host="$1") own_libraries=yes emulator="$2 -L $root"
+    arguments=(--host="$1") own_libraries=yes emulator="$2 -L $root" flags=-DEMULATED=1
+}
+
+# Debian's musl has no C++ library, and lacks the kernel's headers, which one test needs.
+musl() {
+    mkdir -p "$work/kernel"
+    ln -sf /usr/include/{linux,asm-generic,x86_64-linux-gnu/asm} "$work/kernel"
+    arguments=(CC=musl-gcc pl_cv_cxx17=no) own_libraries=yes flags="-isystem $work/kernel"
 }
 
 # These come with an old glibc to link against.
@@ -79,10 +86,10 @@ wrap_programs() {
 }
 
 run_platform() {
-    local arguments own_libraries='' emulator='' link_flags='' directory=$work/$1
+    local arguments own_libraries='' emulator='' flags='' link_flags='' directory=$work/$1
     "platform_$1"
     if [[ $own_libraries ]]; then
-        export CPPFLAGS="-isystem $directory-check/include"
+        flags+=" -isystem $directory-check/include"
         export PKG_CONFIG_LIBDIR=$directory-check/lib/pkgconfig
         [[ -f $PKG_CONFIG_LIBDIR/check.pc ]] || (build_check "$directory-check")
     fi
@@ -91,10 +98,10 @@ run_platform() {
     cd "$directory"
     # With -no-install, libtool makes real programs, not scripts that start them.
     [[ -f Makefile ]] || quietly "$top/configure" --enable-logging --enable-werror --with-check \
-        "${arguments[@]}" CFLAGS=-O2 CXXFLAGS=-O0 LDFLAGS="$link_flags"
+        "${arguments[@]}" CPPFLAGS="$flags" CFLAGS=-O2 CXXFLAGS=-O0 LDFLAGS="$link_flags"
     quietly make_in . --keep-going check TESTS= check_DATA= LDFLAGS="$link_flags -no-install"
     [[ -z $emulator ]] || wrap_programs "$directory"
-    make_in . check-portable check_DATA=
+    CK_TIMEOUT_MULTIPLIER=0.5 make_in . check-portable check_DATA=
 }
 
 (($# > 0)) || set -- "${platforms[@]}"
