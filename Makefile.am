@@ -40,6 +40,7 @@ EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
 EXTRA_DIST = README.md COPYING ChangeLog docs
+dist_man_MANS = man/paramlog.1 man/paramlog.3
 
 include include/local.am
 include include/paramlog/local.am
@@ -70,3 +71,11 @@ include tests/cli/diff/local.am
 include tests/cli/stats/local.am
 include tests/build/local.am
 include tests/platforms/local.am
+
+# The manual is installed as it is, so its links still work.
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs'
+	$(INSTALL_DATA) $(srcdir)/README.md '$(DESTDIR)$(docdir)'
+	$(INSTALL_DATA) $(srcdir)/docs/* '$(DESTDIR)$(docdir)/docs'
+uninstall-local:
+	rm -rf '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)/README.md'
