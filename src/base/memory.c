@@ -107,3 +107,23 @@ void *plg_keep(size_t size)
     next += size;
     return next - size;
 }
+
+/* Acquire and release pass an area from one user to the next. */
+void *plg_borrow(struct plg_spares *spares, size_t size)
+{
+    void *area = NULL;
+    for (int i = 0; i < PLG_SPARES && !area; i++) {
+        area = atomic_exchange_explicit(spares->areas + i, NULL, memory_order_acquire);
+    }
+    return area ? area : plg_map(size);
+}
+
+void plg_give_back(struct plg_spares *spares, void *area, size_t size)
+{
+    for (int i = 0; i < PLG_SPARES && area; i++) {
+        area = atomic_exchange_explicit(spares->areas + i, area, memory_order_acq_rel);
+    }
+    if (area) {
+        plg_unmap(area, size);
+    }
+}

@@ -4,8 +4,6 @@
 
 #include <errno.h>
 
-#define SPARE_BENCHES 8
-
 struct workbench {
     _Alignas(64) unsigned char scratch[PLG_SCRATCH_SIZE];
     union {
@@ -16,27 +14,7 @@ struct workbench {
     char text[PLG_LINE_ROOM];
 };
 
-/* Acquire and release pass a bench from one user to the next. */
-static _Atomic(struct workbench *) spare_benches[SPARE_BENCHES];
-
-static struct workbench *take_bench(void)
-{
-    struct workbench *bench = NULL;
-    for (int i = 0; i < SPARE_BENCHES && !bench; i++) {
-        bench = atomic_exchange_explicit(spare_benches + i, NULL, memory_order_acquire);
-    }
-    return bench ? bench : plg_map(sizeof *bench);
-}
-
-static void return_bench(struct workbench *bench)
-{
-    for (int i = 0; i < SPARE_BENCHES && bench; i++) {
-        bench = atomic_exchange_explicit(spare_benches + i, bench, memory_order_acq_rel);
-    }
-    if (bench) {
-        plg_unmap(bench, sizeof *bench);
-    }
-}
+static struct plg_spares spare_benches;
 
 static size_t format_on(struct workbench *bench, const struct paramlog_site_ *site,
                         const struct plg_plan *plan, const void *const *values)
@@ -58,7 +36,7 @@ int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
     const int saved = errno;
     const struct plg_plan *plan = site->unit->abi == PARAMLOG_ABI_ ? plg_plan_if_made(site) : NULL;
     plan = plan ? plan : plg_plan_slowly(site, refs);
-    struct workbench *bench = plan ? take_bench() : NULL;
+    struct workbench *bench = plan ? plg_borrow(&spare_benches, sizeof *bench) : NULL;
     const struct plg_span text =
         bench ? (struct plg_span){bench->text, format_on(bench, site, plan, values)}
               : plg_span_of("");
@@ -67,7 +45,7 @@ int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
                                                                               : size - 1}) = '\0';
     }
     const int result = bench ? (int)text.length : -1;
-    return_bench(bench);
+    plg_give_back(&spare_benches, bench, sizeof *bench);
     errno = saved;
     return result;
 }

@@ -8,8 +8,6 @@
 
 #include <paramlog/values.h>
 
-#define SPARE_WORKSPACES 8
-
 /* All that would be too large for the caller's stack. */
 struct workspace {
     struct plg_view_results views;
@@ -22,27 +20,7 @@ struct workspace {
     };
 };
 
-/* Each exchange acquires what the last user of the workspace released. */
-static _Atomic(struct workspace *) spare_workspaces[SPARE_WORKSPACES];
-
-static struct workspace *take_workspace(void)
-{
-    struct workspace *w = NULL;
-    for (int i = 0; i < SPARE_WORKSPACES && !w; i++) {
-        w = atomic_exchange_explicit(spare_workspaces + i, NULL, memory_order_acq_rel);
-    }
-    return w ? w : plg_map(sizeof *w);
-}
-
-static void return_workspace(struct workspace *w)
-{
-    for (int i = 0; i < SPARE_WORKSPACES && w; i++) {
-        w = atomic_exchange_explicit(spare_workspaces + i, w, memory_order_acq_rel);
-    }
-    if (w) {
-        plg_unmap(w, sizeof *w);
-    }
-}
+static struct plg_spares spare_workspaces;
 
 static __attribute__((noinline)) void read_values(struct workspace *w, int task,
                                                   struct plg_report *report)
@@ -83,7 +61,7 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
                       const struct paramlog_ref_ *refs, const void *const *values)
 {
     const struct plg_visit visit = plg_begin_visit();
-    struct workspace *w = visit.was_busy ? NULL : take_workspace();
+    struct workspace *w = visit.was_busy ? NULL : plg_borrow(&spare_workspaces, sizeof *w);
     if (!w) {
         plg_drop_line();
         plg_end_visit(visit);
@@ -107,6 +85,6 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
     if (report.summary || report.error) {
         plg_log_report(&w->call, report);
     }
-    return_workspace(w);
+    plg_give_back(&spare_workspaces, w, sizeof *w);
     plg_end_visit(visit);
 }

@@ -144,16 +144,6 @@ caller<Counted, CompiledIn, F> make_caller(call_sites sites, F function)
 } // namespace paramlog_cxx_
 }
 
-/* A constant is none once it is bound, and clang would warn about converting it. */
-#ifdef __clang__
-#define PARAMLOG_QUIET_                                                                            \
-    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
-#define PARAMLOG_END_QUIET_ _Pragma("clang diagnostic pop")
-#else
-#define PARAMLOG_QUIET_
-#define PARAMLOG_END_QUIET_
-#endif
-
 /* The compiler checks the call as it was written. clang-tidy would see each move happen twice. */
 #ifdef __clang_analyzer__
 #define PARAMLOG_CHECK_CALL_(call) (void)0

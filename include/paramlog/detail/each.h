@@ -6,6 +6,16 @@
 #include <paramlog/detail/each_table.h>
 #include <paramlog/detail/split.h>
 
+/* clang warns inside the macros of a system header too. */
+#ifdef __clang__
+#define PARAMLOG_QUIET_                                                                            \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
+#define PARAMLOG_END_QUIET_ _Pragma("clang diagnostic pop")
+#else
+#define PARAMLOG_QUIET_
+#define PARAMLOG_END_QUIET_
+#endif
+
 #define PARAMLOG_PASTE_(a, b) a##b
 #define PARAMLOG_JOIN_(a, b) PARAMLOG_PASTE_(a, b)
 

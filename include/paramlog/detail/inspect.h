@@ -10,16 +10,6 @@
 #include <paramlog/detail/each.h>
 #include <paramlog/detail/slots.h>
 
-/* clang warns inside the macros of a system header too. */
-#ifdef __clang__
-#define PARAMLOG_QUIET_                                                                            \
-    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
-#define PARAMLOG_END_QUIET_ _Pragma("clang diagnostic pop")
-#else
-#define PARAMLOG_QUIET_
-#define PARAMLOG_END_QUIET_
-#endif
-
 /* Left alone, gcc aligns static tables to 32 bytes. */
 #define PARAMLOG_TIGHT_ __attribute__((__aligned__(sizeof(void *))))
 
