@@ -155,7 +155,9 @@ START_TEST(the_floating_point_environment_neither_matters_nor_changes)
     fesetround(FE_UPWARD);
     feclearexcept(FE_ALL_EXCEPT);
     feraiseexcept(FE_DIVBYZERO);
+#ifdef __GLIBC__
     feenableexcept(FE_INVALID);
+#endif
     PARAMLOG_STATS(t);
     PARAMLOG_GRID(t);
     const int flags = fetestexcept(FE_ALL_EXCEPT), rounding = fegetround();
