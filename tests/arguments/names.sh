@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# A program may define as a macro any word that is a part of one of our names, such as LINE.
+# A program may define as a macro any word that is a part of one of our names, such as LINE, and
+# before it includes us any capital letter, such as N.
 # shellcheck source=tests/support/common.sh
 . "${top_srcdir:?}/tests/support/common.sh"
 need gcc g++
@@ -11,13 +12,28 @@ grep -rhoE 'PARAMLOG_[A-Z0-9_]+' "$top_srcdir/include" | sort -u |
     grep -E '^[A-Z].' | grep -vx NULL | sort -u | sed 's/.*/#define & @/' >words.h
 grep -q '^#define IF_NEW @' words.h || fail "the words were not found"
 
+printf '#define %s @\n' {A..Z} >letters.h
+
 cat >uses.c <<'END'
+#include "letters.h"
 #include <paramlog.h>
 #include <paramlog/check.h>
+#include <paramlog/nn.h>
 #include <paramlog/values.h>
 #include "words.h"
 struct pair { int tag, n, *items; };
 #define PARAMLOG_STRUCT struct pair, PARAMLOG_OPTIONAL(n), PARAMLOG_WHEN(tag, 1, PARAMLOG_ARRAY(items, n))
+#include <paramlog/describe.h>
+enum kind { first };
+#define PARAMLOG_ENUM enum kind, first
+#include <paramlog/describe.h>
+struct viewed;
+int view(const struct viewed *v);
+#define PARAMLOG_VIEW struct viewed, int, view
+#include <paramlog/describe.h>
+struct printed;
+int print(char *buffer, size_t size, const struct printed *p);
+#define PARAMLOG_PRINTER struct printed, print
 #include <paramlog/describe.h>
 int f(int n, const int *p, const paramlog_tensor *t, char *text)
 {

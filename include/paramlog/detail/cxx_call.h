@@ -12,55 +12,55 @@ namespace paramlog_cxx_
 namespace
 {
 
-template <class T> T &&any() noexcept;
+template <class T_> T_ &&any() noexcept;
 
-template <class T> T &&unwrap(T &&value)
+template <class T_> T_ &&unwrap(T_ &&value)
 {
-    return static_cast<T &&>(value);
+    return static_cast<T_ &&>(value);
 }
-template <int Form, class T> std::decay_t<T> &&unwrap(wrapped<Form, T> &&list)
+template <int Form, class T_> std::decay_t<T_> &&unwrap(wrapped<Form, T_> &&list)
 {
-    return static_cast<std::decay_t<T> &&>(list.pointer);
+    return static_cast<std::decay_t<T_> &&>(list.pointer);
 }
 
-template <class F, class... A>
-auto try_call(int) -> decltype(void(any<F &>()(any<A>()...)), std::true_type());
-template <class F, class... A> std::false_type try_call(long);
+template <class F_, class... A_>
+auto try_call(int) -> decltype(void(any<F_ &>()(any<A_>()...)), std::true_type());
+template <class F_, class... A_> std::false_type try_call(long);
 
 /* Once bound, 0 and NULL are plain integers. If the call does not compile with them, an integer
  * rvalue that fits nowhere, whatever the other ones are, was a null pointer. */
 struct anything {
-    template <class T> operator T() const;
+    template <class T_> operator T_() const;
 };
-template <size_t I, class A> struct numbered {
+template <size_t I_, class A_> struct numbered {
 };
-template <class F, size_t Position, class A, size_t... I, class... All>
-constexpr bool was_null(numbered<I, All>...)
+template <class F_, size_t Position, class A_, size_t... I_, class... All>
+constexpr bool was_null(numbered<I_, All>...)
 {
-    if constexpr (std::is_integral<A>::value) {
-        if constexpr (!decltype(try_call<F, All...>(0))::value) {
+    if constexpr (std::is_integral<A_>::value) {
+        if constexpr (!decltype(try_call<F_, All...>(0))::value) {
             return !decltype(try_call<
-                             F, std::conditional_t<std::is_integral<All>::value && I != Position,
-                                                   anything, All>...>(0))::value;
+                             F_, std::conditional_t<std::is_integral<All>::value && I_ != Position,
+                                                    anything, All>...>(0))::value;
         }
     }
     return false;
 }
-template <bool Null, class A> decltype(auto) restored(A &&value)
+template <bool Null, class A_> decltype(auto) restored(A_ &&value)
 {
     if constexpr (Null) {
         return nullptr;
     } else {
-        return static_cast<A &&>(value);
+        return static_cast<A_ &&>(value);
     }
 }
 
-template <size_t... I> struct indices {
+template <size_t... I_> struct indices {
 };
-template <size_t N, size_t... I> struct count_up : count_up<N - 1, N - 1, I...> {
+template <size_t N_, size_t... I_> struct count_up : count_up<N_ - 1, N_ - 1, I_...> {
 };
-template <size_t... I> struct count_up<0, I...> {
-    using type = indices<I...>;
+template <size_t... I_> struct count_up<0, I_...> {
+    using type = indices<I_...>;
 };
 
 /* `exit` is the site for a call that gives a result, and `bare_exit` that for any other. */
@@ -90,52 +90,52 @@ struct open_call {
 };
 
 /* Only outside `if constexpr` does g++ build the result in the caller's place. */
-template <class R, class F, class... A>
-R call_for_result(open_call &call, paramlog_site_ *exit, F &function, A &&...arguments)
+template <class R_, class F_, class... A_>
+R_ call_for_result(open_call &call, paramlog_site_ *exit, F_ &function, A_ &&...arguments)
 {
-    R result = function(static_cast<A &&>(arguments)...);
+    R_ result = function(static_cast<A_ &&>(arguments)...);
     call.close(exit, result);
     return result;
 }
 
-template <size_t Counted, bool CompiledIn, class F> struct caller {
+template <size_t Counted, bool CompiledIn, class F_> struct caller {
     call_sites sites;
-    F function;
+    F_ function;
 
-    template <class... A> decltype(auto) operator()(A &&...arguments)
+    template <class... A_> decltype(auto) operator()(A_ &&...arguments)
     {
-        return restore(typename count_up<sizeof...(A)>::type(), static_cast<A &&>(arguments)...);
+        return restore(typename count_up<sizeof...(A_)>::type(), static_cast<A_ &&>(arguments)...);
     }
 
-    template <size_t... I, class... A> decltype(auto) restore(indices<I...>, A &&...arguments)
+    template <size_t... I_, class... A_> decltype(auto) restore(indices<I_...>, A_ &&...arguments)
     {
-        return run(
-            restored<was_null<F, I, A>(numbered<I, A>()...)>(static_cast<A &&>(arguments))...);
+        return run(restored<was_null<F_, I_, A_>(numbered<I_, A_>()...)>(
+            static_cast<A_ &&>(arguments))...);
     }
 
-    template <class... A> decltype(auto) run(A &&...arguments)
+    template <class... A_> decltype(auto) run(A_ &&...arguments)
     {
-        using R = decltype(function(static_cast<A &&>(arguments)...));
+        using R_ = decltype(function(static_cast<A_ &&>(arguments)...));
         open_call call;
         if (CompiledIn && paramlog_is_wanted_(sites.enter, PARAMLOG_INFO)) {
             pass<Counted>(*sites.enter, {argument(), arguments...}, paramlog_enter_, &call.scope,
                           sites.enter, sites.bare_exit);
         }
-        if constexpr (std::is_reference<R>::value) {
-            R result = function(static_cast<A &&>(arguments)...);
+        if constexpr (std::is_reference<R_>::value) {
+            R_ result = function(static_cast<A_ &&>(arguments)...);
             call.close(sites.exit, result);
-            return static_cast<R>(result);
-        } else if constexpr (std::is_move_constructible<R>::value) {
-            return call_for_result<std::remove_cv_t<R>>(call, sites.exit, function,
-                                                        static_cast<A &&>(arguments)...);
+            return static_cast<R_>(result);
+        } else if constexpr (std::is_move_constructible<R_>::value) {
+            return call_for_result<std::remove_cv_t<R_>>(call, sites.exit, function,
+                                                         static_cast<A_ &&>(arguments)...);
         } else {
-            return function(static_cast<A &&>(arguments)...);
+            return function(static_cast<A_ &&>(arguments)...);
         }
     }
 };
 
-template <size_t Counted, bool CompiledIn, class F>
-caller<Counted, CompiledIn, F> make_caller(call_sites sites, F function)
+template <size_t Counted, bool CompiledIn, class F_>
+caller<Counted, CompiledIn, F_> make_caller(call_sites sites, F_ function)
 {
     return {sites, function};
 }

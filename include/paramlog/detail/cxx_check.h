@@ -12,26 +12,26 @@ namespace paramlog_cxx_
 namespace
 {
 
-template <class T> constexpr bool is_compound = __is_class(T) || __is_union(T);
-template <class T>
-constexpr bool is_plain_number = !is_compound<T> && std::is_convertible<T, double>::value;
-/* Unlike std::is_integral, it knows enums and __int128. T is a plain number. */
-template <class T> constexpr bool is_whole = decltype(+T())(1) / 2 == 0;
+template <class T_> constexpr bool is_compound = __is_class(T_) || __is_union(T_);
+template <class T_>
+constexpr bool is_plain_number = !is_compound<T_> && std::is_convertible<T_, double>::value;
+/* Unlike std::is_integral, it knows enums and __int128. T_ is a plain number. */
+template <class T_> constexpr bool is_whole = decltype(+T_())(1) / 2 == 0;
 
 /* Scalars go by value, as no reference binds to a packed field or an undefined constant. */
-template <class T, std::enable_if_t<!is_compound<T>, int> = 0> constexpr T operand(T scalar)
+template <class T_, std::enable_if_t<!is_compound<T_>, int> = 0> constexpr T_ operand(T_ scalar)
 {
     return scalar;
 }
-template <class T, std::enable_if_t<is_compound<T>, int> = 0>
-constexpr const T &operand(const T &object)
+template <class T_, std::enable_if_t<is_compound<T_>, int> = 0>
+constexpr const T_ &operand(const T_ &object)
 {
     return object;
 }
 
 #define PARAMLOG_OPERATOR_(name, op)                                                               \
     struct name {                                                                                  \
-        template <class A, class B> static constexpr bool holds(const A &a, const B &b)            \
+        template <class A_, class B_> static constexpr bool holds(const A_ &a, const B_ &b)        \
         {                                                                                          \
             return static_cast<bool>(a op b);                                                      \
         }                                                                                          \
@@ -43,40 +43,40 @@ PARAMLOG_OPERATOR_(paramlog_le_, <=)
 PARAMLOG_OPERATOR_(paramlog_gt_, >)
 PARAMLOG_OPERATOR_(paramlog_ge_, >=)
 
-/* A type that keeps the value of a T when it meets an Other. */
-template <class T, class Other>
+/* A type that keeps the value of a T_ when it meets an Other. */
+template <class T_, class Other>
 using widened =
-    std::conditional_t<is_whole<T> && !is_whole<Other>,
-                       std::conditional_t<(sizeof(T) > 4), long double, double>, decltype(+T())>;
+    std::conditional_t<is_whole<T_> && !is_whole<Other>,
+                       std::conditional_t<(sizeof(T_) > 4), long double, double>, decltype(+T_())>;
 
-template <class Op, class A, class B> constexpr bool compares(const A &a, const B &b)
+template <class Op, class A_, class B_> constexpr bool compares(const A_ &a, const B_ &b)
 {
-    if constexpr (is_plain_number<A> && is_plain_number<B>) {
-        using common = decltype(widened<A, B>() + widened<B, A>());
+    if constexpr (is_plain_number<A_> && is_plain_number<B_>) {
+        using common = decltype(widened<A_, B_>() + widened<B_, A_>());
         /* Integers of opposite signs are in the order of their signs. */
-        if (is_whole<A> && is_whole<B> && (+a < 0) != (+b < 0)) {
+        if (is_whole<A_> && is_whole<B_> && (+a < 0) != (+b < 0)) {
             return Op::holds(+b < 0, +a < 0);
         }
         return Op::holds(static_cast<common>(a), static_cast<common>(b));
-    } else if constexpr (std::is_pointer<A>::value && std::is_integral<B>::value) {
+    } else if constexpr (std::is_pointer<A_>::value && std::is_integral<B_>::value) {
         return compares<Op>(reinterpret_cast<uintptr_t>(a), b); /* NULL has become an integer */
-    } else if constexpr (std::is_integral<A>::value && std::is_pointer<B>::value) {
+    } else if constexpr (std::is_integral<A_>::value && std::is_pointer<B_>::value) {
         return compares<Op>(a, reinterpret_cast<uintptr_t>(b));
     } else {
         return Op::holds(a, b);
     }
 }
 
-template <class T> const paramlog_tensor_info *info_of(const T &tensor)
+template <class T_> const paramlog_tensor_info *info_of(const T_ &tensor)
 {
-    if constexpr (std::is_convertible<const T *, const paramlog_tensor_info *>::value) {
+    if constexpr (std::is_convertible<const T_ *, const paramlog_tensor_info *>::value) {
         return &tensor;
-    } else if constexpr (std::is_convertible<const T *, const paramlog_tensor *>::value) {
+    } else if constexpr (std::is_convertible<const T_ *, const paramlog_tensor *>::value) {
         return &tensor.info;
-    } else if constexpr (std::is_pointer<T>::value) {
+    } else if constexpr (std::is_pointer<T_>::value) {
         return tensor ? info_of(*tensor) : nullptr;
     } else {
-        static_assert(std::is_null_pointer<T>::value || std::is_same<T, decltype(NULL)>::value,
+        static_assert(std::is_null_pointer<T_>::value || std::is_same<T_, decltype(NULL)>::value,
                       "paramlog: this check takes a paramlog_tensor or a paramlog_tensor_info");
         return nullptr;
     }
@@ -84,10 +84,10 @@ template <class T> const paramlog_tensor_info *info_of(const T &tensor)
 
 /* A pointer that is compared may be the end of a buffer, so it is never followed, unless it is text
  * that an object compares itself with. */
-template <class Other, class T> decltype(auto) compared(const T &value)
+template <class Other, class T_> decltype(auto) compared(const T_ &value)
 {
-    if constexpr (std::is_pointer<T>::value &&
-                  !(std::is_convertible<T, const char *>::value && is_compound<Other> &&
+    if constexpr (std::is_pointer<T_>::value &&
+                  !(std::is_convertible<T_, const char *>::value && is_compound<Other> &&
                     !std::is_constructible<bool, Other>::value)) {
         return reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(value));
     } else {
@@ -95,7 +95,7 @@ template <class Other, class T> decltype(auto) compared(const T &value)
     }
 }
 
-template <class T> const T &tensor_or_null(const T &tensor)
+template <class T_> const T_ &tensor_or_null(const T_ &tensor)
 {
     return tensor;
 }
@@ -109,34 +109,34 @@ struct evidence {
 #if PARAMLOG_ENABLED
     argument first, second;
 
-    template <class A, class B> void keep(const A &a, const B &b)
+    template <class A_, class B_> void keep(const A_ &a, const B_ &b)
     {
         first = argument(a);
         second = argument(b);
     }
 #else
-    template <class A, class B> void keep(const A &, const B &) {}
+    template <class A_, class B_> void keep(const A_ &, const B_ &) {}
 #endif
 
-    template <class Op, class A, class B> constexpr bool compare(const A &a, const B &b)
+    template <class Op, class A_, class B_> constexpr bool compare(const A_ &a, const B_ &b)
     {
         const bool holds = compares<Op>(a, b);
         if (!holds) {
-            keep(compared<B>(a), compared<A>(b));
+            keep(compared<B_>(a), compared<A_>(b));
         }
         return holds;
     }
 
-    template <class T, class... Member> constexpr bool among(const T &x, const Member &...members)
+    template <class T_, class... Member> constexpr bool among(const T_ &x, const Member &...members)
     {
         const bool holds = (compares<paramlog_eq_>(x, members) || ...);
         if (!holds) {
-            keep(compared<T>(x), nullptr);
+            keep(compared<T_>(x), nullptr);
         }
         return holds;
     }
 
-    template <class Judge, class A, class B> bool relate(Judge judge, const A &a, const B &b)
+    template <class Judge, class A_, class B_> bool relate(Judge judge, const A_ &a, const B_ &b)
     {
         fault = judge(info_of(a), info_of(b));
         if (fault.cause) {

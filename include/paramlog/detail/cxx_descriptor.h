@@ -31,48 +31,48 @@ constexpr const char *unqualified(const char *name)
     return name;
 }
 
-template <class D> struct enum_description {
+template <class D_> struct enum_description {
     static constexpr paramlog_type_ type()
     {
         paramlog_type_ type = {};
-        type.count = sizeof D::paramlog_enumerators_ / sizeof(paramlog_enumerator_);
-        type.enumerators = D::paramlog_enumerators_;
-        type.shorten_names = D::paramlog_builtin_;
+        type.count = sizeof D_::paramlog_enumerators_ / sizeof(paramlog_enumerator_);
+        type.enumerators = D_::paramlog_enumerators_;
+        type.shorten_names = D_::paramlog_builtin_;
         return type;
     }
 };
 
-template <class D> struct struct_description {
-    using T = typename D::paramlog_self_;
-    static constexpr field_table<D::paramlog_count_> fields()
+template <class D_> struct struct_description {
+    using T_ = typename D_::paramlog_self_;
+    static constexpr field_table<D_::paramlog_count_> fields()
     {
-        return D::template paramlog_fields_<T>();
+        return D_::template paramlog_fields_<T_>();
     }
     static constexpr paramlog_type_ type()
     {
         paramlog_type_ type = {};
-        type.count = D::paramlog_count_;
-        type.size = sizeof(T);
-        type.fields = fields_of<struct_description, D::paramlog_count_>::table.items;
-        type.is_set = D::template paramlog_is_set_<T>;
+        type.count = D_::paramlog_count_;
+        type.size = sizeof(T_);
+        type.fields = fields_of<struct_description, D_::paramlog_count_>::table.items;
+        type.is_set = D_::template paramlog_is_set_<T_>;
         return type;
     }
 };
 
-template <int Form, class T> constexpr paramlog_ref_ field_ref()
+template <int Form, class T_> constexpr paramlog_ref_ field_ref()
 {
     if constexpr (Form == PARAMLOG_FORM_ONE_) {
-        return value_ref<T>();
+        return value_ref<T_>();
     } else if constexpr (Form == PARAMLOG_FORM_ADDRESS_) {
         return address_ref;
     } else {
-        return counted_ref<T>(Form, !array_traits<T>::is_array);
+        return counted_ref<T_>(Form, !array_traits<T_>::is_array);
     }
 }
 
-template <int Form, class T> struct checked_field {
-    using array = array_traits<T>;
-    static_assert(Form == PARAMLOG_FORM_ONE_ || array::is_array || std::is_pointer<T>::value,
+template <int Form, class T_> struct checked_field {
+    using array = array_traits<T_>;
+    static_assert(Form == PARAMLOG_FORM_ONE_ || array::is_array || std::is_pointer<T_>::value,
                   "paramlog: this wrapper takes a pointer or an array");
     static_assert(!array::is_array || Form > PARAMLOG_FORM_ADDRESS_ ||
                       (Form == PARAMLOG_FORM_ONE_ && array::extent != 0),
@@ -92,9 +92,9 @@ constexpr paramlog_field_ guarded(paramlog_field_ field, uint32_t offset, int64_
     return field;
 }
 
-template <class T> __attribute__((__no_sanitize__("undefined"))) bool is_nonzero(T bits)
+template <class T_> __attribute__((__no_sanitize__("undefined"))) bool is_nonzero(T_ bits)
 {
-    return bits != T();
+    return bits != T_();
 }
 
 inline int copy_text(char *buffer, size_t size, const char *text, size_t length)
@@ -108,17 +108,17 @@ inline int copy_text(char *buffer, size_t size, const char *text, size_t length)
 }
 
 /* Also serves a view that returns a std::string, which has to be destroyed after it is read. */
-template <class D, bool FromString = false> struct printer_description {
+template <class D_, bool FromString = false> struct printer_description {
     static int print(char *buffer, size_t size, const void *object) noexcept
     {
-        const auto *self = static_cast<const typename D::paramlog_self_ *>(object);
+        const auto *self = static_cast<const typename D_::paramlog_self_ *>(object);
         PARAMLOG_TRY_
         {
             if constexpr (FromString) {
-                const auto text = D::paramlog_function_(self);
+                const auto text = D_::paramlog_function_(self);
                 return copy_text(buffer, size, text.data(), text.size());
             } else {
-                return D::paramlog_function_(buffer, size, self);
+                return D_::paramlog_function_(buffer, size, self);
             }
         }
         PARAMLOG_CATCH_
@@ -135,10 +135,10 @@ template <class D, bool FromString = false> struct printer_description {
 };
 
 /* The result points to the function's own, and is null if the function threw. */
-template <class D> struct user_view {
-    using object = typename D::paramlog_self_;
-    using U = typename D::paramlog_result_;
-    using Kept = std::conditional_t<std::is_reference<U>::value, char, U>;
+template <class D_> struct user_view {
+    using object = typename D_::paramlog_self_;
+    using U_ = typename D_::paramlog_result_;
+    using Kept = std::conditional_t<std::is_reference<U_>::value, char, U_>;
     struct result {
         const volatile void *pointer;
         alignas(Kept) unsigned char kept[sizeof(Kept)];
@@ -147,8 +147,8 @@ template <class D> struct user_view {
     {
         PARAMLOG_TRY_
         {
-            U value = D::paramlog_function_(__builtin_addressof(self));
-            if constexpr (std::is_reference<U>::value) {
+            U_ value = D_::paramlog_function_(__builtin_addressof(self));
+            if constexpr (std::is_reference<U_>::value) {
                 out.pointer = __builtin_addressof(value);
             } else {
                 out.pointer = __builtin_memcpy(out.kept, __builtin_addressof(value), sizeof value);
@@ -161,25 +161,25 @@ template <class D> struct user_view {
     }
     static constexpr paramlog_field_ field()
     {
-        return make_field("", value_ref<U &>(), 0);
+        return make_field("", value_ref<U_ &>(), 0);
     }
 };
 
-template <class U>
+template <class U_>
 constexpr bool is_string =
-    standard<U>::is == family::string &&std::is_same<typename standard<U>::argument, char>::value;
+    standard<U_>::is == family::string &&std::is_same<typename standard<U_>::argument, char>::value;
 
-template <class U>
-constexpr bool can_be_viewed =
-    std::is_lvalue_reference<U>::value || is_string<U> || std::is_trivially_destructible<U>::value;
+template <class U_>
+constexpr bool can_be_viewed = std::is_lvalue_reference<U_>::value || is_string<U_> ||
+                               std::is_trivially_destructible<U_>::value;
 
-template <class D>
-using view_description = std::conditional_t<is_string<typename D::paramlog_result_>,
-                                            printer_description<D, true>, view<user_view<D>>>;
+template <class D_>
+using view_description = std::conditional_t<is_string<typename D_::paramlog_result_>,
+                                            printer_description<D_, true>, view<user_view<D_>>>;
 
 /* An overload set or a template converts to the one function that fits. */
-template <class F> std::true_type has_signature(F *);
-template <class F> std::false_type has_signature(...);
+template <class F_> std::true_type has_signature(F_ *);
+template <class F_> std::false_type has_signature(...);
 
 } // namespace
 } // namespace paramlog_cxx_

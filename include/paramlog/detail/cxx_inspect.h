@@ -10,9 +10,9 @@
 
 extern "C++" {
 
-/* A description of T is an overload of paramlog_description_ for this key. Argument-dependent
- * lookup finds it in the global namespace and in that of T. */
-template <class T> struct paramlog_key_ {
+/* A description of T_ is an overload of paramlog_description_ for this key. Argument-dependent
+ * lookup finds it in the global namespace and in that of T_. */
+template <class T_> struct paramlog_key_ {
 };
 
 namespace paramlog_cxx_
@@ -22,30 +22,30 @@ namespace
 
 void paramlog_description_(...);
 
-/* The description of T, or void. The answer is cached for each `Moment`. */
-template <class T, class Moment = void> struct lookup {
-    using type = decltype(paramlog_description_(paramlog_key_<T>()));
+/* The description of T_, or void. The answer is cached for each `Moment`. */
+template <class T_, class Moment = void> struct lookup {
+    using type = decltype(paramlog_description_(paramlog_key_<T_>()));
 };
-template <class T, class Moment = void>
-constexpr bool is_described = !std::is_void<typename lookup<T, Moment>::type>::value;
+template <class T_, class Moment = void>
+constexpr bool is_described = !std::is_void<typename lookup<T_, Moment>::type>::value;
 
-template <size_t N> struct field_table {
-    paramlog_field_ items[N];
+template <size_t N_> struct field_table {
+    paramlog_field_ items[N_];
 };
 
-/* A description D has `static constexpr paramlog_type_ type()`, and may have `fields()`. */
-template <class D> struct descriptor {
+/* A description D_ has `static constexpr paramlog_type_ type()`, and may have `fields()`. */
+template <class D_> struct descriptor {
     static const paramlog_type_ type;
 };
-template <class D, size_t N> struct fields_of {
-    static const field_table<N> table;
+template <class D_, size_t N_> struct fields_of {
+    static const field_table<N_> table;
 };
-template <class D> const paramlog_type_ descriptor<D>::type = D::type();
-template <class D, size_t N> const field_table<N> fields_of<D, N>::table = D::fields();
+template <class D_> const paramlog_type_ descriptor<D_>::type = D_::type();
+template <class D_, size_t N_> const field_table<N_> fields_of<D_, N_>::table = D_::fields();
 
-template <class T> constexpr paramlog_ref_ item_ref();
-template <class T> constexpr paramlog_ref_ elements_ref(int form, uint32_t extent, bool indirect);
-template <class T> constexpr paramlog_ref_ value_ref();
+template <class T_> constexpr paramlog_ref_ item_ref();
+template <class T_> constexpr paramlog_ref_ elements_ref(int form, uint32_t extent, bool indirect);
+template <class T_> constexpr paramlog_ref_ value_ref();
 
 constexpr paramlog_ref_ address_ref = {
     nullptr, sizeof(void *), 0, 0, PARAMLOG_KIND_POINTER_, PARAMLOG_FORM_ADDRESS_, 0, 0, 0};
@@ -68,32 +68,32 @@ template <class Count> constexpr paramlog_field_ counted_by(paramlog_field_ fiel
     return field;
 }
 
-/* Makes a description of V, which has `object`, `result`, `field()` and `fill(result, object)`. */
-template <class V> struct view {
+/* Makes a description of V_, which has `object`, `result`, `field()` and `fill(result, object)`. */
+template <class V_> struct view {
     static void run(const void *object, void *result) noexcept
     {
-        V::fill(*static_cast<typename V::result *>(result),
-                *static_cast<const typename V::object *>(object));
+        V_::fill(*static_cast<typename V_::result *>(result),
+                 *static_cast<const typename V_::object *>(object));
     }
     static constexpr field_table<1> fields()
     {
-        return {{V::field()}};
+        return {{V_::field()}};
     }
     static constexpr paramlog_type_ type()
     {
         paramlog_type_ type = {};
         type.count = 1;
-        type.size = sizeof(typename V::result);
+        type.size = sizeof(typename V_::result);
         type.fields = fields_of<view, 1>::table.items;
         type.view = run;
         return type;
     }
 };
 
-template <class T, class Element> struct list_view {
-    using object = T;
+template <class T_, class Element> struct list_view {
+    using object = T_;
     using result = paramlog_span_;
-    static void fill(result &out, const T &list)
+    static void fill(result &out, const T_ &list)
     {
         out = {list.data(), static_cast<int64_t>(list.size())};
     }
@@ -105,13 +105,13 @@ template <class T, class Element> struct list_view {
 };
 
 /* vector<bool> packs its bits, so this unpacks as many as the library reads of any list. */
-template <class T> struct bits_view {
-    using object = T;
+template <class T_> struct bits_view {
+    using object = T_;
     struct result {
         bool bits[64];
         int64_t count;
     };
-    static void fill(result &out, const T &list)
+    static void fill(result &out, const T_ &list)
     {
         out.count = static_cast<int64_t>(list.size());
         for (size_t i = 0; i < list.size() && i < sizeof out.bits; i++) {
@@ -127,16 +127,16 @@ template <class T> struct bits_view {
 
 /* optional, smart pointers, reference_wrapper and atomic: each holds at most one Value. A bit is
  * read as an atomic is, by conversion. */
-template <class T, family F, class Value> struct holder_view {
-    using object = T;
-    using result = std::conditional_t<F == family::atomic, Value, const volatile void *>;
-    static void fill(result &out, const T &holder)
+template <class T_, family F_, class Value> struct holder_view {
+    using object = T_;
+    using result = std::conditional_t<F_ == family::atomic, Value, const volatile void *>;
+    static void fill(result &out, const T_ &holder)
     {
-        if constexpr (F == family::optional) {
+        if constexpr (F_ == family::optional) {
             out = holder.has_value() ? __builtin_addressof(*holder) : nullptr;
-        } else if constexpr (F == family::reference) {
+        } else if constexpr (F_ == family::reference) {
             out = __builtin_addressof(holder.get());
-        } else if constexpr (F == family::owner) {
+        } else if constexpr (F_ == family::owner) {
             out = holder.get();
         } else {
             out = holder;
@@ -144,90 +144,90 @@ template <class T, family F, class Value> struct holder_view {
     }
     static constexpr paramlog_field_ field()
     {
-        if constexpr (F == family::owner) {
+        if constexpr (F_ == family::owner) {
             /* With volatile, an owned char is not taken for a string. An array may be empty. */
             using Pointee = std::conditional_t<std::is_array<Value>::value, void, volatile Value>;
             return make_field("", item_ref<Pointee *>(), 0);
         } else {
             return make_field(
-                "", value_ref<std::conditional_t<F == family::atomic, Value, Value &>>(), 0);
+                "", value_ref<std::conditional_t<F_ == family::atomic, Value, Value &>>(), 0);
         }
     }
 };
 
 /* A deleter may make a smart pointer hold a handle of any type. */
-template <class T, class = void> constexpr bool owns_memory = false;
-template <class T>
-constexpr bool owns_memory<T, decltype(void(static_cast<const volatile void *>(
-                                  static_cast<const T *>(nullptr)->get())))> =
-    std::is_same<decltype(static_cast<const T *>(nullptr)->get()),
-                 typename T::element_type *>::value;
-template <class T, class = void> constexpr bool has_data = false;
-template <class T>
-constexpr bool has_data<T, decltype(void(*static_cast<const T *>(nullptr)->data()))> = true;
+template <class T_, class = void> constexpr bool owns_memory = false;
+template <class T_>
+constexpr bool owns_memory<T_, decltype(void(static_cast<const volatile void *>(
+                                   static_cast<const T_ *>(nullptr)->get())))> =
+    std::is_same<decltype(static_cast<const T_ *>(nullptr)->get()),
+                 typename T_::element_type *>::value;
+template <class T_, class = void> constexpr bool has_data = false;
+template <class T_>
+constexpr bool has_data<T_, decltype(void(*static_cast<const T_ *>(nullptr)->data()))> = true;
 
-template <class T> constexpr const paramlog_type_ *type_of()
+template <class T_> constexpr const paramlog_type_ *type_of()
 {
-    constexpr family is = standard<T>::is;
-    using A = std::remove_cv_t<typename standard<T>::argument>;
-    if constexpr (is_described<T>) {
-        return &descriptor<typename lookup<T>::type>::type;
+    constexpr family is = standard<T_>::is;
+    using A_ = std::remove_cv_t<typename standard<T_>::argument>;
+    if constexpr (is_described<T_>) {
+        return &descriptor<typename lookup<T_>::type>::type;
     } else if constexpr (is == family::none || is == family::complex) {
-        if constexpr (is_bit<T>) {
-            return &descriptor<view<holder_view<T, family::atomic, bool>>>::type;
+        if constexpr (is_bit<T_>) {
+            return &descriptor<view<holder_view<T_, family::atomic, bool>>>::type;
         }
     } else if constexpr (is == family::owner) {
-        if constexpr (owns_memory<T>) {
-            return &descriptor<view<holder_view<T, is, A>>>::type;
+        if constexpr (owns_memory<T_>) {
+            return &descriptor<view<holder_view<T_, is, A_>>>::type;
         }
-    } else if constexpr (is_complete<A> && (is != family::atomic || std::is_scalar<A>::value)) {
-        if constexpr (!is_complete<T>) {
+    } else if constexpr (is_complete<A_> && (is != family::atomic || std::is_scalar<A_>::value)) {
+        if constexpr (!is_complete<T_>) {
             return nullptr;
         } else if constexpr (is == family::optional || is == family::reference ||
                              is == family::atomic) {
-            return &descriptor<view<holder_view<T, is, A>>>::type;
-        } else if constexpr (has_data<T>) {
-            return &descriptor<view<list_view<T, A>>>::type;
+            return &descriptor<view<holder_view<T_, is, A_>>>::type;
+        } else if constexpr (has_data<T_>) {
+            return &descriptor<view<list_view<T_, A_>>>::type;
         } else {
-            return &descriptor<view<bits_view<T>>>::type;
+            return &descriptor<view<bits_view<T_>>>::type;
         }
     }
     return nullptr;
 }
 
-/* One item. T has no qualifiers. */
-template <class T> constexpr paramlog_ref_ item_ref()
+/* One item. T_ has no qualifiers. */
+template <class T_> constexpr paramlog_ref_ item_ref()
 {
-    paramlog_ref_ ref = {nullptr, 1, 0, 0, kind_of<T>, PARAMLOG_FORM_ONE_, 0, 0, 0};
-    if constexpr (is_complete<T>) {
-        ref.size = sizeof(T);
+    paramlog_ref_ ref = {nullptr, 1, 0, 0, kind_of<T_>, PARAMLOG_FORM_ONE_, 0, 0, 0};
+    if constexpr (is_complete<T_>) {
+        ref.size = sizeof(T_);
     }
-    if constexpr (std::is_pointer<T>::value) {
-        ref.type = type_of<std::remove_cv_t<std::remove_pointer_t<T>>>();
-    } else if constexpr (standard<T>::is == family::complex && !is_described<T>) {
-        constexpr int part = kind_of<typename standard<T>::argument>;
+    if constexpr (std::is_pointer<T_>::value) {
+        ref.type = type_of<std::remove_cv_t<std::remove_pointer_t<T_>>>();
+    } else if constexpr (standard<T_>::is == family::complex && !is_described<T_>) {
+        constexpr int part = kind_of<typename standard<T_>::argument>;
         ref.kind = part >= PARAMLOG_KIND_F16_ ? part + PARAMLOG_KIND_COMPLEX_ : ref.kind;
     } else {
-        ref.type = type_of<T>();
+        ref.type = type_of<T_>();
     }
     return ref;
 }
 
 /* A std::array is laid out as the plain array that it holds, and prints as one. */
-template <class T> constexpr auto layout_of()
+template <class T_> constexpr auto layout_of()
 {
-    if constexpr (standard<T>::is == family::array && !is_described<T>) {
-        return array_of<typename standard<T>::argument, standard<T>::extent>();
+    if constexpr (standard<T_>::is == family::array && !is_described<T_>) {
+        return array_of<typename standard<T_>::argument, standard<T_>::extent>();
     } else {
-        return array_traits<T>();
+        return array_traits<T_>();
     }
 }
 
-/* Several of T. If T is an array, they are the rows of a table. */
-template <class T> constexpr paramlog_ref_ elements_ref(int form, uint32_t extent, bool indirect)
+/* Several of T_. If T_ is an array, they are the rows of a table. */
+template <class T_> constexpr paramlog_ref_ elements_ref(int form, uint32_t extent, bool indirect)
 {
-    using row = decltype(layout_of<T>());
-    paramlog_ref_ ref = item_ref<std::conditional_t<row::extent != 0, typename row::element, T>>();
+    using row = decltype(layout_of<T_>());
+    paramlog_ref_ ref = item_ref<std::conditional_t<row::extent != 0, typename row::element, T_>>();
     ref.row = row::extent;
     ref.extent = extent;
     ref.form = static_cast<uint8_t>(form);
@@ -235,35 +235,35 @@ template <class T> constexpr paramlog_ref_ elements_ref(int form, uint32_t exten
     return ref;
 }
 
-/* A value declared as T. A reference is stored as a pointer. */
-template <class T> constexpr paramlog_ref_ value_ref()
+/* A value declared as T_. A reference is stored as a pointer. */
+template <class T_> constexpr paramlog_ref_ value_ref()
 {
-    constexpr bool indirect = std::is_reference<T>::value;
-    using U = std::remove_cv_t<std::remove_reference_t<T>>;
-    using layout = decltype(layout_of<U>());
+    constexpr bool indirect = std::is_reference<T_>::value;
+    using U_ = std::remove_cv_t<std::remove_reference_t<T_>>;
+    using layout = decltype(layout_of<U_>());
     if constexpr (layout::extent != 0) {
         return elements_ref<typename layout::element>(PARAMLOG_FORM_ARRAY_, layout::extent,
                                                       indirect);
     } else if constexpr (!indirect) {
-        return item_ref<U>();
-    } else if constexpr (is_complete<U>) {
-        paramlog_ref_ ref = item_ref<U>();
+        return item_ref<U_>();
+    } else if constexpr (is_complete<U_>) {
+        paramlog_ref_ ref = item_ref<U_>();
         ref.form = PARAMLOG_FORM_MAYBE_;
         ref.indirect = true;
         return ref;
     } else {
-        return item_ref<volatile U *>();
+        return item_ref<volatile U_ *>();
     }
 }
 
-/* What PARAMLOG_ARRAY or PARAMLOG_SHAPE makes of a T. */
-template <class T> constexpr paramlog_ref_ counted_ref(int form, bool indirect)
+/* What PARAMLOG_ARRAY or PARAMLOG_SHAPE makes of a T_. */
+template <class T_> constexpr paramlog_ref_ counted_ref(int form, bool indirect)
 {
-    using array = array_traits<std::remove_cv_t<T>>;
-    static_assert(array::is_array || std::is_pointer<T>::value,
+    using array = array_traits<std::remove_cv_t<T_>>;
+    static_assert(array::is_array || std::is_pointer<T_>::value,
                   "paramlog: this wrapper takes a pointer or an array");
     using element = std::conditional_t<array::is_array, typename array::element,
-                                       std::remove_cv_t<std::remove_pointer_t<T>>>;
+                                       std::remove_cv_t<std::remove_pointer_t<T_>>>;
     static_assert(is_complete<element>,
                   "paramlog: the elements need a type of constant size; cast the pointer");
     return elements_ref<element>(form, array::extent, indirect);

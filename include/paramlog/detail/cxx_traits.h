@@ -11,50 +11,51 @@ extern "C++" {
 #include <type_traits>
 
 /* Templates here have internal linkage, as two files may describe one type differently. That also
- * keeps them from being STB_GNU_UNIQUE symbols, which stop dlclose from unloading a module. */
+ * keeps them from being STB_GNU_UNIQUE symbols, which stop dlclose from unloading a module.
+ * A parameter of one letter ends in an underscore, since programs define macros such as N. */
 namespace paramlog_cxx_
 {
 namespace
 {
 
-template <class T, class = void> constexpr bool is_complete = false;
-template <class T>
+template <class T_, class = void> constexpr bool is_complete = false;
+template <class T_>
 constexpr bool
-    is_complete<T, std::enable_if_t<std::is_object<T>::value, decltype(void(sizeof(T)))>> = true;
+    is_complete<T_, std::enable_if_t<std::is_object<T_>::value, decltype(void(sizeof(T_)))>> = true;
 
 /* Zero-length arrays and those of unknown length have an extent of 0. */
-template <class T, class = void> struct array_traits {
+template <class T_, class = void> struct array_traits {
     static constexpr bool is_array = false;
     static constexpr uint32_t extent = 0;
-    using element = T;
+    using element = T_;
 };
-template <class T, size_t N> struct array_of {
+template <class T_, size_t N_> struct array_of {
     static constexpr bool is_array = true;
-    static constexpr uint32_t extent = N;
-    using element = std::remove_cv_t<T>;
+    static constexpr uint32_t extent = N_;
+    using element = std::remove_cv_t<T_>;
 };
-template <class T, size_t N> struct array_traits<T[N]> : array_of<T, N> {
+template <class T_, size_t N_> struct array_traits<T_[N_]> : array_of<T_, N_> {
 };
-template <class T>
-struct array_traits<T, std::enable_if_t<!__is_class(T) && !__is_union(T) && sizeof(T) == 0>>
-    : array_of<std::remove_reference_t<decltype(**static_cast<T *>(nullptr))>, 0> {
+template <class T_>
+struct array_traits<T_, std::enable_if_t<!__is_class(T_) && !__is_union(T_) && sizeof(T_) == 0>>
+    : array_of<std::remove_reference_t<decltype(**static_cast<T_ *>(nullptr))>, 0> {
 };
-template <class T> struct array_traits<T[]> : array_of<T, 0> {
+template <class T_> struct array_traits<T_[]> : array_of<T_, 0> {
 };
 
-template <class T> constexpr int scalar_kind()
+template <class T_> constexpr int scalar_kind()
 {
-    if constexpr (std::is_enum<T>::value) {
-        using U = std::underlying_type_t<T>;
-        return U(-1) < U(0) ? PARAMLOG_KIND_SIGNED_ : PARAMLOG_KIND_UNSIGNED_;
-    } else if constexpr (std::is_integral<T>::value) {
-        return T(-1) < T(0) ? PARAMLOG_KIND_SIGNED_ : PARAMLOG_KIND_UNSIGNED_;
+    if constexpr (std::is_enum<T_>::value) {
+        using U_ = std::underlying_type_t<T_>;
+        return U_(-1) < U_(0) ? PARAMLOG_KIND_SIGNED_ : PARAMLOG_KIND_UNSIGNED_;
+    } else if constexpr (std::is_integral<T_>::value) {
+        return T_(-1) < T_(0) ? PARAMLOG_KIND_SIGNED_ : PARAMLOG_KIND_UNSIGNED_;
     } else {
-        return std::is_pointer<T>::value ? PARAMLOG_KIND_POINTER_ : PARAMLOG_KIND_OPAQUE_;
+        return std::is_pointer<T_>::value ? PARAMLOG_KIND_POINTER_ : PARAMLOG_KIND_OPAQUE_;
     }
 }
 
-template <class T> constexpr int kind_of = scalar_kind<T>();
+template <class T_> constexpr int kind_of = scalar_kind<T_>();
 #define PARAMLOG_HAS_KIND_(T, kind) template <> constexpr int kind_of<T> = kind;
 #define PARAMLOG_HAS_REAL_KIND_(T, kind)                                                           \
     PARAMLOG_HAS_KIND_(T, kind) PARAMLOG_HAS_KIND_(__complex__ T, kind + PARAMLOG_KIND_COMPLEX_)
@@ -83,7 +84,8 @@ PARAMLOG_HAS_KIND_(__bf16, PARAMLOG_KIND_BF16_)
 PARAMLOG_HAS_KIND_(__float128, PARAMLOG_KIND_F128_)
 #endif
 
-template <class T> constexpr bool is_integer = std::is_integral<T>::value || std::is_enum<T>::value;
+template <class T_>
+constexpr bool is_integer = std::is_integral<T_>::value || std::is_enum<T_>::value;
 
 /* Standard templates are known by name. Their headers would cost every file most of a second, and
  * a look-alike with data() and size() may point to memory that must not be read. */
@@ -141,40 +143,40 @@ constexpr family family_named(const char *text)
     return family::none;
 }
 
-template <template <class...> class C> constexpr auto family_of_types()
+template <template <class...> class C_> constexpr auto family_of_types()
 {
     return family_named(standard_name(__PRETTY_FUNCTION__));
 }
-template <template <class, size_t> class C> constexpr auto family_of_sized()
+template <template <class, size_t> class C_> constexpr auto family_of_sized()
 {
     return family_named(standard_name(__PRETTY_FUNCTION__));
 }
 
-template <class T> constexpr auto is_in_std()
+template <class T_> constexpr auto is_in_std()
 {
     return standard_name(__PRETTY_FUNCTION__) != nullptr;
 }
 
 /* What v[i] gives for a vector<bool> or a bitset. */
-template <class T, class = void> constexpr bool is_bit = false;
-template <class T>
-constexpr bool
-    is_bit<T, decltype(void(static_cast<std::enable_if_t<is_in_std<T>(), T> *>(nullptr)->flip()))> =
-        std::is_convertible<const T &, bool>::value;
+template <class T_, class = void> constexpr bool is_bit = false;
+template <class T_>
+constexpr bool is_bit<
+    T_, decltype(void(static_cast<std::enable_if_t<is_in_std<T_>(), T_> *>(nullptr)->flip()))> =
+    std::is_convertible<const T_ &, bool>::value;
 
 /* `argument` is the first template argument. */
-template <class T> struct standard {
+template <class T_> struct standard {
     static constexpr family is = family::none;
     using argument = void;
 };
-template <template <class...> class C, class T, class... Rest> struct standard<C<T, Rest...>> {
-    static constexpr family is = family_of_types<C>();
-    using argument = T;
+template <template <class...> class C_, class T_, class... Rest> struct standard<C_<T_, Rest...>> {
+    static constexpr family is = family_of_types<C_>();
+    using argument = T_;
 };
-template <template <class, size_t> class C, class T, size_t N> struct standard<C<T, N>> {
-    static constexpr family is = family_of_sized<C>();
-    static constexpr size_t extent = N;
-    using argument = T;
+template <template <class, size_t> class C_, class T_, size_t N_> struct standard<C_<T_, N_>> {
+    static constexpr family is = family_of_sized<C_>();
+    static constexpr size_t extent = N_;
+    using argument = T_;
 };
 
 } // namespace

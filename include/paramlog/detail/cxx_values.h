@@ -19,8 +19,8 @@ namespace paramlog_cxx_
 template <class Tag, bool CompiledIn> struct __attribute__((__visibility__("hidden"))) site_of {
     static inline paramlog_site_ value = Tag::paramlog_initial_(CompiledIn);
 };
-template <class Tag, class T> struct __attribute__((__visibility__("hidden"))) counter_of {
-    static inline T value;
+template <class Tag, class T_> struct __attribute__((__visibility__("hidden"))) counter_of {
+    static inline T_ value;
 };
 
 namespace
@@ -31,30 +31,29 @@ __attribute__((__always_inline__)) constexpr bool compiling()
     return __builtin_is_constant_evaluated();
 }
 
-/* An argument in a wrapper. T is its type, before it decays. */
-template <int Form, class T> struct wrapped {
-    std::decay_t<T> pointer;
+/* An argument in a wrapper. T_ is its type, before it decays. */
+template <int Form, class T_> struct wrapped {
+    std::decay_t<T_> pointer;
     int64_t count;
 };
-template <int Form, class T, class Count> wrapped<Form, T> wrap(T pointer, Count count)
+template <int Form, class T_, class Count> wrapped<Form, T_> wrap(T_ pointer, Count count)
 {
-    static_assert(std::is_pointer<T>::value, "paramlog: this wrapper takes a pointer or an array");
+    static_assert(std::is_pointer<T_>::value, "paramlog: this wrapper takes a pointer or an array");
     return {pointer, static_cast<int64_t>(count)};
 }
-template <int Form, class T, size_t N, class Count>
-wrapped<Form, T[N]> wrap(T (&array)[N], Count count)
+template <int Form, class T_, size_t N_, class Count>
+wrapped<Form, T_[N_]> wrap(T_ (&array)[N_], Count count)
 {
     return {array, static_cast<int64_t>(count)};
 }
 
-template <class T, class = void> constexpr bool is_copied = false;
-template <class T>
-constexpr bool is_copied<
-    T, std::enable_if_t<!__is_class(T) && !__is_union(T) && sizeof(T) <= sizeof(paramlog_span_)>> =
-    true;
-template <class T>
+template <class T_, class = void> constexpr bool is_copied = false;
+template <class T_>
+constexpr bool is_copied<T_, std::enable_if_t<!__is_class(T_) && !__is_union(T_) &&
+                                              sizeof(T_) <= sizeof(paramlog_span_)>> = true;
+template <class T_>
 constexpr bool is_pointed_to =
-    !is_copied<T> && std::is_object<T>::value && !std::is_array<T>::value;
+    !is_copied<T_> && std::is_object<T_>::value && !std::is_array<T_>::value;
 
 /* Scalars are taken by value: no reference binds to a packed field, or to a constant that has no
  * definition. What is stored never depends on a description, since files that share a site may
@@ -68,44 +67,44 @@ struct argument {
     {
         hold<void *>(static_cast<void *>(nullptr));
     }
-    template <class T, std::enable_if_t<is_copied<T>, int> = 0> argument(T scalar)
+    template <class T_, std::enable_if_t<is_copied<T_>, int> = 0> argument(T_ scalar)
     {
-        hold<std::conditional_t<std::is_same<T, char *>::value, void *, T>>(scalar);
+        hold<std::conditional_t<std::is_same<T_, char *>::value, void *, T_>>(scalar);
     }
     /* A true char pointer is a string. The one above is an array of variable or zero length. */
-    template <class T, std::enable_if_t<std::is_same<T, char>::value, int> = 0>
-    argument(T *const &string)
+    template <class T_, std::enable_if_t<std::is_same<T_, char>::value, int> = 0>
+    argument(T_ *const &string)
     {
         hold<char *>(string);
     }
-    template <class T, std::enable_if_t<is_pointed_to<T>, long> = 0> argument(const T &object)
+    template <class T_, std::enable_if_t<is_pointed_to<T_>, long> = 0> argument(const T_ &object)
     {
-        hold<T &>(__builtin_addressof(object));
+        hold<T_ &>(__builtin_addressof(object));
     }
-    template <class T, size_t N> argument(const T (&array)[N])
+    template <class T_, size_t N_> argument(const T_ (&array)[N_])
     {
-        hold<T(&)[N]>(&array[0]);
+        hold<T_(&)[N_]>(&array[0]);
     }
-    template <class T> argument(T (&array)[])
+    template <class T_> argument(T_ (&array)[])
     {
         store(&address_ref, &array[0]);
     }
-    template <class T> argument(wrapped<PARAMLOG_FORM_ADDRESS_, T> address)
+    template <class T_> argument(wrapped<PARAMLOG_FORM_ADDRESS_, T_> address)
     {
         store(&address_ref, address.pointer);
     }
-    template <int Form, class T> argument(wrapped<Form, T> list)
+    template <int Form, class T_> argument(wrapped<Form, T_> list)
     {
-        static constexpr paramlog_ref_ constant = counted_ref<T>(Form, true);
+        static constexpr paramlog_ref_ constant = counted_ref<T_>(Form, true);
         store(&constant, paramlog_span_{list.pointer, list.count});
     }
 
-    template <class Declared, class T> void hold(T stored)
+    template <class Declared, class T_> void hold(T_ stored)
     {
         static constexpr paramlog_ref_ constant = value_ref<Declared>();
         store(&constant, stored);
     }
-    template <class T> void store(const paramlog_ref_ *type, T stored)
+    template <class T_> void store(const paramlog_ref_ *type, T_ stored)
     {
         ref = type;
         __builtin_memcpy(value, &stored, sizeof stored);
@@ -124,17 +123,17 @@ inline void recount(paramlog_site_ &site, uint8_t counted, uint8_t count)
 
 /* The first of the list is padding, as no array is empty. Not inlined, so that the tables take no
  * room in the caller's frame. */
-template <size_t Counted, size_t N, class R, class... P, class... Leading>
-__attribute__((__noinline__)) R pass(paramlog_site_ &site, const argument (&list)[N],
-                                     R (*function)(P...), Leading... leading)
+template <size_t Counted, size_t N_, class R_, class... P_, class... Leading>
+__attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&list)[N_],
+                                      R_ (*function)(P_...), Leading... leading)
 {
-    static_assert(N - 1 <= PARAMLOG_MAX_ARGUMENTS_, "paramlog: at most 64 arguments");
-    if constexpr (N - 1 != Counted) {
-        recount(site, Counted, N - 1);
+    static_assert(N_ - 1 <= PARAMLOG_MAX_ARGUMENTS_, "paramlog: at most 64 arguments");
+    if constexpr (N_ - 1 != Counted) {
+        recount(site, Counted, N_ - 1);
     }
-    paramlog_ref_ refs[N];
-    const void *values[N];
-    for (size_t i = 1; i < N; i++) {
+    paramlog_ref_ refs[N_];
+    const void *values[N_];
+    for (size_t i = 1; i < N_; i++) {
         refs[i] = *list[i].ref;
         values[i] = list[i].value;
     }

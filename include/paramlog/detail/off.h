@@ -10,13 +10,16 @@
 extern "C++" {
 /* As when logging is on, it takes an object of a class by reference and any other by value. */
 struct paramlog_ignored_ {
-    template <class T, char (*)[!__is_class(T) && !__is_union(T)] = nullptr> paramlog_ignored_(T) {}
-    template <class T, int (*)[__is_class(T) || __is_union(T)] = nullptr>
-    paramlog_ignored_(const T &)
+    template <class T_, char (*)[!__is_class(T_) && !__is_union(T_)] = nullptr>
+    paramlog_ignored_(T_)
+    {
+    }
+    template <class T_, int (*)[__is_class(T_) || __is_union(T_)] = nullptr>
+    paramlog_ignored_(const T_ &)
     {
     }
 };
-template <size_t N> int paramlog_never_(const paramlog_ignored_ (&)[N]);
+template <size_t N_> int paramlog_never_(const paramlog_ignored_ (&)[N_]);
 }
 #define PARAMLOG_UNCALLED_(...) (0 && __VA_ARGS__)
 #define PARAMLOG_ZERO_(...) PARAMLOG_UNCALLED_(::paramlog_never_({0, __VA_ARGS__}))

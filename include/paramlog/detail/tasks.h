@@ -42,14 +42,14 @@ namespace
 {
 /* An assignment needs no brackets around its right side, which may have a comma. */
 template <int Form> struct tensor_check {
-    template <class T> const T &operator=(const T &tensor) const
+    template <class T_> const T_ &operator=(const T_ &tensor) const
     {
-        using U = std::remove_cv_t<std::remove_pointer_t<T>>;
-        constexpr family is = standard<U>::is;
+        using U_ = std::remove_cv_t<std::remove_pointer_t<T_>>;
+        constexpr family is = standard<U_>::is;
         constexpr bool holds_one = is == family::optional || is == family::owner ||
                                    is == family::reference || is == family::atomic;
-        static_assert(Form == PARAMLOG_FORM_ONE_ && (is_described<U> || holds_one) &&
-                          !std::is_same<U, paramlog_tensor_info>::value,
+        static_assert(Form == PARAMLOG_FORM_ONE_ && (is_described<U_> || holds_one) &&
+                          !std::is_same<U_, paramlog_tensor_info>::value,
                       PARAMLOG_NO_TENSOR_);
         return tensor;
     }
