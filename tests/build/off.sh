@@ -72,4 +72,10 @@ for compiler in gcc clang; do
     printf '#include <paramlog.h>\nvoid f(int stride) { PARAMLOG(strdie); }\n' >typo.c
     ! "$compiler" -I"$top_srcdir/include" -c typo.c 2>errors || fail "$compiler accepts a typo"
     contains "$(<errors)" strdie
+
+    for language in c c++; do
+        ! "$compiler" -x "$language" -I"$top_srcdir/include" -DPARAMLOG_ENABLED=ON -c to_string.c \
+            2>errors || fail "$compiler takes PARAMLOG_ENABLED=ON for off in $language"
+        contains "$(<errors)" "define PARAMLOG_ENABLED as 1 or 0"
+    done
 done

@@ -6,6 +6,16 @@
 #define PARAMLOG_DETAIL_OFF_H
 #pragma GCC system_header
 
+/* To #if, a word such as ON or true is 0. The compiler proper rejects it. */
+#ifdef __cplusplus
+/* It looks at the text, as g++ would not say where an undeclared word is used. */
+#define PARAMLOG_TEXT_(x) #x
+#define PARAMLOG_IS_WORD_(x) (PARAMLOG_TEXT_(x)[0] >= 'A')
+static_assert(!PARAMLOG_IS_WORD_(PARAMLOG_ENABLED), "paramlog: define PARAMLOG_ENABLED as 1 or 0");
+#else
+_Static_assert(!(PARAMLOG_ENABLED), "paramlog: define PARAMLOG_ENABLED as 1 or 0");
+#endif
+
 #ifdef __cplusplus
 extern "C++" {
 /* As when logging is on, it takes an object of a class by reference and any other by value. */
