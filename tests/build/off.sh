@@ -15,7 +15,8 @@ sed -E -e '\|/\* logging \{ \*/|,\|/\* \} \*/|d' -e 's/PARAMLOG_CALL\((\w+)(, )?
     with/off.c >without/off.c
 ! grep -i paramlog without/off.c || fail "the twin still logs"
 
-# paramlog_to_string has one thing to do when off, so it gets a program of its own.
+# paramlog_to_string has one thing to do when off, and a function whose address is taken must exist,
+# so they get a program of their own.
 cat >to_string.c <<'END'
 #include <paramlog.h>
 int main(void)
@@ -25,7 +26,10 @@ int main(void)
     const int length = paramlog_to_string(text, sizeof text, n++);
     const int status = paramlog_set("level", "off");
     paramlog_to_string(NULL, 0, n++);
-    return length || status || text[0] || n;
+    int (*const setters[])(const char *, const char *) = {paramlog_set, paramlog_set_default};
+    int (*const set_callback)(paramlog_callback *, void *) = paramlog_set_callback;
+    return length || status || text[0] || n || setters[0]("a", "b") || setters[1]("a", "b") ||
+           set_callback(NULL, NULL);
 }
 END
 

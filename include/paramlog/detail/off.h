@@ -91,8 +91,24 @@ static inline __attribute__((__always_inline__)) int paramlog_empty_string_(char
 #define PARAMLOG_TO_STRING_(buffer, size, x)                                                       \
     (PARAMLOG_IGNORE_(x), paramlog_empty_string_(buffer, size))
 
-/* The function is for code that takes its address, as atexit(paramlog_flush) does. */
+/* The functions are for code that takes their address, as atexit(paramlog_flush) does. */
 static inline void paramlog_flush(void) {}
+static inline int paramlog_set(const char *key, const char *value)
+{
+    (void)key;
+    (void)value;
+    return 0;
+}
+static inline int paramlog_set_default(const char *key, const char *value)
+{
+    return paramlog_set(key, value);
+}
+static inline int paramlog_set_callback(paramlog_callback *callback, void *user)
+{
+    (void)callback;
+    (void)user;
+    return 0;
+}
 #define paramlog_flush() ((void)0)
 #define paramlog_set(key, value) ((int)PARAMLOG_ZERO_(key, value))
 #define paramlog_set_default(key, value) ((int)PARAMLOG_ZERO_(key, value))
