@@ -52,6 +52,10 @@ call 'PARAMLOG(PARAMLOG_ADDRESS(n))' 'takes a pointer or an array'
 call 'PARAMLOG(PARAMLOG_ARRAY(raw, 2))' 'elements need a type of constant size'
 call 'PARAMLOG(PARAMLOG_ARRAY(rows, 2))' 'elements need a type of constant size'
 call 'PARAMLOG(PARAMLOG_NAMED(n, n))' 'key is a string literal'
+call 'PARAMLOG_MSG("text", n)' 'first argument is a level' 9
+call 'PARAMLOG_EVERY(100, n)' 'first argument is a level'
+call 'PARAMLOG_AT(0, n)' 'first argument is a level'
+call 'PARAMLOG_ONCE(n * 0.5)' 'first argument is a level'
 
 description STRUCT 'struct conv, n, stirde' "no member named 'stirde'" 6
 description STRUCT 'struct conv, PARAMLOG_ARRAY(weights, m)' "no member named 'm'" 6

@@ -42,6 +42,8 @@ END
 
 call "PARAMLOG($(seq -s, 65))" 'at most 64 arguments'
 call 'PARAMLOG(n, typo)' typo
+call 'PARAMLOG_MSG("text", n)' 'first argument is a level'
+call 'PARAMLOG_EVERY(100, n)' 'first argument is a level'
 call 'PARAMLOG(PARAMLOG_ARRAY(n, 2))' 'takes a pointer or an array'
 call 'PARAMLOG(PARAMLOG_ARRAY(raw, 2))' 'elements need a type of constant size'
 call 'PARAMLOG_CALL(take, 5)' "invalid conversion from 'int'|no matching function for call to 'take'"

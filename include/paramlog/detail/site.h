@@ -26,7 +26,32 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
 #define PARAMLOG_COMPILED_IN_(level)                                                               \
     (__builtin_constant_p(level) ? (int)(level) >= (int)(PARAMLOG_MIN_LEVEL) : 1)
 
+/* A call that forgets its level would take the first argument for one. g++ wants a constant even to
+ * classify its type, hence the branch that is not taken. */
+#define PARAMLOG_BAD_LEVEL_ "paramlog: the first argument is a level, such as PARAMLOG_INFO"
+#define PARAMLOG_IS_INTEGER_LEVEL_(level)                                                          \
+    (__builtin_classify_type(1 ? 0 : (level) + 0) == __builtin_classify_type(0))
+#define PARAMLOG_IN_RANGE_(level)                                                                  \
+    ((long)(level) >= PARAMLOG_TRACE && (long)(level) <= PARAMLOG_ERROR)
+#ifdef __cplusplus
+#define PARAMLOG_EXPECT_LEVEL_(level)                                                              \
+    static_assert(PARAMLOG_IS_INTEGER_LEVEL_(level) &&                                             \
+                      (__builtin_constant_p(level) ? PARAMLOG_IN_RANGE_(level) : true),            \
+                  PARAMLOG_BAD_LEVEL_)
+#else
+/* Only an integer constant makes a null pointer, which takes the other operand's type. Unlike
+ * __builtin_constant_p, that does not depend on the optimiser. */
+/* clang-format off */
+#define PARAMLOG_EXPECT_LEVEL_(level)                                                              \
+    _Static_assert(PARAMLOG_IS_INTEGER_LEVEL_(level) &&                                            \
+                       _Generic(1 ? (void *)((long)(level) * 0) : (int *)0,                        \
+                                int *: PARAMLOG_IN_RANGE_(level), default: 1),                     \
+                   PARAMLOG_BAD_LEVEL_)
+/* clang-format on */
+#endif
+
 #define PARAMLOG_SITE_(name, role, level, written, skipped, count, ...)                            \
+    PARAMLOG_EXPECT_LEVEL_(level);                                                                 \
     PARAMLOG_STATIC_SITE_(name, PARAMLOG_COMPILED_IN_(level), role, skipped, count, written,       \
                           #__VA_ARGS__)
 /* clang-format off */
