@@ -2,7 +2,7 @@
 #include "runtime/runtime.h"
 #include "sink/channel.h"
 
-/* Above any level, even a wrong one. */
+/* Above any level. */
 #define THRESHOLD_NEVER 255
 
 struct plg_lock plg_registry_lock;

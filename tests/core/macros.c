@@ -48,6 +48,19 @@ START_TEST(printf_formats_its_message_and_marks_a_cut)
 }
 END_TEST
 
+START_TEST(a_level_that_is_too_high_counts_as_an_error)
+{
+    volatile int level = 1000;
+    int evaluated = 0;
+    for (int pass = 0; pass < 3; pass++) {
+        ck_assert_int_eq(paramlog_set("level", pass == 1 ? "error" : "off"), 0);
+        PARAMLOG_AT(level, PARAMLOG_NAMED("n", ++evaluated));
+    }
+    ck_assert_int_eq(evaluated, 1);
+    ck_assert_ptr_nonnull(strstr(new_lines(), " level=error "));
+}
+END_TEST
+
 START_TEST(levels_below_the_minimum_stay_out_whatever_the_setting)
 {
     int evaluated = 0;
@@ -179,6 +192,7 @@ START_TEST(if_new_loses_no_value_when_its_memory_is_full)
 END_TEST
 
 SUITE("macros", a_message_comes_before_the_arguments, printf_formats_its_message_and_marks_a_cut,
+      a_level_that_is_too_high_counts_as_an_error,
       levels_below_the_minimum_stay_out_whatever_the_setting,
       a_scope_ends_on_every_way_out_and_shows_its_nesting,
       an_exit_is_logged_if_and_only_if_its_entry_was, a_duration_covers_the_call,

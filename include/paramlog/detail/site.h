@@ -60,11 +60,13 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
      __FILE__, PARAMLOG_LOGGER, compiled_in ? written : "", compiled_in ? expanded : ""}
 /* clang-format on */
 
-/* Relaxed: the threshold publishes nothing. The library stores it when a setting changes. */
+/* Relaxed: the threshold publishes nothing. The library stores it when a setting changes. A level
+ * that is too high counts as the highest, so that it cannot pass the threshold of `off`. */
 static inline __attribute__((__always_inline__)) int
 paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 {
     const unsigned char threshold = __atomic_load_n(&site->threshold, __ATOMIC_RELAXED);
+    level = level < PARAMLOG_ERROR ? level : (int)PARAMLOG_ERROR;
     return __builtin_expect(level >= threshold, 0) && (threshold || paramlog_wanted_(site, level));
 }
 
