@@ -48,6 +48,10 @@ call 'PARAMLOG(PARAMLOG_ARRAY(n, 2))' 'takes a pointer or an array'
 call 'PARAMLOG(PARAMLOG_ARRAY(raw, 2))' 'elements need a type of constant size'
 call 'PARAMLOG_CALL(take, 5)' "invalid conversion from 'int'|no matching function for call to 'take'"
 
+! "${compiler[@]}" -std=c++11 -E -DPARAMLOG_ENABLED=1 -I"$top_srcdir/include" -xc++ prelude.h \
+    >/dev/null 2>said || fail "accepted: C++11"
+contains "$(<said)" '-std=c++17 or later'
+
 description STRUCT 'conv, n, stirde' "no member named 'stirde'"
 description STRUCT 'conv, PARAMLOG_ARRAY(weights, scale)' 'count is an integer'
 description STRUCT 'conv, PARAMLOG_WHEN(scale, 1, n)' 'tag is an integer'

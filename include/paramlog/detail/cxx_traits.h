@@ -3,6 +3,11 @@
 #define PARAMLOG_DETAIL_CXX_TRAITS_H
 #pragma GCC system_header
 
+/* Where C++14 is the default, the compilers allow a system header what it needs of C++17. */
+#if __cplusplus < 201402L
+#error "paramlog: compile C++ with -std=c++17 or later"
+#endif
+
 #include <paramlog/detail/abi.h>
 #include <paramlog/detail/floats.h>
 
