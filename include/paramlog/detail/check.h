@@ -10,22 +10,22 @@
 #include <paramlog/detail/each_table.h>
 
 #define PARAMLOG_CONDITION_(all, condition, ...)                                                   \
-    PARAMLOG_CHECK_ONE_(PARAMLOG_IF_TRUE_, #condition, #__VA_ARGS__, PARAMLOG_OPEN_ all)
+    PARAMLOG_CHECK_ONE_(PARAMLOG_IF_TRUE_, #condition, #__VA_ARGS__, PARAMLOG_SPREAD_ all)
 #define PARAMLOG_PRESENCE_(all, pointer, ...)                                                      \
     PARAMLOG_CHECK_ONE_(PARAMLOG_IF_PRESENT_, #pointer " != NULL", #pointer "," #__VA_ARGS__,      \
-                        PARAMLOG_OPEN_ all)
+                        PARAMLOG_SPREAD_ all)
 #define PARAMLOG_COMPARISON_(name, op, all, a, b, ...)                                             \
     PARAMLOG_CHECK_TWO_(PARAMLOG_IF_COMPARES_, (paramlog_##name##_, op), #a " " #op " " #b,        \
-                        #a "," #b "," #__VA_ARGS__, PARAMLOG_OPEN_ all)
+                        #a "," #b "," #__VA_ARGS__, PARAMLOG_SPREAD_ all)
 #define PARAMLOG_MEMBERSHIP_(all, x, set, ...)                                                     \
     PARAMLOG_CHECK_TWO_(PARAMLOG_IF_AMONG_, ~, #x " is one of " #set, #x "," #__VA_ARGS__,         \
-                        PARAMLOG_OPEN_ all)
+                        PARAMLOG_SPREAD_ all)
 #define PARAMLOG_RELATION_(judge, words, all, a, b, ...)                                           \
     PARAMLOG_CHECK_TWO_(PARAMLOG_IF_RELATED_, judge, #a words #b,                                  \
-                        "fault," #a "," #b "," #__VA_ARGS__, PARAMLOG_OPEN_ all)
+                        "fault," #a "," #b "," #__VA_ARGS__, PARAMLOG_SPREAD_ all)
 #define PARAMLOG_PERMUTATION_(all, order, n, ...)                                                  \
     PARAMLOG_CHECK_TWO_(PARAMLOG_IF_PERMUTES_, ~, #order " is a permutation",                      \
-                        "fault," #order "," #n "," #__VA_ARGS__, PARAMLOG_OPEN_ all)
+                        "fault," #order "," #n "," #__VA_ARGS__, PARAMLOG_SPREAD_ all)
 
 /* These expand to m([how,] n, message, keys, operands..., further...). `n` is a prefix for names
  * that no check inside an operand has. */
@@ -39,7 +39,6 @@
 #define PARAMLOG_CHECK_WITH_(m, ...) m(__VA_ARGS__)
 #define PARAMLOG_CHECK_PREFIX_(number) PARAMLOG_CHECK_NAME_(number)
 #define PARAMLOG_CHECK_NAME_(number) paramlog_check##number##_
-#define PARAMLOG_OPEN_(...) __VA_ARGS__
 
 /* As PARAMLOG_EACH_, which a build without logging lacks. */
 #define PARAMLOG_EACH_MEMBER_(m, n, ...)                                                           \
@@ -56,8 +55,8 @@
 #if PARAMLOG_ENABLED
 #define PARAMLOG_OPERAND_(x) (PARAMLOG_EXPRESSION_(x))
 #define PARAMLOG_FAILED_(keys, operands, values, ...)                                              \
-    PARAMLOG_LOG_FAILURE_(keys, (PARAMLOG_OPEN_ values __VA_OPT__(, ) __VA_ARGS__),                \
-                          PARAMLOG_OPEN_ operands __VA_OPT__(, ) __VA_ARGS__)
+    PARAMLOG_LOG_FAILURE_(keys, (PARAMLOG_SPREAD_ values __VA_OPT__(, ) __VA_ARGS__),              \
+                          PARAMLOG_SPREAD_ operands __VA_OPT__(, ) __VA_ARGS__)
 #define PARAMLOG_LOG_FAILURE_(keys, values, ...)                                                   \
     PARAMLOG_COUNTED_FAILURE_(keys, PARAMLOG_COUNT_ values, values, __VA_ARGS__)
 #define PARAMLOG_COUNTED_FAILURE_(keys, count, values, ...)                                        \
@@ -66,7 +65,7 @@
                        __VA_ARGS__);                                                               \
         if (PARAMLOG_COMPILED_IN_(PARAMLOG_ERROR) &&                                               \
             paramlog_is_wanted_(&paramlog_here_, PARAMLOG_ERROR)) {                                \
-            PARAMLOG_PASS_FAILURE_(count, PARAMLOG_OPEN_ values);                                  \
+            PARAMLOG_PASS_FAILURE_(count, PARAMLOG_SPREAD_ values);                                \
         }                                                                                          \
     } while (0)
 #define PARAMLOG_PASS_FAILURE_(count, ...)                                                         \

@@ -45,10 +45,11 @@
 #define PARAMLOG_IF_COMPARES_(how, n, message, keys, x, y, ...)                                    \
     __extension__({                                                                                \
         PARAMLOG_HOLD_NUMBER_(n##a, x)                                                             \
-        PARAMLOG_HOLD_NUMBER_(n##b, y) PARAMLOG_VERDICT_(                                          \
-            n, PARAMLOG_COMPARES_(n##a##number, PARAMLOG_SECOND_ how, n##b##number), keys,         \
-            (msg, x, y), (message, PARAMLOG_COMPARED_(n##a), PARAMLOG_COMPARED_(n##b)),            \
-            __VA_ARGS__);                                                                          \
+        PARAMLOG_HOLD_NUMBER_(n##b, y)                                                             \
+        PARAMLOG_VERDICT_(n, PARAMLOG_COMPARES_(n##a##number, PARAMLOG_SECOND_ how, n##b##number), \
+                          keys, (msg, x, y),                                                       \
+                          (message, PARAMLOG_COMPARED_(n##a), PARAMLOG_COMPARED_(n##b)),           \
+                          __VA_ARGS__);                                                            \
     })
 
 #define PARAMLOG_IF_PRESENT_(n, message, keys, x, ...)                                             \
@@ -61,10 +62,10 @@
 #define PARAMLOG_IF_AMONG_(how, n, message, keys, x, set, ...)                                     \
     __extension__({                                                                                \
         PARAMLOG_HOLD_NUMBER_(n##a, x)                                                             \
-        PARAMLOG_EACH_MEMBER_(PARAMLOG_HOLD_MEMBER_, n, PARAMLOG_OPEN_ set)                        \
-            PARAMLOG_VERDICT_(n,                                                                   \
-                              PARAMLOG_EACH_MEMBER_(PARAMLOG_IS_MEMBER_, n, PARAMLOG_OPEN_ set) 0, \
-                              keys, (msg, x), (message, PARAMLOG_COMPARED_(n##a)), __VA_ARGS__);   \
+        PARAMLOG_EACH_MEMBER_(PARAMLOG_HOLD_MEMBER_, n, PARAMLOG_SPREAD_ set)                      \
+        PARAMLOG_VERDICT_(n,                                                                       \
+                          PARAMLOG_EACH_MEMBER_(PARAMLOG_IS_MEMBER_, n, PARAMLOG_SPREAD_ set) 0,   \
+                          keys, (msg, x), (message, PARAMLOG_COMPARED_(n##a)), __VA_ARGS__);       \
     })
 #define PARAMLOG_HOLD_MEMBER_(n, i, next, x) PARAMLOG_HOLD_NUMBER_(n##m##i, x)
 #define PARAMLOG_IS_MEMBER_(n, i, next, x) PARAMLOG_COMPARES_(n##a##number, ==, n##m##i##number) ||

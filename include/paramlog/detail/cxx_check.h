@@ -187,7 +187,7 @@ struct evidence {
 #define PARAMLOG_IF_AMONG_(how, n, message, keys, x, set, ...)                                     \
     PARAMLOG_JUDGE_(n,                                                                             \
                     n.among(PARAMLOG_HELD_(x) PARAMLOG_EACH_MEMBER_(PARAMLOG_NEXT_MEMBER_, ~,      \
-                                                                    PARAMLOG_OPEN_ set)),          \
+                                                                    PARAMLOG_SPREAD_ set)),        \
                     keys, (msg, x), (message, n.first), __VA_ARGS__)
 #define PARAMLOG_NEXT_MEMBER_(unused, i, next, x) , PARAMLOG_HELD_(x)
 

@@ -65,7 +65,6 @@
 #define PARAMLOG_TAKE_SECOND_(m, context, first, parts, ...)                                       \
     PARAMLOG_APPLY_(m, context, PARAMLOG_SPREAD_ parts)
 #define PARAMLOG_APPLY_(m, ...) m(__VA_ARGS__)
-#define PARAMLOG_SPREAD_(...) __VA_ARGS__
 #define PARAMLOG_PEEL1_(...) PARAMLOG_PEEL2_
 #define PARAMLOG_PEEL2_(...) PARAMLOG_PEEL3_
 #define PARAMLOG_PEEL3_(...) PARAMLOG_PEEL4_

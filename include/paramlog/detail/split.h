@@ -12,6 +12,7 @@
 
 #define PARAMLOG_FIRST_(first, ...) first
 #define PARAMLOG_SECOND_(first, second) second
+#define PARAMLOG_SPREAD_(...) __VA_ARGS__
 #define PARAMLOG_NOTHING_(...)
 #define PARAMLOG_COMMA_() ,
 
