@@ -1,11 +1,14 @@
 /* Messages, options and memory for the tool's commands. */
 #include "cli/cli.h"
 
+#include "render/pretty.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static char program[64] = "paramlog";
 
@@ -59,6 +62,15 @@ void plg_cli_exit(int status)
         plg_cli_die("cannot write the output: %s", strerror(errno));
     }
     exit(status);
+}
+
+bool plg_cli_colour(void)
+{
+    static int answer = -1;
+    if (answer < 0) {
+        answer = isatty(STDOUT_FILENO) && plg_colour_allowed(getenv("NO_COLOR"), getenv("TERM"));
+    }
+    return answer;
 }
 
 int plg_cli_option(int argc, char **argv, const struct option *options, const char *help)

@@ -3,6 +3,7 @@
 #define PLG_CLI_H
 
 #include <getopt.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* As in grep and diff, 0 and 1 are answers, and this status means that there is none. */
@@ -31,6 +32,9 @@ _Noreturn void plg_cli_misuse(const char *format, ...) PLG_PRINTF_LIKE;
 
 /* Exits with `status`, or with PLG_TROUBLE if standard output could not be written. */
 _Noreturn void plg_cli_exit(int status);
+
+/* Whether standard output gets colour. */
+bool plg_cli_colour(void);
 
 /* getopt_long, which also answers --help with `help`, and exits on a bad option. `options` ends
  * with an empty entry. An option whose `val` is a letter has that short form; for none, count up

@@ -343,3 +343,8 @@ char *plg_put_pretty(char *out, struct plg_span line, bool colour)
     }
     return plg_put(page.out, page.out > page.limit ? "...\n  truncated = true\n" : "\n");
 }
+
+bool plg_colour_allowed(const char *no_colour, const char *terminal)
+{
+    return !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0);
+}

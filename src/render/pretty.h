@@ -12,4 +12,7 @@
  * character but for the colours. Every line of it but the first starts with a space. */
 char *plg_put_pretty(char *out, struct plg_span line, bool colour);
 
+/* Whether a terminal gets colour, given the values of NO_COLOR and TERM. Either may be NULL. */
+bool plg_colour_allowed(const char *no_colour, const char *terminal);
+
 #endif

@@ -1,4 +1,5 @@
 /* The `filter` setting. It is kept as text, and read again for each site that it is applied to. */
+#include "base/pattern.h"
 #include "settings/settings.h"
 
 enum rule_subject { RULE_FUNC = 1, RULE_FILE, RULE_LOGGER };
@@ -39,29 +40,9 @@ const char *plg_parse_filter(const struct plg_setting *setting, void *field, str
     return NULL;
 }
 
-/* * is any text, and ? any byte. */
 static bool glob_matches(struct plg_span pattern, const char *text)
 {
-    size_t at = 0, after_star = 0;
-    const char *retry = NULL;
-    while (*text) {
-        if (at < pattern.length && pattern.text[at] == '*') {
-            after_star = ++at;
-            retry = text;
-        } else if (at < pattern.length && (pattern.text[at] == '?' || pattern.text[at] == *text)) {
-            at++;
-            text++;
-        } else if (retry) {
-            at = after_star;
-            text = ++retry;
-        } else {
-            return false;
-        }
-    }
-    while (at < pattern.length && pattern.text[at] == '*') {
-        at++;
-    }
-    return at == pattern.length;
+    return plg_matches_pattern(pattern, plg_span_of(text), true);
 }
 
 /* A file is matched by its path, or by any part of it that starts after a slash. */

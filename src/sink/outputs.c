@@ -50,8 +50,7 @@ int plg_start_outputs(void)
     }
     notice_buffer = buffers + PLG_OUTPUTS * BUFFER_SIZE;
     pretty_source = notice_buffer + RECORD_TEXT_ROOM;
-    const char *no_colour = plg_environment("NO_COLOR");
-    colour_allowed = !no_colour || !no_colour[0];
+    colour_allowed = plg_colour_allowed(plg_environment("NO_COLOR"), plg_environment("TERM"));
     renderer.pid = (uint32_t)getpid();
     return 0;
 }

@@ -171,14 +171,14 @@ static const char *logged_to_a_terminal(void)
 
 START_TEST(a_terminal_gets_colour)
 {
-    ck_assert_int_eq(setenv("NO_COLOR", "", 1), 0);
+    ck_assert(setenv("NO_COLOR", "", 1) == 0 && setenv("TERM", "xterm", 1) == 0);
     ck_assert_ptr_nonnull(strstr(logged_to_a_terminal(), " \033[1;31merror\033[0m "));
 }
 END_TEST
 
 START_TEST(no_color_turns_it_off)
 {
-    ck_assert_int_eq(setenv("NO_COLOR", "1", 1), 0);
+    ck_assert(setenv("NO_COLOR", "1", 1) == 0 && setenv("TERM", "xterm", 1) == 0);
     ck_assert_ptr_null(strchr(logged_to_a_terminal(), '\033'));
 }
 END_TEST

@@ -55,16 +55,9 @@ static const char *parse_directory(const char *path)
     return path;
 }
 
-static bool wants_colour(void)
-{
-    const char *refused = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && !(refused && *refused) &&
-           !(terminal && !strcmp(terminal, "dumb"));
-}
-
 int plg_diff_main(int argc, char **argv)
 {
-    struct plg_diff diff = {.colour = wants_colour()};
+    struct plg_diff diff = {.colour = plg_cli_colour()};
     size_t shown = 1;
     bool quiet = false;
     for (int option; (option = plg_cli_option(argc, argv, options, help)) != -1;) {

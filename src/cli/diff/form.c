@@ -147,7 +147,7 @@ void plg_make_form(struct plg_form *form, const struct plg_entry *entry,
         *out = (char)role;
         char *end = plg_put_span(out + 1, field->key);
         *end++ = '\0';
-        if (role == PLG_ROLE_IDENTITY || !plg_is_ignored(ignored, out + 1)) {
+        if (role == PLG_ROLE_IDENTITY || !plg_is_ignored(ignored, field->key)) {
             out = put_value(end, field);
             *out++ = '\0';
         }

@@ -211,7 +211,7 @@ void plg_free_diff(struct plg_diff *diff)
         free(diff->names[i]);
     }
     free((void *)diff->names);
-    free((void *)diff->ignored.patterns);
+    free(diff->ignored.patterns);
     free(diff->forms);
     free(diff->kinds);
     plg_free_ids(&diff->form_ids);

@@ -1,10 +1,9 @@
 #include "cli/diff/options.h"
 
+#include "base/pattern.h"
 #include "cli/cli.h"
 #include "cli/diff/ids.h"
 #include "cli/log/log.h"
-
-#include <fnmatch.h>
 
 void plg_ignore(struct plg_ignored *ignored, char *list)
 {
@@ -12,23 +11,18 @@ void plg_ignore(struct plg_ignored *ignored, char *list)
         if (!*pattern) {
             plg_cli_misuse("--ignore has an empty key");
         }
-        *PLG_APPEND(ignored->patterns, ignored->count) = pattern;
+        *PLG_APPEND(ignored->patterns, ignored->count) = plg_span_of(pattern);
     }
 }
 
-bool plg_is_ignored(const struct plg_ignored *ignored, char *key)
+bool plg_is_ignored(const struct plg_ignored *ignored, struct plg_span key)
 {
-    bool found = false;
-    for (size_t i = 0; i < ignored->count && !found; i++) {
-        for (char *end = key; *end && !found;) {
-            end = strchrnul(end + 1, '.');
-            const char kept = *end;
-            *end = '\0';
-            found = !strcmp(ignored->patterns[i], key) || !fnmatch(ignored->patterns[i], key, 0);
-            *end = kept;
+    for (size_t i = 0; i < ignored->count; i++) {
+        if (plg_is_at_or_under(ignored->patterns[i], key)) {
+            return true;
         }
     }
-    return found;
+    return false;
 }
 
 size_t plg_parse_max_count(const char *text)

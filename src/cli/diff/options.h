@@ -2,19 +2,17 @@
 #ifndef PLG_DIFF_OPTIONS_H
 #define PLG_DIFF_OPTIONS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/span.h"
 
-/* Keys to leave out: each a key, the start of keys up to a dot, or a shell pattern for either. */
+/* Keys to leave out: each a key, the start of keys up to a dot, or a pattern for either. */
 struct plg_ignored {
-    const char **patterns;
+    struct plg_span *patterns;
     size_t count;
 };
 
 /* Adds the patterns that commas separate, and keeps pointers into `list`. */
 void plg_ignore(struct plg_ignored *ignored, char *list);
-/* Writes to `key`, and leaves it as it was. */
-bool plg_is_ignored(const struct plg_ignored *ignored, char *key);
+bool plg_is_ignored(const struct plg_ignored *ignored, struct plg_span key);
 
 size_t plg_parse_max_count(const char *text);
 

@@ -1,31 +1,9 @@
 #include "cli/log/condition.h"
 
+#include "base/pattern.h"
 #include "cli/log/parse.h"
 
 #include <stdlib.h>
-
-bool plg_matches(struct plg_span pattern, struct plg_span text)
-{
-    size_t p = 0, t = 0, after_star = 0, resume = 0;
-    while (t < text.length) {
-        if (p < pattern.length && pattern.text[p] == '*') {
-            after_star = ++p;
-            resume = t;
-        } else if (p < pattern.length && pattern.text[p] == text.text[t]) {
-            p++;
-            t++;
-        } else if (after_star) {
-            p = after_star;
-            t = ++resume;
-        } else {
-            return false;
-        }
-    }
-    while (p < pattern.length && pattern.text[p] == '*') {
-        p++;
-    }
-    return p == pattern.length;
-}
 
 /* From 1 for trace; 0 if it is no level. */
 static int rank_of_level(struct plg_span name)
@@ -165,7 +143,7 @@ static unsigned compare(const struct plg_condition *c, struct plg_field field)
     }
     const bool quoted_literal =
         field.value.text[0] == '"' && plg_is_among(c->value, "null true false");
-    return !quoted_literal && plg_matches(c->value, text) ? PLG_SAME : PLG_UNORDERED;
+    return !quoted_literal && plg_matches_pattern(c->value, text, false) ? PLG_SAME : PLG_UNORDERED;
 }
 
 bool plg_satisfies(struct plg_condition *c, const struct plg_entry *entry)
@@ -174,7 +152,7 @@ bool plg_satisfies(struct plg_condition *c, const struct plg_entry *entry)
     for (const struct plg_field *f = entry->fields; f < entry->fields + entry->count; f++) {
         /* Keys mostly differ at their ends. */
         if ((last == '*' || last == f->key.text[f->key.length - 1]) &&
-            plg_matches(c->key, f->key)) {
+            plg_matches_pattern(c->key, f->key, false)) {
             c->key_seen = true;
             if (compare(c, *f) & c->accepted) {
                 return true;

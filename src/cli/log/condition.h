@@ -21,7 +21,4 @@ const char *plg_parse_condition(struct plg_condition *condition, struct plg_span
 /* Whether any field with a matching key passes. */
 bool plg_satisfies(struct plg_condition *condition, const struct plg_entry *entry);
 
-/* In a pattern, * stands for any text. Nothing else is special: keys and lists have brackets. */
-bool plg_matches(struct plg_span pattern, struct plg_span text);
-
 #endif

@@ -1,4 +1,5 @@
 /* paramlog grep */
+#include "base/pattern.h"
 #include "cli/cli.h"
 #include "cli/log/condition.h"
 #include "cli/log/print.h"
@@ -103,18 +104,6 @@ static bool is_selected(const struct search *s, const struct plg_entry *entry)
     return (held == s->condition_count) != s->inverts;
 }
 
-static bool is_at_or_under(struct plg_span pattern, struct plg_span key)
-{
-    while (!plg_matches(pattern, key)) {
-        const char *dot = memrchr(key.text, '.', key.length);
-        if (!dot) {
-            return false;
-        }
-        key.length = (size_t)(dot - key.text);
-    }
-    return true;
-}
-
 /* In the order of the keys, each field once. Trees keep their first line. */
 static size_t choose_fields(const struct search *s, const struct plg_entry *entry,
                             struct plg_field *chosen)
@@ -126,7 +115,7 @@ static size_t choose_fields(const struct search *s, const struct plg_entry *entr
     memset(taken, true, count);
     for (size_t k = 0; k < s->key_count; k++) {
         for (size_t i = 0; i < entry->count; i++) {
-            if (!taken[i] && is_at_or_under(s->keys[k], entry->fields[i].key)) {
+            if (!taken[i] && plg_is_at_or_under(s->keys[k], entry->fields[i].key)) {
                 chosen[count++] = entry->fields[i];
                 taken[i] = true;
             }

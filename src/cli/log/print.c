@@ -3,8 +3,6 @@
 #include "cli/cli.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 enum plg_output_format plg_output_format_of(const char *name)
 {
@@ -35,22 +33,12 @@ void plg_append_logfmt(struct plg_buffer *out, const struct plg_field *fields, s
     }
 }
 
-static bool wants_colour(void)
-{
-    static int answer = -1;
-    if (answer < 0) {
-        const char *no_colour = getenv("NO_COLOR");
-        answer = isatty(STDOUT_FILENO) && !(no_colour && *no_colour);
-    }
-    return answer;
-}
-
 void plg_print_entry(const struct plg_entry *entry, enum plg_output_format format)
 {
     static struct plg_buffer out;
     out.length = 0;
     if (format == PLG_AS_PRETTY) {
-        plg_append_tree(&out, entry, wants_colour());
+        plg_append_tree(&out, entry, plg_cli_colour());
     } else if (format == PLG_AS_JSON && !entry->json.length) {
         plg_append_json(&out, entry);
     } else {

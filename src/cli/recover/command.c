@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static const char help[] =
     "Usage: paramlog recover [OPTION]... FILE\n"
@@ -26,8 +25,6 @@ static const char help[] =
     "damaged,\n"
     "of which the rest is printed, and 2 if it cannot be read at all.\n";
 
-static bool colour;
-
 static void emit_as_it_is(struct plg_span line)
 {
     fwrite(line.text, 1, line.length, stdout);
@@ -36,7 +33,8 @@ static void emit_as_it_is(struct plg_span line)
 static void emit_pretty(struct plg_span line)
 {
     static char tree[PLG_PRETTY_ROOM];
-    emit_as_it_is((struct plg_span){tree, (size_t)(plg_put_pretty(tree, line, colour) - tree)});
+    emit_as_it_is(
+        (struct plg_span){tree, (size_t)(plg_put_pretty(tree, line, plg_cli_colour()) - tree)});
 }
 
 static void refuse_unless_readable(const struct plg_salvage *s, const char *path, size_t size)
@@ -101,9 +99,7 @@ int plg_recover_main(int argc, char **argv)
     if (argc - optind != 1) {
         plg_cli_misuse("give one file");
     }
-    const char *path = argv[optind], *no_colour = getenv("NO_COLOR");
-    colour = isatty(STDOUT_FILENO) && !(no_colour && *no_colour);
-
+    const char *path = argv[optind];
     const struct plg_snapshot snapshot = plg_take_snapshot(path);
     struct plg_salvage salvage = plg_salvage_file(snapshot.bytes, snapshot.size);
     refuse_unless_readable(&salvage, path, snapshot.size);

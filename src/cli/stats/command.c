@@ -82,6 +82,6 @@ int plg_stats_main(int argc, char **argv)
         }
     }
     plg_free_census(&census);
-    free((void *)ignored.patterns);
+    free(ignored.patterns);
     return read ? EXIT_SUCCESS : PLG_TROUBLE;
 }

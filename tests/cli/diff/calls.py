@@ -44,7 +44,8 @@ class Fields(DiffTest):
 
     def test_ignored_keys_take_their_members_along(self):
         self.check([("a.x=1 b.seed=1", "a.y=2 b.seed=2", SAME), ("ab=1", "ab=2", CHANGED),
-                    ("v[0]=1", "v[0]=2", SAME)], "-i", "a,*.seed", "-i", "v[0]")
+                    ("v[0]=1", "v[0]=2", SAME), ("v0=1", "v0=2", CHANGED)],
+                   "-i", "a,*.seed", "-i", "v[0]")
 
 
 class Alignment(DiffTest):

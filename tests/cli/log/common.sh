@@ -2,7 +2,7 @@
 # Sourced by the tests of the commands that read logs. Leaves one run in app.log and app.json.
 # shellcheck source=tests/cli/common.sh
 source "${top_srcdir:?}/tests/cli/common.sh"
-unset "${!PARAMLOG_@}" NO_COLOR
+unset "${!PARAMLOG_@}" NO_COLOR TERM
 
 # log_both NAME PROGRAM
 log_both() {

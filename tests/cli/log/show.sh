@@ -67,4 +67,5 @@ on_terminal() {
 tool=$(printf %q "$top_builddir/paramlog")
 contains "$(on_terminal "$tool show a")" $'\e[32minfo'
 [[ $(on_terminal "NO_COLOR=1 $tool show a") != *$'\e'* ]] || fail 'NO_COLOR was ignored'
+[[ $(on_terminal "TERM=dumb $tool show a") != *$'\e'* ]] || fail 'TERM was ignored'
 contains "$(on_terminal "(cat a; sleep 1; cat a; sleep 1; cat a) | $tool grep -c n=1")" $'read 0 MB\r\r\e[K'
