@@ -120,17 +120,16 @@ static void add_pieces(struct plg_walk *w, const char *out, const struct plg_nod
         w->templates = NULL;
         return;
     }
-    struct plg_template_piece *piece = NULL;
     for (size_t i = 0; i < pieces; i++) {
         const unsigned count = i + 1 < pieces ? 8 : (unsigned)(w->in - t->in);
-        piece = t->pieces + t->piece_count++;
-        *piece = (struct plg_template_piece){.tags = plg_load_integer(t->in, count, false),
-                                             .tag_mask = count < 8 ? ((uint64_t)1 << 8 * count) - 1
-                                                                   : UINT64_MAX,
-                                             .tag_count = (uint8_t)count,
-                                             .action = ACT_NOTHING};
+        t->pieces[t->piece_count++] = (struct plg_template_piece){
+            .tags = plg_load_integer(t->in, count, false),
+            .tag_mask = count < 8 ? ((uint64_t)1 << 8 * count) - 1 : UINT64_MAX,
+            .tag_count = (uint8_t)count,
+            .action = ACT_NOTHING};
         t->in += count;
     }
+    struct plg_template_piece *piece = t->pieces + t->piece_count - 1;
     piece->node = node;
     piece->action = (uint8_t)action;
     piece->text = t->text_size;

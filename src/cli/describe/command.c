@@ -27,7 +27,7 @@ static const char help[] =
     "  paramlog describe libnet.so --functions 'net_*' --follow '*.name'\n"
     "  paramlog describe conv.o tensor --follow tensor.dims:rank\n";
 
-static bool is_named(const struct plg_entry *entry, const char *glob)
+static bool is_named(const struct plg_dwarf_entry *entry, const char *glob)
 {
     const char *name = entry->selected && entry->name ? plg_entry_name(entry) : NULL;
     const char *keyword = plg_entry_keyword(entry);
@@ -41,7 +41,7 @@ static bool is_named(const struct plg_entry *entry, const char *glob)
 static const char *suggestion(const struct plg_job *job, const char *glob)
 {
     for (size_t i = 0; i < job->entries.count; i++) {
-        const struct plg_entry *entry = job->entries.items[i];
+        const struct plg_dwarf_entry *entry = job->entries.items[i];
         const char *name = entry->name && fnmatch(glob, entry->name, FNM_CASEFOLD) == 0
                                ? plg_entry_name(entry)
                                : NULL;
@@ -61,7 +61,7 @@ static enum outcome outcome_of(const struct plg_job *job, Dwarf_Die die)
     for (int step = 0; step < PLG_MAX_NESTING && tag && !plg_tag_is_describable(tag); step++) {
         tag = plg_die_to_type(&die);
     }
-    const struct plg_entry *entry = tag ? plg_index_find(job, &die) : NULL;
+    const struct plg_dwarf_entry *entry = tag ? plg_index_find(job, &die) : NULL;
     const char *name = entry ? plg_entry_name(entry) : NULL;
     for (size_t i = 0; i < job->ready.count; i++) {
         const struct plg_description *type = job->ready.items[i];
@@ -80,7 +80,7 @@ static void select_types(struct plg_job *job, const char *glob)
     bool found = false;
     enum outcome best = NOTHING;
     for (size_t i = 0; i < job->entries.count; i++) {
-        struct plg_entry *entry = job->entries.items[i];
+        struct plg_dwarf_entry *entry = job->entries.items[i];
         const int tag = dwarf_tag(&entry->die);
         if ((tag == DW_TAG_typedef || plg_tag_is_describable(tag)) && is_named(entry, glob)) {
             plg_reach(job, entry->die, route);
@@ -115,7 +115,7 @@ static void select_functions(struct plg_job *job, const char *glob)
 {
     bool found = false;
     for (size_t i = 0; i < job->entries.count; i++) {
-        struct plg_entry *entry = job->entries.items[i];
+        struct plg_dwarf_entry *entry = job->entries.items[i];
         if (dwarf_tag(&entry->die) != DW_TAG_subprogram || !is_named(entry, glob)) {
             continue;
         }

@@ -26,11 +26,11 @@ struct plg_list {
 };
 
 /* A namespace, type, typedef or function that is not local to a function. */
-struct plg_entry {
+struct plg_dwarf_entry {
     Dwarf_Die die;
-    const char *name;              /* NULL if it has none */
-    const struct plg_entry *scope; /* NULL at file scope, and always in C */
-    const struct plg_entry *alias; /* the first typedef of this very type */
+    const char *name;                    /* NULL if it has none */
+    const struct plg_dwarf_entry *scope; /* NULL at file scope, and always in C */
+    const struct plg_dwarf_entry *alias; /* the first typedef of this very type */
     bool cxx;
     bool hidden;   /* private or protected */
     bool selected; /* by --source */
@@ -44,7 +44,7 @@ struct plg_pattern {
 };
 
 struct plg_description {
-    const struct plg_entry *entry;
+    const struct plg_dwarf_entry *entry;
     const char *spelling;  /* as source code names the type */
     const char *label;     /* as the user names it */
     struct plg_list items; /* the text of each field or enumerator */
@@ -67,9 +67,9 @@ struct plg_job {
 struct plg_route {
     const char *lvalue; /* an expression of the type, which names it if nothing else does */
     const char *label;
-    const struct plg_entry *owner; /* the struct whose field this is */
-    bool named;                    /* by the user, in full */
-    bool address;                  /* behind a pointer that is not followed */
+    const struct plg_dwarf_entry *owner; /* the struct whose field this is */
+    bool named;                          /* by the user, in full */
+    bool address;                        /* behind a pointer that is not followed */
 };
 
 /* pool.c: zeroed memory, text and lists that last until plg_pool_free. */
@@ -109,15 +109,15 @@ void plg_debug_close(void);
 /* index.c */
 void plg_index_unit(struct plg_job *job, Dwarf_Die *unit);
 void plg_index_finish(struct plg_job *job);
-const struct plg_entry *plg_index_find(const struct plg_job *job, const Dwarf_Die *die);
-const struct plg_entry *plg_index_definition(const struct plg_job *job,
-                                             const struct plg_entry *declaration);
+const struct plg_dwarf_entry *plg_index_find(const struct plg_job *job, const Dwarf_Die *die);
+const struct plg_dwarf_entry *plg_index_definition(const struct plg_job *job,
+                                                   const struct plg_dwarf_entry *declaration);
 /* "ns::outer::" or "". This and the next give NULL for what code at file scope cannot name. */
-const char *plg_entry_prefix(const struct plg_entry *entry);
-const char *plg_entry_name(const struct plg_entry *entry);
+const char *plg_entry_prefix(const struct plg_dwarf_entry *entry);
+const char *plg_entry_name(const struct plg_dwarf_entry *entry);
 /* "struct " and the like, or "". */
-const char *plg_entry_keyword(const struct plg_entry *entry);
-bool plg_entry_in_std(const struct plg_entry *entry);
+const char *plg_entry_keyword(const struct plg_dwarf_entry *entry);
+bool plg_entry_in_std(const struct plg_dwarf_entry *entry);
 
 /* reach.c. Describes a type and all that it reaches. Returns whether logging a value of it may read
  * through a pointer inside that value. */

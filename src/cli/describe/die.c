@@ -74,7 +74,7 @@ int plg_die_to_type(Dwarf_Die *die)
 
 bool plg_die_to_elements(const struct plg_job *job, Dwarf_Die *die)
 {
-    const struct plg_entry *entry = plg_index_find(job, die);
+    const struct plg_dwarf_entry *entry = plg_index_find(job, die);
     if (!entry || !entry->name || !plg_entry_in_std(entry) ||
         (fnmatch("vector<*", entry->name, 0) && fnmatch("array<*", entry->name, 0) &&
          fnmatch("optional<*", entry->name, 0))) {

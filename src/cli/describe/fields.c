@@ -67,9 +67,9 @@ static void gather(const struct plg_job *job, struct plg_list *members, Dwarf_Di
         }
         Dwarf_Die type = die;
         if (!member.name && plg_tag_is_describable(plg_die_to_type(&type))) {
-            const struct plg_entry *entry = plg_index_find(job, &type);
+            const struct plg_dwarf_entry *entry = plg_index_find(job, &type);
             if (entry && entry->name && dwarf_hasattr(&type, DW_AT_declaration)) {
-                const struct plg_entry *definition = plg_index_definition(job, entry);
+                const struct plg_dwarf_entry *definition = plg_index_definition(job, entry);
                 member.name = definition ? NULL : entry->name;
                 member.obstacle =
                     definition ? member.obstacle : "a base that is only declared here";

@@ -13,7 +13,7 @@ struct unit {
 };
 
 static void index_children(struct plg_job *job, const struct unit *unit, Dwarf_Die *parent,
-                           const struct plg_entry *scope, int depth)
+                           const struct plg_dwarf_entry *scope, int depth)
 {
     if (depth > PLG_MAX_NESTING) {
         plg_die_damaged();
@@ -27,8 +27,8 @@ static void index_children(struct plg_job *job, const struct unit *unit, Dwarf_D
             continue;
         }
         const bool marked = unit->marks_access || dwarf_hasattr(&die, DW_AT_accessibility);
-        struct plg_entry *entry = plg_pool_alloc(sizeof *entry);
-        *entry = (struct plg_entry){
+        struct plg_dwarf_entry *entry = plg_pool_alloc(sizeof *entry);
+        *entry = (struct plg_dwarf_entry){
             .die = die,
             .name = dwarf_diename(&die),
             .scope = scope,
@@ -78,27 +78,27 @@ void plg_index_unit(struct plg_job *job, Dwarf_Die *unit)
 
 static int compare_addresses(const void *a, const void *b)
 {
-    const uintptr_t x = (uintptr_t)(*(struct plg_entry *const *)a)->die.addr;
-    const uintptr_t y = (uintptr_t)(*(struct plg_entry *const *)b)->die.addr;
+    const uintptr_t x = (uintptr_t)(*(struct plg_dwarf_entry *const *)a)->die.addr;
+    const uintptr_t y = (uintptr_t)(*(struct plg_dwarf_entry *const *)b)->die.addr;
     return (x > y) - (x < y);
 }
 
-static struct plg_entry *entry_at(const struct plg_job *job, const Dwarf_Die *die)
+static struct plg_dwarf_entry *entry_at(const struct plg_job *job, const Dwarf_Die *die)
 {
-    const struct plg_entry probe = {.die = *die};
-    const struct plg_entry *key = &probe;
-    struct plg_entry *const *match =
+    const struct plg_dwarf_entry probe = {.die = *die};
+    const struct plg_dwarf_entry *key = &probe;
+    struct plg_dwarf_entry *const *match =
         bsearch(&key, job->by_address.items, job->by_address.count, sizeof key, compare_addresses);
     return match ? *match : NULL;
 }
 
-const struct plg_entry *plg_index_find(const struct plg_job *job, const Dwarf_Die *die)
+const struct plg_dwarf_entry *plg_index_find(const struct plg_job *job, const Dwarf_Die *die)
 {
     return entry_at(job, die);
 }
 
 /* What an attribute refers to. A broken reference is an error only if the walk comes to need it. */
-static struct plg_entry *referent(const struct plg_job *job, Dwarf_Die die, unsigned name)
+static struct plg_dwarf_entry *referent(const struct plg_job *job, Dwarf_Die die, unsigned name)
 {
     Dwarf_Attribute attribute;
     return dwarf_formref_die(dwarf_attr(&die, name, &attribute), &die) ? entry_at(job, &die) : NULL;
@@ -111,14 +111,14 @@ void plg_index_finish(struct plg_job *job)
     }
     qsort(job->by_address.items, job->by_address.count, sizeof(void *), compare_addresses);
     for (size_t i = 0; i < job->entries.count; i++) {
-        struct plg_entry *entry = job->entries.items[i];
+        struct plg_dwarf_entry *entry = job->entries.items[i];
         /* Scopes come earlier in the file than their contents, so they cannot form a loop. */
-        const struct plg_entry *declared = referent(job, entry->die, DW_AT_specification);
+        const struct plg_dwarf_entry *declared = referent(job, entry->die, DW_AT_specification);
         if (declared && declared->die.cu == entry->die.cu && declared->die.addr < entry->die.addr) {
             entry->scope = declared->scope;
             entry->hidden = declared->hidden;
         }
-        struct plg_entry *type =
+        struct plg_dwarf_entry *type =
             dwarf_tag(&entry->die) == DW_TAG_typedef ? referent(job, entry->die, DW_AT_type) : NULL;
         if (type && !type->alias && type->scope == entry->scope && !entry->hidden) {
             type->alias = entry;
@@ -126,7 +126,7 @@ void plg_index_finish(struct plg_job *job)
     }
 }
 
-static int tag_of(const struct plg_entry *entry)
+static int tag_of(const struct plg_dwarf_entry *entry)
 {
     Dwarf_Die die = entry->die;
     return dwarf_tag(&die);
@@ -150,9 +150,9 @@ static bool is_spellable(const char *name)
     return true;
 }
 
-const char *plg_entry_prefix(const struct plg_entry *entry)
+const char *plg_entry_prefix(const struct plg_dwarf_entry *entry)
 {
-    const struct plg_entry *scope = entry->scope;
+    const struct plg_dwarf_entry *scope = entry->scope;
     if (entry->hidden || !scope) {
         return entry->hidden ? NULL : "";
     }
@@ -163,7 +163,7 @@ const char *plg_entry_prefix(const struct plg_entry *entry)
     return name ? plg_pool_text("%s::", name) : NULL;
 }
 
-const char *plg_entry_name(const struct plg_entry *entry)
+const char *plg_entry_name(const struct plg_dwarf_entry *entry)
 {
     const char *name = entry->name || !entry->alias ? entry->name : entry->alias->name;
     const char *prefix = name && is_spellable(name) ? plg_entry_prefix(entry) : NULL;
@@ -173,7 +173,7 @@ const char *plg_entry_name(const struct plg_entry *entry)
     return *prefix ? plg_pool_text("%s%s", prefix, name) : name;
 }
 
-const char *plg_entry_keyword(const struct plg_entry *entry)
+const char *plg_entry_keyword(const struct plg_dwarf_entry *entry)
 {
     switch (entry->name ? tag_of(entry) : 0) {
     case DW_TAG_structure_type:
@@ -189,9 +189,9 @@ const char *plg_entry_keyword(const struct plg_entry *entry)
     }
 }
 
-bool plg_entry_in_std(const struct plg_entry *entry)
+bool plg_entry_in_std(const struct plg_dwarf_entry *entry)
 {
-    const struct plg_entry *outer = entry;
+    const struct plg_dwarf_entry *outer = entry;
     while (outer->scope) {
         outer = outer->scope;
     }
@@ -199,12 +199,12 @@ bool plg_entry_in_std(const struct plg_entry *entry)
            (strcmp(outer->name, "std") == 0 || strcmp(outer->name, "__gnu_cxx") == 0);
 }
 
-const struct plg_entry *plg_index_definition(const struct plg_job *job,
-                                             const struct plg_entry *declaration)
+const struct plg_dwarf_entry *plg_index_definition(const struct plg_job *job,
+                                                   const struct plg_dwarf_entry *declaration)
 {
     const char *name = declaration->name ? plg_entry_name(declaration) : NULL;
     for (size_t i = 0; name && i < job->entries.count; i++) {
-        struct plg_entry *entry = job->entries.items[i];
+        struct plg_dwarf_entry *entry = job->entries.items[i];
         if (entry->name && strcmp(entry->name, declaration->name) == 0 &&
             plg_tag_is_describable(tag_of(entry)) && dwarf_hasattr(&entry->die, DW_AT_byte_size) &&
             !dwarf_hasattr(&entry->die, DW_AT_declaration)) {

@@ -12,7 +12,7 @@ static bool matches(const char *glob, const char *type, const char *field)
 struct plg_pattern *plg_match(const struct plg_list *patterns, const struct plg_description *type,
                               const char *field)
 {
-    const struct plg_entry *alias = type->entry->alias;
+    const struct plg_dwarf_entry *alias = type->entry->alias;
     for (size_t i = patterns->count; i-- > 0;) {
         struct plg_pattern *pattern = patterns->items[i];
         if (matches(pattern->glob, type->label, field) ||
@@ -24,7 +24,7 @@ struct plg_pattern *plg_match(const struct plg_list *patterns, const struct plg_
     return NULL;
 }
 
-static bool is_in_source_file(const struct plg_entry *entry)
+static bool is_in_source_file(const struct plg_dwarf_entry *entry)
 {
     static const char *const endings[] = {"*.[cC]", "*.cc", "*.cpp", "*.cxx"};
     Dwarf_Die die = entry->die;
@@ -40,8 +40,8 @@ static bool is_in_source_file(const struct plg_entry *entry)
 static bool is_wanted(struct plg_job *job, const struct plg_description *type,
                       const struct plg_route *route)
 {
-    const struct plg_entry *entry = type->entry;
-    const struct plg_entry *named = entry->name || !entry->alias ? entry : entry->alias;
+    const struct plg_dwarf_entry *entry = type->entry;
+    const struct plg_dwarf_entry *named = entry->name || !entry->alias ? entry : entry->alias;
     struct plg_pattern *skip = plg_match(&job->skip, type, NULL);
     if (skip) {
         skip->used = true;
@@ -106,14 +106,14 @@ static void warn_undefined(struct plg_job *job, const char *name)
 
 /* What a C unit only declares is opaque to that code, but C++ compilers also leave out definitions
  * that they expect another unit to have. */
-static const struct plg_entry *definition_of(struct plg_job *job, Dwarf_Die *die,
-                                             const struct plg_route *route)
+static const struct plg_dwarf_entry *definition_of(struct plg_job *job, Dwarf_Die *die,
+                                                   const struct plg_route *route)
 {
-    const struct plg_entry *entry = plg_index_find(job, die);
+    const struct plg_dwarf_entry *entry = plg_index_find(job, die);
     if (!entry || !dwarf_hasattr(die, DW_AT_declaration)) {
         return entry;
     }
-    const struct plg_entry *definition =
+    const struct plg_dwarf_entry *definition =
         entry->cxx || !route->address ? plg_index_definition(job, entry) : NULL;
     const bool expected = route->owner ? !route->address : entry->cxx && route->address;
     if (!definition && expected && !plg_entry_in_std(entry)) {
@@ -177,7 +177,7 @@ static bool describe_type(struct plg_job *job, Dwarf_Die *die, const struct plg_
 static bool step_inside(const struct plg_job *job, Dwarf_Die *type, struct plg_route *route)
 {
     const int tag = dwarf_tag(type);
-    const struct plg_entry *entry = tag == DW_TAG_typedef ? plg_index_find(job, type) : NULL;
+    const struct plg_dwarf_entry *entry = tag == DW_TAG_typedef ? plg_index_find(job, type) : NULL;
     const char *name = entry && !plg_entry_in_std(entry) ? plg_entry_name(entry) : NULL;
     Dwarf_Word length;
     if (name) {
