@@ -75,10 +75,10 @@ bool plg_cli_colour(void)
 
 int plg_cli_option(int argc, char **argv, const struct option *options, const char *help)
 {
-    enum { MAX_OPTIONS = 62, HELP = -2 };
-    struct option all[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, HELP}};
-    char letters[3 * MAX_OPTIONS + 1] = "";
-    size_t length = 0;
+    enum { MAX_OPTIONS = 62 };
+    struct option all[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    char letters[3 * MAX_OPTIONS + 2] = "h";
+    size_t length = 1;
     for (size_t i = 0; i < MAX_OPTIONS && options[i].name; i++) {
         all[i + 1] = options[i];
         if (options[i].val < PLG_LONG_ONLY) {
@@ -96,7 +96,7 @@ int plg_cli_option(int argc, char **argv, const struct option *options, const ch
         fprintf(stderr, "Try '%s --help'.\n", program);
         exit(PLG_TROUBLE);
     }
-    if (option == HELP) {
+    if (option == 'h') {
         fputs(help, stdout);
         plg_cli_exit(EXIT_SUCCESS);
     }

@@ -36,9 +36,10 @@ _Noreturn void plg_cli_exit(int status);
 /* Whether standard output gets colour. */
 bool plg_cli_colour(void);
 
-/* getopt_long, which also answers --help with `help`, and exits on a bad option. `options` ends
- * with an empty entry. An option whose `val` is a letter has that short form; for none, count up
- * from PLG_LONG_ONLY. Returns the option's `val`, or -1 when the operands start at argv[optind]. */
+/* getopt_long, which also answers -h and --help with `help`, and exits on a bad option. `options`
+ * ends with an empty entry. An option whose `val` is a letter has that short form; for none, count
+ * up from PLG_LONG_ONLY. Returns the option's `val`, or -1 when the operands start at argv[optind].
+ */
 enum { PLG_LONG_ONLY = 256 };
 int plg_cli_option(int argc, char **argv, const struct option *options, const char *help);
 

@@ -17,7 +17,7 @@ while read -r command summary; do
         refuses "paramlog $command: not in this build: install " "$command"
     else
         contains "$(paramlog "$command" --help)" "Usage: paramlog $command"
-        contains "$(paramlog "$command" --help)" Example
+        contains "$(paramlog "$command" -h)" Example
         refuses "Try 'paramlog $command --help'" "$command" --frob
     fi
 done <<<"$commands"

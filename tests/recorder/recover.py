@@ -41,7 +41,7 @@ def test_recovered_lines_are_those_that_async_mode_writes():
         run(1, 6400, mode="async", output=form, format=form, fields="phase=1")
         run(1, 6400, fields="phase=1")
         assert lines(recover("--format", form, "app.rec")[0]) == lines(Path(form).read_text())
-    assert "\n  thread" in recover("-f", "pretty", "app.rec")[0]
+    assert "\n  thread" in recover("--format", "pretty", "app.rec")[0]
 
 
 def test_a_live_file_can_be_read_and_is_not_taken_over():
@@ -174,7 +174,7 @@ def test_the_sample_of_each_format_version_opens_whole():
         Path("sample").write_bytes(gzip.decompress(sample.read_bytes()))
         expected = sample.with_name(sample.name.replace("rec.gz", "log")).read_text()
         assert recover("sample")[0] == expected
-        lines = recover("-f", "json", "sample")[0].splitlines()
+        lines = recover("--format", "json", "sample")[0].splitlines()
         assert len([json.loads(line) for line in lines]) == expected.count("\n")
 
 

@@ -15,7 +15,7 @@ static const char help[] =
     "  -a, --atol=X          numbers may differ by X\n"
     "  -r, --rtol=X          and by X times the good one\n"
     "  -i, --ignore=KEY,...  leave out these keys and their members; * is a wildcard\n"
-    "  -n, --max-count=N     show the first N differences, or 'all' (1)\n"
+    "  -m, --max-count=N     show the first N differences, or 'all' (1)\n"
     "  -q, --quiet           give only the exit status\n"
     "      --good-dumps=DIR  where GOOD's dumps are, if not near it or where it says\n"
     "      --bad-dumps=DIR   the same for BAD\n\n"
@@ -30,7 +30,7 @@ enum { GOOD_DUMPS = PLG_LONG_ONLY, BAD_DUMPS };
 static const struct option options[] = {{"atol", required_argument, NULL, 'a'},
                                         {"rtol", required_argument, NULL, 'r'},
                                         {"ignore", required_argument, NULL, 'i'},
-                                        {"max-count", required_argument, NULL, 'n'},
+                                        {"max-count", required_argument, NULL, 'm'},
                                         {"quiet", no_argument, NULL, 'q'},
                                         {"good-dumps", required_argument, NULL, GOOD_DUMPS},
                                         {"bad-dumps", required_argument, NULL, BAD_DUMPS},
@@ -71,7 +71,7 @@ int plg_diff_main(int argc, char **argv)
         case 'i':
             plg_ignore(&diff.ignored, optarg);
             break;
-        case 'n':
+        case 'm':
             shown = plg_parse_max_count(optarg);
             break;
         case 'q':

@@ -13,8 +13,7 @@ static const char help[] =
     "Prints the records in a flight recorder's file, of all threads, in order of time.\n"
     "The process may have died in any way, or may still be running. FILE may be - for stdin.\n"
     "\n"
-    "  -f, --format=FORMAT  logfmt (the default), json or pretty\n"
-    "  -h, --help           show this help\n"
+    "      --format=FORMAT  logfmt (the default), json or pretty\n"
     "\n"
     "Examples:\n"
     "  PARAMLOG_MODE=recorder PARAMLOG_OUTPUT=app.rec ./app\n"
@@ -87,7 +86,7 @@ static int give_account(const struct plg_salvage *s, const char *path, bool live
 
 int plg_recover_main(int argc, char **argv)
 {
-    static const struct option options[] = {{"format", required_argument, NULL, 'f'},
+    static const struct option options[] = {{"format", required_argument, NULL, PLG_LONG_ONLY},
                                             {NULL, 0, NULL, 0}};
     int format = PLG_FORMAT_LOGFMT;
     while (plg_cli_option(argc, argv, options, help) != -1) {

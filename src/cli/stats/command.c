@@ -10,19 +10,19 @@ static const char help[] =
     "the total, median and worst duration too. With no FILE, or with -, it reads standard "
     "input.\n\n"
     "  -s, --sort=COLUMN     total (the default), median, worst, calls or function\n"
-    "  -n, --max-count=N     list only the first N\n"
+    "  -m, --max-count=N     list only the first N\n"
     "  -i, --ignore=KEY,...  leave out these keys and their members; * is a wildcard\n"
     "      --full            also show fields that a function's configurations all share\n"
     "      --csv             write CSV, with all fields and with times in nanoseconds\n\n"
     "Examples:\n"
-    "  paramlog stats -n 10 app.log\n"
+    "  paramlog stats -m 10 app.log\n"
     "  paramlog stats --ignore '*' app.log       one row for each function\n"
     "  paramlog stats --ignore frame --csv app.log >app.csv\n";
 
 enum { FULL = PLG_LONG_ONLY, CSV };
 
 static const struct option options[] = {
-    {"sort", required_argument, NULL, 's'},   {"max-count", required_argument, NULL, 'n'},
+    {"sort", required_argument, NULL, 's'},   {"max-count", required_argument, NULL, 'm'},
     {"ignore", required_argument, NULL, 'i'}, {"full", no_argument, NULL, FULL},
     {"csv", no_argument, NULL, CSV},          {0}};
 
@@ -60,7 +60,7 @@ int plg_stats_main(int argc, char **argv)
     for (int option; (option = plg_cli_option(argc, argv, options, help)) != -1;) {
         if (option == 's') {
             column = parse_column(optarg);
-        } else if (option == 'n') {
+        } else if (option == 'm') {
             most = plg_parse_max_count(optarg);
         } else if (option == 'i') {
             plg_ignore(&ignored, optarg);

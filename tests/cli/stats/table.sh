@@ -12,7 +12,7 @@ same "$(paramlog stats app.log)" "\
 contains "$(paramlog stats --full <app.log)" 'k=3 pad=0 p=<address>'
 contains "$(paramlog stats --ignore k app.log)" '5   2.52 ms   4.00 us   2.50 ms  conv'
 contains "$(paramlog stats app.log app.log)" '8   32.0 us'
-contains "$(paramlog stats -n 1 app.log)" $'k=1 ...\nand 3 more'
+contains "$(paramlog stats -m 1 app.log)" $'k=1 ...\nand 3 more'
 
 order() {
     paramlog stats --sort "$1" app.log | awk 'NR > 1 { printf "%s", $1 }'
