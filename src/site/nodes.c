@@ -223,7 +223,9 @@ static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uin
                               .operand = field->tag_value};
     }
     /* An unnamed field that turns out to hold no struct still needs a key. */
-    d->nodes[at].flags |= field->name[0] ? 0 : PLG_FLAT;
+    if (!field->name[0]) {
+        d->nodes[at].flags |= PLG_FLAT;
+    }
     d->nodes[at].name = plg_draft_name(d, plg_span_of(field->name[0] ? field->name : "value"));
 }
 

@@ -41,6 +41,11 @@
 #define EMULATED 0
 #endif
 #define INSTRUMENTED (SANITIZED || EMULATED)
+#ifdef __GLIBC__
+#define ON_GLIBC 1
+#else
+#define ON_GLIBC 0
+#endif
 
 /* local.am gives these their full paths. */
 #ifndef TOOL

@@ -7,6 +7,8 @@
 #define SHARING PLUGINS "/sharing.so"
 #define EMBEDDING PLUGINS "/embedding.so"
 
+#define NEEDS_UNLOADING SKIP_UNLESS(ON_GLIBC, "glibc, since musl never unloads")
+
 static void (*plugin_log)(int source, long count);
 
 static void *load(const char *path)
@@ -34,6 +36,7 @@ static void unload_at_once(void)
 
 START_TEST(lines_and_settings_outlive_a_plugin)
 {
+    NEEDS_UNLOADING
     run(unload_at_once);
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 5003);
 }
@@ -110,6 +113,7 @@ static void cycle_and_crash(void)
 
 START_TEST(a_plugin_loaded_again_and_again_leaks_nothing)
 {
+    NEEDS_UNLOADING
     cycled = SHARING;
     run(cycle);
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 3 * CYCLES);
@@ -117,6 +121,7 @@ START_TEST(a_plugin_loaded_again_and_again_leaks_nothing)
 
 START_TEST(an_embedded_copy_leaves_no_memory_file_key_thread_or_handler)
 {
+    NEEDS_UNLOADING
     cycled = EMBEDDING;
     expect_end(start(cycle_and_crash), -SIGABRT);
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 3 * CYCLES);
@@ -132,6 +137,7 @@ static void reload_recorder(void)
 
 START_TEST(an_embedded_copy_lets_go_of_its_recorder)
 {
+    NEEDS_UNLOADING
     run(reload_recorder);
     ck_assert_int_eq(tally_text(log_text(LOG_FILE)).lines[2], 2);
 }
@@ -202,6 +208,9 @@ static void use_three_copies(void)
 
 START_TEST(several_copies_share_one_file)
 {
+    if (mode_is("recorder")) {
+        NEEDS_UNLOADING /* or the last lines of one source come from two files */
+    }
     ck_assert_int_eq(system("cp '" EMBEDDING "' second.so"), 0);
     run(use_three_copies);
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 30004);

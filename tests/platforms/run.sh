@@ -10,14 +10,15 @@ work=$top/build-platforms
 platforms=(aarch64 arm musl gcc-9 gcc-16 clang-13 clang-19)
 
 # Each sets `arguments` for configure. With `own_libraries`, Debian's do not fit, so Check is built
-# from source and the other optional packages are left out.
+# from source and the other optional packages are left out. `compilers` has pairs of a name and the
+# program that stands in for it, in the scripts that compile users' code.
 platform_aarch64() { cross aarch64-linux-gnu qemu-aarch64; }
 platform_arm() { cross arm-linux-gnueabihf qemu-arm; }
 platform_musl() { musl; }
 platform_gcc-9() { conda_gcc 9; }
 platform_gcc-16() { conda_gcc 16; }
-platform_clang-13() { arguments=(CC=clang-13 CXX=clang++-13); }
-platform_clang-19() { arguments=(CC=clang-19 CXX=clang++-19); }
+platform_clang-13() { debian_clang 13; }
+platform_clang-19() { debian_clang 19; }
 
 # QEMU looks for each absolute path under its prefix first. That gives programs their C library, and
 # a kernel that vouches for the counter.
@@ -43,6 +44,22 @@ conda_gcc() {
     [[ -x $tools-g++ ]] || conda_install "$prefix" "gxx_impl_linux-64=$1"
     arguments=(CC="$tools-gcc" CXX="$tools-g++") own_libraries=yes
     link_flags=-Wl,-rpath,$prefix/lib
+    compilers=(gcc "$tools-gcc" g++ "$tools-g++")
+}
+
+debian_clang() {
+    arguments=(CC="clang-$1" CXX="clang++-$1")
+    compilers=(clang "clang-$1" clang++ "clang++-$1")
+}
+
+# stand_in NAME PROGRAM...: makes bin/NAME for each pair.
+stand_in() {
+    mkdir -p bin
+    while (($# > 0)); do
+        printf '#!/bin/sh\nexec %s "$@"\n' "$2" >"bin/$1"
+        chmod +x "bin/$1"
+        shift 2
+    done
 }
 
 # From Debian's source package, with package lists of our own.
@@ -86,7 +103,7 @@ wrap_programs() {
 }
 
 run_platform() {
-    local arguments own_libraries='' emulator='' flags='' link_flags='' directory=$work/$1
+    local arguments compilers=() own_libraries='' emulator='' flags='' link_flags='' directory=$work/$1
     "platform_$1"
     if [[ $own_libraries ]]; then
         flags+=" -isystem $directory-check/include"
@@ -102,6 +119,10 @@ run_platform() {
     quietly make_in . --keep-going check TESTS= check_DATA= LDFLAGS="$link_flags -no-install"
     [[ -z $emulator ]] || wrap_programs "$directory"
     CK_TIMEOUT_MULTIPLIER=0.5 make_in . check-portable check_DATA=
+    if ((${#compilers[@]} > 0)); then
+        stand_in "${compilers[@]}"
+        PATH=$PWD/bin:$PATH make_in . check-headers check_DATA=
+    fi
 }
 
 (($# > 0)) || set -- "${platforms[@]}"

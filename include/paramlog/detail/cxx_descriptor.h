@@ -185,9 +185,6 @@ template <class F_> std::false_type has_signature(...);
 } // namespace paramlog_cxx_
 }
 
-#define PARAMLOG_LIST_FITS_(...) PARAMLOG_REST_FITS_(__VA_ARGS__)
-#define PARAMLOG_REST_FITS_(T, ...) (0 __VA_OPT__(+PARAMLOG_AT_MOST_MAX_(__VA_ARGS__)))
-
 #define PARAMLOG_DESCRIBE_(form, builtin, ...)                                                     \
     PARAMLOG_DESCRIBE_AS_(form, PARAMLOG_JOIN_(paramlog_described_, __COUNTER__), builtin,         \
                           __VA_ARGS__)

@@ -96,20 +96,24 @@ constexpr bool is_integer = std::is_integral<T_>::value || std::is_enum<T_>::val
  * a look-alike with data() and size() may point to memory that must not be read. */
 enum class family { none, string, list, array, optional, owner, reference, atomic, complex };
 
-/* The last template argument in a __PRETTY_FUNCTION__ without its "std::", or null if it has none.
- */
-constexpr const char *standard_name(const char *signature)
+/* The text of the only template argument in a __PRETTY_FUNCTION__. */
+constexpr const char *argument_in(const char *signature)
 {
-    const char *text = signature + __builtin_strlen(signature);
-    while (text[-1] != ' ' || text[-2] != '=') {
-        text--;
+    while (signature[0] != '=') {
+        signature++;
     }
+    return signature + 2;
+}
+
+constexpr const char *without_std(const char *text)
+{
+    const char *rest = text;
     for (const char *prefix = "std::"; *prefix; prefix++) {
-        if (*text++ != *prefix) {
-            return nullptr;
+        if (*rest++ != *prefix) {
+            return text;
         }
     }
-    return text;
+    return rest;
 }
 
 /* Whether a standard name is `name`, in any inline namespace. */
@@ -141,7 +145,7 @@ constexpr family family_named(const char *text)
                  {"atomic", family::atomic},
                  {"complex", family::complex}};
     for (const auto &entry : known) {
-        if (text && is_named(text, entry.name)) {
+        if (is_named(text, entry.name)) {
             return entry.is;
         }
     }
@@ -150,16 +154,18 @@ constexpr family family_named(const char *text)
 
 template <template <class...> class C_> constexpr auto family_of_types()
 {
-    return family_named(standard_name(__PRETTY_FUNCTION__));
+    return family_named(without_std(argument_in(__PRETTY_FUNCTION__)));
 }
 template <template <class, size_t> class C_> constexpr auto family_of_sized()
 {
-    return family_named(standard_name(__PRETTY_FUNCTION__));
+    return family_named(without_std(argument_in(__PRETTY_FUNCTION__)));
 }
 
+/* It takes the type, since Clang 13 names a template without its namespace. */
 template <class T_> constexpr auto is_in_std()
 {
-    return standard_name(__PRETTY_FUNCTION__) != nullptr;
+    const char *const text = argument_in(__PRETTY_FUNCTION__);
+    return without_std(text) != text;
 }
 
 /* What v[i] gives for a vector<bool> or a bitset. */
@@ -175,11 +181,12 @@ template <class T_> struct standard {
     using argument = void;
 };
 template <template <class...> class C_, class T_, class... Rest> struct standard<C_<T_, Rest...>> {
-    static constexpr family is = family_of_types<C_>();
+    static constexpr family is =
+        is_in_std<C_<T_, Rest...>>() ? family_of_types<C_>() : family::none;
     using argument = T_;
 };
 template <template <class, size_t> class C_, class T_, size_t N_> struct standard<C_<T_, N_>> {
-    static constexpr family is = family_of_sized<C_>();
+    static constexpr family is = is_in_std<C_<T_, N_>>() ? family_of_sized<C_>() : family::none;
     static constexpr size_t extent = N_;
     using argument = T_;
 };

@@ -12,11 +12,6 @@
 #define PARAMLOG_IN_SLOT_(form, ...) form(__VA_ARGS__)
 #define PARAMLOG_STATIC_ static const __attribute__((__unused__))
 
-/* For #if: whether a type is followed by as many items as PARAMLOG_EACH_ takes, and at least one.
- */
-#define PARAMLOG_LIST_FITS_(...) PARAMLOG_REST_FITS_(__VA_ARGS__)
-#define PARAMLOG_REST_FITS_(T, ...) (0 __VA_OPT__(+PARAMLOG_AT_MOST_MAX_(__VA_ARGS__)))
-
 /* The variable may be of an incomplete type, which gcc classifies not at all and aligns to 1. */
 #ifdef __clang__
 #define PARAMLOG_DECAYS_TO_POINTER_(v) (__builtin_classify_type(v) == PARAMLOG_POINTER_CLASS_)

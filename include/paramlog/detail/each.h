@@ -35,7 +35,14 @@
 #define PARAMLOG_FITS_IF_1(...) 1
 #define PARAMLOG_FITS_IF_0(...)                                                                    \
     PARAMLOG_IS_EMPTY_(PARAMLOG_PICK_FROM_(__VA_ARGS__ PARAMLOG_EMPTY_ARGUMENTS_))
-#define PARAMLOG_IS_EMPTY_(...) PARAMLOG_FIRST_(__VA_OPT__(0, ) 1, ~)
+/* Two steps, since GCC 9 decides __VA_OPT__ before it has expanded the arguments. */
+#define PARAMLOG_IS_EMPTY_(...) PARAMLOG_IS_EMPTY_AS_IT_IS_(__VA_ARGS__)
+#define PARAMLOG_IS_EMPTY_AS_IT_IS_(...) PARAMLOG_FIRST_(__VA_OPT__(0, ) 1, ~)
+
+/* For #if: whether a type is followed by at least one item, and no more than can be counted. */
+#define PARAMLOG_LIST_FITS_(...) PARAMLOG_REST_FITS_(__VA_ARGS__)
+#define PARAMLOG_REST_FITS_(T, ...)                                                                \
+    (!PARAMLOG_IS_EMPTY_(__VA_ARGS__) && PARAMLOG_AT_MOST_MAX_(__VA_ARGS__))
 
 /* Expands m(context, i, i - 1, x) for each x, with i counting down to 1. */
 #define PARAMLOG_EACH_(count, m, context, ...)                                                     \

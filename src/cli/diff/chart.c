@@ -47,8 +47,8 @@ void plg_add_to_chart(struct plg_diff *diff, struct plg_chart *chart, uint32_t b
 
 static void print_bar(const struct plg_diff *diff, const struct plg_chart_row *row)
 {
-    const double reach =
-        row->absolute > 0 ? fmax(1, round((log10(row->relative) + DECADES) * CELLS_PER_DECADE)) : 0;
+    const double decades = log10(row->relative) + (double)DECADES;
+    const double reach = row->absolute > 0 ? fmax(1, round(decades * (double)CELLS_PER_DECADE)) : 0;
     printf("|%s", plg_paint(diff, row->beyond ? PLG_RED : PLG_GREEN));
     for (int cell = 0; cell < CELLS; cell++) {
         putchar(cell >= reach ? ' ' : row->beyond ? '#' : '=');

@@ -113,7 +113,7 @@ static void vote(struct election *election, const struct trait *good, const stru
                  const struct trait *end)
 {
     const double pairs = (double)(bad - good) * (double)(end - bad);
-    for (const struct trait *g = good; pairs <= MAX_PAIRS_PER_TRAIT && g < bad; g++) {
+    for (const struct trait *g = good; pairs <= (double)MAX_PAIRS_PER_TRAIT && g < bad; g++) {
         for (const struct trait *b = bad; b < end; b++) {
             bool fresh;
             const uint32_t id =

@@ -57,7 +57,8 @@ const char *plg_parse_condition(struct plg_condition *c, struct plg_span text)
                      {">", PLG_GREATER}};
     const size_t at = find_operator(text);
     const struct plg_span rest = plg_span_from(text, at);
-    *c = (struct plg_condition){.key = plg_trim((struct plg_span){text.text, at})};
+    const struct plg_span key = {text.text, at};
+    *c = (struct plg_condition){.key = plg_trim(key)};
     for (size_t i = 0; i < sizeof operators / sizeof *operators && !c->accepted; i++) {
         if (plg_starts_with(rest, plg_span_of(operators[i].text))) {
             c->accepted = operators[i].accepted;

@@ -80,7 +80,7 @@ The runs differ. Lines: 2 same, 1 changed, 1 missing, 0 added
         self.assertEqual(self.diff(FRAME * 50, FRAME * 9 + ["retry"] * 500 + FRAME * 41), (0, 0, 500))
 
     def test_a_change_before_a_crash_is_the_first_difference(self):
-        self.assertEqual(self.diff(FRAME * 99, FRAME * 20 + ["layer0 index=9"] + FRAME[1:3], "-n2"),
+        self.assertEqual(self.diff(FRAME * 99, FRAME * 20 + ["layer0 index=9"] + FRAME[1:3], "-m2"),
                          (1, 550, 0))
         self.assertIn("good.log:141 ", self.out)
         self.assertIn("(the log ends there)", self.out)
