@@ -133,8 +133,8 @@ static unsigned char *run_printer(struct plg_capture *c, const struct plg_step *
         return (unsigned char *)plg_put_span((char *)store_length(out, failed.length), failed);
     }
     /* A printer that claims more than it wrote must not expose the bytes of an older record. */
-    const size_t kept = strnlen(text, (size_t)length < room ? (size_t)length : room);
-    return store_length(out, kept | (kept < (size_t)length ? PLG_TEXT_CUT : 0)) + kept;
+    const size_t claimed = (size_t)length, kept = strnlen(text, claimed < room ? claimed : room);
+    return store_length(out, kept | (kept < claimed ? PLG_TEXT_CUT : 0)) + kept;
 }
 
 static unsigned char *run_on(struct plg_capture *c, const struct plg_step *step, const void *object,

@@ -40,9 +40,13 @@ static void widen_long_integers(struct plg_reader *r, const void *codes, size_t 
     const bool is_signed = r->type->encoding == PLG_CODE_SIGNED;
     for (size_t i = 0; i < count; i++) {
         union plg_number *value = r->values + i;
-        value->u64 = r->code_size == 8 ? ((const plg_u64 *)codes)[i]
-                     : is_signed       ? (uint64_t)((const plg_s32 *)codes)[i]
-                                       : ((const plg_u32 *)codes)[i];
+        if (r->code_size == 8) {
+            value->u64 = ((const plg_u64 *)codes)[i];
+        } else if (is_signed) {
+            value->s64 = ((const plg_s32 *)codes)[i];
+        } else {
+            value->u64 = ((const plg_u32 *)codes)[i];
+        }
         if (r->domain == PLG_AS_F64) {
             value->f64 = is_signed ? (double)value->s64 : (double)value->u64;
         }

@@ -9,7 +9,7 @@ pkg-config --exists check || {
     echo "SKIP: needs check"
     exit 77
 }
-read -ra check <<<"$(pkg-config --cflags check)"
+read -ra check <<<"$(pkg-config --cflags check | sed -E 's/(^| )-I/ -isystem /g')"
 
 # One file, so that the standard headers are read once.
 cat >all.cpp <<'END'
