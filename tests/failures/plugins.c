@@ -8,6 +8,11 @@
 #define EMBEDDING PLUGINS "/embedding.so"
 
 #define NEEDS_UNLOADING SKIP_UNLESS(ON_GLIBC, "glibc, since musl never unloads")
+#ifdef __arm__
+#define NEEDS_UNWINDING SKIP_UNLESS(false, "a loader with unwind tables, to tell dlclose from exit")
+#else
+#define NEEDS_UNWINDING NEEDS_UNLOADING
+#endif
 
 static void (*plugin_log)(int source, long count);
 
@@ -121,7 +126,7 @@ START_TEST(a_plugin_loaded_again_and_again_leaks_nothing)
 
 START_TEST(an_embedded_copy_leaves_no_memory_file_key_thread_or_handler)
 {
-    NEEDS_UNLOADING
+    NEEDS_UNWINDING
     cycled = EMBEDDING;
     expect_end(start(cycle_and_crash), -SIGABRT);
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 3 * CYCLES);
@@ -137,7 +142,7 @@ static void reload_recorder(void)
 
 START_TEST(an_embedded_copy_lets_go_of_its_recorder)
 {
-    NEEDS_UNLOADING
+    NEEDS_UNWINDING
     run(reload_recorder);
     ck_assert_int_eq(tally_text(log_text(LOG_FILE)).lines[2], 2);
 }

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 source .ci/common.sh
 top=$PWD
 work=$top/build-platforms
-platforms=(aarch64 arm musl gcc-9 gcc-16 clang-13 clang-19)
+platforms=(aarch64 arm musl gcc-10 gcc-16 clang-13 clang-19)
 
 # Each sets `arguments` for configure. With `own_libraries`, Debian's do not fit, so Check is built
 # from source and the other optional packages are left out. `compilers` has pairs of a name and the
@@ -15,7 +15,7 @@ platforms=(aarch64 arm musl gcc-9 gcc-16 clang-13 clang-19)
 platform_aarch64() { cross aarch64-linux-gnu qemu-aarch64; }
 platform_arm() { cross arm-linux-gnueabihf qemu-arm; }
 platform_musl() { musl; }
-platform_gcc-9() { conda_gcc 9; }
+platform_gcc-10() { conda_gcc 10; }
 platform_gcc-16() { conda_gcc 16; }
 platform_clang-13() { debian_clang 13; }
 platform_clang-19() { debian_clang 19; }
