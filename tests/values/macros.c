@@ -211,11 +211,11 @@ static long peak_kibibytes(void)
 
 START_TEST(memory_does_not_grow_with_the_tensor)
 {
-    paramlog_tensor t = {.info = {.rank = 2,
-                                  .shape = {1, 1 << 14},
-                                  .dtype = PARAMLOG_F64,
-                                  .strides = (const int64_t[]){0, 0}},
-                         .data = &(double){1}};
+    const int64_t strides[] = {0, 0};
+    const double one = 1;
+    paramlog_tensor t = {
+        .info = {.rank = 2, .shape = {1, 1 << 14}, .dtype = PARAMLOG_F64, .strides = strides},
+        .data = &one};
     paramlog_set("dump_dir", "dumps");
     PARAMLOG_DUMP(t);
     assert_line_has("t.file=");
