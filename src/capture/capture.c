@@ -217,6 +217,11 @@ static unsigned char *copy_list(struct plg_capture *c, const struct plg_step *st
     return out;
 }
 
+static inline uint64_t word_at(const unsigned char *bytes)
+{
+    return plg_load_integer(bytes, 8, false);
+}
+
 static inline bool guard_holds(const struct plg_step *step, const unsigned char *tag)
 {
     if (step->op == PLG_IF_EQUAL) {
@@ -224,12 +229,19 @@ static inline bool guard_holds(const struct plg_step *step, const unsigned char 
             plg_load_integer(tag, step->size, false) ^ (uint64_t)step->operand;
         return difference << ((64 - 8 * step->size) & 63) == 0;
     }
-    uint64_t any = 0;
-    uint32_t at = 0;
-    for (; at + 8 <= step->size; at += 8) {
-        any |= plg_load_integer(tag + at, 8, false);
+    if (step->size < 8) {
+        return plg_load_integer(tag, step->size, false) != 0;
     }
-    return (any | plg_load_integer(tag + at, step->size - at, false)) != 0;
+    /* The last word may overlap the one before it. */
+    const unsigned char *last = tag + step->size - 8;
+    uint64_t any = word_at(last);
+    for (; last - tag >= 32; tag += 32) {
+        any |= word_at(tag) | word_at(tag + 8) | word_at(tag + 16) | word_at(tag + 24);
+    }
+    for (; tag < last; tag += 8) {
+        any |= word_at(tag);
+    }
+    return any != 0;
 }
 
 /* Moves `*step` to the last of the steps that it skips. */

@@ -1,5 +1,5 @@
-/* The capture of dense tensors and the renderer's templates, against text made with snprintf. The
- * forms are few, so they repeat, and many differ in nothing but their tags. */
+/* The capture of dense tensors and optional fields, and the renderer's templates, against text made
+ * with snprintf. The forms are few, so they repeat, and many differ in nothing but their tags. */
 #include "support/support.h"
 
 #include <paramlog.h>
@@ -93,4 +93,26 @@ START_TEST(repeated_forms_print_as_they_do_the_first_time)
 }
 END_TEST
 
-SUITE("shortcuts", repeated_forms_print_as_they_do_the_first_time)
+struct runs {
+    unsigned char a[3], b[8], c[13], d[40], e[77];
+};
+#define PARAMLOG_STRUCT                                                                            \
+    struct runs, PARAMLOG_OPTIONAL(a), PARAMLOG_OPTIONAL(b), PARAMLOG_OPTIONAL(c),                 \
+        PARAMLOG_OPTIONAL(d), PARAMLOG_OPTIONAL(e)
+#include <paramlog/describe.h>
+
+START_TEST(any_byte_makes_its_own_optional_field_show_and_no_other)
+{
+    for (size_t at = 0; at < sizeof(struct runs); at++) {
+        struct runs runs = {0};
+        char text[512];
+        ((unsigned char *)&runs)[at] = 1;
+        paramlog_to_string(text, sizeof text, runs);
+        ck_assert_int_eq(text[1], 'a' + (at >= 3) + (at >= 11) + (at >= 24) + (at >= 64));
+        ck_assert_ptr_eq(strrchr(text, '='), text + 2);
+    }
+}
+END_TEST
+
+SUITE("shortcuts", repeated_forms_print_as_they_do_the_first_time,
+      any_byte_makes_its_own_optional_field_show_and_no_other)
