@@ -1,9 +1,6 @@
 /* Quill with its default queue and clock, and without the two scans of each line that can be
  * turned off. */
 #include "contender.h"
-
-/* Only a linter reads this file where Quill is missing. */
-#if __has_include(<quill/Logger.h>)
 #include "quill_types.h"
 
 #include <quill/Backend.h>
@@ -53,4 +50,3 @@ static void log_lstm(int first, int end)
 }
 
 const struct contender contender = {start, flush, log_scalars, log_conv, log_lstm};
-#endif
