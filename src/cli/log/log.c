@@ -79,12 +79,19 @@ static const char *advice_on_format(const struct plg_lines *lines)
 
 static const char *why_no_entries(const struct input *in)
 {
-    return advice_on_format(&in->lines) ? advice_on_format(&in->lines)
-           : in->damaged.count          ? "has no whole record"
-           : !in->other.count           ? "is empty (was the program built with logging on?)"
-           : in->looks_pretty ? "is in the pretty format, which is for people: log logfmt or json"
-                              : "is not a paramlog log: no line has ts, level, pid, tid, func and "
-                                "caller";
+    if (advice_on_format(&in->lines)) {
+        return advice_on_format(&in->lines);
+    }
+    if (in->damaged.count) {
+        return "has no whole record: each needs its own line, ended by LF or CRLF, with ts in UTC "
+               "as in 2026-01-31T09:47:15Z, and pid and tid as integers";
+    }
+    if (!in->other.count) {
+        return "is empty (was the program built with logging on?)";
+    }
+    return in->looks_pretty
+               ? "is in the pretty format, which is for people: log logfmt or json"
+               : "is not a paramlog log: no line has ts, level, pid, tid, func and caller";
 }
 
 static void report_tally(const struct input *in, struct tally tally, const char *one,

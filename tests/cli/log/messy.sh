@@ -48,6 +48,8 @@ reads_as_clean messy 'paramlog show: messy:1: the line is over the limit of 1 Mi
 
 : >empty
 echo 'a,b' >foreign
+tr '\n' '\r' <app.log >returns
+sed 's/Z level=/+01:00 level=/' app.log >zoned
 gzip <app.log >zipped
 iconv -f UTF-8 -t UTF-16 app.log >wide
 paramlog show app.log >pretty
@@ -57,6 +59,8 @@ for command in show 'grep a=1' trace; do
     refuses 'empty is empty' "${words[@]}" empty
     refuses 'standard input is empty' "${words[@]}" <empty
     refuses 'foreign is not a paramlog log' "${words[@]}" foreign
+    refuses 'LF or CRLF' "${words[@]}" returns
+    refuses 'ts in UTC' "${words[@]}" zoned
     refuses "'gzip -dc'" "${words[@]}" zipped
     refuses 'is UTF-16' "${words[@]}" wide
     refuses 'pretty format' "${words[@]}" pretty
