@@ -3,6 +3,7 @@
 #define PLG_SPAN_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 struct plg_span {
@@ -91,6 +92,15 @@ static inline char *plg_put_span(char *out, struct plg_span span)
 static inline char *plg_put(char *out, const char *text)
 {
     return plg_put_span(out, plg_span_of(text));
+}
+
+/* The last `digits` hexadecimal digits of the value. */
+static inline char *plg_put_hex(char *out, uint64_t value, int digits)
+{
+    while (digits-- > 0) {
+        *out++ = "0123456789abcdef"[value >> 4 * digits & 15];
+    }
+    return out;
 }
 
 #endif

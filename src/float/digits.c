@@ -37,10 +37,7 @@ static inline uint64_t spread_digits(uint32_t value)
 /* Writes the last `count` of eight spread digits. */
 static inline char *put_spread(char *out, uint64_t digits, unsigned count)
 {
-    uint64_t text = (digits | 0x3030303030303030) >> (64 - 8 * count);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    text = __builtin_bswap64(text);
-#endif
+    const uint64_t text = (digits | 0x3030303030303030) >> (64 - 8 * count);
     memcpy(out, &text, sizeof text);
     return out + count;
 }

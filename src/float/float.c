@@ -1,32 +1,16 @@
 /* Formats of up to 64 bits, for which 128 bits of a power of ten are enough. See decimal.h. */
 #include "float/float.h"
 
+#include "base/product.h"
 #include "float/decimal.h"
 #include "float/powers.h"
-
-struct full_product {
-    uint64_t low, high;
-};
-
-static inline struct full_product multiply_in_full(uint64_t a, uint64_t b)
-{
-#ifdef __SIZEOF_INT128__
-    __extension__ const unsigned __int128 product = (unsigned __int128)a * b;
-    return (struct full_product){(uint64_t)product, (uint64_t)(product >> 64)};
-#else
-    const uint64_t bottom = (a & UINT32_MAX) * (b & UINT32_MAX);
-    const uint64_t left = (a >> 32) * (b & UINT32_MAX) + (bottom >> 32);
-    const uint64_t right = (a & UINT32_MAX) * (b >> 32) + (left & UINT32_MAX);
-    return (struct full_product){a * b, (a >> 32) * (b >> 32) + (left >> 32) + (right >> 32)};
-#endif
-}
 
 /* value * power / 2^128, rounded to odd. The power's own excess adds less than the last bit kept of
  * the fraction, so an exact quotient stays exact. */
 static inline uint64_t scale_to_odd(uint64_t value, const uint64_t power[2])
 {
-    const struct full_product upper = multiply_in_full(value, power[0]);
-    const uint64_t fraction = upper.low + multiply_in_full(value, power[1]).high;
+    const struct plg_product upper = plg_multiply_in_full(value, power[0]);
+    const uint64_t fraction = upper.low + plg_multiply_in_full(value, power[1]).high;
     return (upper.high + (fraction < upper.low)) | (fraction > 1);
 }
 

@@ -68,10 +68,7 @@ static char *put_escape(char *out, uint32_t code)
         return out + 1;
     }
     *out++ = 'u';
-    for (int shift = 12; shift >= 0; shift -= 4) {
-        *out++ = "0123456789abcdef"[code >> shift & 15];
-    }
-    return out;
+    return plg_put_hex(out, code, 4);
 }
 
 char *plg_put_escaped(char *out, const char *limit, struct plg_span text)

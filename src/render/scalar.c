@@ -87,9 +87,7 @@ char *plg_put_address(char *out, uint64_t address, enum plg_style style)
         return plg_put(out, "null");
     }
     out = plg_put(plg_put_quote_if(out, style == PLG_STYLE_JSON), "0x");
-    for (int shift = (63 - __builtin_clzll(address)) & ~3; shift >= 0; shift -= 4) {
-        *out++ = "0123456789abcdef"[address >> shift & 15];
-    }
+    out = plg_put_hex(out, address, (67 - __builtin_clzll(address)) / 4);
     return plg_put_quote_if(out, style == PLG_STYLE_JSON);
 }
 

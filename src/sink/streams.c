@@ -8,16 +8,12 @@
 
 #define HIGH_DESCRIPTOR 200
 
-static bool streams_noted;
 static struct plg_identity streams_at_start[3];
 
 void plg_note_streams(void)
 {
-    if (!streams_noted) {
-        for (int fd = 0; fd < 3; fd++) {
-            streams_at_start[fd] = plg_identify(fd);
-        }
-        streams_noted = true;
+    for (int fd = 0; fd < 3; fd++) {
+        streams_at_start[fd] = plg_identify(fd);
     }
 }
 

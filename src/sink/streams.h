@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Notes what the three streams are, if that is not yet done. */
+/* Notes what the three streams are. It is called once, at the start. */
 void plg_note_streams(void);
 
 /* Whether lines may go to descriptor 1 or 2; if so, whether it is a regular file. */

@@ -126,8 +126,13 @@ static void set_value(struct plg_draft *d, uint32_t at, const struct paramlog_re
     }
 }
 
-const struct paramlog_type_ *plg_linked_type(const struct paramlog_site_ *site, uint32_t waiting)
+const struct paramlog_type_ *plg_field_type(const struct paramlog_site_ *site,
+                                            const struct paramlog_field_ *field)
 {
+    const uint32_t waiting = field->waiting;
+    if (!waiting) {
+        return field->ref.type;
+    }
     const struct paramlog_type_ *found = NULL;
     for (const struct paramlog_link_ *link = site->links; link; link = link->previous) {
         if (link->waiting - waiting < link->match_count && link->matches[link->waiting - waiting]) {
@@ -197,9 +202,7 @@ static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uin
     const struct paramlog_field_ *field = probe->type->fields + index;
     struct plg_source *source = d->sources + at;
     struct paramlog_ref_ ref = field->ref;
-    if (field->waiting) {
-        ref.type = plg_linked_type(d->site, field->waiting);
-    }
+    ref.type = plg_field_type(d->site, field);
     source->step.offset = field->offset;
     source->step.count_offset = field->count_offset;
     source->step.count_size = field->count_size < 8 ? field->count_size & 7 : 8;
@@ -348,8 +351,7 @@ static bool is_open_ended(const struct plg_draft *d, const struct paramlog_type_
             return true;
         }
         if (ref->form == PARAMLOG_FORM_ONE_ && ref->kind == PARAMLOG_KIND_OPAQUE_ &&
-            is_open_ended(d,
-                          field->waiting ? plg_linked_type(d->site, field->waiting) : ref->type)) {
+            is_open_ended(d, plg_field_type(d->site, field))) {
             return true;
         }
     }

@@ -33,8 +33,9 @@ const struct plg_plan *plg_plan_by_id(uint32_t id);
 bool plg_is_new(struct plg_plan *plan, const struct paramlog_site_ *site,
                 const struct plg_record *record);
 
-/* The first description, after the field's own, that fits a field that was waiting for one. */
-const struct paramlog_type_ *plg_linked_type(const struct paramlog_site_ *site, uint32_t waiting);
+/* A field's description. If it was waiting for one, that is the first later one that fits. */
+const struct paramlog_type_ *plg_field_type(const struct paramlog_site_ *site,
+                                            const struct paramlog_field_ *field);
 
 const char *plg_file_name(const char *path);
 

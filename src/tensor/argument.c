@@ -44,7 +44,7 @@ const char *plg_find_tensor(const paramlog_tensor **tensor, const struct paramlo
         value = results->bytes + used + type->fields->offset;
         used += (type->size + 63) & ~(size_t)63;
         ref = type->fields->ref;
-        ref.type = type->fields->waiting ? plg_linked_type(site, type->fields->waiting) : ref.type;
+        ref.type = plg_field_type(site, type->fields);
     }
     return "not a paramlog_tensor, nor a type with a view to one";
 }

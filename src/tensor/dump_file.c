@@ -2,6 +2,7 @@
 
 #include "base/wait.h"
 #include "float/digits.h"
+#include "sink/channel.h"
 #include "sink/signals.h"
 #include "sink/streams.h"
 
@@ -82,14 +83,10 @@ static void write_buffered(struct plg_dump_file *f)
     struct plg_blocked blocked;
     charge_budget(f, f->written + (int64_t)f->buffered);
     plg_block_signals(&blocked);
-    for (size_t at = 0; at < f->buffered && !f->error;) {
-        const ssize_t taken = write(f->descriptor, f->buffer + at, f->buffered - at);
-        if (taken > 0) {
-            at += (size_t)taken;
-        } else if (taken == 0 || errno != EINTR) {
-            f->error = taken ? errno : EIO;
-            plg_cancel_signal(&blocked, f->error);
-        }
+    if (!f->error) {
+        struct plg_channel channel = {.fd = f->descriptor, .regular = true};
+        struct plg_span text = {(const char *)f->buffer, f->buffered};
+        f->error = plg_write_channel(&channel, &text, PLG_FULL_PATIENCE, &blocked);
     }
     plg_unblock_signals(&blocked);
     f->written += (int64_t)f->buffered;

@@ -20,7 +20,7 @@ static size_t make_npy_header(char *header, const struct plg_reader *r, size_t i
                        : r->type->encoding == PLG_CODE_BOOL   ? "b"
                        : r->type->encoding == PLG_CODE_SIGNED ? "i"
                                                               : "u";
-    const char *order = item_size == 1 ? "|" : __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? ">" : "<";
+    const char *order = item_size == 1 ? "|" : "<";
     char *out = plg_put(plg_put(plg_put(header + NPY_PREAMBLE, "{'descr': '"), order), kind);
     out = plg_put(plg_put_u64(out, item_size), "', 'fortran_order': False, 'shape': (");
     for (int d = 0; d < info->rank; d++) {

@@ -14,12 +14,9 @@
 /* For a tensor's memory, which may have any alignment and any declared type. */
 #define PLG_LOOSE __attribute__((aligned(1), may_alias))
 typedef float plg_f32 PLG_LOOSE;
-typedef double plg_f64 PLG_LOOSE;
-typedef int16_t plg_s16 PLG_LOOSE;
 typedef uint16_t plg_u16 PLG_LOOSE;
 typedef int32_t plg_s32 PLG_LOOSE;
 typedef uint32_t plg_u32 PLG_LOOSE;
-typedef int64_t plg_s64 PLG_LOOSE;
 typedef uint64_t plg_u64 PLG_LOOSE;
 
 /* The types in which values are worked on. */

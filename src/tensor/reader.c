@@ -9,9 +9,6 @@ const struct plg_vector_loops *plg_vector_loops(void)
 
 static const char *check_element_type(const paramlog_tensor *t)
 {
-    if (t->dlpack_.major_version) {
-        return "the DLPack version is not one that this program was built for";
-    }
     if (t->info.dtype == PARAMLOG_COMPLEX64 || t->info.dtype == PARAMLOG_COMPLEX128 ||
         (t->info.details && t->info.details->num_channels > 1)) {
         return "an element has several values; describe them as a last dimension";
@@ -76,7 +73,10 @@ static const char *check_storage(const struct plg_reader *r, const paramlog_tens
 
 const char *plg_open_tensor(struct plg_reader *r, const paramlog_tensor *t)
 {
-    const char *wrong = t->dlpack_.major_version ? NULL : plg_measure(&r->geometry, &t->info);
+    if (t->dlpack_.major_version) {
+        return "the DLPack version is not one that this program was built for";
+    }
+    const char *wrong = plg_measure(&r->geometry, &t->info);
     wrong = wrong ? wrong : check_element_type(t);
     if (wrong) {
         return wrong;

@@ -45,10 +45,7 @@ void plg_summarize(struct plg_summary *summary, struct plg_reader *reader)
         stats.first_nan /= info->shape[d];
     }
     /* The prefix keeps a reader from taking a hash of only digits for a number. */
-    char *out = plg_put(summary->hash, "xxh3:");
-    for (int shift = 60; shift >= 0; shift -= 4) {
-        *out++ = "0123456789abcdef"[stats.hash >> shift & 15];
-    }
+    plg_put_hex(plg_put(summary->hash, "xxh3:"), stats.hash, 16);
 }
 
 void plg_log_report(struct plg_call *call, struct plg_report report)

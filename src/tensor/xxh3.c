@@ -1,5 +1,7 @@
 #include "tensor/xxh3.h"
 
+#include "base/product.h"
+
 #define XXH3_SMALL_1 UINT64_C(0x9e3779b1)
 #define XXH3_SMALL_2 UINT64_C(0x85ebca77)
 #define XXH3_SMALL_3 UINT64_C(0xc2b2ae3d)
@@ -30,7 +32,7 @@ static inline uint64_t xxh3_load(const unsigned char *bytes, size_t size)
 {
     uint64_t word = 0;
     memcpy(&word, bytes, size);
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
+    return word;
 }
 
 static inline uint64_t xxh3_xor(const unsigned char *a, const unsigned char *b)
@@ -41,9 +43,8 @@ static inline uint64_t xxh3_xor(const unsigned char *a, const unsigned char *b)
 /* The two halves of the 128-bit product, xored. */
 static uint64_t xxh3_fold(uint64_t a, uint64_t b)
 {
-    const uint64_t a0 = (uint32_t)a, a1 = a >> 32, b0 = (uint32_t)b, b1 = b >> 32;
-    const uint64_t middle = a1 * b0 + (a0 * b0 >> 32);
-    return a * b ^ (a1 * b1 + (middle >> 32) + (((uint32_t)middle + a0 * b1) >> 32));
+    const struct plg_product product = plg_multiply_in_full(a, b);
+    return product.low ^ product.high;
 }
 
 static uint64_t xxh3_avalanche(uint64_t h)
