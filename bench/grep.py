@@ -12,6 +12,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+from trials import clean_environment
+
 BUILD = Path(os.environ["top_builddir"])
 MEGABYTES = int(os.environ.get("LOG_MB") or 1000)
 ROUNDS = int(os.environ.get("ROUNDS") or 3)
@@ -22,7 +24,7 @@ MILLER = ["mlr", "--dkvp", "--fs", " ", "filter",
 
 def write_log(path: Path, megabytes: float) -> None:
     """Repeats a run of the example network."""
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("PARAMLOG_")}
+    environment = clean_environment()
     run = subprocess.run([BUILD / "bench/network-on"], env=environment, capture_output=True,
                          check=True).stderr
     with path.open("wb") as log:

@@ -6,6 +6,8 @@ import sys
 import tempfile
 import timeit
 
+from trials import clean_environment
+
 try:
     import numpy as np
 except ImportError:
@@ -35,7 +37,7 @@ def measure(dtype: str, count: int) -> tuple[float, float, float]:
     """The best seconds of paramlog, memcpy and NumPy. The last is measured for f32 only."""
     x = make_tensor(dtype, count)
     repeats = max(3, 32 * MILLION // count)
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("PARAMLOG_")}
+    environment = clean_environment()
     rounds = []
     with tempfile.TemporaryDirectory() as scratch:
         x.tofile(f"{scratch}/data")

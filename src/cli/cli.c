@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,6 +113,15 @@ void *plg_cli_resize(void *items, size_t count, size_t size)
         plg_cli_die("out of memory");
     }
     return resized;
+}
+
+void *plg_grow(void *items, size_t count, size_t size)
+{
+    if (count >= INT32_MAX) {
+        plg_cli_die("the limit is %d lines", INT32_MAX);
+    }
+    const bool full = !items || (count & (count - 1)) == 0;
+    return full ? plg_cli_resize(items, count ? 2 * count : 1, size) : items;
 }
 
 char *plg_cli_format(const char *format, ...)

@@ -47,4 +47,12 @@ int plg_cli_option(int argc, char **argv, const struct option *options, const ch
 void *plg_cli_resize(void *items, size_t count, size_t size) __attribute__((__returns_nonnull__));
 char *plg_cli_format(const char *format, ...) PLG_PRINTF_LIKE __attribute__((__returns_nonnull__));
 
+/* Makes room for item number `count` in an array that only this function has grown. */
+void *plg_grow(void *items, size_t count, size_t size) __attribute__((__returns_nonnull__));
+#define PLG_APPEND(items, count)                                                                   \
+    ((items) = plg_grow(items, count, sizeof *(items)), &(items)[(count)++])
+
+/* For qsort's comparisons. */
+#define PLG_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 #endif

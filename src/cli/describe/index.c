@@ -80,7 +80,7 @@ static int compare_addresses(const void *a, const void *b)
 {
     const uintptr_t x = (uintptr_t)(*(struct plg_dwarf_entry *const *)a)->die.addr;
     const uintptr_t y = (uintptr_t)(*(struct plg_dwarf_entry *const *)b)->die.addr;
-    return (x > y) - (x < y);
+    return PLG_ORDER(x, y);
 }
 
 static struct plg_dwarf_entry *entry_at(const struct plg_job *job, const Dwarf_Die *die)

@@ -240,7 +240,8 @@ void plg_align(struct plg_diff *diff, struct plg_sequence good, struct plg_seque
         struct plg_sequence *lines = &range.sides[side];
         size_t kept = 0;
         for (size_t i = 0; i < lines->count; i++) {
-            if (diff->kinds[form_in(diff, &range, side, i)->kind].in_run[!side]) {
+            if (lines->items[i] != PLG_NO_ID &&
+                diff->kinds[form_in(diff, &range, side, i)->kind].in_run[!side]) {
                 lines->items[kept++] = lines->items[i];
             }
         }

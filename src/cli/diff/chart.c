@@ -49,11 +49,11 @@ static void print_bar(const struct plg_diff *diff, const struct plg_chart_row *r
 {
     const double decades = log10(row->relative) + (double)DECADES;
     const double reach = row->absolute > 0 ? fmax(1, round(decades * (double)CELLS_PER_DECADE)) : 0;
-    printf("|%s", plg_paint(diff, row->beyond ? PLG_RED : PLG_GREEN));
+    printf("|%s", plg_paint(row->beyond ? PLG_RED : PLG_GREEN));
     for (int cell = 0; cell < CELLS; cell++) {
         putchar(cell >= reach ? ' ' : row->beyond ? '#' : '=');
     }
-    printf("%s|", plg_paint(diff, PLG_PLAIN));
+    printf("%s|", plg_paint(PLG_PLAIN));
     if (row->compared) {
         printf(" %8.2g %8.2g", row->relative, row->absolute);
     }
@@ -62,8 +62,8 @@ static void print_bar(const struct plg_diff *diff, const struct plg_chart_row *r
                row->failed + row->compared);
     }
     if (row->start) {
-        printf("  %s<- starts here, %s:%" PRIu64 "%s", plg_paint(diff, PLG_BOLD),
-               diff->runs[PLG_BAD].name, row->start, plg_paint(diff, PLG_PLAIN));
+        printf("  %s<- starts here, %s:%" PRIu64 "%s", plg_paint(PLG_BOLD),
+               diff->runs[PLG_BAD].name, row->start, plg_paint(PLG_PLAIN));
     }
     putchar('\n');
 }
@@ -87,7 +87,7 @@ void plg_print_chart(const struct plg_diff *diff, const struct plg_chart *chart)
         return;
     }
     printf("%sLargest error in each tensor%s (# beyond the tolerance, = within it)\n",
-           plg_paint(diff, PLG_BOLD), plg_paint(diff, PLG_PLAIN));
+           plg_paint(PLG_BOLD), plg_paint(PLG_PLAIN));
     printf("  %*s 1e-8    1e-6    1e-4    1e-2     1 relative absolute\n",
            function_width + 1 + name_width, "");
     for (uint32_t i = 0; i < chart->ids.count; i++) {

@@ -57,7 +57,7 @@ static const char *parse_directory(const char *path)
 
 int plg_diff_main(int argc, char **argv)
 {
-    struct plg_diff diff = {.colour = plg_cli_colour()};
+    struct plg_diff diff = {0};
     size_t shown = 1;
     bool quiet = false;
     for (int option; (option = plg_cli_option(argc, argv, options, help)) != -1;) {

@@ -94,7 +94,7 @@ static bool is_tolerated(struct plg_tolerance tolerance, const struct plg_form_f
 }
 
 /* Keys mostly come in the same order, so the search starts where the last one ended. */
-static const char *find_value(const struct plg_form *form, const char *key, size_t *cursor)
+static const char *find_value(const struct plg_buffer *form, const char *key, size_t *cursor)
 {
     struct plg_form_field field;
     size_t at = *cursor < form->length ? *cursor : 0;
@@ -112,7 +112,7 @@ static const char *find_value(const struct plg_form *form, const char *key, size
     return NULL;
 }
 
-static struct values values_of(const struct plg_form *form)
+static struct values values_of(const struct plg_buffer *form)
 {
     struct values values = {0};
     struct plg_form_field field;
@@ -129,7 +129,7 @@ static struct values values_of(const struct plg_form *form)
     return values;
 }
 
-struct plg_span plg_tensor_name(const struct plg_form *form)
+struct plg_span plg_tensor_name(const struct plg_buffer *form)
 {
     struct plg_span key = plg_span_of("");
     struct plg_form_field field;

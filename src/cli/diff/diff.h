@@ -77,7 +77,6 @@ struct plg_diff {
     struct plg_run runs[PLG_SIDES];
     struct plg_tolerance tolerance;
     struct plg_ignored ignored;
-    bool colour;
 
     FILE *form_texts;
     uint64_t form_bytes;
@@ -98,7 +97,7 @@ static inline const struct plg_diff_form *plg_form_at(const struct plg_diff *dif
 
 /* False if the log could not be read, which has been reported. */
 bool plg_load_run(struct plg_diff *diff, int side);
-void plg_fetch_form(const struct plg_diff *diff, int side, uint32_t line, struct plg_form *form);
+void plg_fetch_form(const struct plg_diff *diff, int side, uint32_t line, struct plg_buffer *form);
 uint32_t plg_name_id(struct plg_diff *diff, struct plg_span name);
 void plg_free_diff(struct plg_diff *diff);
 
@@ -112,7 +111,8 @@ void plg_pair_by_key(struct plg_keyed *const items[PLG_SIDES], const uint32_t co
 
 void plg_form_teams(struct plg_diff *diff);
 void plg_pair_lines(struct plg_diff *diff);
-/* Sets the lines' partners, keeping their order. It overwrites the sequences' items. */
+/* Sets the lines' partners, keeping their order. It passes over items that are PLG_NO_ID, and
+ * overwrites the sequences' items. */
 void plg_align(struct plg_diff *diff, struct plg_sequence good, struct plg_sequence bad);
 
 /* How two tensors' elements differ. */
@@ -142,7 +142,7 @@ struct plg_change {
 
 /* Starts as zeros, and may be used again. Its pointers last until then. */
 struct plg_comparison {
-    struct plg_form forms[PLG_SIDES];
+    struct plg_buffer forms[PLG_SIDES];
     struct plg_change *changes;
     size_t change_count;
     bool differs;
@@ -158,7 +158,7 @@ void plg_compare(const struct plg_diff *diff, uint32_t good, uint32_t bad,
 void plg_free_comparison(struct plg_comparison *comparison);
 bool plg_within(struct plg_tolerance tolerance, double error, double magnitude);
 /* The name of the tensor whose values the form tells of, or else its key. */
-struct plg_span plg_tensor_name(const struct plg_form *form);
+struct plg_span plg_tensor_name(const struct plg_buffer *form);
 
 /* For each dumped tensor, its worst error. */
 struct plg_chart {
@@ -189,9 +189,9 @@ bool plg_report_runs(struct plg_diff *diff, size_t shown, bool quiet);
 #define PLG_RED "\033[31m"
 #define PLG_GREEN "\033[32m"
 #define PLG_PLAIN "\033[m"
-static inline const char *plg_paint(const struct plg_diff *diff, const char *colour)
+static inline const char *plg_paint(const char *colour)
 {
-    return diff->colour ? colour : "";
+    return plg_cli_colour() ? colour : "";
 }
 
 #endif

@@ -118,19 +118,12 @@ static char *put_value(char *out, const struct plg_field *field)
     return plg_put_span(out, field->value);
 }
 
-void plg_reserve_form(struct plg_form *form, size_t room)
-{
-    if (room > form->room) {
-        form->text = plg_cli_resize(form->text, room, 1);
-        form->room = room;
-    }
-}
-
-void plg_make_form(struct plg_form *form, const struct plg_entry *entry,
+void plg_make_form(struct plg_buffer *form, const struct plg_entry *entry,
                    const struct plg_ignored *ignored)
 {
     /* At worst, each "0x1" becomes ADDRESS. */
-    plg_reserve_form(form, 3 * entry->line.length + 1);
+    form->length = 0;
+    plg_reserve(form, 3 * entry->line.length + 1);
     const struct plg_span prefix = tensor_prefix(entry);
     const size_t own = plg_own_fields(entry);
     char *out = form->text;
@@ -155,7 +148,7 @@ void plg_make_form(struct plg_form *form, const struct plg_entry *entry,
     form->length = (size_t)(out - form->text);
 }
 
-bool plg_next_field(const struct plg_form *form, size_t *at, struct plg_form_field *field)
+bool plg_next_field(const struct plg_buffer *form, size_t *at, struct plg_form_field *field)
 {
     if (*at >= form->length) {
         return false;

@@ -4,7 +4,7 @@
 #define PLG_FORM_H
 
 #include "cli/diff/options.h"
-#include "cli/log/log.h"
+#include "cli/log/parse.h"
 
 enum plg_role {
     PLG_ROLE_IDENTITY = 1, /* func, event, call */
@@ -20,24 +20,18 @@ enum plg_role {
     PLG_ROLE_HASHED_FILE /* holds the very bytes that were hashed */
 };
 
-/* For each field, a byte with its role, then its key and its value, each with a NUL. */
-struct plg_form {
-    char *text;
-    size_t length, room;
-};
-
 struct plg_form_field {
     enum plg_role role;
     const char *key, *value;
 };
 
-/* Reuses the memory of `form`. */
-void plg_make_form(struct plg_form *form, const struct plg_entry *entry,
+/* For each field, a byte with its role, then its key and its value, each with a NUL. Reuses the
+ * memory of `form`. */
+void plg_make_form(struct plg_buffer *form, const struct plg_entry *entry,
                    const struct plg_ignored *ignored);
-void plg_reserve_form(struct plg_form *form, size_t room);
 
 /* Reads the field at `*at`, which starts as 0, and moves on. False at the end. */
-bool plg_next_field(const struct plg_form *form, size_t *at, struct plg_form_field *field);
+bool plg_next_field(const struct plg_buffer *form, size_t *at, struct plg_form_field *field);
 
 /* The wrapped function if there is one, or else the function that logged. */
 struct plg_span plg_function_of(const struct plg_entry *entry);

@@ -20,15 +20,6 @@ uint64_t plg_hash_more(uint64_t hash, uint64_t item)
     return hash ^ hash >> 29;
 }
 
-void *plg_grow(void *items, size_t count, size_t size)
-{
-    if (count >= PLG_NO_ID / 2) {
-        plg_cli_die("the limit is %u lines", PLG_NO_ID / 2);
-    }
-    const bool full = !items || (count & (count - 1)) == 0;
-    return full ? plg_cli_resize(items, count ? 2 * count : 1, size) : items;
-}
-
 void *plg_filled(size_t count, size_t size, int byte)
 {
     return memset(plg_cli_resize(NULL, count, size), byte, count * size);

@@ -3,6 +3,7 @@
 #define PLG_IDS_H
 
 #include "base/span.h"
+#include "cli/cli.h"
 
 #include <stdint.h>
 
@@ -23,14 +24,7 @@ uint64_t plg_hash_text(struct plg_span text);
 /* The hash of a sequence, from that of its start and one more item. */
 uint64_t plg_hash_more(uint64_t hash, uint64_t item);
 
-/* Makes room for item number `count` in an array that only this function has grown. */
-void *plg_grow(void *items, size_t count, size_t size) __attribute__((__returns_nonnull__));
-#define PLG_APPEND(items, count)                                                                   \
-    ((items) = plg_grow(items, count, sizeof *(items)), &(items)[(count)++])
 /* A new array with `byte` in every byte. */
 void *plg_filled(size_t count, size_t size, int byte) __attribute__((__returns_nonnull__));
-
-/* For qsort's comparisons. */
-#define PLG_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 #endif

@@ -27,10 +27,11 @@ static FILE *open_temporary(void)
     return file;
 }
 
-void plg_fetch_form(const struct plg_diff *diff, int side, uint32_t line, struct plg_form *form)
+void plg_fetch_form(const struct plg_diff *diff, int side, uint32_t line, struct plg_buffer *form)
 {
     const struct plg_diff_form *kept = plg_form_at(diff, side, line);
-    plg_reserve_form(form, kept->length);
+    form->length = 0;
+    plg_reserve(form, kept->length);
     form->length = kept->length;
     if (pread(fileno(diff->form_texts), form->text, form->length, (off_t)kept->offset) !=
         (ssize_t)form->length) {
@@ -69,7 +70,7 @@ static bool has_fraction(const char *value)
     return (plg_is_digit(*value) || *value == '-' || *value == '[') && strpbrk(value, ".e");
 }
 
-static struct plg_diff_form describe_form(struct plg_diff *diff, const struct plg_form *form,
+static struct plg_diff_form describe_form(struct plg_diff *diff, const struct plg_buffer *form,
                                           const struct plg_entry *entry)
 {
     struct plg_diff_form result = {.offset = diff->form_bytes, .length = (uint32_t)form->length};
@@ -93,12 +94,11 @@ static struct plg_diff_form describe_form(struct plg_diff *diff, const struct pl
     return result;
 }
 
-static uint32_t form_id(struct plg_diff *diff, const struct plg_form *form,
+static uint32_t form_id(struct plg_diff *diff, const struct plg_buffer *form,
                         const struct plg_entry *entry)
 {
     bool fresh;
-    const uint32_t id = plg_id_of(
-        &diff->form_ids, plg_hash_text((struct plg_span){form->text, form->length}), &fresh);
+    const uint32_t id = plg_id_of(&diff->form_ids, plg_hash_text(plg_contents(form)), &fresh);
     if (fresh) {
         diff->forms = plg_grow(diff->forms, id, sizeof *diff->forms);
         diff->forms[id] = describe_form(diff, form, entry);
@@ -147,7 +147,7 @@ static uint32_t follow_scopes(struct plg_diff_thread *thread, const struct plg_d
     return innermost;
 }
 
-static bool names_dump(const struct plg_form *form)
+static bool names_dump(const struct plg_buffer *form)
 {
     /* Keys and values have no control byte, so these are roles. */
     return memchr(form->text, PLG_ROLE_FILE, form->length) ||
@@ -157,7 +157,7 @@ static bool names_dump(const struct plg_form *form)
 bool plg_load_run(struct plg_diff *diff, int side)
 {
     struct plg_run *run = &diff->runs[side];
-    struct plg_form form = {0};
+    struct plg_buffer form = {0};
     struct plg_ids threads = {0};
     uint64_t dropped = 0, truncated = 0;
     diff->form_texts = diff->form_texts ? diff->form_texts : open_temporary();

@@ -171,17 +171,6 @@ static void align_pool(struct plg_diff *diff, const struct pool *pool)
     }
 }
 
-static struct plg_sequence what_is_left(struct plg_sequence lines)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < lines.count; i++) {
-        if (lines.items[i] != PLG_NO_ID) {
-            lines.items[kept++] = lines.items[i];
-        }
-    }
-    return (struct plg_sequence){lines.items, kept};
-}
-
 static void pair_moved_work(struct plg_diff *diff)
 {
     struct kind_use *uses = plg_filled(diff->kind_ids.count, sizeof *uses, 0);
@@ -213,8 +202,7 @@ void plg_pair_lines(struct plg_diff *diff)
     for (uint32_t t = 0; t < bad->thread_count; t++) {
         const struct plg_diff_thread *thread = &bad->threads[t];
         if (thread->team < good->thread_count) {
-            plg_align(diff, what_is_left(good->threads[thread->team].lines),
-                      what_is_left(thread->lines));
+            plg_align(diff, good->threads[thread->team].lines, thread->lines);
         }
     }
 }

@@ -20,7 +20,7 @@ static void print_brief(const struct plg_diff *diff, int side, uint32_t line, bo
 {
     const struct plg_diff_kind *kind = &diff->kinds[plg_form_at(diff, side, line)->kind];
     printf("%s%s", kind->exits ? "exit from " : "", diff->names[kind->function]);
-    struct plg_form form = {0};
+    struct plg_buffer form = {0};
     struct plg_form_field field;
     plg_fetch_form(diff, side, line, &form);
     size_t used = 0;
@@ -44,8 +44,7 @@ static void print_place(const struct plg_diff *diff, int side, const struct plg_
     const struct plg_run *run = &diff->runs[side];
     const bool absent = d->lines[side] == PLG_NO_ID;
     const uint32_t index = absent ? d->after : d->lines[side];
-    printf("  %s%-4s%s  ", plg_paint(diff, side_colours[side]), side_names[side],
-           plg_paint(diff, PLG_PLAIN));
+    printf("  %s%-4s%s  ", plg_paint(side_colours[side]), side_names[side], plg_paint(PLG_PLAIN));
     if (index == PLG_NO_ID) {
         printf("not in %s\n", run->name);
         return;
@@ -76,17 +75,17 @@ static void print_scopes(const struct plg_diff *diff, int side, uint32_t line)
     }
 }
 
-static void print_change(const struct plg_diff *diff, const struct plg_change *change, int width)
+static void print_change(const struct plg_change *change, int width)
 {
     const char *good = change->values[PLG_GOOD] ? change->values[PLG_GOOD] : "(absent)";
     const char *bad = change->values[PLG_BAD] ? change->values[PLG_BAD] : "(absent)";
-    printf("    %-*s  %s%s%s", width, change->key, plg_paint(diff, PLG_GREEN), good,
-           plg_paint(diff, PLG_PLAIN));
+    printf("    %-*s  %s%s%s", width, change->key, plg_paint(PLG_GREEN), good,
+           plg_paint(PLG_PLAIN));
     /* Long values go one above the other, where the eye can compare them. */
     if (strlen(good) + strlen(bad) > MAX_SIDE_BY_SIDE) {
         printf("\n    %*s", width - 2, "");
     }
-    printf(" -> %s%s%s\n", plg_paint(diff, PLG_RED), bad, plg_paint(diff, PLG_PLAIN));
+    printf(" -> %s%s%s\n", plg_paint(PLG_RED), bad, plg_paint(PLG_PLAIN));
 }
 
 static void print_changes(const struct plg_diff *diff, const struct plg_difference *d)
@@ -99,7 +98,7 @@ static void print_changes(const struct plg_diff *diff, const struct plg_differen
         width = length > width ? length : width;
     }
     for (size_t i = 0; i < c.change_count; i++) {
-        print_change(diff, &c.changes[i], width);
+        print_change(&c.changes[i], width);
     }
     if (c.has_error && c.error.beyond) {
         printf("    elements that differ: %" PRIu64 " of %" PRIu64 ", most at %s: %s -> %s\n",
@@ -114,7 +113,7 @@ void plg_print_difference(const struct plg_diff *diff, const struct plg_differen
 {
     const int side = difference->lines[PLG_BAD] != PLG_NO_ID ? PLG_BAD : PLG_GOOD;
     const bool changed = difference->lines[!side] != PLG_NO_ID;
-    fputs(plg_paint(diff, PLG_BOLD), stdout);
+    fputs(plg_paint(PLG_BOLD), stdout);
     if (number == 1) {
         fputs("First difference", stdout);
     } else {
@@ -122,7 +121,7 @@ void plg_print_difference(const struct plg_diff *diff, const struct plg_differen
     }
     printf(": %s ", changed ? "changed" : side == PLG_BAD ? "added" : "missing");
     print_brief(diff, side, difference->lines[side], changed);
-    puts(plg_paint(diff, PLG_PLAIN));
+    puts(plg_paint(PLG_PLAIN));
     print_place(diff, PLG_GOOD, difference);
     print_place(diff, PLG_BAD, difference);
     print_scopes(diff, side, difference->lines[side]);

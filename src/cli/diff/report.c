@@ -150,9 +150,8 @@ static void print_note(const char *note, size_t count)
 
 static void print_summary(const struct plg_diff *diff, const struct findings *found)
 {
-    printf("%s%s%s Lines: %zu same", plg_paint(diff, PLG_BOLD),
-           found->count ? "The runs differ." : "No difference.", plg_paint(diff, PLG_PLAIN),
-           found->same);
+    printf("%s%s%s Lines: %zu same", plg_paint(PLG_BOLD),
+           found->count ? "The runs differ." : "No difference.", plg_paint(PLG_PLAIN), found->same);
     if (found->tolerated) {
         printf(" (%zu within the tolerance)", found->tolerated);
     }

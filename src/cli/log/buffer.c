@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "cli/log/parse.h"
+#include "render/escape.h"
 
 char *plg_reserve(struct plg_buffer *buffer, size_t more)
 {
@@ -14,4 +15,11 @@ void plg_append(struct plg_buffer *buffer, struct plg_span text)
 {
     plg_put_span(plg_reserve(buffer, text.length), text);
     buffer->length += text.length;
+}
+
+void plg_append_escaped(struct plg_buffer *buffer, struct plg_span text, bool quoted)
+{
+    const size_t most = 6 * text.length + 16;
+    char *start = plg_reserve(buffer, most);
+    buffer->length += (size_t)(plg_put_string(start, start + most, text, quoted) - start);
 }

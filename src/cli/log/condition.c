@@ -43,6 +43,11 @@ static size_t find_operator(struct plg_span text)
     return at ? at - 1 : text.length;
 }
 
+static bool is_ordering(const struct plg_condition *c)
+{
+    return c->accepted != PLG_SAME && !(c->accepted & PLG_UNORDERED);
+}
+
 const char *plg_parse_condition(struct plg_condition *c, struct plg_span text)
 {
     static const struct {
@@ -74,7 +79,7 @@ const char *plg_parse_condition(struct plg_condition *c, struct plg_span text)
     c->exact =
         c->value.length > 1 && c->value.text[0] == '"' && c->value.text[c->value.length - 1] == '"';
     c->numeric = parse_typed_number(c->value, &c->number);
-    const bool orders = c->accepted != PLG_SAME && !(c->accepted & PLG_UNORDERED);
+    const bool orders = is_ordering(c);
     if (plg_is_among(c->key, "ts")) {
         c->numeric = false;
     } else if (orders && plg_is_among(c->key, "level")) {
@@ -118,7 +123,7 @@ static unsigned compare_numbers(const struct plg_condition *c, struct plg_span v
 static unsigned compare(const struct plg_condition *c, struct plg_field field)
 {
     static struct plg_buffer field_room, wanted_room;
-    const bool orders = c->accepted != PLG_SAME && !(c->accepted & PLG_UNORDERED);
+    const bool orders = is_ordering(c);
     double number;
     if (c->numeric) {
         return plg_number_of(field.value, &number) ? compare_numbers(c, field.value, number)

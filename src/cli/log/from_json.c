@@ -1,7 +1,6 @@
 /* JSON to the logfmt that the library would have written, as far as the JSON can tell. */
 #include "cli/cli.h"
 #include "cli/log/parse.h"
-#include "render/escape.h"
 #include "site/layout.h"
 
 #include <json.h>
@@ -130,10 +129,7 @@ static void add_leaf(struct conversion c, json_object *value)
         add_plain(c.out, value,
                   plg_is_shape_key(plg_contents(c.key)) && is_flat_array_of_integers(value));
     } else {
-        const struct plg_span text = string_of(value);
-        const size_t most = 6 * text.length + 16;
-        char *start = plg_reserve(c.out, most);
-        c.out->length += (size_t)(plg_put_string(start, start + most, text, false) - start);
+        plg_append_escaped(c.out, string_of(value), false);
     }
 }
 

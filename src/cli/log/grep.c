@@ -45,9 +45,9 @@ static void add_keys(struct search *s, const char *list)
 {
     struct plg_span rest = plg_span_of(list);
     do {
-        s->keys = plg_cli_resize(s->keys, s->key_count + 1, sizeof *s->keys);
-        s->keys[s->key_count] = plg_trim(plg_take_until(&rest, ','));
-        if (!s->keys[s->key_count++].length) {
+        const struct plg_span key = plg_trim(plg_take_until(&rest, ','));
+        *PLG_APPEND(s->keys, s->key_count) = key;
+        if (!key.length) {
             plg_cli_misuse("--keys '%s' has an empty key", list);
         }
     } while (rest.length);

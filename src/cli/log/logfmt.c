@@ -75,7 +75,7 @@ static uint64_t mark_special_bytes(uint64_t bytes)
 static inline const char *skip_word(const char *at, const char *end)
 {
     while (at < end) {
-        if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && end - at >= 8) {
+        if (end - at >= 8) {
             uint64_t bytes;
             memcpy(&bytes, at, sizeof bytes);
             const uint64_t marks = mark_special_bytes(bytes);

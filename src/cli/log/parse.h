@@ -15,6 +15,8 @@ struct plg_buffer {
 /* Makes room for `more` bytes, and returns where they go. */
 char *plg_reserve(struct plg_buffer *buffer, size_t more);
 void plg_append(struct plg_buffer *buffer, struct plg_span text);
+/* As plg_put_string writes it, and never cut. */
+void plg_append_escaped(struct plg_buffer *buffer, struct plg_span text, bool quoted);
 
 static inline struct plg_span plg_contents(const struct plg_buffer *buffer)
 {

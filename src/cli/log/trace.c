@@ -1,7 +1,6 @@
 /* paramlog trace: the Trace Event Format's JSON, written as the log is read. */
 #include "cli/cli.h"
 #include "cli/log/print.h"
-#include "render/escape.h"
 
 #include <inttypes.h>
 #include <search.h>
@@ -85,11 +84,9 @@ static void name_process(struct trace *t, const struct track *process,
                          const struct plg_entry *entry)
 {
     char *name = plg_cli_format("%s, pid %" PRId64, entry->file, process->key[1]);
-    const size_t most = 6 * strlen(name) + 16;
     start_event(t, 'M', process, 0);
     add(t, ",\"name\":\"process_name\",\"args\":{\"name\":");
-    char *start = plg_reserve(&t->out, most);
-    t->out.length += (size_t)(plg_put_string(start, start + most, plg_span_of(name), true) - start);
+    plg_append_escaped(&t->out, plg_span_of(name), true);
     add(t, "}}");
     free(name);
 }

@@ -44,8 +44,7 @@ static bool finish_definition(struct plg_definitions *d, const struct plg_record
         d->partial = NULL;
     }
     if (made.bytes) {
-        d->items = plg_cli_resize(d->items, d->count + 1, sizeof *d->items);
-        d->items[d->count++] = made;
+        *PLG_APPEND(d->items, d->count) = made;
     }
     return made.bytes != NULL;
 }
@@ -75,9 +74,7 @@ static uint64_t definition_key(const struct plg_definition *definition)
 static int compare_definitions(const void *left, const void *right)
 {
     const struct plg_definition *a = left, *b = right;
-    return a->what != b->what
-               ? a->what - b->what
-               : (definition_key(a) > definition_key(b)) - (definition_key(a) < definition_key(b));
+    return a->what != b->what ? a->what - b->what : PLG_ORDER(definition_key(a), definition_key(b));
 }
 
 void plg_sort_definitions(struct plg_definitions *d)

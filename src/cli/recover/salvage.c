@@ -10,23 +10,21 @@ struct found_block {
     bool cut;
 };
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* Definitions first; then each ring's blocks in the order of their writing. */
 static int compare_blocks(const void *left, const void *right)
 {
     const struct plg_block_header *a = ((const struct found_block *)left)->header;
     const struct plg_block_header *b = ((const struct found_block *)right)->header;
-    return a->kind != b->kind   ? COMPARE(a->kind, b->kind)
-           : a->ring != b->ring ? COMPARE(a->ring, b->ring)
-                                : COMPARE(a->first, b->first);
+    return a->kind != b->kind   ? PLG_ORDER(a->kind, b->kind)
+           : a->ring != b->ring ? PLG_ORDER(a->ring, b->ring)
+                                : PLG_ORDER(a->first, b->first);
 }
 
 static int compare_records(const void *left, const void *right)
 {
     const struct plg_salvaged *a = left, *b = right;
-    return a->record->time != b->record->time ? COMPARE(a->record->time, b->record->time)
-                                              : COMPARE(a->order, b->order);
+    return a->record->time != b->record->time ? PLG_ORDER(a->record->time, b->record->time)
+                                              : PLG_ORDER(a->order, b->order);
 }
 
 static size_t find_blocks(struct plg_salvage *s, const unsigned char *bytes, size_t size,
@@ -85,9 +83,7 @@ static uint64_t read_records(struct plg_salvage *s, struct found_block block, ui
     size_t at = 0;
     for (const struct plg_record *record; (record = next_in_block(s, block, &at)); number++) {
         if (plg_find_layout(&s->definitions, plg_record_plan(record))) {
-            if ((s->count & (s->count - 1)) == 0) {
-                s->records = plg_cli_resize(s->records, 2 * s->count + 1, sizeof *s->records);
-            }
+            s->records = plg_grow(s->records, s->count, sizeof *s->records);
             s->records[s->count] = (struct plg_salvaged){record, gap, s->count};
             s->count++;
             gap = 0;

@@ -19,12 +19,12 @@ struct counter {
     struct plg_census *census;
     struct plg_ids row_ids, function_ids, thread_ids;
     struct thread *threads;
-    struct plg_form form;
+    struct plg_buffer form;
     uint64_t entries, exits, strays, dropped;
 };
 
 /* A tensor's values are no part of a configuration. */
-static void keep_configuration(struct plg_form *form)
+static void keep_configuration(struct plg_buffer *form)
 {
     struct plg_form_field field;
     size_t kept = 0;
@@ -43,7 +43,7 @@ static uint32_t count_call(struct counter *c, const struct plg_entry *entry,
 {
     plg_make_form(&c->form, entry, ignored);
     keep_configuration(&c->form);
-    const struct plg_span function = plg_function_of(entry), text = {c->form.text, c->form.length};
+    const struct plg_span function = plg_function_of(entry), text = plg_contents(&c->form);
     const uint64_t function_hash = plg_hash_text(function);
     bool fresh;
     const uint32_t id =

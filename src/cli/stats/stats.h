@@ -9,7 +9,7 @@ struct plg_configuration {
     char *function;
     uint32_t function_id;
     uint32_t first; /* its rank by first appearance */
-    struct plg_form fields;
+    struct plg_buffer fields;
     uint64_t calls;
     uint64_t *durations;
     size_t timed;
