@@ -45,11 +45,10 @@ dist_man_MANS = man/paramlog.1 man/paramlog.3
 include include/local.am
 include include/paramlog/local.am
 include src/local.am
-include src/float/local.am
 include src/tensor/local.am
-include src/cli/local.am
-include src/cli/diff/local.am
-include src/cli/stats/local.am
+include src/tool/local.am
+include src/tool/diff/local.am
+include src/tool/stats/local.am
 include single/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am
@@ -60,15 +59,15 @@ include tests/failures/local.am
 include tests/arguments/local.am
 include tests/recorder/local.am
 include tests/docs/local.am
-include tests/float/local.am
+include tests/text/local.am
 include tests/types/local.am
 include tests/checks/local.am
 include tests/cxx/local.am
 include tests/values/local.am
-include tests/cli/local.am
-include tests/cli/log/local.am
-include tests/cli/diff/local.am
-include tests/cli/stats/local.am
+include tests/tool/local.am
+include tests/tool/log/local.am
+include tests/tool/diff/local.am
+include tests/tool/stats/local.am
 include tests/build/local.am
 include tests/platforms/local.am
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints src/float/powers.h, the powers of ten that src/float/float.c multiplies by."""
+"""Prints src/text/powers.h, the powers of ten that src/text/float.c multiplies by."""
 
 from fractions import Fraction
 from math import ceil

@@ -1,7 +1,7 @@
 #include "capture/capture.h"
 
 #include "capture/tensor.h"
-#include "site/layout.h"
+#include "record/layout.h"
 
 #include <errno.h>
 
@@ -129,8 +129,8 @@ static unsigned char *run_printer(struct plg_capture *c, const struct plg_step *
     const int length = print(text, room + 1, object);
     errno = saved;
     if (length < 0) {
-        const struct plg_span failed = plg_span_of("<failed>");
-        return (unsigned char *)plg_put_span((char *)store_length(out, failed.length), failed);
+        const struct plg_slice failed = plg_slice_of("<failed>");
+        return (unsigned char *)plg_put_slice((char *)store_length(out, failed.length), failed);
     }
     /* A printer that claims more than it wrote must not expose the bytes of an older record. */
     const size_t claimed = (size_t)length, kept = strnlen(text, claimed < room ? claimed : room);

@@ -1,8 +1,8 @@
 #include "queue/drain.h"
 
+#include "plan/plan.h"
 #include "sink/outputs.h"
 #include "sink/signals.h"
-#include "site/plan.h"
 
 #define RENDER_OVERREAD 32 /* see plg_put_from_template */
 

@@ -4,7 +4,7 @@
 #ifndef PLG_DRAIN_H
 #define PLG_DRAIN_H
 
-#include "base/wait.h"
+#include "os/wait.h"
 #include "queue/lane.h"
 
 extern struct plg_lock plg_consumer_lock;

@@ -1,6 +1,6 @@
 #include "queue/lane.h"
 
-#include "base/memory.h"
+#include "os/memory.h"
 
 static _Atomic(struct plg_lane *) lanes;
 

@@ -6,7 +6,7 @@
 #ifndef PLG_RING_H
 #define PLG_RING_H
 
-#include "site/layout.h"
+#include "record/layout.h"
 
 #include <stdatomic.h>
 

@@ -1,9 +1,9 @@
 #include "recorder/file.h"
 
-#include "float/digits.h"
 #include "settings/path.h"
 #include "sink/signals.h"
 #include "sink/streams.h"
+#include "text/digits.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -133,7 +133,7 @@ static void follow_links(char *path)
         if (kept + (size_t)length >= PLG_PATH_MAX) {
             return;
         }
-        *plg_put_span(path + kept, (struct plg_span){target, (size_t)length}) = '\0';
+        *plg_put_slice(path + kept, (struct plg_slice){target, (size_t)length}) = '\0';
     }
 }
 

@@ -1,9 +1,9 @@
-/* The flight recorder's file; docs/recorder.md describes it. With site/layout.h, this is stored
+/* The flight recorder's file; docs/recorder.md describes it. With record/layout.h, this is stored
  * data: a change to either needs a new version, and a reader for the old one. */
 #ifndef PLG_RECORDER_FORMAT_H
 #define PLG_RECORDER_FORMAT_H
 
-#include "site/layout.h"
+#include "record/layout.h"
 
 #define PLG_FILE_MAGIC "PARAMREC"
 #define PLG_FILE_VERSION 1
@@ -50,7 +50,7 @@ struct plg_piece {
 };
 
 /* 32-bit FNV-1a. */
-static inline uint32_t plg_checksum(struct plg_span bytes)
+static inline uint32_t plg_checksum(struct plg_slice bytes)
 {
     uint64_t hash = 2166136261U;
     for (size_t at = 0; at < bytes.length; at++) {

@@ -1,7 +1,7 @@
 #include "recorder/recorder.h"
 
-#include "base/clock.h"
-#include "base/memory.h"
+#include "os/clock.h"
+#include "os/memory.h"
 #include "recorder/file.h"
 
 #include <errno.h>
@@ -80,7 +80,7 @@ bool plg_next_block(struct plg_recorder *recorder, struct plg_recorder_ring *rin
     return block != NULL;
 }
 
-bool plg_define(struct plg_recorder *recorder, int what, uint32_t plan, struct plg_span bytes)
+bool plg_define(struct plg_recorder *recorder, int what, uint32_t plan, struct plg_slice bytes)
 {
     struct plg_recorder_ring *ring = &recorder->definitions;
     struct plg_piece piece = {0, (uint32_t)bytes.length, plg_checksum(bytes), 0};

@@ -38,7 +38,7 @@ struct plg_recorder {
 int plg_open_recorder(char *path, size_t size, struct plg_recorder **opened);
 
 /* Needs the registry lock. Stores what records depend on; false if there is no room. */
-bool plg_define(struct plg_recorder *recorder, int what, uint32_t plan, struct plg_span bytes);
+bool plg_define(struct plg_recorder *recorder, int what, uint32_t plan, struct plg_slice bytes);
 
 /* Gives the ring an empty block of this recorder's; false if every block is held. */
 bool plg_next_block(struct plg_recorder *recorder, struct plg_recorder_ring *ring);

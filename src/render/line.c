@@ -1,6 +1,6 @@
 #include "render/line.h"
 
-#include "float/digits.h"
+#include "text/digits.h"
 
 /* Kept for closing brackets and the mark of a cut. */
 #define ENDING_ROOM (PLG_NESTING_MAX + 64)
@@ -51,7 +51,8 @@ void plg_refresh_renderer(struct plg_renderer *r)
     }
 }
 
-static struct plg_span origin_of(struct plg_renderer *r, const struct plg_record *record, bool json)
+static struct plg_slice origin_of(struct plg_renderer *r, const struct plg_record *record,
+                                  bool json)
 {
     const uint32_t tid = plg_record_tid(record),
                    key = tid << 3 | (uint32_t)plg_record_level(record);
@@ -64,7 +65,7 @@ static struct plg_span origin_of(struct plg_renderer *r, const struct plg_record
         origin->level_and_tid = key;
         origin->length = (uint32_t)(out - origin->text);
     }
-    return (struct plg_span){origin->text, origin->length};
+    return (struct plg_slice){origin->text, origin->length};
 }
 
 static char *put_head(struct plg_renderer *r, char *out, const struct plg_record *record, bool json)
@@ -74,7 +75,7 @@ static char *put_head(struct plg_renderer *r, char *out, const struct plg_record
         set_date(r, second);
     }
     out = json ? plg_put(out, "{\"ts\":\"") : plg_put(out, "ts=");
-    out = plg_put_span(out, (struct plg_span){r->date, 20});
+    out = plg_put_slice(out, (struct plg_slice){r->date, 20});
     out = plg_put_padded(out, (uint32_t)(record->time % 1000000000), 9);
     return plg_put_blocks(out, origin_of(r, record, json));
 }
@@ -82,22 +83,22 @@ static char *put_head(struct plg_renderer *r, char *out, const struct plg_record
 /* The constant fields change at run time, so only here can an argument give way to one. */
 static char *put_argument(struct plg_renderer *r, char *out, const struct plg_node *node)
 {
-    const struct plg_span name = plg_walk_text(&r->walk, node->name);
+    const struct plg_slice name = plg_walk_text(&r->walk, node->name);
     if (!r->constants || !plg_is_among(name, r->constants->keys)) {
         return plg_put_field(&r->walk, out, node, name);
     }
     char renamed[PLG_NAME_MAX + 2 * PLG_TEXT_SLACK] = "arg.";
-    plg_put_span(renamed + 4, name);
-    return plg_put_field(&r->walk, out, node, (struct plg_span){renamed, name.length + 4});
+    plg_put_slice(renamed + 4, name);
+    return plg_put_field(&r->walk, out, node, (struct plg_slice){renamed, name.length + 4});
 }
 
 static char *put_body(struct plg_renderer *r, char *out, const struct plg_layout *layout)
 {
     struct plg_walk *w = &r->walk;
     const bool json = w->style == PLG_STYLE_JSON;
-    const struct plg_span constants = plg_span_of(!r->constants ? ""
-                                                  : json        ? r->constants->json
-                                                                : r->constants->logfmt);
+    const struct plg_slice constants = plg_slice_of(!r->constants ? ""
+                                                    : json        ? r->constants->json
+                                                                  : r->constants->logfmt);
     w->limit -= constants.length;
     out = plg_put_blocks(out, plg_walk_text(w, json ? layout->json_head : layout->logfmt_head));
 
@@ -105,7 +106,7 @@ static char *put_body(struct plg_renderer *r, char *out, const struct plg_layout
     for (uint32_t i = 0; i < layout->own_count && !w->stopped; i++, node++) {
         out = plg_put_field(w, out, node, plg_walk_text(w, node->name));
     }
-    out = plg_put_span(out, constants);
+    out = plg_put_slice(out, constants);
     w->limit += constants.length;
     out = json ? plg_put(out, ",\"args\":{") : out;
     for (uint32_t i = 0; i < layout->argument_count && !w->stopped; i++, node++) {
@@ -135,6 +136,6 @@ char *plg_put_value(struct plg_walk *w, char *out, const struct plg_layout *layo
                     const struct plg_record *record)
 {
     plg_start_walk(w, layout, record, PLG_STYLE_BRACES, out + PLG_LINE_MAX - ENDING_ROOM);
-    out = plg_put_field(w, out, w->nodes, plg_span_of(""));
+    out = plg_put_field(w, out, w->nodes, plg_slice_of(""));
     return w->stopped ? plg_put(out, "...") : out;
 }

@@ -1,6 +1,6 @@
 #include "render/pretty.h"
 
-#include "render/escape.h"
+#include "text/escape.h"
 
 /* Kept for the escape that passes the limit, the end of its colour and the mark of a cut. */
 #define PRETTY_ENDING_ROOM 64
@@ -22,8 +22,8 @@ struct pretty_page {
 };
 
 struct pretty_field {
-    struct plg_span key;
-    struct plg_span value; /* as the line has it, quotes too; its text is NULL after a bare key */
+    struct plg_slice key;
+    struct plg_slice value; /* as the line has it, quotes too; its text is NULL after a bare key */
 };
 
 /* What goes on a record's first line, in this order. */
@@ -41,10 +41,10 @@ static const struct {
     {"span_id", PRETTY_FAINT, true}, [PRETTY_DEPTH] = {"span_depth", PRETTY_FAINT, true}};
 
 /* False if there is none left. */
-static bool take_pretty_field(struct plg_span *rest, struct pretty_field *field)
+static bool take_pretty_field(struct plg_slice *rest, struct pretty_field *field)
 {
     while (rest->length && rest->text[0] == ' ') {
-        *rest = plg_span_from(*rest, 1);
+        *rest = plg_slice_from(*rest, 1);
     }
     size_t at = 0;
     while (at < rest->length && rest->text[at] != ' ' && rest->text[at] != '=') {
@@ -57,9 +57,9 @@ static bool take_pretty_field(struct plg_span *rest, struct pretty_field *field)
             quoted = rest->text[at] == '"' ? at == start : quoted;
             at += quoted && rest->text[at] == '\\' && at + 1 < rest->length;
         }
-        field->value = (struct plg_span){rest->text + start, at - start};
+        field->value = (struct plg_slice){rest->text + start, at - start};
     }
-    *rest = plg_span_from(*rest, at);
+    *rest = plg_slice_from(*rest, at);
     return at > 0;
 }
 
@@ -71,32 +71,32 @@ static void add_markup(struct pretty_page *page, const char *text, size_t times)
 }
 
 /* The line's own quotes and escapes are safe as they are. */
-static size_t shown_as_it_is(struct plg_span text)
+static size_t shown_as_it_is(struct plg_slice text)
 {
     return text.text[0] == '"' || text.text[0] == '\\' ? 1 : plg_plain_character(text);
 }
 
-static void add_line_text(struct pretty_page *page, struct plg_span text, const char *colour)
+static void add_line_text(struct pretty_page *page, struct plg_slice text, const char *colour)
 {
     const bool coloured = page->colour && colour && page->out <= page->limit;
     page->out = coloured ? plg_put(page->out, colour) : page->out;
     while (text.length && page->out <= page->limit) {
         size_t length = shown_as_it_is(text);
         if (length) {
-            page->out = plg_put_span(page->out, (struct plg_span){text.text, length});
+            page->out = plg_put_slice(page->out, (struct plg_slice){text.text, length});
         } else {
-            while (length < text.length && !shown_as_it_is(plg_span_from(text, length))) {
+            while (length < text.length && !shown_as_it_is(plg_slice_from(text, length))) {
                 length++;
             }
             page->out =
-                plg_put_escaped(page->out, page->limit, (struct plg_span){text.text, length});
+                plg_put_escaped(page->out, page->limit, (struct plg_slice){text.text, length});
         }
-        text = plg_span_from(text, length);
+        text = plg_slice_from(text, length);
     }
     page->out = coloured ? plg_put(page->out, PRETTY_RESET) : page->out;
 }
 
-static const char *colour_of_level(struct plg_span level)
+static const char *colour_of_level(struct plg_slice level)
 {
     return plg_is_among(level, "error")  ? "\033[1;31m"
            : plg_is_among(level, "warn") ? "\033[1;33m"
@@ -104,7 +104,7 @@ static const char *colour_of_level(struct plg_span level)
                                          : "\033[34m";
 }
 
-static size_t count_scopes(struct plg_span depth)
+static size_t count_scopes(struct plg_slice depth)
 {
     size_t count = 0;
     for (size_t at = 0; at < depth.length && plg_is_digit(depth.text[at]); at++) {
@@ -115,12 +115,12 @@ static size_t count_scopes(struct plg_span depth)
 }
 
 /* Takes the line's own fields off its front. */
-static void take_pretty_head(struct plg_span *rest, struct pretty_field *head)
+static void take_pretty_head(struct plg_slice *rest, struct pretty_field *head)
 {
     struct pretty_field field;
-    for (struct plg_span after = *rest; take_pretty_field(&after, &field); *rest = after) {
+    for (struct plg_slice after = *rest; take_pretty_field(&after, &field); *rest = after) {
         int i = 0;
-        while (i < PRETTY_HEAD_COUNT && !plg_equal(field.key, plg_span_of(pretty_head[i].key))) {
+        while (i < PRETTY_HEAD_COUNT && !plg_equal(field.key, plg_slice_of(pretty_head[i].key))) {
             i++;
         }
         if (i == PRETTY_HEAD_COUNT || head[i].value.length || !field.value.length) {
@@ -130,10 +130,10 @@ static void take_pretty_head(struct plg_span *rest, struct pretty_field *head)
     }
 }
 
-static struct plg_span pair_of(struct pretty_field field)
+static struct plg_slice pair_of(struct pretty_field field)
 {
-    return (struct plg_span){field.key.text,
-                             field.key.length + (field.value.text != NULL) + field.value.length};
+    return (struct plg_slice){field.key.text,
+                              field.key.length + (field.value.text != NULL) + field.value.length};
 }
 
 static void add_pretty_head(struct pretty_page *page, const struct pretty_field *head)
@@ -155,7 +155,7 @@ static void add_pretty_head(struct pretty_page *page, const struct pretty_field 
 
 /* The length of the key's first name, which may be an expression such as f(a.b) or x*0.5. Only
  * plain names can follow it. */
-static size_t root_length(struct plg_span key)
+static size_t root_length(struct plg_slice key)
 {
     size_t at = key.length;
     while (at && (plg_is_word(key.text[at - 1]) || key.text[at - 1] == '.')) {
@@ -172,24 +172,24 @@ static size_t root_length(struct plg_span key)
 }
 
 /* The length of the key's next name, which starts at `at`. */
-static size_t name_length_at(struct plg_span key, size_t at)
+static size_t name_length_at(struct plg_slice key, size_t at)
 {
-    struct plg_span rest = plg_span_from(key, at);
+    struct plg_slice rest = plg_slice_from(key, at);
     const size_t length = at ? plg_take_until(&rest, '.').length : root_length(key);
     return at + length + 1 < key.length ? length : key.length - at;
 }
 
 /* The key without its last name. It is empty or ends in a dot. */
-static struct plg_span parent_path(struct plg_span key)
+static struct plg_slice parent_path(struct plg_slice key)
 {
     size_t at = 0;
     for (size_t length; at + (length = name_length_at(key, at)) < key.length;) {
         at += length + 1;
     }
-    return (struct plg_span){key.text, at};
+    return (struct plg_slice){key.text, at};
 }
 
-static size_t count_characters(struct plg_span text)
+static size_t count_characters(struct plg_slice text)
 {
     size_t count = 0;
     for (size_t at = 0; at < text.length; at++) {
@@ -199,12 +199,12 @@ static size_t count_characters(struct plg_span text)
 }
 
 /* The width that lines up the values of the next fields with this parent. */
-static size_t width_of_siblings(struct plg_span rest, struct plg_span parent)
+static size_t width_of_siblings(struct plg_slice rest, struct plg_slice parent)
 {
     size_t most = 0;
     struct pretty_field field;
     while (take_pretty_field(&rest, &field) && plg_equal(parent_path(field.key), parent)) {
-        const size_t width = count_characters(plg_span_from(field.key, parent.length));
+        const size_t width = count_characters(plg_slice_from(field.key, parent.length));
         most = width > most && width <= PRETTY_KEY_WIDTH_MAX ? width : most;
     }
     return most;
@@ -217,29 +217,29 @@ static void start_tree_line(struct pretty_page *page, size_t nesting)
 }
 
 /* Adds a line for each of the key's parents that `open` lacks, and returns how many it has. */
-static size_t add_parents(struct pretty_page *page, struct plg_span key, struct plg_span open)
+static size_t add_parents(struct pretty_page *page, struct plg_slice key, struct plg_slice open)
 {
     const size_t end = parent_path(key).length;
     size_t nesting = 0;
     for (size_t at = 0, length; at < end && page->out <= page->limit; at += length + 1, nesting++) {
         length = name_length_at(key, at);
-        if (!plg_starts_with(open, (struct plg_span){key.text, at + length + 1})) {
+        if (!plg_starts_with(open, (struct plg_slice){key.text, at + length + 1})) {
             start_tree_line(page, nesting);
-            add_line_text(page, (struct plg_span){key.text + at, length}, PRETTY_CYAN);
+            add_line_text(page, (struct plg_slice){key.text + at, length}, PRETTY_CYAN);
         }
     }
     return nesting;
 }
 
-static void add_tree(struct pretty_page *page, struct plg_span rest)
+static void add_tree(struct pretty_page *page, struct plg_slice rest)
 {
-    struct plg_span open = {"", 0};
+    struct plg_slice open = {"", 0};
     size_t width = width_of_siblings(rest, open);
     struct pretty_field field;
-    for (struct plg_span after = rest;
+    for (struct plg_slice after = rest;
          page->out <= page->limit && take_pretty_field(&after, &field); rest = after) {
-        const struct plg_span parent = parent_path(field.key);
-        const struct plg_span name = plg_span_from(field.key, parent.length);
+        const struct plg_slice parent = parent_path(field.key);
+        const struct plg_slice name = plg_slice_from(field.key, parent.length);
         width = plg_equal(parent, open) ? width : width_of_siblings(rest, parent);
         start_tree_line(page, add_parents(page, field.key, open));
         add_line_text(page, name, PRETTY_CYAN);
@@ -255,51 +255,51 @@ static void add_tree(struct pretty_page *page, struct plg_span rest)
 
 /* A line of PARAMLOG_GRID has the fields t.batch, t.channel, t.y and t.row. */
 struct pretty_row {
-    struct plg_span tensor, place[3], cells;
-    struct plg_span before, after; /* the line's other fields */
+    struct plg_slice tensor, place[3], cells;
+    struct plg_slice before, after; /* the line's other fields */
 };
 
 /* Whether `rest` starts with those four. */
-static bool take_grid_row(struct plg_span rest, struct pretty_row *row)
+static bool take_grid_row(struct plg_slice rest, struct pretty_row *row)
 {
     static const char *const names[] = {".batch", ".channel", ".y", ".row"};
     struct pretty_field field;
     for (int i = 0; i < 4; i++) {
-        const struct plg_span name = plg_span_of(names[i]);
+        const struct plg_slice name = plg_slice_of(names[i]);
         if (!take_pretty_field(&rest, &field) || field.key.length <= name.length) {
             return false;
         }
-        const struct plg_span tensor = {field.key.text, field.key.length - name.length};
+        const struct plg_slice tensor = {field.key.text, field.key.length - name.length};
         row->tensor = i ? row->tensor : tensor;
-        if (!plg_equal(plg_span_from(field.key, tensor.length), name) ||
+        if (!plg_equal(plg_slice_from(field.key, tensor.length), name) ||
             !plg_equal(tensor, row->tensor) || !field.value.length ||
             (i < 3 && !plg_is_digit(field.value.text[0]))) {
             return false;
         }
         *(i < 3 ? row->place + i : &row->cells) = field.value;
     }
-    if (!plg_starts_with(row->cells, plg_span_of("\"  ")) ||
+    if (!plg_starts_with(row->cells, plg_slice_of("\"  ")) ||
         row->cells.text[row->cells.length - 1] != '"') {
         return false;
     }
-    row->cells = (struct plg_span){row->cells.text + 1, row->cells.length - 2};
+    row->cells = (struct plg_slice){row->cells.text + 1, row->cells.length - 2};
     row->after = rest;
     return true;
 }
 
-static bool find_grid_row(struct plg_span fields, struct pretty_row *row)
+static bool find_grid_row(struct plg_slice fields, struct pretty_row *row)
 {
-    struct plg_span rest = fields;
+    struct plg_slice rest = fields;
     for (struct pretty_field skipped; !take_grid_row(rest, row);) {
         if (!take_pretty_field(&rest, &skipped)) {
             return false;
         }
     }
-    row->before = (struct plg_span){fields.text, fields.length - rest.length};
+    row->before = (struct plg_slice){fields.text, fields.length - rest.length};
     return true;
 }
 
-static void add_faint_pairs(struct pretty_page *page, struct plg_span fields)
+static void add_faint_pairs(struct pretty_page *page, struct plg_slice fields)
 {
     for (struct pretty_field field; take_pretty_field(&fields, &field);) {
         add_markup(page, " ", 1);
@@ -328,7 +328,7 @@ static void add_grid_row(struct pretty_page *page, const struct pretty_row *row,
     add_faint_pairs(page, row->after);
 }
 
-char *plg_put_pretty(char *out, struct plg_span line, bool colour)
+char *plg_put_pretty(char *out, struct plg_slice line, bool colour)
 {
     struct pretty_page page = {out, out + PLG_PRETTY_ROOM - PRETTY_ENDING_ROOM, colour, 0};
     line.length -= line.length && line.text[line.length - 1] == '\n';

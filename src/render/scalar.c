@@ -1,8 +1,8 @@
 /* Values that have no parts. */
-#include "float/digits.h"
-#include "float/float.h"
-#include "render/escape.h"
 #include "render/walk.h"
+#include "text/digits.h"
+#include "text/escape.h"
+#include "text/float.h"
 
 static char *put_integer(char *out, const unsigned char *bytes, unsigned size, bool is_signed)
 {
@@ -92,7 +92,7 @@ char *plg_put_address(char *out, uint64_t address, enum plg_style style)
 }
 
 /* Between braces or brackets, these would pass for the end of the text. */
-static bool upsets_braces(const struct plg_walk *w, struct plg_span text)
+static bool upsets_braces(const struct plg_walk *w, struct plg_slice text)
 {
     if (w->style != PLG_STYLE_BRACES || w->nesting == 0) {
         return false;
@@ -112,7 +112,7 @@ static char *put_text(struct plg_walk *w, char *out, bool json)
         return plg_put(out, "null");
     }
     const size_t length = stored & ~(size_t)PLG_TEXT_CUT;
-    const struct plg_span text = {(const char *)plg_take(w, length), length};
+    const struct plg_slice text = {(const char *)plg_take(w, length), length};
     if (!text.text) {
         return out;
     }

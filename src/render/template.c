@@ -1,7 +1,7 @@
 #include "render/template.h"
 
-#include "float/digits.h"
-#include "float/float.h"
+#include "text/digits.h"
+#include "text/float.h"
 
 #define TEMPLATE_RECORD_MAX 8000
 
@@ -41,7 +41,7 @@ static char *fill_template(const struct plg_templates *t, const struct plg_templ
             return NULL;
         }
         in += piece->tag_count;
-        out = plg_put_blocks(out, (struct plg_span){t->text + piece->text, piece->text_length});
+        out = plg_put_blocks(out, (struct plg_slice){t->text + piece->text, piece->text_length});
         if (piece->action <= ACT_I32) {
             out = plg_put_i64(out, (int64_t)plg_load_integer(in, 4, piece->action == ACT_I32));
             in += 4;

@@ -1,8 +1,8 @@
 /* Structs, pointers and lists, in each style. */
 #include "render/walk.h"
 
-#include "float/digits.h"
 #include "render/template.h"
+#include "text/digits.h"
 
 /* The tag of a pointer or a list, decoded. */
 struct items {
@@ -11,7 +11,7 @@ struct items {
     int64_t count; /* or, if there are no items, the address */
 };
 
-static const struct plg_span no_name = {"", 0};
+static const struct plg_slice no_name = {"", 0};
 
 void plg_start_walk(struct plg_walk *w, const struct plg_layout *layout,
                     const struct plg_record *record, enum plg_style style, const char *limit)
@@ -51,12 +51,12 @@ static inline struct items take_items(struct plg_walk *w)
                 : (struct items){false, 0, 0};
 }
 
-static inline char *put_key(const struct plg_walk *w, char *out, struct plg_span name)
+static inline char *put_key(const struct plg_walk *w, char *out, struct plg_slice name)
 {
     if (w->style == PLG_STYLE_LOGFMT) {
         if (name.length) {
             *out = ' ';
-            out = plg_put_blocks(out + 1, (struct plg_span){w->key, w->key_length});
+            out = plg_put_blocks(out + 1, (struct plg_slice){w->key, w->key_length});
             out = plg_put_blocks(out, name);
             *out++ = '=';
         }
@@ -79,7 +79,7 @@ static inline char *whole_or_nothing(struct plg_walk *w, char *start, char *end)
     return w->stopped ? start : end;
 }
 
-static void push_key(struct plg_walk *w, struct plg_span name)
+static void push_key(struct plg_walk *w, struct plg_slice name)
 {
     char *end = plg_put_blocks(w->key + w->key_length, name);
     *end = '.';
@@ -97,7 +97,7 @@ static char *put_fields(struct plg_walk *w, char *out, const struct plg_node *no
 }
 
 static char *put_struct(struct plg_walk *w, char *start, const struct plg_node *node,
-                        struct plg_span name)
+                        struct plg_slice name)
 {
     if (w->style == PLG_STYLE_LOGFMT) {
         const size_t key_length = w->key_length;
@@ -130,13 +130,13 @@ static char *put_remainder(const struct plg_walk *w, char *out, struct items ite
 
 /* logfmt's key.0=, key.1= */
 static char *put_indexed(struct plg_walk *w, char *out, const struct plg_node *item,
-                         struct plg_span name, struct items items)
+                         struct plg_slice name, struct items items)
 {
     const size_t key_length = w->key_length;
     char digits[PLG_DIGITS_ROOM] = "";
     push_key(w, name);
     for (unsigned i = 0; i < items.count && i <= items.kept && !w->stopped; i++) {
-        const struct plg_span index = {digits, (size_t)(plg_put_u64(digits, i) - digits)};
+        const struct plg_slice index = {digits, (size_t)(plg_put_u64(digits, i) - digits)};
         out = i < items.kept
                   ? plg_put_field(w, out, item, index)
                   : whole_or_nothing(w, out, put_remainder(w, put_key(w, out, index), items));
@@ -161,7 +161,7 @@ static char *put_joined(struct plg_walk *w, char *out, const struct plg_node *it
 }
 
 static char *put_list(struct plg_walk *w, char *start, const struct plg_node *node,
-                      struct plg_span name, struct items items)
+                      struct plg_slice name, struct items items)
 {
     const struct plg_node *item = w->nodes + node->first;
     const bool plain = is_plain(w, item);
@@ -186,7 +186,7 @@ static char *put_list(struct plg_walk *w, char *start, const struct plg_node *no
 
 /* Goes through aliases and pointers to the node that has something to write. */
 static char *put_composite(struct plg_walk *w, char *out, const struct plg_node *node,
-                           struct plg_span name)
+                           struct plg_slice name)
 {
     const bool flat = node->flags & PLG_FLAT;
     while (w->budget && --w->budget) {
@@ -214,7 +214,7 @@ static char *put_composite(struct plg_walk *w, char *out, const struct plg_node 
 }
 
 char *plg_put_field(struct plg_walk *w, char *out, const struct plg_node *node,
-                    struct plg_span name)
+                    struct plg_slice name)
 {
     if (node->flags & PLG_OPTIONAL) {
         const unsigned char *present = plg_take(w, 1);

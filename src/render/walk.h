@@ -2,7 +2,7 @@
 #ifndef PLG_WALK_H
 #define PLG_WALK_H
 
-#include "site/layout.h"
+#include "record/layout.h"
 
 #define PLG_KEY_MAX 1024
 
@@ -38,15 +38,15 @@ void plg_start_walk(struct plg_walk *walk, const struct plg_layout *layout,
 /* Writes a separator if one is due, `name` unless it is empty, and the node's value. The name must
  * be followed by PLG_TEXT_SLACK readable bytes. */
 char *plg_put_field(struct plg_walk *walk, char *out, const struct plg_node *node,
-                    struct plg_span name);
+                    struct plg_slice name);
 
 /* Writes a node of a kind up to PLG_TEXT. */
 char *plg_put_scalar(struct plg_walk *walk, char *out, const struct plg_node *node);
 char *plg_put_address(char *out, uint64_t address, enum plg_style style);
 
-static inline struct plg_span plg_walk_text(const struct plg_walk *walk, struct plg_text text)
+static inline struct plg_slice plg_walk_text(const struct plg_walk *walk, struct plg_text text)
 {
-    return (struct plg_span){walk->text + text.at, text.length};
+    return (struct plg_slice){walk->text + text.at, text.length};
 }
 
 /* The next bytes of the record, or NULL. */
@@ -61,14 +61,14 @@ static inline const unsigned char *plg_take(struct plg_walk *walk, size_t size)
 }
 
 /* Copies whole blocks, so it reads and writes up to PLG_TEXT_SLACK bytes too many. */
-static inline char *plg_put_blocks(char *out, struct plg_span span)
+static inline char *plg_put_blocks(char *out, struct plg_slice slice)
 {
     size_t at = 0;
     do {
-        memcpy(out + at, span.text + at, PLG_TEXT_SLACK);
+        memcpy(out + at, slice.text + at, PLG_TEXT_SLACK);
         at += PLG_TEXT_SLACK;
-    } while (at < span.length);
-    return out + span.length;
+    } while (at < slice.length);
+    return out + slice.length;
 }
 
 static inline char *plg_put_quote_if(char *out, bool wanted)

@@ -1,5 +1,5 @@
 /* Starts the library from the environment, and puts changes of the settings into effect. */
-#include "base/clock.h"
+#include "os/clock.h"
 #include "runtime/runtime.h"
 #include "sink/channel.h"
 #include "sink/outputs.h"
@@ -62,7 +62,8 @@ static void complain(const struct plg_setting *setting, const char *value, const
 {
     char shown[200];
     const size_t length = strnlen(value, sizeof shown - 4);
-    *plg_put(plg_put_span(shown, (struct plg_span){value, length}), value[length] ? "..." : "") = 0;
+    *plg_put(plg_put_slice(shown, (struct plg_slice){value, length}), value[length] ? "..." : "") =
+        0;
     if (!complained[setting - plg_setting_table]) {
         complained[setting - plg_setting_table] = true;
         plg_warn("ignoring ", setting->key, "=", shown, *why ? ": " : "", why,
@@ -70,14 +71,14 @@ static void complain(const struct plg_setting *setting, const char *value, const
     }
 }
 
-static void complain_of_key(struct plg_span key)
+static void complain_of_key(struct plg_slice key)
 {
     static char shown[64], keys[1024];
     key.length = key.length < sizeof shown ? key.length : sizeof shown - 1;
-    if (*keys && plg_equal(key, plg_span_of(shown))) {
+    if (*keys && plg_equal(key, plg_slice_of(shown))) {
         return;
     }
-    *plg_put_span(shown, key) = '\0';
+    *plg_put_slice(shown, key) = '\0';
     char *out = keys;
     for (const struct plg_setting *setting = plg_setting_table; setting->key; setting++) {
         out = plg_put(plg_put(out, out > keys ? ", " : ""), setting->key);
@@ -91,7 +92,7 @@ static int store_setting(const struct plg_setting *setting, const char *value, e
     const ptrdiff_t row = setting - plg_setting_table;
     candidate = plg_settings;
     const char *wrong =
-        setting->parse(setting, (char *)&candidate + setting->offset, plg_span_of(value));
+        setting->parse(setting, (char *)&candidate + setting->offset, plg_slice_of(value));
     int error = wrong ? EINVAL : 0;
     if (!wrong && source < sources[row]) {
         return 0;
@@ -110,18 +111,18 @@ static int store_setting(const struct plg_setting *setting, const char *value, e
 }
 
 /* An empty variable counts as unset. pkg-config's users may export PARAMLOG_CFLAGS and _LIBS. */
-static void read_variable(struct plg_span entry)
+static void read_variable(struct plg_slice entry)
 {
     char name[64];
-    const struct plg_span whole = plg_take_until(&entry, '=');
-    const struct plg_span key = plg_span_from(whole, strlen(ENVIRONMENT_PREFIX));
+    const struct plg_slice whole = plg_take_until(&entry, '=');
+    const struct plg_slice key = plg_slice_from(whole, strlen(ENVIRONMENT_PREFIX));
     if (whole.length >= sizeof name || plg_is_among(key, "CFLAGS LIBS")) {
         return;
     }
-    *plg_put_span(name, whole) = '\0';
+    *plg_put_slice(name, whole) = '\0';
     const char *value = plg_environment(name);
     const struct plg_setting *setting = plg_find_setting(key);
-    if (value && plg_trim(plg_span_of(value)).length) {
+    if (value && plg_trim(plg_slice_of(value)).length) {
         if (setting) {
             store_setting(setting, value, SOURCE_ENVIRONMENT);
         } else {
@@ -150,8 +151,8 @@ bool plg_start(void)
     }
     plg_default_settings(&plg_settings);
     for (char **entry = environ; entry && *entry; entry++) {
-        if (plg_starts_with(plg_span_of(*entry), plg_span_of(ENVIRONMENT_PREFIX))) {
-            read_variable(plg_span_of(*entry));
+        if (plg_starts_with(plg_slice_of(*entry), plg_slice_of(ENVIRONMENT_PREFIX))) {
+            read_variable(plg_slice_of(*entry));
         }
     }
     plg_configure_outputs(&plg_settings, false);
@@ -210,12 +211,12 @@ static int change_setting(const char *key, const char *value, enum source source
         return -EINVAL;
     }
     const struct plg_visit visit = plg_begin_visit();
-    const struct plg_setting *setting = plg_find_setting(plg_span_of(key));
+    const struct plg_setting *setting = plg_find_setting(plg_slice_of(key));
     const bool outputs = setting && setting->touches_outputs;
     int error = lock_settings(&visit, outputs);
     if (!error) {
         if (!setting) {
-            complain_of_key(plg_span_of(key));
+            complain_of_key(plg_slice_of(key));
         }
         error = setting ? change_locked(setting, value, source) : EINVAL;
         unlock_settings(outputs);

@@ -1,5 +1,5 @@
 /* What the library does when it is loaded, and at fork, exit and unload. */
-#include "base/clock.h"
+#include "os/clock.h"
 #include "runtime/runtime.h"
 #include "sink/channel.h"
 #include "sink/outputs.h"

@@ -1,6 +1,6 @@
 /* The caller's side of a line: from a site's values to a record in the thread's ring. */
-#include "base/clock.h"
-#include "base/memory.h"
+#include "os/clock.h"
+#include "os/memory.h"
 #include "runtime/runtime.h"
 
 #include <errno.h>
@@ -194,7 +194,7 @@ void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format
     /* Counted, since %c can put a NUL inside it. */
     static const struct paramlog_ref_ text = {
         .size = 1, .kind = PARAMLOG_KIND_CHAR_, .form = PARAMLOG_FORM_LIST_, .indirect = 1};
-    static const struct paramlog_span_ failed = {"<failed>", sizeof "<failed>" - 1};
+    static const struct paramlog_items_ failed = {"<failed>", sizeof "<failed>" - 1};
     struct plg_thread *self = &plg_thread;
     struct plg_plan *plan = begin_line(self, site, &text);
     if (plan) {
@@ -205,8 +205,8 @@ void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format
             vsnprintf(self->lane->message, sizeof self->lane->message, format, arguments);
         va_end(arguments);
         errno = saved;
-        const struct paramlog_span_ message =
-            length < 0 ? failed : (struct paramlog_span_){self->lane->message, length};
+        const struct paramlog_items_ message =
+            length < 0 ? failed : (struct paramlog_items_){self->lane->message, length};
         end_line(self, &(struct call){site, plan, level, (const void *const[]){&message}});
     }
 }

@@ -1,6 +1,6 @@
 /* mode=recorder: which file is in use, and the slow side of putting a record into it. */
-#include "base/clock.h"
-#include "base/memory.h"
+#include "os/clock.h"
+#include "os/memory.h"
 #include "runtime/runtime.h"
 #include "sink/channel.h"
 
@@ -38,7 +38,7 @@ static void define_fields(struct plg_recorder *recorder, bool if_changed)
     defined = plg_settings.constants;
     char *out = stpcpy(stpcpy(stpcpy(text, defined.keys) + 1, defined.logfmt) + 1, defined.json);
     if (!plg_define(recorder, PLG_DEFINES_FIELDS, 0,
-                    (struct plg_span){text, (size_t)(out + 1 - text)})) {
+                    (struct plg_slice){text, (size_t)(out + 1 - text)})) {
         __atomic_store_n(&recorder->header->fields_lost_at, plg_now(true), __ATOMIC_RELAXED);
         plg_warn("the recorder has no room for new fields, so its lines have none from now on; "
                  "raise recorder_size");
@@ -113,7 +113,7 @@ static struct plg_recorder *recorder_for(struct plg_plan *plan)
         use_recorder(recorder);
     }
     if (recorder && wants_layout(recorder, plan)) {
-        const struct plg_span layout = {(const char *)plan->layout, plan->layout->size};
+        const struct plg_slice layout = {(const char *)plan->layout, plan->layout->size};
         if (plg_define(recorder, PLG_DEFINES_LAYOUT, plan->id, layout)) {
             atomic_store_explicit(&plan->defined_in, recorder, memory_order_release);
         } else {

@@ -2,10 +2,10 @@
 #ifndef PLG_RUNTIME_H
 #define PLG_RUNTIME_H
 
+#include "plan/plan.h"
 #include "queue/drain.h"
 #include "settings/settings.h"
 #include "sink/channel.h"
-#include "site/plan.h"
 
 #pragma GCC visibility push(hidden)
 

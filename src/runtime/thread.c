@@ -1,5 +1,5 @@
 /* Gives a thread its lane, and takes it back when the thread ends. */
-#include "base/memory.h"
+#include "os/memory.h"
 #include "runtime/runtime.h"
 
 #include <errno.h>

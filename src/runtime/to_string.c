@@ -1,5 +1,5 @@
 /* paramlog_to_string. It uses no lane, so it works inside a printer or a handler. */
-#include "base/memory.h"
+#include "os/memory.h"
 #include "runtime/runtime.h"
 
 #include <errno.h>
@@ -37,12 +37,12 @@ int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
     const struct plg_plan *plan = site->unit->abi == PARAMLOG_ABI_ ? plg_plan_if_made(site) : NULL;
     plan = plan ? plan : plg_plan_slowly(site, refs);
     struct workbench *bench = plan ? plg_borrow(&spare_benches, sizeof *bench) : NULL;
-    const struct plg_span text =
-        bench ? (struct plg_span){bench->text, format_on(bench, site, plan, values)}
-              : plg_span_of("");
+    const struct plg_slice text =
+        bench ? (struct plg_slice){bench->text, format_on(bench, site, plan, values)}
+              : plg_slice_of("");
     if (size > 0) {
-        *plg_put_span(buffer, (struct plg_span){text.text, text.length < size ? text.length
-                                                                              : size - 1}) = '\0';
+        *plg_put_slice(buffer, (struct plg_slice){text.text, text.length < size ? text.length
+                                                                                : size - 1}) = '\0';
     }
     const int result = bench ? (int)text.length : -1;
     plg_give_back(&spare_benches, bench, sizeof *bench);

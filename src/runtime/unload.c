@@ -1,6 +1,6 @@
 /* A copy of the library inside a plug-in gives back its memory and files when the plug-in is
  * unloaded. At exit it must not, since other threads may still log. */
-#include "base/memory.h"
+#include "os/memory.h"
 #include "runtime/runtime.h"
 #include "sink/outputs.h"
 
@@ -37,7 +37,7 @@ static bool called_by_dlclose(void)
         Dl_info place;
         /* A call that never returns can be the last thing in its function. */
         if (dladdr((char *)frames[i] - 1, &place) && place.dli_sname &&
-            plg_is_among(plg_span_of(place.dli_sname), "dlclose exit")) {
+            plg_is_among(plg_slice_of(place.dli_sname), "dlclose exit")) {
             return strcmp(place.dli_sname, "dlclose") == 0;
         }
     }

@@ -1,7 +1,7 @@
 /* The writer naps between drains. After a quiet spell it sleeps until a producer rouses it, and
  * when no thread that logs is left it ends, so that it never keeps the process alive. */
-#include "base/clock.h"
-#include "base/memory.h"
+#include "os/clock.h"
+#include "os/memory.h"
 #include "runtime/runtime.h"
 #include "sink/channel.h"
 #include "sink/outputs.h"

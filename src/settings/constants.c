@@ -1,13 +1,13 @@
 /* The `fields` setting: pairs that every line has. */
-#include "render/escape.h"
 #include "settings/settings.h"
+#include "text/escape.h"
 
 #define CONSTANT_KEY_MAX 64
 
 /* A number as JSON writes one, without an exponent. */
-static bool is_plain_number(struct plg_span text)
+static bool is_plain_number(struct plg_slice text)
 {
-    text = plg_span_from(text, plg_starts_with(text, plg_span_of("-")));
+    text = plg_slice_from(text, plg_starts_with(text, plg_slice_of("-")));
     size_t points = 0;
     for (size_t at = 0; at < text.length; at++) {
         const bool point = text.text[at] == '.' && at > 0 && at + 1 < text.length && !points++;
@@ -18,7 +18,7 @@ static bool is_plain_number(struct plg_span text)
     return text.length && (text.text[0] != '0' || text.length == 1 || text.text[1] == '.');
 }
 
-static bool is_constant_key(struct plg_span key)
+static bool is_constant_key(struct plg_slice key)
 {
     for (size_t at = 0; at < key.length; at++) {
         if (!plg_is_word(key.text[at]) && key.text[at] != '-') {
@@ -28,25 +28,25 @@ static bool is_constant_key(struct plg_span key)
     return key.length > 0 && key.length <= CONSTANT_KEY_MAX;
 }
 
-static struct plg_span take_bare_value(struct plg_span *rest)
+static struct plg_slice take_bare_value(struct plg_slice *rest)
 {
-    struct plg_span value = {rest->text, 0};
+    struct plg_slice value = {rest->text, 0};
     while (value.length < rest->length && !plg_is_space(rest->text[value.length])) {
         value.length++;
     }
-    *rest = plg_span_from(*rest, value.length);
+    *rest = plg_slice_from(*rest, value.length);
     return value;
 }
 
 /* a=1,b=2 is an easy slip, since filters are written that way. */
-static bool joins_pairs_with_commas(struct plg_span value)
+static bool joins_pairs_with_commas(struct plg_slice value)
 {
     plg_take_until(&value, ',');
     return memchr(value.text, '=', value.length) != NULL;
 }
 
 /* False if it does not fit. */
-static bool add_constant(char *text, struct plg_span key, struct plg_span value, bool quoted,
+static bool add_constant(char *text, struct plg_slice key, struct plg_slice value, bool quoted,
                          bool json)
 {
     const char *limit = text + PLG_CONSTANTS_MAX - 16;
@@ -54,22 +54,22 @@ static bool add_constant(char *text, struct plg_span key, struct plg_span value,
     if (key.length + value.length + 4 > (size_t)(limit - out)) {
         return false;
     }
-    out = plg_put(plg_put_span(plg_put(out, json ? ",\"" : " "), key), json ? "\":" : "=");
+    out = plg_put(plg_put_slice(plg_put(out, json ? ",\"" : " "), key), json ? "\":" : "=");
     const bool typed = !quoted && (is_plain_number(value) || plg_is_among(value, "true false"));
-    out = typed ? plg_put_span(out, value) : plg_put_string(out, limit, value, json);
+    out = typed ? plg_put_slice(out, value) : plg_put_string(out, limit, value, json);
     *out = '\0';
     return out <= limit;
 }
 
 const char *plg_parse_constants(const struct plg_setting *setting, void *field,
-                                struct plg_span value)
+                                struct plg_slice value)
 {
     struct plg_constants *constants = field;
     (void)setting;
     memset(constants, 0, sizeof *constants);
-    for (struct plg_span rest = plg_trim(value); rest.length; rest = plg_trim(rest)) {
+    for (struct plg_slice rest = plg_trim(value); rest.length; rest = plg_trim(rest)) {
         const bool has_equals = memchr(rest.text, '=', rest.length) != NULL;
-        const struct plg_span key = plg_trim(plg_take_until(&rest, '='));
+        const struct plg_slice key = plg_trim(plg_take_until(&rest, '='));
         if (!has_equals || !is_constant_key(key)) {
             return "a key is up to 64 letters, digits, _ and -, followed by =";
         }
@@ -77,12 +77,12 @@ const char *plg_parse_constants(const struct plg_setting *setting, void *field,
             plg_is_among(key, constants->keys)) {
             return "a key is repeated, or is one of the line's own";
         }
-        const bool quoted = plg_starts_with(rest, plg_span_of("\""));
-        rest = plg_span_from(rest, quoted);
+        const bool quoted = plg_starts_with(rest, plg_slice_of("\""));
+        rest = plg_slice_from(rest, quoted);
         if (quoted && !memchr(rest.text, '"', rest.length)) {
             return "a quote is not closed";
         }
-        const struct plg_span text = quoted ? plg_take_until(&rest, '"') : take_bare_value(&rest);
+        const struct plg_slice text = quoted ? plg_take_until(&rest, '"') : take_bare_value(&rest);
         if (!quoted && joins_pairs_with_commas(text)) {
             return "spaces separate the pairs, not commas";
         }
@@ -90,7 +90,7 @@ const char *plg_parse_constants(const struct plg_setting *setting, void *field,
             !add_constant(constants->json, key, text, quoted, true)) {
             return "it is too long";
         }
-        plg_put(plg_put_span(constants->keys + strlen(constants->keys), key), " ");
+        plg_put(plg_put_slice(constants->keys + strlen(constants->keys), key), " ");
     }
     return NULL;
 }

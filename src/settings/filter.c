@@ -1,48 +1,48 @@
 /* The `filter` setting. It is kept as text, and read again for each site that it is applied to. */
-#include "base/pattern.h"
 #include "settings/settings.h"
+#include "text/pattern.h"
 
 enum rule_subject { RULE_FUNC = 1, RULE_FILE, RULE_LOGGER };
 
 struct rule {
     int subject; /* 0 if the rule is wrong, as is level */
-    struct plg_span pattern;
+    struct plg_slice pattern;
     int level;
 };
 
-static struct rule parse_rule(struct plg_span text)
+static struct rule parse_rule(struct plg_slice text)
 {
     struct rule rule;
     rule.subject = plg_find_word(plg_take_until(&text, ':'), "func, file, logger");
     /* The last = is the one that counts: operator= is a function. */
     const char *equals = memrchr(text.text, '=', text.length);
     const size_t length = equals ? (size_t)(equals - text.text) : text.length;
-    rule.pattern = plg_trim((struct plg_span){text.text, length});
-    rule.level = equals ? plg_parse_level(plg_span_from(text, length + 1)) : 0;
+    rule.pattern = plg_trim((struct plg_slice){text.text, length});
+    rule.level = equals ? plg_parse_level(plg_slice_from(text, length + 1)) : 0;
     return rule;
 }
 
-const char *plg_parse_filter(const struct plg_setting *setting, void *field, struct plg_span value)
+const char *plg_parse_filter(const struct plg_setting *setting, void *field, struct plg_slice value)
 {
     (void)setting;
     if (value.length >= PLG_FILTER_MAX) {
         return "it is too long";
     }
-    for (struct plg_span rest = value; rest.length;) {
-        const struct plg_span text = plg_trim(plg_take_until(&rest, ','));
+    for (struct plg_slice rest = value; rest.length;) {
+        const struct plg_slice text = plg_trim(plg_take_until(&rest, ','));
         const struct rule rule = parse_rule(text);
         if (text.length && (!rule.subject || !rule.level)) {
             return !rule.subject ? "a rule starts with func:, file: or logger:"
                                  : "a rule ends with = and a level";
         }
     }
-    *plg_put_span(field, value) = '\0';
+    *plg_put_slice(field, value) = '\0';
     return NULL;
 }
 
-static bool glob_matches(struct plg_span pattern, const char *text)
+static bool glob_matches(struct plg_slice pattern, const char *text)
 {
-    return plg_matches_pattern(pattern, plg_span_of(text), true);
+    return plg_matches_pattern(pattern, plg_slice_of(text), true);
 }
 
 /* A file is matched by its path, or by any part of it that starts after a slash. */
@@ -63,7 +63,7 @@ static bool rule_matches(struct rule rule, const struct paramlog_site_ *site)
 int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site)
 {
     int level = settings->level, lowest = PLG_LEVEL_OFF;
-    for (struct plg_span rest = plg_span_of(settings->filter); rest.length;) {
+    for (struct plg_slice rest = plg_slice_of(settings->filter); rest.length;) {
         const struct rule rule = parse_rule(plg_take_until(&rest, ','));
         level = rule.level && rule_matches(rule, site) ? rule.level : level;
     }

@@ -1,6 +1,6 @@
 #include "settings/path.h"
 
-#include "float/digits.h"
+#include "text/digits.h"
 
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -38,17 +38,17 @@ static void add_literal(struct pattern *p, const char *text)
 }
 
 /* `rest` starts after the %e. */
-static const char *add_variable(struct pattern *p, struct plg_span *rest)
+static const char *add_variable(struct pattern *p, struct plg_slice *rest)
 {
     char name[128];
-    if (!plg_starts_with(*rest, plg_span_of("{")) || !memchr(rest->text, '}', rest->length)) {
+    if (!plg_starts_with(*rest, plg_slice_of("{")) || !memchr(rest->text, '}', rest->length)) {
         return "%e needs a name in braces";
     }
-    const struct plg_span given = plg_span_from(plg_take_until(rest, '}'), 1);
+    const struct plg_slice given = plg_slice_from(plg_take_until(rest, '}'), 1);
     if (given.length >= sizeof name) {
         return "the variable's name is too long";
     }
-    *plg_put_span(name, given) = '\0';
+    *plg_put_slice(name, given) = '\0';
     const char *value = plg_environment(name);
     if (!value) {
         return "the variable in %e{} is not set";
@@ -57,12 +57,12 @@ static const char *add_variable(struct pattern *p, struct plg_span *rest)
     return NULL;
 }
 
-static const char *expand_pattern(struct pattern *p, struct plg_span rest)
+static const char *expand_pattern(struct pattern *p, struct plg_slice rest)
 {
     while (rest.length) {
         const char c = rest.text[0];
         const int code = c == '%' && rest.length > 1 ? rest.text[1] : 0;
-        rest = plg_span_from(rest, code ? 2 : 1);
+        rest = plg_slice_from(rest, code ? 2 : 1);
         struct utsname host;
         const char *wrong = NULL;
         if (c != '%') {
@@ -83,7 +83,7 @@ static const char *expand_pattern(struct pattern *p, struct plg_span rest)
     return NULL;
 }
 
-const char *plg_parse_path(char *pattern, struct plg_span text)
+const char *plg_parse_path(char *pattern, struct plg_slice text)
 {
     static char directory[PLG_PATH_MAX]; /* under the registry lock */
     struct pattern p = {pattern, 0, 0};

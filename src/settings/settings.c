@@ -20,7 +20,7 @@ static const char *const synonyms[] = {"off, none, quiet, silent, 0, no, false",
                                        "sync, synchronous",
                                        "async, asynchronous"};
 
-static bool same_word(struct plg_span text, struct plg_span word)
+static bool same_word(struct plg_slice text, struct plg_slice word)
 {
     text = plg_trim(text);
     size_t at = 0;
@@ -30,9 +30,9 @@ static bool same_word(struct plg_span text, struct plg_span word)
     return at == text.length && at == word.length;
 }
 
-int plg_find_word(struct plg_span text, const char *words)
+int plg_find_word(struct plg_slice text, const char *words)
 {
-    struct plg_span rest = plg_span_of(words);
+    struct plg_slice rest = plg_slice_of(words);
     for (int place = 1; rest.length; place++) {
         if (same_word(text, plg_trim(plg_take_until(&rest, ',')))) {
             return place;
@@ -41,11 +41,11 @@ int plg_find_word(struct plg_span text, const char *words)
     return 0;
 }
 
-static int find_spelling(struct plg_span text, const char *words)
+static int find_spelling(struct plg_slice text, const char *words)
 {
     int place = plg_find_word(text, words);
     for (size_t i = 0; !place && i < sizeof synonyms / sizeof *synonyms; i++) {
-        struct plg_span group = plg_span_of(plg_find_word(text, synonyms[i]) ? synonyms[i] : "");
+        struct plg_slice group = plg_slice_of(plg_find_word(text, synonyms[i]) ? synonyms[i] : "");
         while (!place && group.length) {
             place = plg_find_word(plg_take_until(&group, ','), words);
         }
@@ -53,20 +53,20 @@ static int find_spelling(struct plg_span text, const char *words)
     return place;
 }
 
-int plg_parse_level(struct plg_span text)
+int plg_parse_level(struct plg_slice text)
 {
     return find_spelling(text, LEVEL_WORDS);
 }
 
 static const char *parse_choice(const struct plg_setting *setting, void *field,
-                                struct plg_span value)
+                                struct plg_slice value)
 {
     *(int *)field = find_spelling(value, setting->valid);
     return *(int *)field ? NULL : "";
 }
 
 static const char *parse_output(const struct plg_setting *setting, void *field,
-                                struct plg_span value)
+                                struct plg_slice value)
 {
     struct plg_output_settings *output = field;
     (void)setting;
@@ -76,7 +76,7 @@ static const char *parse_output(const struct plg_setting *setting, void *field,
 }
 
 /* Digits, and then perhaps K, M, G or T, which count in 1024s. */
-static bool parse_bytes(struct plg_span text, uint64_t *bytes)
+static bool parse_bytes(struct plg_slice text, uint64_t *bytes)
 {
     size_t digits = 0;
     text = plg_trim(text);
@@ -85,12 +85,12 @@ static bool parse_bytes(struct plg_span text, uint64_t *bytes)
         *bytes = *bytes * 10 + (uint64_t)(text.text[digits] - '0');
     }
     const int unit =
-        plg_find_word(plg_span_from(text, digits), ",b,b, k,kb,kib, m,mb,mib, g,gb,gib, t,tb,tib");
+        plg_find_word(plg_slice_from(text, digits), ",b,b, k,kb,kib, m,mb,mib, g,gb,gib, t,tb,tib");
     return digits && unit &&
            !__builtin_mul_overflow(*bytes, (uint64_t)1 << (unit - 1) / 3 * 10, bytes);
 }
 
-static const char *parse_amount(void *field, struct plg_span value, uint64_t least, uint64_t most)
+static const char *parse_amount(void *field, struct plg_slice value, uint64_t least, uint64_t most)
 {
     uint64_t amount;
     const bool valid = parse_bytes(value, &amount) && amount >= least && amount <= most;
@@ -99,21 +99,21 @@ static const char *parse_amount(void *field, struct plg_span value, uint64_t lea
 }
 
 static const char *parse_recorder_size(const struct plg_setting *setting, void *field,
-                                       struct plg_span value)
+                                       struct plg_slice value)
 {
     (void)setting;
     return parse_amount(field, value, 1 << 20, 1 << 30);
 }
 
 static const char *parse_dump_limit(const struct plg_setting *setting, void *field,
-                                    struct plg_span value)
+                                    struct plg_slice value)
 {
     (void)setting;
     return parse_amount(field, value, 0, INT64_MAX);
 }
 
 static const char *parse_index(const struct plg_setting *setting, void *field,
-                               struct plg_span value)
+                               struct plg_slice value)
 {
     (void)setting;
     *(int64_t *)field = PLG_ALL;
@@ -121,21 +121,21 @@ static const char *parse_index(const struct plg_setting *setting, void *field,
 }
 
 static const char *parse_grid_precision(const struct plg_setting *setting, void *field,
-                                        struct plg_span value)
+                                        struct plg_slice value)
 {
     (void)setting;
     return parse_amount(field, value, 0, 9);
 }
 
 static const char *parse_grid_size(const struct plg_setting *setting, void *field,
-                                   struct plg_span value)
+                                   struct plg_slice value)
 {
     (void)setting;
     return parse_amount(field, value, 2, PLG_GRID_SIZE_MAX);
 }
 
 static const char *parse_dump_dir(const struct plg_setting *setting, void *field,
-                                  struct plg_span value)
+                                  struct plg_slice value)
 {
     (void)setting;
     *(char *)field = '\0';
@@ -181,10 +181,10 @@ const struct plg_setting plg_setting_table[] = {
 _Static_assert(sizeof plg_setting_table / sizeof *plg_setting_table <= PLG_SETTINGS_MAX,
                "raise PLG_SETTINGS_MAX");
 
-const struct plg_setting *plg_find_setting(struct plg_span key)
+const struct plg_setting *plg_find_setting(struct plg_slice key)
 {
     const struct plg_setting *setting = plg_setting_table;
-    while (setting->key && !same_word(key, plg_span_of(setting->key))) {
+    while (setting->key && !same_word(key, plg_slice_of(setting->key))) {
         setting++;
     }
     return setting->key ? setting : NULL;

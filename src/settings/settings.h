@@ -65,7 +65,7 @@ struct plg_settings {
 struct plg_setting {
     const char *key;
     /* Stores the value in `field`, and returns NULL; or returns what is wrong, which may be "". */
-    const char *(*parse)(const struct plg_setting *setting, void *field, struct plg_span value);
+    const char *(*parse)(const struct plg_setting *setting, void *field, struct plg_slice value);
     size_t offset;
     const char *valid;    /* for people, and for parse_choice */
     bool touches_outputs; /* earlier lines are written before it changes */
@@ -77,11 +77,11 @@ extern const struct plg_setting plg_setting_table[]; /* ends with a NULL key */
 void plg_default_settings(struct plg_settings *settings);
 
 /* These ignore letter case and surrounding spaces. */
-const struct plg_setting *plg_find_setting(struct plg_span key);
+const struct plg_setting *plg_find_setting(struct plg_slice key);
 /* PARAMLOG_TRACE to PLG_LEVEL_OFF, or 0. */
-int plg_parse_level(struct plg_span text);
+int plg_parse_level(struct plg_slice text);
 /* The place, from 1, of `text` among words that commas separate; or 0. */
-int plg_find_word(struct plg_span text, const char *words);
+int plg_find_word(struct plg_slice text, const char *words);
 
 /* Never PLG_MODE_BY_OUTPUT. */
 enum plg_mode plg_mode_of(const struct plg_settings *settings);
@@ -96,10 +96,11 @@ static inline int plg_outputs_in_use(const struct plg_settings *settings)
 
 /* filter.c: the lowest level of the site's that reaches an output, or PLG_LEVEL_OFF. */
 int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site);
-const char *plg_parse_filter(const struct plg_setting *setting, void *field, struct plg_span value);
+const char *plg_parse_filter(const struct plg_setting *setting, void *field,
+                             struct plg_slice value);
 
 /* constants.c */
 const char *plg_parse_constants(const struct plg_setting *setting, void *field,
-                                struct plg_span value);
+                                struct plg_slice value);
 
 #endif

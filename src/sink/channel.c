@@ -1,9 +1,9 @@
 #include "sink/channel.h"
 
-#include "base/clock.h"
-#include "render/escape.h"
+#include "os/clock.h"
 #include "settings/path.h"
 #include "sink/streams.h"
+#include "text/escape.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -89,7 +89,7 @@ int plg_check_channel(struct plg_channel *channel)
 
 /* A pipe keeps a write in one piece only up to PIPE_BUF, so each holds the lines that fit in that.
  * A longer line goes alone, and in parts if it must not hang: poll promises room for no more. */
-static size_t next_piece(struct plg_span text)
+static size_t next_piece(struct plg_slice text)
 {
     if (text.length <= PIPE_BUF) {
         return text.length;
@@ -128,17 +128,17 @@ static bool becomes_writable(struct plg_channel *channel, enum plg_patience pati
 }
 
 /* A signal mostly comes as a write returns, so the piece counts as written from the start. */
-static int write_piece(int fd, struct plg_span *text, size_t length)
+static int write_piece(int fd, struct plg_slice *text, size_t length)
 {
-    const struct plg_span whole = *text;
-    *text = plg_span_from(whole, length);
+    const struct plg_slice whole = *text;
+    *text = plg_slice_from(whole, length);
     atomic_signal_fence(memory_order_seq_cst);
     const ssize_t written = write(fd, whole.text, length);
-    *text = plg_span_from(whole, written > 0 ? (size_t)written : 0);
+    *text = plg_slice_from(whole, written > 0 ? (size_t)written : 0);
     return written < 0 ? errno : written == 0 ? EIO : 0;
 }
 
-static int write_to_reader(struct plg_channel *channel, struct plg_span *text,
+static int write_to_reader(struct plg_channel *channel, struct plg_slice *text,
                            enum plg_patience patience, const struct plg_blocked *blocked)
 {
     const char *start = text->text;
@@ -157,7 +157,7 @@ static int write_to_reader(struct plg_channel *channel, struct plg_span *text,
     return error;
 }
 
-int plg_write_channel(struct plg_channel *channel, struct plg_span *text,
+int plg_write_channel(struct plg_channel *channel, struct plg_slice *text,
                       enum plg_patience patience, const struct plg_blocked *blocked)
 {
     int error = channel->regular ? 0 : write_to_reader(channel, text, patience, blocked);
@@ -174,12 +174,12 @@ void plg_warn_parts(const char *const *parts)
     const char *limit = line + sizeof line - 16;
     char *out = plg_put(line, "paramlog: ");
     for (; *parts; parts++) {
-        out = plg_put_escaped(out, limit, plg_span_of(*parts));
+        out = plg_put_escaped(out, limit, plg_slice_of(*parts));
     }
     out = plg_put(out, out > limit ? "...\n" : "\n");
 
     struct plg_channel channel = {.fd = STDERR_FILENO};
-    struct plg_span text = {line, (size_t)(out - line)};
+    struct plg_slice text = {line, (size_t)(out - line)};
     struct plg_blocked blocked;
     if (plg_check_channel(&channel) == 0) {
         plg_block_signals(&blocked);

@@ -3,9 +3,9 @@
 #ifndef PLG_CHANNEL_H
 #define PLG_CHANNEL_H
 
-#include "base/span.h"
 #include "sink/identity.h"
 #include "sink/signals.h"
+#include "text/slice.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -30,7 +30,7 @@ enum plg_patience { PLG_NO_PATIENCE, PLG_SOME_PATIENCE, PLG_FULL_PATIENCE };
 
 /* Writes whole lines to a checked channel, and takes what it wrote off `text`, which is up to date
  * whenever a handler can run. Returns 0 or an errno value. */
-int plg_write_channel(struct plg_channel *channel, struct plg_span *text,
+int plg_write_channel(struct plg_channel *channel, struct plg_slice *text,
                       enum plg_patience patience, const struct plg_blocked *blocked);
 
 /* The `overflow` setting. Relaxed throughout: it publishes nothing. */

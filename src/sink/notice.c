@@ -1,8 +1,8 @@
 #include "sink/notice.h"
 
-#include "base/clock.h"
-#include "base/wait.h"
-#include "site/plan.h"
+#include "os/clock.h"
+#include "os/wait.h"
+#include "plan/plan.h"
 
 #include <paramlog.h>
 

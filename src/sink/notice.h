@@ -2,7 +2,7 @@
 #ifndef PLG_NOTICE_H
 #define PLG_NOTICE_H
 
-#include "site/layout.h"
+#include "record/layout.h"
 
 struct plg_notice {
     const struct plg_layout *layout;

@@ -1,10 +1,10 @@
 #include "sink/outputs.h"
 
-#include "base/memory.h"
-#include "float/digits.h"
+#include "os/memory.h"
 #include "render/pretty.h"
 #include "sink/channel.h"
 #include "sink/notice.h"
+#include "text/digits.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -21,7 +21,7 @@ struct output {
     struct plg_channel channel;
     char *buffer;
     size_t used;
-    struct plg_span unsent; /* the rest of the buffer, while it is being written */
+    struct plg_slice unsent; /* the rest of the buffer, while it is being written */
     uint64_t lost;  /* lines that could not be written, and are yet to be counted in the log */
     uint64_t drops; /* the count in the notice of drops that ends the buffer, if there is one */
     bool opened;    /* it has been open, so its path is good */
@@ -182,7 +182,7 @@ static char *put_for_output(const struct output *o, char *out, const struct plg_
         /* Asked for each record, since the host can redirect a stream at any time. */
         const bool colour =
             colour_allowed && o->settings.target != PLG_TARGET_CALLBACK && isatty(o->channel.fd);
-        return plg_put_pretty(out, (struct plg_span){pretty_source, (size_t)(end - pretty_source)},
+        return plg_put_pretty(out, (struct plg_slice){pretty_source, (size_t)(end - pretty_source)},
                               colour);
     }
     return plg_put_line(&renderer, out, layout, record,
@@ -230,7 +230,7 @@ void plg_append_drops(uint64_t count)
 }
 
 /* Takes what it wrote off `text`. */
-static int write_text(struct output *o, struct plg_span *text, enum plg_patience patience,
+static int write_text(struct output *o, struct plg_slice *text, enum plg_patience patience,
                       const struct plg_blocked *blocked)
 {
     const char *start = text->text;
@@ -247,14 +247,14 @@ static int write_loss(struct output *o, enum plg_patience patience,
     plg_make_notice(&notice, "lines could not be written", o->lost);
     notice_buffer[0] = '\n';
     const char *end = put_for_output(o, notice_buffer + o->torn, notice.layout, &notice.record);
-    struct plg_span text = {notice_buffer, (size_t)(end - notice_buffer)};
+    struct plg_slice text = {notice_buffer, (size_t)(end - notice_buffer)};
     const int error = write_text(o, &text, patience, blocked);
     o->lost = error ? o->lost : 0;
     return error;
 }
 
 /* Lines of the pretty format that continue a record start with a space. */
-static uint64_t count_records(struct plg_span text)
+static uint64_t count_records(struct plg_slice text)
 {
     uint64_t count = text.length > 0;
     for (size_t at = 1; at < text.length; at++) {
@@ -266,7 +266,7 @@ static uint64_t count_records(struct plg_span text)
 static void write_output(struct output *o, enum plg_patience patience,
                          const struct plg_blocked *blocked)
 {
-    o->unsent = o->unsent.text ? o->unsent : (struct plg_span){o->buffer, o->used};
+    o->unsent = o->unsent.text ? o->unsent : (struct plg_slice){o->buffer, o->used};
     int error = check_output(o);
     error = !error && o->lost ? write_loss(o, patience, blocked) : error;
     error = error ? error : write_text(o, &o->unsent, patience, blocked);

@@ -1,6 +1,6 @@
 #include "tensor/blocking.h"
 
-#include "base/span.h"
+#include "text/slice.h"
 
 #define BLOCK_SIZE_MAX 65536
 

@@ -1,13 +1,13 @@
 #include "tensor/dump.h"
 
-#include "base/hash.h"
-#include "base/memory.h"
-#include "float/digits.h"
+#include "os/memory.h"
 #include "runtime/runtime.h"
 #include "sink/channel.h"
 #include "tensor/dump_owner.h"
 #include "tensor/npy.h"
 #include "tensor/planes.h"
+#include "text/digits.h"
+#include "text/hash.h"
 
 #include <fcntl.h>
 #include <sys/syscall.h>

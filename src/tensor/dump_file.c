@@ -1,10 +1,10 @@
 #include "tensor/dump_file.h"
 
-#include "base/wait.h"
-#include "float/digits.h"
+#include "os/wait.h"
 #include "sink/channel.h"
 #include "sink/signals.h"
 #include "sink/streams.h"
+#include "text/digits.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -85,7 +85,7 @@ static void write_buffered(struct plg_dump_file *f)
     plg_block_signals(&blocked);
     if (!f->error) {
         struct plg_channel channel = {.fd = f->descriptor, .regular = true};
-        struct plg_span text = {(const char *)f->buffer, f->buffered};
+        struct plg_slice text = {(const char *)f->buffer, f->buffered};
         f->error = plg_write_channel(&channel, &text, PLG_FULL_PATIENCE, &blocked);
     }
     plg_unblock_signals(&blocked);

@@ -2,13 +2,13 @@
  * processes find each other through a lock on the directory, which ends with its holder. */
 #include "tensor/dump_owner.h"
 
-#include "base/hash.h"
-#include "base/span.h"
-#include "base/wait.h"
-#include "float/digits.h"
+#include "os/wait.h"
 #include "sink/identity.h"
 #include "sink/streams.h"
 #include "tensor/dump_file.h"
+#include "text/digits.h"
+#include "text/hash.h"
+#include "text/slice.h"
 
 #include <errno.h>
 #include <fcntl.h>

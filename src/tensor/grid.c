@@ -1,7 +1,7 @@
 #include "tensor/grid.h"
 
-#include "float/digits.h"
 #include "runtime/runtime.h"
+#include "text/digits.h"
 
 #define GRID_BATCHES 4
 #define GRID_CHANNELS 8
@@ -84,7 +84,7 @@ static void walk_grid_row(struct plg_grid *g)
         const size_t length = (size_t)(put_cell(g, cell) - cell);
         g->width = length > g->width ? length : g->width;
         memset(out, ' ', GRID_GAP + g->width - length);
-        out = plg_put_span(out + GRID_GAP + g->width - length, (struct plg_span){cell, length});
+        out = plg_put_slice(out + GRID_GAP + g->width - length, (struct plg_slice){cell, length});
     }
     log_grid_row(g, out);
 }

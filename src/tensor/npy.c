@@ -1,6 +1,6 @@
 #include "tensor/npy.h"
 
-#include "float/digits.h"
+#include "text/digits.h"
 
 #define NPY_PREAMBLE 10
 #define NPY_ALIGNMENT 64

@@ -1,7 +1,7 @@
 #include "tensor/planes.h"
 
-#include "float/digits.h"
 #include "settings/settings.h"
+#include "text/digits.h"
 
 const char *plg_choose_planes(struct plg_planes *p, struct plg_reader *reader, int64_t batch,
                               int64_t channel)

@@ -2,8 +2,8 @@
 #ifndef PLG_PLANES_H
 #define PLG_PLANES_H
 
-#include "float/float.h"
 #include "tensor/reader.h"
+#include "text/float.h"
 
 enum { PLG_BATCH, PLG_CHANNEL, PLG_Y, PLG_X, PLG_ROLES };
 

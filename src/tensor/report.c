@@ -1,6 +1,6 @@
 #include "tensor/report.h"
 
-#include "base/span.h"
+#include "text/slice.h"
 
 #define EXTREME_FIELDS(key, member)                                                                \
     PARAMLOG_WHEN(domain, PLG_AS_F32, PARAMLOG_NAMED(key, member.f32)),                            \

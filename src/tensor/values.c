@@ -1,5 +1,5 @@
 /* The entry point of <paramlog/values.h>. It all runs on the caller's thread. */
-#include "base/memory.h"
+#include "os/memory.h"
 #include "runtime/runtime.h"
 #include "tensor/argument.h"
 #include "tensor/dump.h"

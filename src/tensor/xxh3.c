@@ -1,6 +1,6 @@
 #include "tensor/xxh3.h"
 
-#include "base/product.h"
+#include "text/product.h"
 
 #define XXH3_SMALL_1 UINT64_C(0x9e3779b1)
 #define XXH3_SMALL_2 UINT64_C(0x85ebca77)

@@ -12,7 +12,7 @@
 
 static char page[PLG_PRETTY_ROOM + 1];
 
-static const char *pretty_of(struct plg_span line, bool colour)
+static const char *pretty_of(struct plg_slice line, bool colour)
 {
     const char *end = plg_put_pretty(page, line, colour);
     ck_assert_uint_le((size_t)(end - page), PLG_PRETTY_ROOM);
@@ -20,7 +20,7 @@ static const char *pretty_of(struct plg_span line, bool colour)
     return page;
 }
 #define assert_pretty(line, expected)                                                              \
-    ck_assert_str_eq(pretty_of(plg_span_of(line), false), expected)
+    ck_assert_str_eq(pretty_of(plg_slice_of(line), false), expected)
 
 START_TEST(dotted_keys_become_a_tree)
 {
@@ -73,7 +73,7 @@ START_TEST(fields_that_only_resemble_a_row_stay_a_tree)
                                         "tid=1 t.batch=0 t.channel=a t.y=0 t.row=\"  3\"",
                                         "tid=1 t.batch=0 t.channel=0 t.y=0 t.row"};
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
-        ck_assert_mem_eq(pretty_of(plg_span_of(lines[i]), false), "tid=1\n  t\n    batch", 19);
+        ck_assert_mem_eq(pretty_of(plg_slice_of(lines[i]), false), "tid=1\n  t\n    batch", 19);
     }
 }
 END_TEST
@@ -116,7 +116,7 @@ START_TEST(any_bytes_give_one_safe_record)
             *end = (char)(pick >> 32);
             end += pick >> 61 == 0;
         }
-        assert_safe(pretty_of((struct plg_span){line, (size_t)(end - line)}, false));
+        assert_safe(pretty_of((struct plg_slice){line, (size_t)(end - line)}, false));
     }
 }
 END_TEST
@@ -130,7 +130,7 @@ START_TEST(a_tree_that_outgrows_the_room_says_so)
         while (end < line + PLG_PRETTY_ROOM) {
             end = plg_put(end, units[i / 2]);
         }
-        const char *text = pretty_of((struct plg_span){line, (size_t)(end - line)}, i % 2);
+        const char *text = pretty_of((struct plg_slice){line, (size_t)(end - line)}, i % 2);
         ck_assert_str_eq(text + strlen(text) - 23, "...\n  truncated = true\n");
     }
 }

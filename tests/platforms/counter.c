@@ -1,6 +1,6 @@
 /* Where the kernel lists the processor's counter, the clock comes to use it, agrees with the
  * system's, and never steps back. */
-#include "base/clock.h"
+#include "os/clock.h"
 
 #include <inttypes.h>
 #include <stdio.h>

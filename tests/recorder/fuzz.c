@@ -1,11 +1,11 @@
 /* libFuzzer's target for the recorder's reader: any bytes give safe, single lines. */
-#include "cli/recover/recover.h"
+#include "tool/recover/recover.h"
 
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void check_line(struct plg_span line)
+static void check_line(struct plg_slice line)
 {
     if (line.length >= PLG_LINE_MAX || line.text[--line.length] != '\n' ||
         !plg_is_printable(line)) {

@@ -1,6 +1,6 @@
 /* The recorder inside one process, where the sanitizers can watch it. */
-#include "cli/recover/recover.h"
 #include "support/support.h"
+#include "tool/recover/recover.h"
 
 #include <paramlog.h>
 #include <paramlog/lstm.h>
@@ -68,7 +68,7 @@ static void use_up_definitions(void)
 
 static int with_fields;
 
-static void check_fields(struct plg_span line)
+static void check_fields(struct plg_slice line)
 {
     char text[2000];
     snprintf(text, sizeof text, "%.*s", (int)line.length, line.text);

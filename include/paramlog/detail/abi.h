@@ -51,7 +51,7 @@ struct paramlog_ref_ {
 };
 
 /* The value of a list or shape argument. */
-struct paramlog_span_ {
+struct paramlog_items_ {
     const volatile void *data;
     int64_t count;
 };

@@ -92,7 +92,7 @@ template <class V_> struct view {
 
 template <class T_, class Element> struct list_view {
     using object = T_;
-    using result = paramlog_span_;
+    using result = paramlog_items_;
     static void fill(result &out, const T_ &list)
     {
         out = {list.data(), static_cast<int64_t>(list.size())};

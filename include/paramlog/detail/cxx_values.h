@@ -50,7 +50,7 @@ wrapped<Form, T_[N_]> wrap(T_ (&array)[N_], Count count)
 template <class T_, class = void> constexpr bool is_copied = false;
 template <class T_>
 constexpr bool is_copied<T_, std::enable_if_t<!__is_class(T_) && !__is_union(T_) &&
-                                              sizeof(T_) <= sizeof(paramlog_span_)>> = true;
+                                              sizeof(T_) <= sizeof(paramlog_items_)>> = true;
 template <class T_>
 constexpr bool is_pointed_to =
     !is_copied<T_> && std::is_object<T_>::value && !std::is_array<T_>::value;
@@ -60,7 +60,7 @@ constexpr bool is_pointed_to =
  * have different ones. */
 struct argument {
     const paramlog_ref_ *ref;
-    alignas(16) unsigned char value[sizeof(paramlog_span_)];
+    alignas(16) unsigned char value[sizeof(paramlog_items_)];
 
     argument() = default;
     argument(decltype(nullptr))
@@ -96,7 +96,7 @@ struct argument {
     template <int Form, class T_> argument(wrapped<Form, T_> list)
     {
         static constexpr paramlog_ref_ constant = counted_ref<T_>(Form, true);
-        store(&constant, paramlog_span_{list.pointer, list.count});
+        store(&constant, paramlog_items_{list.pointer, list.count});
     }
 
     template <class Declared, class T_> void hold(T_ stored)

@@ -52,7 +52,7 @@
 #define PARAMLOG_IS_LARGE_(n) (sizeof(n##value) > PARAMLOG_COPY_LIMIT_)
 #define PARAMLOG_FRAME_MEMBER_(n, form, ...)                                                       \
     PARAMLOG_BY_FORM_(form, PARAMLOG_SPAN_TYPE_, PARAMLOG_COPY_TYPE_, n) n;
-#define PARAMLOG_SPAN_TYPE_(n) struct paramlog_span_
+#define PARAMLOG_SPAN_TYPE_(n) struct paramlog_items_
 #define PARAMLOG_COPY_TYPE_(n)                                                                     \
     __typeof__(*PARAMLOG_CHOOSE_(n##points || PARAMLOG_IS_LARGE_(n), (uintptr_t *)0, (n##value *)0))
 #define PARAMLOG_FRAMED_REF_(n, form, ...)                                                         \
@@ -90,7 +90,7 @@
     ((const void *const[count + !count]){                                                          \
         PARAMLOG_EACH_VALUE_(count, PARAMLOG_BOUND_ADDRESS_, __VA_ARGS__)})
 #define PARAMLOG_BOUND_ADDRESS_(n, form, key, e, count, ...)                                       \
-    PARAMLOG_IF_COUNTED_(form, (&(struct paramlog_span_)PARAMLOG_SPAN_(n, n##bound, count)),       \
+    PARAMLOG_IF_COUNTED_(form, (&(struct paramlog_items_)PARAMLOG_SPAN_(n, n##bound, count)),      \
                          &n##bound),
 
 #endif

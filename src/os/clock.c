@@ -1,0 +1,103 @@
+#include "os/clock.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define SEGMENT_NS ((uint64_t)1 << 24)
+/* A pair of readings further apart than this was interrupted. */
+#define SAMPLE_NS 2000
+
+struct plg_segment plg_segment;
+static atomic_bool counter_is_fit;
+
+/* The previous reading of both clocks. Whoever made the version odd owns it. */
+static uint64_t sampled_tick, sampled_ns;
+
+static uint64_t read_clock(clockid_t clock)
+{
+    struct timespec time = {0, 0};
+    clock_gettime(clock, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+uint64_t plg_steady_ns(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+/* The kernel withdraws a counter that stops, changes rate or differs between processors. */
+static bool kernel_trusts_counter(void)
+{
+    char names[256] = "";
+    const int fd = open("/sys/devices/system/clocksource/clocksource0/available_clocksource",
+                        O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return false;
+    }
+    const bool readable = read(fd, names + 1, sizeof names - 2) > 0;
+    close(fd);
+    names[0] = ' ';
+    return readable && (strstr(names, " tsc ") || strstr(names, " arch_sys_counter "));
+}
+
+/* Relaxed: no thread reads the clock yet. */
+void plg_start_clock(void)
+{
+    sampled_ns = 0;
+    atomic_store_explicit(&plg_segment.ticks, 0, memory_order_relaxed);
+    atomic_store_explicit(&plg_segment.version, 0, memory_order_relaxed);
+    atomic_store_explicit(&counter_is_fit, plg_ticks(true) != 0 && kernel_trusts_counter(),
+                          memory_order_relaxed);
+}
+
+/* Release pairs with plg_now_from_counter: who sees a new value sees the odd version too. */
+static void start_segment(void)
+{
+    const uint64_t before = plg_steady_ns();
+    uint64_t ns = before - sampled_ns;
+    if (sampled_ns && ns < SEGMENT_NS / 2) {
+        return;
+    }
+    const uint64_t now = read_clock(CLOCK_REALTIME);
+    const uint64_t tick = plg_ticks(true);
+    if (plg_steady_ns() - before > SAMPLE_NS) {
+        return;
+    }
+    uint64_t ticks = sampled_ns && tick > sampled_tick ? tick - sampled_tick : 0;
+    sampled_ns = before;
+    sampled_tick = tick;
+    for (; ns >> 31; ns >>= 1) {
+        ticks >>= 1;
+    }
+    const uint64_t rate = ticks ? (ns << 32) / ticks : 0;
+    /* After a suspend the two clocks have run for different times, and the rate is wrong. So it is
+     * used only if it agrees with the one before. */
+    static uint64_t previous;
+    const bool agrees = rate && (rate > previous ? rate - previous : previous - rate) < rate >> 10;
+    previous = rate;
+    struct plg_segment *s = &plg_segment;
+    atomic_store_explicit(&s->first_tick, tick, memory_order_release);
+    atomic_store_explicit(&s->first_ns, now, memory_order_release);
+    atomic_store_explicit(&s->rate, rate - (rate >> 10), memory_order_release);
+    atomic_store_explicit(&s->ticks, agrees ? (SEGMENT_NS << 32) / rate : 0, memory_order_release);
+}
+
+uint64_t plg_now_from_system(void)
+{
+    if (!atomic_load_explicit(&counter_is_fit, memory_order_relaxed)) {
+        return read_clock(CLOCK_REALTIME);
+    }
+    /* Acquire and release pass the samples from one owner to the next. No thread waits here. */
+    unsigned version = atomic_load_explicit(&plg_segment.version, memory_order_relaxed) & ~1U;
+    if (atomic_compare_exchange_strong_explicit(&plg_segment.version, &version, version + 1,
+                                                memory_order_acquire, memory_order_relaxed)) {
+        start_segment();
+        atomic_store_explicit(&plg_segment.version, version + 2, memory_order_release);
+    }
+    /* The counter lags, so mixing the two within a segment would put threads out of turn. */
+    const uint64_t system = read_clock(CLOCK_REALTIME);
+    uint64_t ns;
+    return plg_now_from_counter(&ns, true) ? ns : system;
+}

@@ -1,0 +1,129 @@
+#include "os/memory.h"
+
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+#define KEEP_BLOCK ((size_t)256 << 10)
+#define LEDGER_ENTRIES 255
+
+/* Every mapping has an entry, which a thread claims without a lock. Acquire and release pass an
+ * entry from one owner to the next, and publish a new page. */
+struct ledger {
+    _Atomic(struct ledger *) next;
+    struct {
+        _Atomic(void *) memory;
+        size_t size;
+    } entries[LEDGER_ENTRIES];
+};
+static struct ledger first_ledger;
+
+void *plg_map_for_good(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+static struct ledger *next_ledger(struct ledger *ledger)
+{
+    return atomic_load_explicit(&ledger->next, memory_order_acquire);
+}
+
+static void add_ledger(struct ledger *last)
+{
+    struct ledger *none = NULL, *fresh = plg_map_for_good(sizeof *fresh);
+    if (fresh && !atomic_compare_exchange_strong_explicit(
+                     &last->next, &none, fresh, memory_order_release, memory_order_relaxed)) {
+        munmap(fresh, sizeof *fresh);
+    }
+}
+
+/* Changes one entry from `from` to `to`, and gives the place of its size; or NULL. */
+static size_t *replace_entry(void *from, void *to)
+{
+    for (struct ledger *ledger = &first_ledger; ledger; ledger = next_ledger(ledger)) {
+        for (int i = 0; i < LEDGER_ENTRIES; i++) {
+            void *found = atomic_load_explicit(&ledger->entries[i].memory, memory_order_relaxed);
+            if (found == from && atomic_compare_exchange_strong_explicit(
+                                     &ledger->entries[i].memory, &found, to, memory_order_acq_rel,
+                                     memory_order_relaxed)) {
+                return &ledger->entries[i].size;
+            }
+        }
+        if (to && !next_ledger(ledger)) {
+            add_ledger(ledger);
+        }
+    }
+    return NULL;
+}
+
+void *plg_map(size_t size)
+{
+    void *memory = plg_map_for_good(size);
+    size_t *noted_size = memory ? replace_entry(NULL, memory) : NULL;
+    if (noted_size) {
+        *noted_size = size;
+    }
+    return memory;
+}
+
+void plg_unmap(void *memory, size_t size)
+{
+    replace_entry(memory, NULL);
+    munmap(memory, size);
+}
+
+void plg_unmap_all(void)
+{
+    for (struct ledger *ledger = &first_ledger, *next; ledger; ledger = next) {
+        for (int i = 0; i < LEDGER_ENTRIES; i++) {
+            void *memory = atomic_load_explicit(&ledger->entries[i].memory, memory_order_acquire);
+            if (memory) {
+                munmap(memory, ledger->entries[i].size);
+            }
+        }
+        next = next_ledger(ledger);
+        if (ledger != &first_ledger) {
+            munmap(ledger, sizeof *ledger);
+        }
+    }
+}
+
+void *plg_keep(size_t size)
+{
+    static char *next;
+    static size_t left;
+    size = (size + 15) & ~(size_t)15;
+    if (size > KEEP_BLOCK / 4) {
+        return plg_map(size);
+    }
+    if (size > left) {
+        next = plg_map(KEEP_BLOCK);
+        left = next ? KEEP_BLOCK : 0;
+        if (!next) {
+            return NULL;
+        }
+    }
+    left -= size;
+    next += size;
+    return next - size;
+}
+
+/* Acquire and release pass an area from one user to the next. */
+void *plg_borrow(struct plg_spares *spares, size_t size)
+{
+    void *area = NULL;
+    for (int i = 0; i < PLG_SPARES && !area; i++) {
+        area = atomic_exchange_explicit(spares->areas + i, NULL, memory_order_acquire);
+    }
+    return area ? area : plg_map(size);
+}
+
+void plg_give_back(struct plg_spares *spares, void *area, size_t size)
+{
+    for (int i = 0; i < PLG_SPARES && area; i++) {
+        area = atomic_exchange_explicit(spares->areas + i, area, memory_order_acq_rel);
+    }
+    if (area) {
+        plg_unmap(area, size);
+    }
+}

@@ -1,0 +1,380 @@
+/* Turns the descriptors of a site into nodes. The fields of a type are made once and shared, so
+ * cycles end. The list of nodes is its own work queue, so the stack stays small. */
+#include "os/memory.h"
+#include "plan/draft.h"
+#include "plan/plan.h"
+
+static uint32_t add_nodes(struct plg_draft *d, uint32_t count)
+{
+    const uint32_t first = d->layout.node_count;
+    if (count > PLG_DRAFT_NODES - first) {
+        d->overflowed = true;
+        return 0;
+    }
+    memset(d->nodes + first, 0, count * sizeof *d->nodes);
+    memset(d->sources + first, 0, count * sizeof *d->sources);
+    d->layout.node_count += count;
+    return first;
+}
+
+/* Makes `at` a node that leads to one other, and returns that. */
+static uint32_t add_child(struct plg_draft *d, uint32_t at, enum plg_kind kind, enum plg_op op)
+{
+    d->nodes[at].kind = (uint8_t)kind;
+    d->sources[at].step.op = (uint8_t)op;
+    return d->nodes[at].first = add_nodes(d, 1);
+}
+
+static void set_scalar(struct plg_draft *d, uint32_t at, enum plg_kind kind, uint32_t size)
+{
+    struct plg_node *node = d->nodes + at;
+    node->kind = (uint8_t)kind;
+    if (kind == PLG_OPAQUE) {
+        node->count = size;
+    } else {
+        /* The rest of an x87 number is padding. */
+        node->size = (uint16_t)(kind == PLG_F80 ? 10 : size);
+        d->sources[at].step.op = PLG_COPY;
+        d->sources[at].step.size = node->size;
+    }
+}
+
+static enum plg_kind scalar_kind(unsigned kind, uint32_t size)
+{
+    switch (size > 16 || size == 0 ? PARAMLOG_KIND_OPAQUE_ : kind) {
+    case PARAMLOG_KIND_SIGNED_:
+        return PLG_SIGNED;
+    case PARAMLOG_KIND_UNSIGNED_:
+        return PLG_UNSIGNED;
+    case PARAMLOG_KIND_CHAR_:
+        return (char)-1 < 1 ? PLG_SIGNED : PLG_UNSIGNED;
+    case PARAMLOG_KIND_BOOL_:
+        return PLG_BOOL;
+    case PARAMLOG_KIND_POINTER_:
+        return PLG_ADDRESS;
+    case PARAMLOG_KIND_OPAQUE_:
+        return PLG_OPAQUE;
+    default:
+        return (enum plg_kind)(PLG_F16 + kind - PARAMLOG_KIND_F16_);
+    }
+}
+
+static void set_text(struct plg_draft *d, uint32_t at)
+{
+    d->nodes[at].kind = PLG_TEXT;
+    d->sources[at].step.op = PLG_COPY_TEXT;
+}
+
+static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref_ *ref)
+{
+    struct plg_step *step = &d->sources[at].step;
+    if (ref->kind == PARAMLOG_KIND_STRING_) {
+        set_text(d, at);
+        step->indirect = 1;
+    } else if (ref->kind == PARAMLOG_KIND_POINTER_ && ref->type && !ref->type->enumerators) {
+        step->indirect = 1;
+        step->operand = 1;
+        d->sources[add_child(d, at, PLG_POINTER, PLG_FOLLOW)].type = ref->type;
+    } else if (ref->kind & PARAMLOG_KIND_COMPLEX_) {
+        const uint32_t part = ref->size / 2;
+        step->size = part;
+        set_scalar(d, add_child(d, at, PLG_COMPLEX, PLG_END),
+                   scalar_kind(ref->kind & ~(unsigned)PARAMLOG_KIND_COMPLEX_, part), part);
+    } else {
+        set_scalar(d, at, scalar_kind(ref->kind, ref->size), ref->size);
+        d->sources[at].type = ref->kind == PARAMLOG_KIND_POINTER_ ? NULL : ref->type;
+    }
+}
+
+/* `extent` items or rows, or as many as the count that the step already has. */
+static void set_sequence(struct plg_draft *d, uint32_t at, const struct paramlog_ref_ *ref,
+                         uint32_t extent, uint32_t row)
+{
+    struct plg_step *step = &d->sources[at].step;
+    step->extent = extent;
+    if (ref->kind == PARAMLOG_KIND_CHAR_ && !row && !ref->type && (extent || step->count_size)) {
+        set_text(d, at);
+        return;
+    }
+    step->size = ref->size * (row ? row : 1);
+    const uint32_t item = add_child(d, at, PLG_LIST, PLG_EACH);
+    if (row) {
+        set_sequence(d, item, ref, row, 0);
+    } else {
+        set_item(d, item, ref);
+    }
+}
+
+static void set_value(struct plg_draft *d, uint32_t at, const struct paramlog_ref_ *ref)
+{
+    struct plg_step *step = &d->sources[at].step;
+    /* Rows of a length known only at run time have no size, so they cannot be walked. */
+    const bool walkable = ref->size > 0 || !ref->indirect;
+    if (ref->form == PARAMLOG_FORM_ONE_) {
+        set_item(d, at, ref);
+    } else if (ref->form == PARAMLOG_FORM_ADDRESS_ || !walkable) {
+        set_scalar(d, at, PLG_ADDRESS, sizeof(void *));
+    } else if (ref->form == PARAMLOG_FORM_MAYBE_) {
+        step->indirect = 1;
+        set_item(d, add_child(d, at, PLG_POINTER, PLG_FOLLOW), ref);
+    } else {
+        step->indirect = ref->indirect;
+        set_sequence(d, at, ref, ref->extent, ref->row);
+        if (ref->form == PARAMLOG_FORM_SHAPE_ && d->nodes[at].kind == PLG_LIST) {
+            d->nodes[at].kind = PLG_SHAPE;
+        }
+    }
+}
+
+const struct paramlog_type_ *plg_field_type(const struct paramlog_site_ *site,
+                                            const struct paramlog_field_ *field)
+{
+    const uint32_t waiting = field->waiting;
+    if (!waiting) {
+        return field->ref.type;
+    }
+    const struct paramlog_type_ *found = NULL;
+    for (const struct paramlog_link_ *link = site->links; link; link = link->previous) {
+        if (link->waiting - waiting < link->match_count && link->matches[link->waiting - waiting]) {
+            found = link->type;
+        }
+    }
+    return found;
+}
+
+/* An integer field may be a bit-field, which has no address. It is found by setting bits in an
+ * otherwise zero object until the field notices. */
+struct probe {
+    const struct paramlog_type_ *type;
+    unsigned char *object;
+    uint32_t hint; /* the next field is most likely at or after this byte */
+};
+
+static bool notices(const struct probe *p, uint32_t field, uint32_t byte, unsigned bits)
+{
+    p->object[byte] = (unsigned char)bits;
+    const bool noticed = p->type->is_set(p->object, p->type->count - field);
+    p->object[byte] = 0;
+    return noticed;
+}
+
+static void locate(struct plg_draft *d, uint32_t at, struct probe *p, uint32_t field)
+{
+    const uint32_t size = p->type->size;
+    uint32_t byte = p->hint, tried = 0;
+    while (tried++ < size && !notices(p, field, byte, 0xff)) {
+        byte = (byte + 1) % size;
+    }
+    while (byte > 0 && notices(p, field, byte - 1, 0xff)) {
+        byte--;
+    }
+    uint32_t first = 0, width = 0;
+    for (uint32_t bit = 0; bit < 17 * 8 && byte + bit / 8 < size; bit++) {
+        if (notices(p, field, byte + bit / 8, 1U << bit % 8)) {
+            first = width ? first : bit;
+            width = bit - first + 1;
+        }
+    }
+    p->hint = byte;
+    struct plg_node *node = d->nodes + at;
+    struct plg_source *source = d->sources + at;
+    source->step.offset = byte;
+    if (first == 0 && width == 8 * source->step.size) {
+        return;
+    }
+    if (width == 0 || width > 64) {
+        *node = (struct plg_node){.kind = PLG_OPAQUE, .count = (width + 7) / 8};
+        *source = (struct plg_source){0};
+        return;
+    }
+    source->step.op = PLG_COPY_BITS;
+    source->step.size = width;
+    source->step.operand = first;
+    source->step.is_signed = node->kind == PLG_SIGNED;
+    node->size = 8;
+    if (source->type && !source->type->enumerators) {
+        source->type = NULL; /* a view or a printer needs an address */
+    }
+}
+
+static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uint32_t index)
+{
+    const struct paramlog_field_ *field = probe->type->fields + index;
+    struct plg_source *source = d->sources + at;
+    struct paramlog_ref_ ref = field->ref;
+    ref.type = plg_field_type(d->site, field);
+    source->step.offset = field->offset;
+    source->step.count_offset = field->count_offset;
+    source->step.count_size = field->count_size < 8 ? field->count_size & 7 : 8;
+    source->step.is_signed = field->count_signed != 0;
+    set_value(d, at, &ref);
+    if (field->offset == PARAMLOG_FIND_OFFSET_) {
+        probe->object = probe->object ? probe->object : plg_map(probe->type->size);
+        if (!probe->object) {
+            d->overflowed = true;
+            return;
+        }
+        locate(d, at, probe, index);
+    }
+    if (field->guard != PARAMLOG_GUARD_ALWAYS_) {
+        const bool equal = field->guard == PARAMLOG_GUARD_EQUAL_;
+        d->nodes[at].flags |= PLG_OPTIONAL;
+        source->guard =
+            (struct plg_step){.op = equal ? PLG_IF_EQUAL : PLG_IF_NONZERO,
+                              .offset = field->tag_offset,
+                              .size = equal && field->tag_size > 8 ? 8 : field->tag_size,
+                              .operand = field->tag_value};
+    }
+    /* An unnamed field that turns out to hold no struct still needs a key. */
+    if (!field->name[0]) {
+        d->nodes[at].flags |= PLG_FLAT;
+    }
+    d->nodes[at].name = plg_draft_name(d, plg_slice_of(field->name[0] ? field->name : "value"));
+}
+
+static uint32_t add_fields(struct plg_draft *d, const struct paramlog_type_ *type)
+{
+    struct probe probe = {type, NULL, 0};
+    const uint32_t first = add_nodes(d, type->count);
+    for (uint32_t i = 0; i < type->count && !d->overflowed; i++) {
+        set_field(d, first + i, &probe, i);
+    }
+    if (probe.object) {
+        plg_unmap(probe.object, type->size);
+    }
+    return first;
+}
+
+/* The length of what our enumerators start with, to its last underscore. A name that was given
+ * in lower case has no part in it. */
+static size_t common_prefix(const struct paramlog_type_ *type, const struct plg_slice prefix)
+{
+    struct plg_slice common = {NULL, 0};
+    for (uint32_t i = 0; i < type->count; i++) {
+        const struct plg_slice name = plg_slice_of(type->enumerators[i].name);
+        if (plg_starts_with(name, prefix)) {
+            common = common.text ? common : name;
+            while (!plg_starts_with(name, common) || common.text[common.length - 1] != '_') {
+                common.length--;
+            }
+        }
+    }
+    return common.length;
+}
+
+static uint32_t add_enumerators(struct plg_draft *d, const struct paramlog_type_ *type)
+{
+    const struct plg_slice ours = plg_slice_of("PARAMLOG_");
+    const size_t prefix = type->shorten_names ? common_prefix(type, ours) : 0;
+    const uint32_t first = d->layout.enumerator_count;
+    d->overflowed |= type->count > PLG_DRAFT_NODES - first;
+    for (uint32_t i = 0; i < type->count && !d->overflowed; i++) {
+        const struct paramlog_enumerator_ *given = type->enumerators + i;
+        uint32_t same = first;
+        while (same < d->layout.enumerator_count && d->enumerators[same].value != given->value) {
+            same++;
+        }
+        if (same < d->layout.enumerator_count) {
+            continue; /* the first name of a value is the one shown */
+        }
+        const struct plg_slice text = plg_slice_of(given->name);
+        const bool shorten = prefix && plg_starts_with(text, ours);
+        const struct plg_text name = plg_draft_name(d, plg_slice_from(text, shorten ? prefix : 0));
+        for (uint32_t k = 0; shorten && k < name.length; k++) {
+            d->text[name.at + k] = plg_lower(d->text[name.at + k]);
+        }
+        d->enumerators[d->layout.enumerator_count++] = (struct plg_enumerator){given->value, name};
+    }
+    return first;
+}
+
+/* Points the node at the type's fields or enumerators. */
+static void share_members(struct plg_draft *d, struct plg_node *node,
+                          const struct paramlog_type_ *type)
+{
+    uint32_t i = 0;
+    while (i < d->type_count && d->types[i].type != type) {
+        i++;
+    }
+    if (i == PLG_DRAFT_TYPES) {
+        d->overflowed = true;
+        return;
+    }
+    if (i == d->type_count) {
+        d->type_count++;
+        d->types[i].type = type;
+        d->types[i].first = type->enumerators ? add_enumerators(d, type) : add_fields(d, type);
+        d->types[i].count =
+            type->enumerators ? d->layout.enumerator_count - d->types[i].first : type->count;
+    }
+    node->first = d->types[i].first;
+    node->count = d->types[i].count;
+}
+
+static void apply_description(struct plg_draft *d, uint32_t at, const struct paramlog_type_ *type)
+{
+    struct plg_node *node = d->nodes + at;
+    struct plg_step *step = &d->sources[at].step;
+    if (type->enumerators) {
+        if (node->kind <= PLG_BOOL && node->size <= 8) {
+            node->kind = node->kind == PLG_SIGNED ? PLG_SIGNED_ENUM : PLG_UNSIGNED_ENUM;
+            share_members(d, node, type);
+        }
+        return;
+    }
+    node->size = 0;
+    node->count = 0;
+    *step = (struct plg_step){.offset = step->offset};
+    if (type->print) {
+        node->kind = PLG_TEXT;
+        step->op = PLG_PRINT;
+        step->operand = (intptr_t)((uintptr_t)type->print - (uintptr_t)d->site);
+        return;
+    }
+    share_members(d, node, type);
+    const bool wraps_one = type->count == 1 && !type->fields->name[0] && !type->fields->guard;
+    node->kind = wraps_one ? PLG_ALIAS : PLG_STRUCT;
+    if (type->view) {
+        step->op = PLG_VIEW;
+        step->size = type->size;
+        step->operand = (intptr_t)((uintptr_t)type->view - (uintptr_t)d->site);
+    }
+}
+
+/* Whether a value ends in a flexible array, whose items a copy of the value lacks. */
+static bool is_open_ended(const struct plg_draft *d, const struct paramlog_type_ *type)
+{
+    for (uint32_t i = 0; type && type->is_set && i < type->count; i++) {
+        const struct paramlog_field_ *field = type->fields + i;
+        const struct paramlog_ref_ *ref = &field->ref;
+        if (field->count_size && !ref->indirect && !ref->extent) {
+            return true;
+        }
+        if (ref->form == PARAMLOG_FORM_ONE_ && ref->kind == PARAMLOG_KIND_OPAQUE_ &&
+            is_open_ended(d, plg_field_type(d->site, field))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void plg_draft_nodes(struct plg_draft *d, const struct paramlog_ref_ *const *refs, uint32_t count)
+{
+    add_nodes(d, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (refs[i]->form == PARAMLOG_FORM_LIST_ || refs[i]->form == PARAMLOG_FORM_SHAPE_) {
+            d->sources[i].step = (struct plg_step){
+                .count_offset = offsetof(struct paramlog_items_, count), .count_size = 8};
+        }
+        d->sources[i].frame = refs[i]->framed ? refs[i] : NULL;
+        set_value(d, i, refs[i]);
+        if (is_open_ended(d, d->sources[i].type)) {
+            d->sources[i].type = NULL;
+        }
+    }
+    for (uint32_t at = 0; at < d->layout.node_count && !d->overflowed; at++) {
+        if (d->sources[at].type) {
+            apply_description(d, at, d->sources[at].type);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+/* A plan is all that the library needs to know of a site: the steps that capture its values, and
+ * the layout that renders them. It never changes and refers to nothing in the site's module. Equal
+ * plans are one plan, so a plug-in that is loaded again and again adds none. */
+#ifndef PLG_PLAN_H
+#define PLG_PLAN_H
+
+#include "capture/capture.h"
+#include "record/layout.h"
+
+#include <paramlog/detail/abi.h>
+
+struct plg_plan {
+    uint32_t id; /* from 0, in the order of making */
+    uint32_t size;
+    const struct plg_layout *layout;
+    struct plg_plan *same_hash;
+    _Atomic(_Atomic uint64_t *) seen; /* see seen.c */
+    _Atomic(const void *) defined_in; /* the last recorder that was given the layout */
+    struct plg_step steps[];          /* the layout follows them */
+};
+
+/* A scope's lines take two values before the site's own: its id (64 bits) and depth (32 bits). An
+ * exit also takes its duration (64 bits) last. */
+enum { PLG_SPAN_VALUES = 2 };
+
+/* Needs the registry lock. NULL if memory ran out, or if the site's types are too many. */
+struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct paramlog_ref_ *refs);
+
+/* The id must have come from a plan. */
+const struct plg_plan *plg_plan_by_id(uint32_t id);
+
+/* Whether the site has yet to log the record's values, which it then remembers. */
+bool plg_is_new(struct plg_plan *plan, const struct paramlog_site_ *site,
+                const struct plg_record *record);
+
+/* A field's description. If it was waiting for one, that is the first later one that fits. */
+const struct paramlog_type_ *plg_field_type(const struct paramlog_site_ *site,
+                                            const struct paramlog_field_ *field);
+
+const char *plg_file_name(const char *path);
+
+#endif

@@ -1,0 +1,133 @@
+/* Works out the steps that capture a draft's nodes. Structs held by value are inlined, and
+ * neighbouring fields become one copy. What is behind a pointer gets a routine of its own. */
+#include "capture/tensor.h"
+#include "plan/draft.h"
+
+struct routine {
+    struct plg_draft *draft;
+    uint32_t sealed; /* the steps before this one cannot grow */
+    uint8_t value;
+};
+
+static void add_step(struct routine *r, struct plg_step step, uint32_t base)
+{
+    struct plg_draft *d = r->draft;
+    step.value = r->value;
+    step.offset += base;
+    step.count_offset += base;
+    if (step.op == PLG_COPY && d->step_count > r->sealed) {
+        struct plg_step *last = d->steps + d->step_count - 1;
+        if (last->op == PLG_COPY && last->value == step.value &&
+            last->offset + last->size == step.offset && last->size < 1024) {
+            last->size += step.size;
+            return;
+        }
+    }
+    if (d->step_count == PLG_DRAFT_STEPS) {
+        d->overflowed = true;
+        return;
+    }
+    d->steps[d->step_count++] = step;
+}
+
+static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nesting)
+{
+    struct plg_draft *d = r->draft;
+    const struct plg_node *node = d->nodes + at;
+    const struct plg_source *source = d->sources + at;
+    const uint32_t guard = d->step_count;
+    d->overflowed |= nesting > PLG_NESTING_MAX;
+    if (d->overflowed) {
+        return;
+    }
+    if (source->guard.op != PLG_END) {
+        add_step(r, source->guard, base);
+    }
+    if (source->step.op != PLG_END) {
+        struct plg_step step = source->step;
+        step.target = node->first; /* a node for now; link_step makes it a routine */
+        add_step(r, step, base);
+    } else if (node->kind == PLG_COMPLEX) {
+        add_node(r, node->first, base + source->step.offset, nesting);
+        add_node(r, node->first, base + source->step.offset + source->step.size, nesting);
+    } else if (node->kind != PLG_OPAQUE) {
+        for (uint32_t i = 0; i < node->count; i++) {
+            add_node(r, node->first + i, base + source->step.offset, nesting + 1);
+        }
+    }
+    if (source->guard.op != PLG_END && !d->overflowed) {
+        d->steps[guard].target = d->step_count - guard - 1;
+        r->sealed = d->step_count;
+    }
+}
+
+/* A routine whose values are `count` nodes from `first`. Those of a frame share the first one's
+ * pointer. */
+static uint32_t add_routine(struct plg_draft *d, uint32_t first, uint32_t count)
+{
+    const uint32_t start = d->step_count;
+    struct routine r = {d, start, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        const struct plg_source *source = d->sources + first + i;
+        if (i > 0 && !(source->frame && source[-1].frame)) {
+            r.value = (uint8_t)i;
+        }
+        add_node(&r, first + i, source->frame ? source->frame->offset : 0, 0);
+    }
+    add_step(&r, (struct plg_step){.op = PLG_END}, 0);
+    return start;
+}
+
+static bool is_one_copy(const struct plg_step *routine)
+{
+    return routine->op >= PLG_COPY_4 && routine->op <= PLG_COPY &&
+           routine->size <= PLG_SHORT_COPY && routine[1].op == PLG_END;
+}
+
+static void link_step(struct plg_draft *d, struct plg_step *step)
+{
+    if (step->op == PLG_COPY) {
+        step->op = step->size == 4 ? PLG_COPY_4 : step->size == 8 ? PLG_COPY_8 : PLG_COPY;
+    }
+    if (step->op != PLG_EACH && step->op != PLG_FOLLOW && step->op != PLG_VIEW) {
+        return;
+    }
+    struct plg_source *source = d->sources + step->target;
+    if (!source->routine) {
+        source->routine = add_routine(d, step->target, 1);
+    }
+    step->target = source->routine;
+    const struct plg_step *first = d->steps + step->target;
+    if (step->op == PLG_EACH && !d->overflowed && is_one_copy(first) && first->size == step->size) {
+        step->op = PLG_COPY_LIST;
+    }
+}
+
+static void shorten_follow(const struct plg_draft *d, struct plg_step *step)
+{
+    const struct plg_step *first = d->steps + step->target;
+    if (first->op == PLG_TENSOR && first->offset == offsetof(paramlog_tensor_info, shape) &&
+        first[first->operand + 1].op == PLG_END) {
+        step->op = PLG_FOLLOW_TENSOR;
+        step->size = first->target;
+    } else if (is_one_copy(first) && first->offset == 0) {
+        step->op = PLG_FOLLOW_COPY;
+        step->size = first->size;
+    }
+}
+
+void plg_draft_steps(struct plg_draft *d)
+{
+    add_routine(d, 0, d->layout.own_count + d->layout.argument_count);
+    for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
+        link_step(d, d->steps + i);
+    }
+    for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
+        plg_shorten_tensor(d->steps + i);
+    }
+    for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
+        if (d->steps[i].op == PLG_FOLLOW) {
+            shorten_follow(d, d->steps + i);
+        }
+    }
+}

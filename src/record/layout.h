@@ -1,0 +1,169 @@
+/* The two things that a line is made from: a record, which holds a call's values, and its site's
+ * layout, which says what they are. Both are plain little-endian data, without pointers. */
+#ifndef PLG_LAYOUT_H
+#define PLG_LAYOUT_H
+
+#include "text/slice.h"
+
+#include <stdint.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "paramlog needs a little-endian processor"
+#endif
+
+#define PLG_RECORD_MAX 32760 /* bytes, with the header */
+#define PLG_TEXT_MAX 16384   /* bytes of one string */
+#define PLG_ITEMS_MAX 64     /* items of one list */
+#define PLG_POINTERS_MAX 4   /* pointers followed in a row */
+#define PLG_NESTING_MAX 64
+#define PLG_NAME_MAX 224
+
+/* The values follow, packed, in the order in which a walk of the layout meets them. A record that
+ * ran out of room just ends early. */
+struct plg_record {
+    uint64_t header;
+    uint64_t time; /* nanoseconds since 1970 */
+};
+
+static inline uint64_t plg_record_header(size_t size, int level, uint32_t tid, uint32_t plan)
+{
+    return size | (uint64_t)level << 15 | (uint64_t)tid << 18 | (uint64_t)plan << 40;
+}
+
+static inline uint32_t plg_record_size(const struct plg_record *record)
+{
+    return record->header & 0x7fff;
+}
+
+static inline int plg_record_level(const struct plg_record *record)
+{
+    return (int)(record->header >> 15 & 7);
+}
+
+static inline uint32_t plg_record_tid(const struct plg_record *record)
+{
+    return record->header >> 18 & 0x3fffff;
+}
+
+static inline uint32_t plg_record_plan(const struct plg_record *record)
+{
+    return (uint32_t)(record->header >> 40);
+}
+
+/* The distance to the next record. */
+static inline uint32_t plg_record_stride(const struct plg_record *record)
+{
+    return (plg_record_size(record) + 7) & ~7U;
+}
+
+/* What a node is, and what it takes from the record. */
+enum plg_kind {
+    /* `size` bytes */
+    PLG_SIGNED,
+    PLG_UNSIGNED,
+    PLG_BOOL,
+    PLG_ADDRESS,
+    PLG_F16,
+    PLG_BF16,
+    PLG_F32,
+    PLG_F64,
+    PLG_F80,
+    PLG_F128,
+    PLG_SIGNED_ENUM, /* `count` enumerators from `first` name its values */
+    PLG_UNSIGNED_ENUM,
+    PLG_COMPLEX, /* two of the node `first` */
+
+    PLG_OPAQUE,  /* nothing; the value had `count` bytes */
+    PLG_TEXT,    /* a 16-bit length, which may be PLG_TEXT_NULL or have PLG_TEXT_CUT; the bytes */
+    PLG_STRUCT,  /* `count` nodes from `first` */
+    PLG_ALIAS,   /* the node `first` */
+    PLG_POINTER, /* a tag; if that is 1, the node `first` */
+    PLG_LIST,    /* a tag; that many of the node `first` */
+    PLG_SHAPE,   /* the same */
+    PLG_KINDS
+};
+
+enum { PLG_TEXT_CUT = 0x8000, PLG_TEXT_NULL = 0xffff };
+
+/* A tag is a byte: a count, or one of these. */
+enum {
+    PLG_TAG_UNFOLLOWED = 0xfd, /* a 64-bit address follows */
+    PLG_TAG_PART = 0xfe, /* the count kept follows in a byte, then the true count in 64 bits */
+    PLG_TAG_NULL = 0xff
+};
+
+enum {
+    PLG_OPTIONAL = 1, /* a byte comes first, and is 0 if the value is absent */
+    PLG_FLAT = 2      /* if it holds a struct, the fields go without this name */
+};
+
+struct plg_text {
+    uint32_t at; /* from the start of the layout's text */
+    uint32_t length;
+};
+
+struct plg_node {
+    uint8_t kind;
+    uint8_t flags;
+    uint16_t size;
+    uint32_t first;
+    uint32_t count;
+    struct plg_text name; /* needs no escapes in any format */
+};
+
+struct plg_enumerator {
+    int64_t value;
+    struct plg_text name;
+};
+
+/* Names are copied in blocks, so this many bytes after the text can be read. */
+#define PLG_TEXT_SLACK 32
+
+/* The enumerators, the nodes and the text follow. The first nodes are the line's own values, such
+ * as msg, and the next are its arguments. */
+struct plg_layout {
+    uint32_t size; /* of the whole */
+    uint32_t enumerator_count;
+    uint32_t node_count;
+    uint32_t text_size;
+    uint32_t own_count;
+    uint32_t argument_count;
+    struct plg_text logfmt_head; /* the constant fields, from func to call */
+    struct plg_text json_head;
+};
+
+static inline const struct plg_enumerator *plg_layout_enumerators(const struct plg_layout *layout)
+{
+    return (const void *)(layout + 1);
+}
+
+static inline const struct plg_node *plg_layout_nodes(const struct plg_layout *layout)
+{
+    return (const void *)(plg_layout_enumerators(layout) + layout->enumerator_count);
+}
+
+static inline const char *plg_layout_text(const struct plg_layout *layout)
+{
+    return (const void *)(plg_layout_nodes(layout) + layout->node_count);
+}
+
+/* An integer of 1 to 8 bytes, extended to 64 bits. */
+static inline uint64_t plg_load_integer(const unsigned char *bytes, unsigned size, bool is_signed)
+{
+    uint64_t value = 0;
+    if (size == 4) {
+        uint32_t word;
+        memcpy(&word, bytes, 4);
+        value = word;
+    } else if (size == 8) {
+        memcpy(&value, bytes, 8);
+    } else {
+        for (unsigned i = 0; i < size; i++) {
+            value |= (uint64_t)bytes[i] << 8 * i;
+        }
+    }
+    const uint64_t sign = is_signed ? (uint64_t)1 << ((8 * size - 1) & 63) : 0;
+    return (value ^ sign) - sign;
+}
+
+#endif

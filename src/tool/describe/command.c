@@ -1,0 +1,249 @@
+/* paramlog describe: the command line, and the types that it selects. */
+#include "tool/describe/describe.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char help[] =
+    "Usage: paramlog describe [OPTION]... FILE [TYPE]...\n"
+    "Writes a header that describes each TYPE, and all the types that it reaches, from the debug\n"
+    "information of FILE: an object file, archive, shared library or program compiled with -g.\n"
+    "\n"
+    "  -f, --functions=NAME       describe the parameters and results of these functions\n"
+    "  -o, --output=HEADER        write to HEADER instead of standard output\n"
+    "      --follow=TYPE.FIELD    this pointer is always NULL, a string or one object: log that\n"
+    "      --follow=TYPE.FIELD:N  this pointer or array has as many elements as the field N says\n"
+    "      --skip=TYPE[.FIELD]    leave out a type or a field\n"
+    "      --source=NAME          look for types and functions only in this source file\n"
+    "\n"
+    "Names may hold the wildcards * ? [...]. Pointers print as addresses unless --follow says\n"
+    "otherwise. The exit status is 0, or 2 for trouble.\n"
+    "\n"
+    "Examples:\n"
+    "  paramlog describe conv.o conv_params -o conv_log.h\n"
+    "  paramlog describe libnet.so --functions 'net_*' --follow '*.name'\n"
+    "  paramlog describe conv.o tensor --follow tensor.dims:rank\n";
+
+static bool is_named(const struct plg_dwarf_entry *entry, const char *glob)
+{
+    const char *name = entry->selected && entry->name ? plg_entry_name(entry) : NULL;
+    const char *keyword = plg_entry_keyword(entry);
+    if (strncmp(glob, keyword, strlen(keyword)) == 0) {
+        glob += strlen(keyword);
+    }
+    return name && (strcmp(glob, name) == 0 || fnmatch(glob, name, 0) == 0);
+}
+
+/* The name may lack its namespace, or differ in case. */
+static const char *suggestion(const struct plg_job *job, const char *glob)
+{
+    for (size_t i = 0; i < job->entries.count; i++) {
+        const struct plg_dwarf_entry *entry = job->entries.items[i];
+        const char *name = entry->name && fnmatch(glob, entry->name, FNM_CASEFOLD) == 0
+                               ? plg_entry_name(entry)
+                               : NULL;
+        if (name && entry->selected && !is_named(entry, glob)) {
+            return plg_pool_text(" (did you mean '%s'?)", name);
+        }
+    }
+    return job->source ? plg_pool_text(" in a source '%s'", job->source) : "";
+}
+
+enum outcome { NOTHING, DECLARED, DESCRIBED };
+
+/* What became of the type that a name stands for, or points to. */
+static enum outcome outcome_of(const struct plg_job *job, Dwarf_Die die)
+{
+    int tag = dwarf_tag(&die);
+    for (int step = 0; step < PLG_MAX_NESTING && tag && !plg_tag_is_describable(tag); step++) {
+        tag = plg_die_to_type(&die);
+    }
+    const struct plg_dwarf_entry *entry = tag ? plg_index_find(job, &die) : NULL;
+    const char *name = entry ? plg_entry_name(entry) : NULL;
+    for (size_t i = 0; i < job->ready.count; i++) {
+        const struct plg_description *type = job->ready.items[i];
+        if (type->entry == entry || (name && strcmp(type->label, name) == 0)) {
+            return DESCRIBED;
+        }
+    }
+    return entry && dwarf_hasattr(&die, DW_AT_declaration) && !plg_index_definition(job, entry)
+               ? DECLARED
+               : NOTHING;
+}
+
+static void select_types(struct plg_job *job, const char *glob)
+{
+    const struct plg_route route = {.named = !strpbrk(glob, "*?[")};
+    bool found = false;
+    enum outcome best = NOTHING;
+    for (size_t i = 0; i < job->entries.count; i++) {
+        struct plg_dwarf_entry *entry = job->entries.items[i];
+        const int tag = dwarf_tag(&entry->die);
+        if ((tag == DW_TAG_typedef || plg_tag_is_describable(tag)) && is_named(entry, glob)) {
+            plg_reach(job, entry->die, route);
+            found = true;
+            const enum outcome outcome = best == DESCRIBED ? best : outcome_of(job, entry->die);
+            best = outcome > best ? outcome : best;
+        }
+    }
+    if (!found) {
+        plg_cli_die("%s has no type '%s'%s. Compilers leave out the types that a file does not "
+                    "use: compile it with -g -fno-eliminate-unused-debug-types",
+                    job->path, glob, suggestion(job, glob));
+    }
+    if (best == DECLARED) {
+        plg_cli_die("'%s' is only declared here. " PLG_DEFINITION_ADVICE, glob);
+    }
+    if (best != DESCRIBED) {
+        plg_cli_die("'%s' has nothing to describe: name a struct, union or enum that has public "
+                    "members, and is not skipped, paramlog's own or in std",
+                    glob);
+    }
+}
+
+static void reach_type_of(struct plg_job *job, Dwarf_Die die)
+{
+    if (!dwarf_hasattr(&die, DW_AT_artificial) && plg_die_follow(&die, DW_AT_type)) {
+        plg_reach(job, die, (struct plg_route){.address = true});
+    }
+}
+
+static void select_functions(struct plg_job *job, const char *glob)
+{
+    bool found = false;
+    for (size_t i = 0; i < job->entries.count; i++) {
+        struct plg_dwarf_entry *entry = job->entries.items[i];
+        if (dwarf_tag(&entry->die) != DW_TAG_subprogram || !is_named(entry, glob)) {
+            continue;
+        }
+        found = true;
+        reach_type_of(job, entry->die);
+        Dwarf_Die die;
+        for (bool more = plg_die_child(&entry->die, &die); more; more = plg_die_next(&die)) {
+            if (dwarf_tag(&die) == DW_TAG_formal_parameter) {
+                reach_type_of(job, die);
+            }
+        }
+    }
+    if (!found) {
+        plg_cli_die("%s has no function '%s'%s. Give the file that defines it, compiled with -g, "
+                    "or name the types instead",
+                    job->path, glob, suggestion(job, glob));
+    }
+}
+
+static void require_use(const struct plg_list *patterns, const char *option, const char *what)
+{
+    for (size_t i = 0; i < patterns->count; i++) {
+        const struct plg_pattern *pattern = patterns->items[i];
+        if (!pattern->used) {
+            plg_cli_die("%s '%s' applies to no %s", option, pattern->glob, what);
+        }
+    }
+}
+
+/* In GLOB:COUNT, the colon comes after the last dot, and those of C++ names before it. */
+static void add_pattern(struct plg_list *patterns, const char *text, bool counted)
+{
+    struct plg_pattern *pattern = plg_pool_alloc(sizeof *pattern);
+    char *glob = plg_pool_text("%s", text);
+    char *dot = strrchr(glob, '.');
+    char *colon = counted && dot ? strchr(dot, ':') : NULL;
+    if (colon) {
+        *colon = '\0';
+        pattern->count = colon + 1;
+    }
+    pattern->glob = glob;
+    plg_list_add(patterns, pattern);
+}
+
+/* A run that fails leaves no half-written header for make to trust. */
+static void write_file(const struct plg_job *job, const char *path)
+{
+    struct stat input;
+    struct stat output;
+    if (stat(job->path, &input) == 0 && stat(path, &output) == 0 && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino) {
+        plg_cli_die("the output would overwrite %s: choose another name", job->path);
+    }
+    FILE *out = fopen(path, "w");
+    if (!out) {
+        plg_cli_die("cannot write %s: %s", path, strerror(errno));
+    }
+    plg_write_header(job, out);
+    const bool failed = ferror(out);
+    if (fclose(out) != 0 || failed) {
+        const char *cause = strerror(errno);
+        if (lstat(path, &output) == 0 && S_ISREG(output.st_mode)) {
+            remove(path);
+        }
+        plg_cli_die("cannot write %s: %s", path, cause);
+    }
+}
+
+struct request {
+    struct plg_job job;
+    struct plg_list functions;
+    const char *output;
+};
+
+static struct request parse_options(int argc, char **argv)
+{
+    enum { FOLLOW = PLG_LONG_ONLY, SKIP, SOURCE };
+    static const struct option options[] = {
+        {"functions", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
+        {"follow", required_argument, NULL, FOLLOW}, {"skip", required_argument, NULL, SKIP},
+        {"source", required_argument, NULL, SOURCE}, {0}};
+    struct request request = {0};
+    for (int option; (option = plg_cli_option(argc, argv, options, help)) != -1;) {
+        if (option == 'f') {
+            plg_list_add(&request.functions, optarg);
+        } else if (option == 'o') {
+            request.output = optarg;
+        } else if (option == SOURCE) {
+            request.job.source = optarg;
+        } else {
+            add_pattern(option == FOLLOW ? &request.job.follow : &request.job.skip, optarg,
+                        option == FOLLOW);
+        }
+    }
+    if (optind == argc) {
+        plg_cli_misuse("give a file that was compiled with -g");
+    }
+    request.job.path = argv[optind++];
+    if (optind == argc && request.functions.count == 0) {
+        plg_cli_misuse("name a type, or give --functions");
+    }
+    return request;
+}
+
+int plg_describe_main(int argc, char **argv)
+{
+    struct request request = parse_options(argc, argv);
+    struct plg_job *job = &request.job;
+    plg_debug_open(job);
+    for (int i = optind; i < argc; i++) {
+        select_types(job, argv[i]);
+    }
+    for (size_t i = 0; i < request.functions.count; i++) {
+        select_functions(job, request.functions.items[i]);
+    }
+    require_use(&job->skip, "--skip", "type or field that is reached: give TYPE or TYPE.FIELD");
+    require_use(&job->follow, "--follow",
+                "field: give TYPE.FIELD for a pointer to text, a struct or an enum, or "
+                "TYPE.FIELD:COUNT for an array. Pointers in a union are never followed");
+    if (job->ready.count == 0) {
+        plg_cli_warn("these functions have no struct or enum that needs a description");
+    }
+    if (request.output) {
+        write_file(job, request.output);
+    } else {
+        plg_write_header(job, stdout);
+    }
+    plg_debug_close();
+    plg_pool_free();
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,272 @@
+/* Lists a type's fields or enumerators. Debug information does not tell whether a pointer is valid,
+ * or how many objects it points to, so none is followed unless the user says so. */
+#include "tool/describe/describe.h"
+
+#include <string.h>
+
+/* An array of pointers takes a field for each, and lists stop at this length too. */
+enum { MAX_ADDRESSES = 64 };
+
+struct member {
+    Dwarf_Die die;
+    const char *name;
+    const char *obstacle; /* why it cannot be logged, or NULL */
+    bool inherited;
+    bool in_union;
+};
+
+struct field_type {
+    bool pointer;  /* it, or each of its elements */
+    bool readable; /* such a pointer would be followed: to text, a struct or an enum */
+    bool reference;
+    bool container;
+    unsigned rank;
+    Dwarf_Word length;
+};
+
+static void note(struct plg_description *type, const char *name, const char *why)
+{
+    plg_list_add(&type->notes, plg_pool_text("%s: %s", name, why));
+}
+
+static void keep_to_limit(struct plg_description *type, const char *items)
+{
+    if (type->items.count > PLG_MAX_ITEMS) {
+        const char *rest =
+            plg_pool_text("the last %zu %s", type->items.count - PLG_MAX_ITEMS, items);
+        const char *why = plg_pool_text("a description holds %d", PLG_MAX_ITEMS);
+        plg_cli_warn("%s: %s are left out, because %s", type->label, rest, why);
+        note(type, rest, why);
+        type->items.count = PLG_MAX_ITEMS;
+    }
+}
+
+/* Code reaches the members of anonymous members and of base classes as the struct's own. */
+static void gather(const struct plg_job *job, struct plg_list *members, Dwarf_Die *parent,
+                   struct member outer, int depth)
+{
+    if (depth > PLG_MAX_NESTING) {
+        plg_die_damaged();
+    }
+    outer.in_union |= dwarf_tag(parent) == DW_TAG_union_type;
+    struct member member;
+    Dwarf_Die die;
+    for (bool more = plg_die_child(parent, &die); more; more = plg_die_next(&die)) {
+        const bool is_base = dwarf_tag(&die) == DW_TAG_inheritance;
+        if (!is_base && !plg_die_is_field(&die)) {
+            continue;
+        }
+        member = outer;
+        member.die = die;
+        member.name = plg_die_identifier(&die);
+        member.inherited |= is_base;
+        if (!plg_die_is_public(&die, parent)) {
+            member.obstacle = "not public";
+        } else if (plg_die_number(&die, DW_AT_virtuality, 0)) {
+            member.obstacle = "in a virtual base";
+        }
+        Dwarf_Die type = die;
+        if (!member.name && plg_tag_is_describable(plg_die_to_type(&type))) {
+            const struct plg_dwarf_entry *entry = plg_index_find(job, &type);
+            if (entry && entry->name && dwarf_hasattr(&type, DW_AT_declaration)) {
+                const struct plg_dwarf_entry *definition = plg_index_definition(job, entry);
+                member.name = definition ? NULL : entry->name;
+                member.obstacle =
+                    definition ? member.obstacle : "a base that is only declared here";
+                type = definition ? definition->die : type;
+            }
+            gather(job, members, &type, member, depth + 1);
+        }
+        if (member.name && !plg_die_is_internal(&die, member.name)) {
+            plg_list_add(members, memcpy(plg_pool_alloc(sizeof member), &member, sizeof member));
+        }
+    }
+}
+
+static struct member *other_named(const struct plg_list *members, const char *name,
+                                  const struct member *except)
+{
+    for (size_t i = 0; i < members->count; i++) {
+        struct member *member = members->items[i];
+        if (member != except && strcmp(member->name, name) == 0) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+static struct field_type classify(const struct plg_job *job, Dwarf_Die die)
+{
+    struct field_type type = {0};
+    int tag = plg_die_to_type(&die);
+    for (int step = 0;; step++, tag = plg_die_to_type(&die)) {
+        Dwarf_Word length;
+        if (step > PLG_MAX_NESTING) {
+            plg_die_damaged();
+        } else if (tag == DW_TAG_array_type) {
+            type.rank += plg_die_rank(&die, &length);
+            type.length = step == 0 ? length : type.length;
+        } else if (plg_die_to_elements(job, &die)) {
+            type.container = true;
+        } else {
+            break;
+        }
+    }
+    type.reference = tag == DW_TAG_reference_type || tag == DW_TAG_rvalue_reference_type;
+    type.pointer = tag == DW_TAG_pointer_type;
+    if (type.pointer) {
+        tag = plg_die_to_type(&die);
+        const char *name = tag == DW_TAG_base_type ? dwarf_diename(&die) : NULL;
+        type.readable = plg_tag_is_describable(tag) || (name && strcmp(name, "char") == 0);
+    }
+    return type;
+}
+
+static bool can_count(const struct member *count)
+{
+    if (!count || count->obstacle || count->in_union) {
+        return false;
+    }
+    Dwarf_Die die = count->die;
+    if (dwarf_hasattr(&die, DW_AT_bit_size) || plg_die_to_type(&die) != DW_TAG_base_type) {
+        return false;
+    }
+    const Dwarf_Word encoding = plg_die_number(&die, DW_AT_encoding, 0);
+    return encoding == DW_ATE_signed || encoding == DW_ATE_unsigned ||
+           encoding == DW_ATE_signed_char || encoding == DW_ATE_unsigned_char;
+}
+
+/* The --follow that applies to a member. Nothing tells which member of a union is the live one. */
+static const struct plg_pattern *permission(struct plg_job *job, const struct plg_description *type,
+                                            const struct plg_list *members,
+                                            const struct member *member,
+                                            const struct field_type *kind)
+{
+    struct plg_pattern *follow = plg_match(&job->follow, type, member->name);
+    if (!follow || member->in_union) {
+        return NULL;
+    }
+    Dwarf_Die die = member->die;
+    const int tag = plg_die_to_type(&die);
+    const int inner =
+        tag == DW_TAG_pointer_type || tag == DW_TAG_array_type ? plg_die_to_type(&die) : 0;
+    if (follow->count ? !inner || inner == DW_TAG_subroutine_type : !kind->readable) {
+        return NULL;
+    }
+    if (follow->count && !can_count(other_named(members, follow->count, member))) {
+        plg_cli_die("--follow: %s has no field %s that can be a count: a public integer that is "
+                    "not a bit-field or in a union",
+                    type->label, follow->count);
+    }
+    follow->used = true;
+    return follow;
+}
+
+static const char *obstacle_of(const struct field_type *kind, const struct plg_pattern *follow)
+{
+    if (kind->reference) {
+        return "a reference";
+    }
+    if (kind->rank > 0 && !kind->container && kind->length == 0 && !(follow && follow->count)) {
+        return "an array of unknown length (see --follow)";
+    }
+    if (kind->readable && !follow &&
+        (kind->container || kind->rank > 1 || kind->length > MAX_ADDRESSES)) {
+        return "holds pointers that may not be safe to read (see --follow)";
+    }
+    return NULL;
+}
+
+static void add_items(struct plg_list *items, const char *name, const struct field_type *kind,
+                      const struct plg_pattern *follow)
+{
+    if (follow && follow->count) {
+        plg_list_add(items, plg_pool_text("PARAMLOG_ARRAY(%s, %s)", name, follow->count));
+    } else if (follow || !kind->readable) {
+        plg_list_add(items, plg_pool_text("%s", name));
+    } else if (kind->rank == 0) {
+        plg_list_add(items, plg_pool_text("PARAMLOG_ADDRESS(%s)", name));
+    } else {
+        for (unsigned i = 0; i < kind->length; i++) {
+            plg_list_add(items, plg_pool_text("PARAMLOG_NAMED(\"%s.%u\", PARAMLOG_ADDRESS(%s[%u]))",
+                                              name, i, name, i));
+        }
+    }
+}
+
+/* Returns whether logging the member may read through a pointer. */
+static bool add_member(struct plg_job *job, struct plg_description *type,
+                       const struct plg_list *members, const struct member *member)
+{
+    const struct field_type kind = classify(job, member->die);
+    const struct plg_pattern *follow = permission(job, type, members, member, &kind);
+    const char *obstacle = obstacle_of(&kind, follow);
+    const struct plg_route route = {
+        .lvalue = plg_pool_text("((%s *)0)->%s", type->spelling, member->name),
+        .label = plg_pool_text("%s.%s", type->label, member->name),
+        .owner = type->entry,
+        .address = (kind.pointer && !follow) || kind.reference,
+    };
+    Dwarf_Die die = member->die;
+    const bool inner = plg_die_follow(&die, DW_AT_type) && plg_reach(job, die, route);
+    const bool follows = follow || (inner && !kind.pointer);
+    if (!obstacle && follows && member->in_union) {
+        obstacle = "in a union, and its own description may follow a pointer";
+    }
+    if (obstacle) {
+        note(type, member->name, obstacle);
+        return false;
+    }
+    add_items(&type->items, member->name, &kind, follow);
+    return follows;
+}
+
+void plg_list_fields(struct plg_job *job, struct plg_description *type)
+{
+    struct plg_list members = {0};
+    Dwarf_Die die = type->entry->die;
+    gather(job, &members, &die, (struct member){0}, 0);
+    bool follows = false;
+    for (size_t i = 0; i < members.count; i++) {
+        const struct member *member = members.items[i];
+        struct plg_pattern *skip = plg_match(&job->skip, type, member->name);
+        if (skip) {
+            skip->used = true;
+            note(type, member->name, "--skip");
+        } else if (member->obstacle) {
+            note(type, member->name, member->obstacle);
+        } else if (member->inherited && other_named(&members, member->name, member)) {
+            note(type, member->name, "inherited, and another member has its name");
+        } else {
+            follows |= add_member(job, type, &members, member);
+        }
+    }
+    type->follows = follows || type->items.count == 0;
+    keep_to_limit(type, "fields");
+}
+
+void plg_list_enumerators(struct plg_description *type)
+{
+    Dwarf_Die die = type->entry->die;
+    const char *prefix = plg_entry_prefix(type->entry);
+    if (dwarf_hasattr(&die, DW_AT_enum_class)) {
+        const char *name = plg_entry_name(type->entry);
+        prefix = name ? plg_pool_text("%s::", name) : NULL;
+    }
+    if (!prefix) {
+        return;
+    }
+    Dwarf_Die child;
+    for (bool more = plg_die_child(&die, &child); more; more = plg_die_next(&child)) {
+        const char *name = plg_die_identifier(&child);
+        if (!name) {
+            plg_die_damaged();
+        }
+        const char *value = strchr(prefix, ',') ? plg_pool_text("(%s%s)", prefix, name)
+                                                : plg_pool_text("%s%s", prefix, name);
+        plg_list_add(&type->items, *prefix
+                                       ? plg_pool_text("PARAMLOG_NAMED(\"%s\", %s)", name, value)
+                                       : plg_pool_text("%s", name));
+    }
+    keep_to_limit(type, "enumerators");
+}

@@ -1,0 +1,208 @@
+/* Pairs the lines of each team, after taking out the work that moves between teams.
+ *
+ * A task is a line, or a scope with all in it, of a kind that some thread runs at its top level. A
+ * team that has lost or gained a task is part of a pool, and the order of its tasks means nothing.
+ * Everywhere else, order counts. */
+#include "tool/diff/diff.h"
+
+#include <stdlib.h>
+
+enum likeness { SAME_LINES, SAME_OUTLINES, SAME_ENTRY, LIKENESSES };
+
+struct kind_use {
+    uint32_t team; /* plus 1 */
+    bool shared, at_top;
+    bool partial; /* somewhere it is not a scope around all that a thread did */
+};
+
+struct task {
+    uint32_t *lines; /* in its thread's sequence */
+    uint32_t count, team;
+};
+
+struct pool {
+    struct task *tasks[PLG_SIDES];
+    struct plg_keyed *keyed[PLG_SIDES];
+    uint32_t counts[PLG_SIDES];
+    bool *has_team;
+};
+
+/* How many lines, from `start`, are that line or in its scope. */
+static uint32_t extent_of(const struct plg_run *run, const struct plg_sequence *lines, size_t start)
+{
+    size_t end = start + 1;
+    while (end < lines->count && run->lines[lines->items[end]].scope != PLG_NO_ID &&
+           run->lines[lines->items[end]].scope >= lines->items[start]) {
+        end++;
+    }
+    return (uint32_t)(end - start);
+}
+
+static void survey_thread(const struct plg_diff *diff, int side,
+                          const struct plg_diff_thread *thread, struct kind_use *uses)
+{
+    const struct plg_run *run = &diff->runs[side];
+    const struct plg_sequence *lines = &thread->lines;
+    const bool wrapped = lines->count > 1 && extent_of(run, lines, 0) == lines->count;
+    for (size_t i = 0; i < lines->count; i++) {
+        const uint32_t kind = plg_form_at(diff, side, lines->items[i])->kind;
+        const uint32_t scope = run->lines[lines->items[i]].scope;
+        struct kind_use *use = &uses[kind];
+        use->shared |= use->team && use->team != thread->team + 1;
+        use->team = thread->team + 1;
+        use->partial |= i > 0 || !wrapped;
+        use->at_top |= !diff->kinds[kind].exits &&
+                       (scope == PLG_NO_ID || (wrapped && scope == lines->items[0]));
+    }
+}
+
+static int order_tasks(const void *left, const void *right)
+{
+    const struct task *a = left, *b = right;
+    return PLG_ORDER(a->lines[0], b->lines[0]);
+}
+
+/* The number of lines in the task that begins at `start`, or 0. A scope that only one team runs is
+ * no task if it holds tasks that others run too: that is a caller who helps its pool. */
+static uint32_t task_length(const struct plg_diff *diff, int side, const struct plg_sequence *lines,
+                            size_t start, const struct kind_use *uses)
+{
+    const struct kind_use *use = &uses[plg_form_at(diff, side, lines->items[start])->kind];
+    if (!use->at_top || !use->partial) {
+        return 0;
+    }
+    const uint32_t count = extent_of(&diff->runs[side], lines, start);
+    for (size_t i = 1; !use->shared && i < count; i++) {
+        const struct kind_use *inner =
+            &uses[plg_form_at(diff, side, lines->items[start + i])->kind];
+        if (inner->shared && inner->at_top) {
+            return 0;
+        }
+    }
+    return count;
+}
+
+static void list_tasks(const struct plg_diff *diff, int side, const struct kind_use *uses,
+                       struct pool *pool)
+{
+    const struct plg_run *run = &diff->runs[side];
+    for (uint32_t t = 0; t < run->thread_count; t++) {
+        const struct plg_diff_thread *thread = &run->threads[t];
+        for (size_t i = 0, count; i < thread->lines.count; i += count ? count : 1) {
+            count = task_length(diff, side, &thread->lines, i, uses);
+            if (count) {
+                *PLG_APPEND(pool->tasks[side], pool->counts[side]) =
+                    (struct task){thread->lines.items + i, (uint32_t)count, thread->team};
+            }
+        }
+    }
+    if (pool->tasks[side]) {
+        qsort(pool->tasks[side], pool->counts[side], sizeof(struct task), order_tasks);
+    }
+    pool->keyed[side] = plg_filled(pool->counts[side], sizeof(struct plg_keyed), 0xff);
+}
+
+static void pair_tasks(const struct plg_diff *diff, struct pool *pool, enum likeness likeness,
+                       bool within_teams)
+{
+    for (int side = 0; side < PLG_SIDES; side++) {
+        for (uint32_t t = 0; t < pool->counts[side]; t++) {
+            const struct task *task = &pool->tasks[side][t];
+            uint64_t key = within_teams ? task->team : 0;
+            for (uint32_t i = 0; i < (likeness == SAME_ENTRY ? 1 : task->count); i++) {
+                const struct plg_diff_form *form = plg_form_at(diff, side, task->lines[i]);
+                key = plg_hash_more(key, likeness == SAME_LINES ? form->exact : form->outline);
+            }
+            pool->keyed[side][t].key = key;
+        }
+    }
+    plg_pair_by_key(pool->keyed, pool->counts);
+}
+
+static void find_moves(struct plg_diff *diff, struct pool *pool)
+{
+    for (int likeness = 0; likeness < LIKENESSES; likeness++) {
+        pair_tasks(diff, pool, (enum likeness)likeness, true);
+        pair_tasks(diff, pool, (enum likeness)likeness, false);
+    }
+    for (uint32_t t = 0; t < pool->counts[PLG_GOOD]; t++) {
+        const uint32_t partner = pool->keyed[PLG_GOOD][t].partner;
+        const uint32_t from = pool->tasks[PLG_GOOD][t].team;
+        if (partner != PLG_NO_ID && pool->tasks[PLG_BAD][partner].team != from) {
+            pool->has_team[from] = pool->has_team[pool->tasks[PLG_BAD][partner].team] = true;
+            diff->moved++;
+        }
+    }
+}
+
+/* Moves a task's lines out of its thread, where PLG_NO_ID marks their places. */
+static void take_task(const struct task *task, struct plg_sequence *into)
+{
+    for (uint32_t i = 0; i < task->count; i++) {
+        *PLG_APPEND(into->items, into->count) = task->lines[i];
+        task->lines[i] = PLG_NO_ID;
+    }
+}
+
+static void align_pool(struct plg_diff *diff, const struct pool *pool)
+{
+    struct plg_sequence pair[PLG_SIDES] = {0}, rest[PLG_SIDES] = {0};
+    for (int side = 0; side < PLG_SIDES; side++) {
+        for (uint32_t t = 0; t < pool->counts[side]; t++) {
+            const struct task *task = &pool->tasks[side][t];
+            const uint32_t partner = pool->keyed[side][t].partner;
+            if (!pool->has_team[task->team]) {
+                continue;
+            }
+            if (partner == PLG_NO_ID) {
+                take_task(task, &rest[side]);
+            } else if (side == PLG_GOOD) {
+                pair[PLG_GOOD].count = pair[PLG_BAD].count = 0;
+                take_task(task, &pair[PLG_GOOD]);
+                take_task(&pool->tasks[PLG_BAD][partner], &pair[PLG_BAD]);
+                plg_align(diff, pair[PLG_GOOD], pair[PLG_BAD]);
+            }
+        }
+    }
+    plg_align(diff, rest[PLG_GOOD], rest[PLG_BAD]);
+    for (int side = 0; side < PLG_SIDES; side++) {
+        free(pair[side].items);
+        free(rest[side].items);
+    }
+}
+
+static void pair_moved_work(struct plg_diff *diff)
+{
+    struct kind_use *uses = plg_filled(diff->kind_ids.count, sizeof *uses, 0);
+    struct pool pool = {.has_team = plg_filled(diff->team_count, sizeof(bool), 0)};
+    for (int side = 0; side < PLG_SIDES; side++) {
+        for (uint32_t t = 0; t < diff->runs[side].thread_count; t++) {
+            survey_thread(diff, side, &diff->runs[side].threads[t], uses);
+        }
+    }
+    list_tasks(diff, PLG_GOOD, uses, &pool);
+    list_tasks(diff, PLG_BAD, uses, &pool);
+    find_moves(diff, &pool);
+    align_pool(diff, &pool);
+    for (int side = 0; side < PLG_SIDES; side++) {
+        free(pool.tasks[side]);
+        free(pool.keyed[side]);
+    }
+    free(pool.has_team);
+    free(uses);
+}
+
+/* This uses up the threads' sequences. */
+void plg_pair_lines(struct plg_diff *diff)
+{
+    if (diff->team_count > 1) {
+        pair_moved_work(diff);
+    }
+    const struct plg_run *good = &diff->runs[PLG_GOOD], *bad = &diff->runs[PLG_BAD];
+    for (uint32_t t = 0; t < bad->thread_count; t++) {
+        const struct plg_diff_thread *thread = &bad->threads[t];
+        if (thread->team < good->thread_count) {
+            plg_align(diff, good->threads[thread->team].lines, thread->lines);
+        }
+    }
+}

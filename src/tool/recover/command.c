@@ -1,0 +1,112 @@
+/* paramlog recover: options, and the account of what was found. */
+#include "render/pretty.h"
+#include "settings/settings.h"
+#include "tool/cli.h"
+#include "tool/recover/recover.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char help[] =
+    "Usage: paramlog recover [OPTION]... FILE\n"
+    "Prints the records in a flight recorder's file, of all threads, in order of time.\n"
+    "The process may have died in any way, or may still be running. FILE may be - for stdin.\n"
+    "\n"
+    "      --format=FORMAT  logfmt (the default), json or pretty\n"
+    "\n"
+    "Examples:\n"
+    "  PARAMLOG_MODE=recorder PARAMLOG_OUTPUT=app.rec ./app\n"
+    "  paramlog recover app.rec | tail -n 20\n"
+    "  paramlog recover --format=json app.rec.1    # the run before\n"
+    "\n"
+    "Counts go to stderr. The exit status is 0 for a sound file, 1 for one that is cut or "
+    "damaged,\n"
+    "of which the rest is printed, and 2 if it cannot be read at all.\n";
+
+static void emit_as_it_is(struct plg_slice line)
+{
+    fwrite(line.text, 1, line.length, stdout);
+}
+
+static void emit_pretty(struct plg_slice line)
+{
+    static char tree[PLG_PRETTY_ROOM];
+    emit_as_it_is(
+        (struct plg_slice){tree, (size_t)(plg_put_pretty(tree, line, plg_cli_colour()) - tree)});
+}
+
+static void refuse_unless_readable(const struct plg_salvage *s, const char *path, size_t size)
+{
+    if (s->state == PLG_FILE_FOREIGN) {
+        plg_cli_die(size ? "%s is not a flight recorder's file, which PARAMLOG_MODE=recorder makes"
+                         : "%s is empty",
+                    path);
+    }
+    if (s->state == PLG_FILE_NEWER) {
+        plg_cli_die("%s has format version %" PRIu32
+                    ", and this paramlog reads up to %d; update it",
+                    path, s->header.version, PLG_FILE_VERSION);
+    }
+}
+
+/* Returns the exit status. */
+static int give_account(const struct plg_salvage *s, const char *path, bool live)
+{
+    const bool headless = s->state == PLG_FILE_HEADLESS;
+    const bool sound = !headless && !s->missing_bytes && !s->damaged && !s->undefined;
+    if (headless) {
+        plg_cli_warn("%s: the header is damaged, so the pid is shown as 0", path);
+    }
+    if (s->missing_bytes) {
+        plg_cli_warn("%s: the file is cut short by %" PRIu64 " bytes", path, s->missing_bytes);
+    }
+    if (s->header.fields_lost_at) {
+        plg_cli_warn("%s: later lines lack the constant fields, for which there was no room", path);
+    }
+    if (s->appended_at) {
+        plg_cli_warn(
+            "%s: something was appended, perhaps lines in another mode; tail -c +%zu shows it",
+            path, s->appended_at + 1);
+    }
+    if (s->damaged || s->undefined) {
+        plg_cli_warn("%s: damaged blocks or definitions: %" PRIu64
+                     "; records that lost their definition: %" PRIu64,
+                     path, s->damaged, s->undefined);
+    }
+    plg_cli_warn("%s: %zu recovered, %" PRIu64 " %s, %" PRIu64 " dropped%s", path, s->count,
+                 s->overwritten, sound ? "overwritten" : "or more overwritten or lost",
+                 s->header.dropped,
+                 headless           ? ""
+                 : live             ? "; the process is running"
+                 : s->header.exited ? "; the process exited"
+                                    : "; the process did not reach the end of exit()");
+    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int plg_recover_main(int argc, char **argv)
+{
+    static const struct option options[] = {{"format", required_argument, NULL, PLG_LONG_ONLY},
+                                            {NULL, 0, NULL, 0}};
+    int format = PLG_FORMAT_LOGFMT;
+    while (plg_cli_option(argc, argv, options, help) != -1) {
+        format = plg_find_word(plg_slice_of(optarg), "logfmt, json, pretty");
+        if (!format) {
+            plg_cli_misuse("unknown format '%s': choose logfmt, json or pretty", optarg);
+        }
+    }
+    if (argc - optind != 1) {
+        plg_cli_misuse("give one file");
+    }
+    const char *path = argv[optind];
+    const struct plg_snapshot snapshot = plg_take_snapshot(path);
+    struct plg_salvage salvage = plg_salvage_file(snapshot.bytes, snapshot.size);
+    refuse_unless_readable(&salvage, path, snapshot.size);
+    plg_print_salvage(&salvage, format == PLG_FORMAT_JSON ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT,
+                      format == PLG_FORMAT_PRETTY ? emit_pretty : emit_as_it_is);
+    fflush(stdout);
+    const int status = give_account(&salvage, path, snapshot.live);
+    plg_free_salvage(&salvage);
+    free(snapshot.bytes);
+    return status;
+}

@@ -1,0 +1,150 @@
+/* Finds the whole records in a file's blocks, and counts what is missing. */
+#include "tool/cli.h"
+#include "tool/recover/recover.h"
+
+#include <stdlib.h>
+
+struct found_block {
+    const struct plg_block_header *header;
+    size_t size; /* of its records, as far as the file goes */
+    bool cut;
+};
+
+/* Definitions first; then each ring's blocks in the order of their writing. */
+static int compare_blocks(const void *left, const void *right)
+{
+    const struct plg_block_header *a = ((const struct found_block *)left)->header;
+    const struct plg_block_header *b = ((const struct found_block *)right)->header;
+    return a->kind != b->kind   ? PLG_ORDER(a->kind, b->kind)
+           : a->ring != b->ring ? PLG_ORDER(a->ring, b->ring)
+                                : PLG_ORDER(a->first, b->first);
+}
+
+static int compare_records(const void *left, const void *right)
+{
+    const struct plg_salvaged *a = left, *b = right;
+    return a->record->time != b->record->time ? PLG_ORDER(a->record->time, b->record->time)
+                                              : PLG_ORDER(a->order, b->order);
+}
+
+static size_t find_blocks(struct plg_salvage *s, const unsigned char *bytes, size_t size,
+                          struct found_block *blocks)
+{
+    size_t count = 0, at = sizeof s->header;
+    for (uint32_t i = 0; at + sizeof(struct plg_block_header) <= size; i++) {
+        const struct plg_block_header *header = (const void *)(bytes + at);
+        const size_t left = size - at - sizeof *header;
+        const size_t room = left < PLG_BLOCK_BYTES ? left : PLG_BLOCK_BYTES;
+        if (header->kind == PLG_BLOCK_RECORDS || header->kind == PLG_BLOCK_DEFINITIONS) {
+            s->damaged += header->used > PLG_BLOCK_BYTES;
+            /* With `used` lost, new records cannot be told from the overwritten ones after them. */
+            blocks[count] = (struct found_block){header, header->used < room ? header->used : room,
+                                                 header->used > room};
+            count += header->used > 0 && header->used <= PLG_BLOCK_BYTES;
+        } else {
+            s->damaged += i < s->header.block_count && (header->kind || header->used);
+        }
+        at += sizeof(struct plg_block);
+    }
+    return count;
+}
+
+/* The whole record at `*at`, or NULL. */
+static const struct plg_record *next_in_block(struct plg_salvage *s, struct found_block block,
+                                              size_t *at)
+{
+    const struct plg_record *record = (const void *)((const char *)(block.header + 1) + *at);
+    if (*at >= block.size) {
+        return NULL;
+    }
+    const size_t left = block.size - *at;
+    if (left < sizeof *record || plg_record_size(record) < sizeof *record ||
+        plg_record_size(record) > left || plg_record_level(record) < 1 ||
+        plg_record_level(record) > 5) {
+        s->damaged += !block.cut;
+        return NULL;
+    }
+    *at += plg_record_stride(record);
+    return record;
+}
+
+static void read_definitions(struct plg_salvage *s, struct found_block block)
+{
+    size_t at = 0;
+    for (const struct plg_record *record; (record = next_in_block(s, block, &at));) {
+        s->damaged += !plg_add_piece(&s->definitions, record);
+    }
+}
+
+/* Returns the number of the ring's next record. */
+static uint64_t read_records(struct plg_salvage *s, struct found_block block, uint64_t gap)
+{
+    uint64_t number = block.header->first;
+    size_t at = 0;
+    for (const struct plg_record *record; (record = next_in_block(s, block, &at)); number++) {
+        if (plg_find_layout(&s->definitions, plg_record_plan(record))) {
+            s->records = plg_grow(s->records, s->count, sizeof *s->records);
+            s->records[s->count] = (struct plg_salvaged){record, gap, s->count};
+            s->count++;
+            gap = 0;
+        } else {
+            s->undefined++;
+            gap++;
+        }
+    }
+    return number;
+}
+
+static void read_blocks(struct plg_salvage *s, const struct found_block *blocks, size_t count)
+{
+    size_t i = 0;
+    for (; i < count && blocks[i].header->kind == PLG_BLOCK_DEFINITIONS; i++) {
+        read_definitions(s, blocks[i]);
+    }
+    plg_sort_definitions(&s->definitions);
+    uint64_t expected = 0;
+    for (const size_t first = i; i < count; i++) {
+        const struct plg_block_header *header = blocks[i].header;
+        const bool continues = i > first && header->ring == blocks[i - 1].header->ring;
+        expected = continues ? expected : 0;
+        const uint64_t missing = header->first > expected ? header->first - expected : 0;
+        s->overwritten += missing;
+        expected = read_records(s, blocks[i], continues ? missing : 0);
+    }
+}
+
+struct plg_salvage plg_salvage_file(const unsigned char *bytes, size_t size)
+{
+    struct plg_salvage s = {.state = PLG_FILE_HEADLESS};
+    if (size >= sizeof s.header.magic &&
+        memcmp(bytes, PLG_FILE_MAGIC, sizeof s.header.magic) == 0) {
+        memcpy(&s.header, bytes, size < sizeof s.header ? size : sizeof s.header);
+        const uint64_t whole =
+            sizeof s.header + (uint64_t)s.header.block_count * sizeof(struct plg_block);
+        s.missing_bytes = whole > size ? whole - size : 0;
+        for (uint64_t at = whole; at < size && !s.appended_at; at++) {
+            s.appended_at = bytes[at] ? (size_t)at : 0;
+        }
+        s.state = s.header.version > PLG_FILE_VERSION ? PLG_FILE_NEWER : PLG_FILE_GOOD;
+        if (s.state == PLG_FILE_NEWER) {
+            return s;
+        }
+    }
+    struct found_block *blocks =
+        plg_cli_resize(NULL, size / sizeof(struct plg_block) + 1, sizeof *blocks);
+    const size_t count = find_blocks(&s, bytes, size, blocks);
+    qsort(blocks, count, sizeof *blocks, compare_blocks);
+    read_blocks(&s, blocks, count);
+    free(blocks);
+    if (s.count) {
+        qsort(s.records, s.count, sizeof *s.records, compare_records);
+    }
+    s.state = s.state == PLG_FILE_HEADLESS && !count ? PLG_FILE_FOREIGN : s.state;
+    return s;
+}
+
+void plg_free_salvage(struct plg_salvage *salvage)
+{
+    plg_free_definitions(&salvage->definitions);
+    free(salvage->records);
+}

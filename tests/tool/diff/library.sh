@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# diff finds a planted error in what the library itself logs and dumps.
+# shellcheck source=tests/tool/common.sh
+source "${top_srcdir:?}/tests/tool/common.sh"
+
+# run DIRECTORY THREADS ERROR: every run writes to the same place, which is then renamed.
+run() {
+    mkdir out
+    PARAMLOG_OUTPUT=out/app.log PARAMLOG_DUMP_DIR=out/dumps \
+        "$top_builddir/tests/tool/diff/layers" "$2" "$3"
+    mv out "$1"
+}
+
+# compare STATUS ARGUMENT...: sets $report.
+compare() {
+    local status=0
+    report=$(paramlog diff "${@:2}" 2>&1) || status=$?
+    [[ $status == "$1" ]] || fail "line ${BASH_LINENO[0]}: status $status and '$report'"
+}
+
+run good 1 0
+run pool 4 0
+run bad 3 0.0625
+compare 0 good/app.log pool/app.log
+contains "$report" 'No difference. Lines: 102 same'
+
+compare 1 good/app.log bad/app.log
+contains "$report" 'First difference: changed run_layer output.name=layer3'
+contains "$report" 'run_layer layer=3 data=<address>'
+contains "$report" 'run_frame frame=2'
+contains "$report" 'elements that differ: 1 of 5000, most at [45,7]: 40 -> 40.0625'
+contains "$(grep 'starts here' <<<"$report")" 'layer3 |####################  '
+contains "$report" '99 same, 3 changed, 0 missing, 0 added'
+
+compare 0 --rtol 0.002 good/app.log bad/app.log
+contains "$report" '102 same (3 within the tolerance)'
+compare 1 --rtol 0.001 good/app.log bad/app.log
+
+if paramlog stats <<<'{"ts":"2026-01-01T00:00:00.000000000Z","level":"info","pid":1,"tid":1,"func":"f","caller":"a.c:1","args":{}}' &>/dev/null; then
+    PARAMLOG_FORMAT=json run json 2 0
+    compare 0 good/app.log json/app.log
+fi
+
+same "$(paramlog stats --ignore '*' --csv --sort calls bad/app.log | cut -d, -f1-3 | xargs)" \
+    'function,calls,timed run_layer,60,30 run_frame,6,6'

@@ -1,0 +1,57 @@
+/* Gives each line to the reader, and what it finds to the printers. A line is a condition too. */
+#include "text/escape.h"
+#include "tool/log/condition.h"
+#include "tool/log/print.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static bool is_safe(struct plg_slice text)
+{
+    for (size_t length = 1; text.length && length; text = plg_slice_from(text, length)) {
+        const char c = text.text[0];
+        length = c == '"' || c == '\\' || c == '\n' ? 1 : plg_plain_character(text);
+    }
+    return !text.length;
+}
+
+static void print(const struct plg_entry *entry)
+{
+    static struct plg_buffer out;
+    out.length = 0;
+    plg_append_json(&out, entry);
+#ifdef HAVE_JSON_C
+    /* json-c must accept it, unless brackets nest deeper than the library's can. */
+    static struct plg_buffer back;
+    size_t nesting = 0;
+    for (size_t at = 0; at < out.length; at++) {
+        nesting += out.text[at] == '[' || out.text[at] == '{';
+    }
+    back.length = 0;
+    const bool accepted = plg_json_to_logfmt(&back, plg_contents(&out));
+    assert(accepted || nesting > 60);
+#endif
+    plg_append_tree(&out, entry, false);
+    assert(is_safe(plg_contents(&out)) && is_safe(entry->line) && is_safe(entry->json));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct plg_parser parser = {0};
+    struct plg_condition condition;
+    struct plg_slice rest = {(const char *)data, size}, before = {"", 0};
+    while (rest.length) {
+        const struct plg_slice line = plg_take_until(&rest, '\n');
+        if (plg_parse_line(&parser, line, true) & PLG_FOUND_ENTRY) {
+            print(&parser.entry);
+            if (!plg_parse_condition(&condition, before)) {
+                plg_satisfies(&condition, &parser.entry);
+            }
+        }
+        before = line;
+    }
+    plg_free_parser(&parser);
+    return 0;
+}
