@@ -11,7 +11,7 @@
 #ifndef PARAMLOG_H
 #define PARAMLOG_H
 
-#include <paramlog/detail/split.h>
+#include <paramlog/detail/pp/split.h>
 #include <stddef.h>
 
 #ifndef PARAMLOG_ENABLED

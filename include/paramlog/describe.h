@@ -28,9 +28,9 @@
     1
 #error "paramlog: define one of PARAMLOG_ENUM, _STRUCT, _VIEW and _PRINTER before each inclusion"
 #elif PARAMLOG_ENABLED && defined(__cplusplus)
-#include <paramlog/detail/cxx_describe_one.h>
+#include <paramlog/detail/cxx/describe_one.h>
 #elif PARAMLOG_ENABLED
-#include <paramlog/detail/describe_one.h>
+#include <paramlog/detail/c/describe_one.h>
 #elif defined(PARAMLOG_VIEW)
 PARAMLOG_MENTION_(PARAMLOG_AS_VIEW_, PARAMLOG_VIEW)
 #elif defined(PARAMLOG_PRINTER)

@@ -5,6 +5,6 @@
 need python3
 
 python3 "$top_srcdir/build-aux/generate-macros.py" .
-for table in *.h; do
+for table in */*.h; do
     diff "$table" "$top_srcdir/include/paramlog/detail/$table" || fail "$table is out of date"
 done

@@ -7,7 +7,7 @@
 #pragma GCC system_header
 
 #include <paramlog/detail/check_faults.h>
-#include <paramlog/detail/each_table.h>
+#include <paramlog/detail/pp/each_table.h>
 
 #define PARAMLOG_CONDITION_(all, condition, ...)                                                   \
     PARAMLOG_CHECK_ONE_(PARAMLOG_IF_TRUE_, #condition, #__VA_ARGS__, PARAMLOG_SPREAD_ all)
@@ -91,9 +91,9 @@
 
 /* Each language has its own way to hold operands, and so its own PARAMLOG_IF_ for the rest. */
 #ifdef __cplusplus
-#include <paramlog/detail/cxx_check.h>
+#include <paramlog/detail/cxx/check.h>
 #else
-#include <paramlog/detail/check_operands.h>
+#include <paramlog/detail/c/check.h>
 #endif
 
 #endif

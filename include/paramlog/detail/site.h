@@ -5,7 +5,7 @@
 #pragma GCC system_header
 
 #include <paramlog/detail/abi.h>
-#include <paramlog/detail/each.h>
+#include <paramlog/detail/pp/each.h>
 
 /* A file names its logger with a macro of this name, before or after it includes us. */
 #ifndef PARAMLOG_LOGGER
@@ -72,13 +72,13 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 
 /* Each language has its own PARAMLOG_PASS_ and PARAMLOG_CALL_, and its own way to keep state. */
 #ifdef __cplusplus
-#include <paramlog/detail/cxx_call.h>
-#include <paramlog/detail/cxx_descriptor.h>
-#include <paramlog/detail/cxx_values.h>
+#include <paramlog/detail/cxx/call.h>
+#include <paramlog/detail/cxx/descriptor.h>
+#include <paramlog/detail/cxx/values.h>
 #else
-#include <paramlog/detail/call.h>
-#include <paramlog/detail/descriptor.h>
-#include <paramlog/detail/values.h>
+#include <paramlog/detail/c/call.h>
+#include <paramlog/detail/c/descriptor.h>
+#include <paramlog/detail/c/values.h>
 #define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
     static struct paramlog_site_ name PARAMLOG_TIGHT_ = PARAMLOG_SITE_VALUE_(__func__, __VA_ARGS__)
 #define PARAMLOG_STATIC_COUNTER_(T, name) static T name

@@ -2,12 +2,12 @@
  *
  * Each description takes the next numbered slot, and declares paramlog_s<slot>key, the type that
  * selects it, and paramlog_s<slot>type, an array of its one descriptor. Slot 000 is empty. */
-#ifndef PARAMLOG_DETAIL_SLOTS_H
-#define PARAMLOG_DETAIL_SLOTS_H
+#ifndef PARAMLOG_DETAIL_C_SLOTS_H
+#define PARAMLOG_DETAIL_C_SLOTS_H
 #pragma GCC system_header
 
 #include <paramlog/detail/abi.h>
-#include <paramlog/detail/slot_table.h>
+#include <paramlog/detail/c/slot_table.h>
 
 /* The next free slot. */
 #define PARAMLOG_DIGIT2_ 0

@@ -1,10 +1,10 @@
 /* Counting macro arguments, walking them, and taking wrappers apart. */
-#ifndef PARAMLOG_DETAIL_EACH_H
-#define PARAMLOG_DETAIL_EACH_H
+#ifndef PARAMLOG_DETAIL_PP_EACH_H
+#define PARAMLOG_DETAIL_PP_EACH_H
 #pragma GCC system_header
 
-#include <paramlog/detail/each_table.h>
-#include <paramlog/detail/split.h>
+#include <paramlog/detail/pp/each_table.h>
+#include <paramlog/detail/pp/split.h>
 
 /* clang warns inside the macros of a system header too. */
 #ifdef __clang__

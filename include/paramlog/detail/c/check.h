@@ -1,6 +1,6 @@
 /* The checks in C. Each operand is evaluated into a variable, which is judged and then logged. */
-#ifndef PARAMLOG_DETAIL_CHECK_OPERANDS_H
-#define PARAMLOG_DETAIL_CHECK_OPERANDS_H
+#ifndef PARAMLOG_DETAIL_C_CHECK_H
+#define PARAMLOG_DETAIL_C_CHECK_H
 #pragma GCC system_header
 
 /* The comma lets a bit-field through. */

@@ -1,10 +1,10 @@
 /* The declarations that each form of description expands to in C. `s` is the prefix of its slot,
  * and `last` that of the slot before. */
-#ifndef PARAMLOG_DETAIL_DESCRIPTOR_H
-#define PARAMLOG_DETAIL_DESCRIPTOR_H
+#ifndef PARAMLOG_DETAIL_C_DESCRIPTOR_H
+#define PARAMLOG_DETAIL_C_DESCRIPTOR_H
 #pragma GCC system_header
 
-#include <paramlog/detail/inspect.h>
+#include <paramlog/detail/c/inspect.h>
 
 #define PARAMLOG_BEFORE_(digit) PARAMLOG_PASTE_(PARAMLOG_BEFORE_, digit)
 #define PARAMLOG_DESCRIBE_(form, ...)                                                              \

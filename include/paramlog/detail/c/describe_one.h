@@ -32,7 +32,7 @@ PARAMLOG_DESCRIBE_(PARAMLOG_EMPTY_LINK_, ~)
 PARAMLOG_DESCRIBE_(PARAMLOG_LINK_, ~)
 #endif
 
-#include <paramlog/detail/slot_advance.h>
+#include <paramlog/detail/c/slot_advance.h>
 
 #undef PARAMLOG_LAST_SLOT_
 #if PARAMLOG_DIGIT0_

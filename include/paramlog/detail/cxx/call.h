@@ -4,7 +4,7 @@
 #define PARAMLOG_DETAIL_CXX_CALL_H
 #pragma GCC system_header
 
-#include <paramlog/detail/cxx_values.h>
+#include <paramlog/detail/cxx/values.h>
 
 extern "C++" {
 namespace paramlog_cxx_

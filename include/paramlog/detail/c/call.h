@@ -1,9 +1,9 @@
 /* PARAMLOG_CALL in C. */
-#ifndef PARAMLOG_DETAIL_CALL_H
-#define PARAMLOG_DETAIL_CALL_H
+#ifndef PARAMLOG_DETAIL_C_CALL_H
+#define PARAMLOG_DETAIL_C_CALL_H
 #pragma GCC system_header
 
-#include <paramlog/detail/values.h>
+#include <paramlog/detail/c/values.h>
 
 #define PARAMLOG_CALL_(written, fn, ...)                                                           \
     PARAMLOG_WRAP_CALL_(written, fn, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)

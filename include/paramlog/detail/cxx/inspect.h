@@ -6,7 +6,7 @@
 #define PARAMLOG_DETAIL_CXX_INSPECT_H
 #pragma GCC system_header
 
-#include <paramlog/detail/cxx_traits.h>
+#include <paramlog/detail/cxx/traits.h>
 
 extern "C++" {
 

@@ -1,7 +1,7 @@
 /* PARAMLOG_SPLIT_(m, context, first, rest...) expands to m(context, first, rest...). When there is
  * no rest it passes an empty one, since ISO C wants an argument for every `...`. */
-#ifndef PARAMLOG_DETAIL_SPLIT_H
-#define PARAMLOG_DETAIL_SPLIT_H
+#ifndef PARAMLOG_DETAIL_PP_SPLIT_H
+#define PARAMLOG_DETAIL_PP_SPLIT_H
 #pragma GCC system_header
 
 #define PARAMLOG_SPLIT_(m, context, ...)                                                           \

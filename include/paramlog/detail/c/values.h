@@ -1,10 +1,10 @@
 /* Hands a list of C expressions to the library: a static table of their types, and a frame, which
  * is a struct of their values. Each has a prefix, paramlog_a<i>_, for its declarations. */
-#ifndef PARAMLOG_DETAIL_VALUES_H
-#define PARAMLOG_DETAIL_VALUES_H
+#ifndef PARAMLOG_DETAIL_C_VALUES_H
+#define PARAMLOG_DETAIL_C_VALUES_H
 #pragma GCC system_header
 
-#include <paramlog/detail/inspect.h>
+#include <paramlog/detail/c/inspect.h>
 
 /* C cannot take the address of every value, so values are copied to the stack. One that is larger
  * than this is read in place, and so must be an lvalue. */

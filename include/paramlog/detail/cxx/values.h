@@ -7,8 +7,8 @@
 #define PARAMLOG_DETAIL_CXX_VALUES_H
 #pragma GCC system_header
 
-#include <paramlog/detail/cxx_inspect.h>
-#include <paramlog/detail/each.h>
+#include <paramlog/detail/cxx/inspect.h>
+#include <paramlog/detail/pp/each.h>
 
 extern "C++" {
 namespace paramlog_cxx_

@@ -5,8 +5,8 @@
 #define PARAMLOG_DETAIL_CXX_DESCRIPTOR_H
 #pragma GCC system_header
 
-#include <paramlog/detail/cxx_inspect.h>
-#include <paramlog/detail/each.h>
+#include <paramlog/detail/cxx/inspect.h>
+#include <paramlog/detail/pp/each.h>
 
 #ifdef __cpp_exceptions
 #define PARAMLOG_TRY_ try

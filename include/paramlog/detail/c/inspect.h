@@ -2,13 +2,13 @@
  *
  * Every branch of these macros has to compile for every type, which draws warnings about code that
  * never runs. That is why the macro machinery is marked as a system header. */
-#ifndef PARAMLOG_DETAIL_INSPECT_H
-#define PARAMLOG_DETAIL_INSPECT_H
+#ifndef PARAMLOG_DETAIL_C_INSPECT_H
+#define PARAMLOG_DETAIL_C_INSPECT_H
 #pragma GCC system_header
 
 #include <paramlog/detail/abi.h>
-#include <paramlog/detail/each.h>
-#include <paramlog/detail/slots.h>
+#include <paramlog/detail/c/slots.h>
+#include <paramlog/detail/pp/each.h>
 
 /* Left alone, gcc aligns static tables to 32 bytes. */
 #define PARAMLOG_TIGHT_ __attribute__((__aligned__(sizeof(void *))))
