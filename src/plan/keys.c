@@ -1,6 +1,6 @@
 /* Makes names that are safe in every format, and unique within a line. */
+#include "record/keys.h"
 #include "plan/draft.h"
-#include "render/line.h"
 #include "text/digits.h"
 #include "text/escape.h"
 
@@ -136,7 +136,7 @@ void plg_make_keys_unique(struct plg_draft *d)
         }
     }
     for (uint32_t at = d->layout.own_count; at < count; at++) {
-        if (plg_is_among(name_of(d, d->nodes + at), PLG_OWN_KEYS)) {
+        if (plg_is_reserved_key(name_of(d, d->nodes + at))) {
             rename_node(d, at, "arg.", name_of(d, d->nodes + at), 0);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "os/memory.h"
 #include "plan/draft.h"
+#include "record/keys.h"
 #include "text/digits.h"
 #include "text/escape.h"
 #include "text/hash.h"
@@ -26,10 +27,11 @@ const char *plg_file_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-static void add_head_field(struct plg_draft *d, const char *key, struct plg_slice value, bool json)
+static void add_head_field(struct plg_draft *d, enum plg_key key, struct plg_slice value, bool json)
 {
     static char text[HEAD_VALUE_MAX + 64];
-    char *out = plg_put(plg_put(plg_put(text, json ? ",\"" : " "), key), json ? "\":" : "=");
+    char *out = plg_put_slice(plg_put(text, json ? ",\"" : " "), plg_key_name(key));
+    out = plg_put(out, json ? "\":" : "=");
     out = plg_put_string(out, text + HEAD_VALUE_MAX, value, json);
     plg_draft_text(d, (struct plg_slice){text, (size_t)(out - text)});
 }
@@ -42,16 +44,16 @@ static struct plg_text add_head(struct plg_draft *d, bool json)
     const char *file = plg_file_name(site->file);
     char *end = plg_put_slice(caller, (struct plg_slice){file, strnlen(file, 255)});
     end = plg_put_u64(plg_put(end, ":"), site->line);
-    add_head_field(d, "func", plg_slice_of(site->function), json);
-    add_head_field(d, "caller", (struct plg_slice){caller, (size_t)(end - caller)}, json);
+    add_head_field(d, PLG_KEY_FUNC, plg_slice_of(site->function), json);
+    add_head_field(d, PLG_KEY_CALLER, (struct plg_slice){caller, (size_t)(end - caller)}, json);
     if (site->logger[0]) {
-        add_head_field(d, "logger", plg_slice_of(site->logger), json);
+        add_head_field(d, PLG_KEY_LOGGER, plg_slice_of(site->logger), json);
     }
     if (site->role == PARAMLOG_ROLE_ENTER_ || site->role == PARAMLOG_ROLE_EXIT_) {
-        add_head_field(d, "event",
+        add_head_field(d, PLG_KEY_EVENT,
                        plg_slice_of(site->role == PARAMLOG_ROLE_EXIT_ ? "exit" : "enter"), json);
         if (site->skipped) {
-            add_head_field(d, "call", plg_leading_argument(site), json);
+            add_head_field(d, PLG_KEY_CALL, plg_leading_argument(site), json);
         }
     }
     return (struct plg_text){start, d->layout.text_size - start};
@@ -80,11 +82,11 @@ static void fill_draft(struct plg_draft *d, const struct paramlog_ref_ *site_ref
         return;
     }
 
-    struct plg_slice own_keys = plg_slice_of(!first        ? "msg"
-                                             : site->count ? "span_id span_depth result duration_ns"
-                                                           : "span_id span_depth duration_ns");
-    for (uint32_t i = 0; i < d->layout.own_count; i++) {
-        d->nodes[i].name = plg_draft_text(d, plg_take_until(&own_keys, ' '));
+    const enum plg_key own_keys[] = {first ? PLG_KEY_SPAN_ID : PLG_KEY_MSG, PLG_KEY_SPAN_DEPTH,
+                                     site->count ? PLG_KEY_RESULT : PLG_KEY_DURATION_NS,
+                                     PLG_KEY_DURATION_NS};
+    for (uint32_t i = 0; i < d->layout.own_count && i < sizeof own_keys / sizeof *own_keys; i++) {
+        d->nodes[i].name = plg_draft_text(d, plg_key_name(own_keys[i]));
     }
     plg_name_arguments(d, first);
     plg_make_keys_unique(d);

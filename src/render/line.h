@@ -9,10 +9,6 @@
 #define PLG_LINE_MAX 32768
 #define PLG_LINE_ROOM (PLG_LINE_MAX + PLG_WALK_OVERSHOOT)
 
-/* Any line may have these keys, so no argument or constant field can. */
-#define PLG_OWN_KEYS                                                                               \
-    "ts level pid tid func caller logger event call msg span_id span_depth truncated"
-
 #define PLG_CONSTANTS_MAX 2048
 
 /* The `fields` setting, ready to copy. */

@@ -1,5 +1,6 @@
 #include "render/pretty.h"
 
+#include "record/keys.h"
 #include "text/escape.h"
 
 /* Kept for the escape that passes the limit, the end of its colour and the mark of a cut. */
@@ -27,18 +28,16 @@ struct pretty_field {
 };
 
 /* What goes on a record's first line, in this order. */
-enum { PRETTY_LEVEL = 1, PRETTY_TID = 9, PRETTY_DEPTH = 11, PRETTY_HEAD_COUNT };
-static const struct {
-    const char *key;
+static const struct pretty_head_part {
     const char *colour;
+    enum plg_key key;
     bool labelled;
-} pretty_head[PRETTY_HEAD_COUNT] = {
-    {"ts", PRETTY_FAINT, false},     [PRETTY_LEVEL] = {"level", NULL, false},
-    {"func", PRETTY_BOLD, false},    {"caller", NULL, false},
-    {"event", PRETTY_BOLD, false},   {"call", PRETTY_BOLD, false},
-    {"msg", PRETTY_BOLD, false},     {"logger", PRETTY_FAINT, true},
-    {"pid", PRETTY_FAINT, true},     [PRETTY_TID] = {"tid", PRETTY_FAINT, true},
-    {"span_id", PRETTY_FAINT, true}, [PRETTY_DEPTH] = {"span_depth", PRETTY_FAINT, true}};
+} pretty_head[] = {{PRETTY_FAINT, PLG_KEY_TS, false},     {NULL, PLG_KEY_LEVEL, false},
+                   {PRETTY_BOLD, PLG_KEY_FUNC, false},    {NULL, PLG_KEY_CALLER, false},
+                   {PRETTY_BOLD, PLG_KEY_EVENT, false},   {PRETTY_BOLD, PLG_KEY_CALL, false},
+                   {PRETTY_BOLD, PLG_KEY_MSG, false},     {PRETTY_FAINT, PLG_KEY_LOGGER, true},
+                   {PRETTY_FAINT, PLG_KEY_PID, true},     {PRETTY_FAINT, PLG_KEY_TID, true},
+                   {PRETTY_FAINT, PLG_KEY_SPAN_ID, true}, {PRETTY_FAINT, PLG_KEY_SPAN_DEPTH, true}};
 
 /* False if there is none left. */
 static bool take_pretty_field(struct plg_slice *rest, struct pretty_field *field)
@@ -114,19 +113,16 @@ static size_t count_scopes(struct plg_slice depth)
     return count;
 }
 
-/* Takes the line's own fields off its front. */
+/* Takes the line's own fields off its front, up to the result. `head` is indexed by key. */
 static void take_pretty_head(struct plg_slice *rest, struct pretty_field *head)
 {
     struct pretty_field field;
     for (struct plg_slice after = *rest; take_pretty_field(&after, &field); *rest = after) {
-        int i = 0;
-        while (i < PRETTY_HEAD_COUNT && !plg_equal(field.key, plg_slice_of(pretty_head[i].key))) {
-            i++;
-        }
-        if (i == PRETTY_HEAD_COUNT || head[i].value.length || !field.value.length) {
+        const enum plg_key key = plg_find_key(field.key);
+        if (key >= PLG_KEY_RESULT || head[key].value.length || !field.value.length) {
             return;
         }
-        head[i] = field;
+        head[key] = field;
     }
 }
 
@@ -138,44 +134,27 @@ static struct plg_slice pair_of(struct pretty_field field)
 
 static void add_pretty_head(struct pretty_page *page, const struct pretty_field *head)
 {
-    page->scopes = count_scopes(head[PRETTY_DEPTH].value);
+    page->scopes = count_scopes(head[PLG_KEY_SPAN_DEPTH].value);
     add_markup(page, "| ", page->scopes);
     bool started = false;
-    for (int i = 0; i < PRETTY_HEAD_COUNT; i++) {
-        const struct pretty_field f = head[i];
+    for (size_t i = 0; i < sizeof pretty_head / sizeof *pretty_head; i++) {
+        const struct pretty_head_part part = pretty_head[i];
+        const struct pretty_field f = head[part.key];
         if (f.value.length) {
             add_markup(page, " ", started);
-            add_line_text(page, pretty_head[i].labelled ? pair_of(f) : f.value,
-                          i == PRETTY_LEVEL ? colour_of_level(f.value) : pretty_head[i].colour);
+            add_line_text(page, part.labelled ? pair_of(f) : f.value,
+                          part.key == PLG_KEY_LEVEL ? colour_of_level(f.value) : part.colour);
             started = true;
         }
     }
     add_markup(page, "-", !started);
 }
 
-/* The length of the key's first name, which may be an expression such as f(a.b) or x*0.5. Only
- * plain names can follow it. */
-static size_t root_length(struct plg_slice key)
-{
-    size_t at = key.length;
-    while (at && (plg_is_word(key.text[at - 1]) || key.text[at - 1] == '.')) {
-        at--;
-    }
-    bool in_number = at < key.length && plg_is_digit(key.text[at]);
-    for (; at + 1 < key.length; at++) {
-        if (key.text[at] == '.' && at > 0 && !in_number) {
-            return at;
-        }
-        in_number &= key.text[at] != '.';
-    }
-    return key.length;
-}
-
 /* The length of the key's next name, which starts at `at`. */
 static size_t name_length_at(struct plg_slice key, size_t at)
 {
     struct plg_slice rest = plg_slice_from(key, at);
-    const size_t length = at ? plg_take_until(&rest, '.').length : root_length(key);
+    const size_t length = at ? plg_take_until(&rest, '.').length : plg_first_name_length(key);
     return at + length + 1 < key.length ? length : key.length - at;
 }
 
@@ -332,11 +311,11 @@ char *plg_put_pretty(char *out, struct plg_slice line, bool colour)
 {
     struct pretty_page page = {out, out + PLG_PRETTY_ROOM - PRETTY_ENDING_ROOM, colour, 0};
     line.length -= line.length && line.text[line.length - 1] == '\n';
-    struct pretty_field head[PRETTY_HEAD_COUNT] = {0};
+    struct pretty_field head[PLG_KEY_RESULT] = {0};
     struct pretty_row row;
     take_pretty_head(&line, head);
-    if (head[PRETTY_TID].value.length && find_grid_row(line, &row)) {
-        add_grid_row(&page, &row, head[PRETTY_TID]);
+    if (head[PLG_KEY_TID].value.length && find_grid_row(line, &row)) {
+        add_grid_row(&page, &row, head[PLG_KEY_TID]);
     } else {
         add_pretty_head(&page, head);
         add_tree(&page, line);

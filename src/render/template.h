@@ -1,6 +1,6 @@
-/* A site's records mostly have the same form from call to call: the same list lengths, and the same
- * parts null or absent. So a walk notes the text that it writes between values, and the tags that
- * it meets. A later record with those tags is written from that template, with no walk. */
+/* A site's records mostly have the same structure from call to call: the same list lengths, and the
+ * same parts null or absent. So a walk notes the text that it writes between values, and the tags
+ * that it meets. A later record with those tags is written from that template, with no walk. */
 #ifndef PLG_TEMPLATE_H
 #define PLG_TEMPLATE_H
 
@@ -23,7 +23,7 @@ struct plg_template_piece {
 
 struct plg_template_slot {
     const struct plg_layout *layout;
-    uint32_t variant; /* the style, and the record's size, which tells most forms apart */
+    uint32_t variant; /* the style, and the record's size, which tells most structures apart */
     uint32_t first;
 };
 

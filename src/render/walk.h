@@ -3,6 +3,7 @@
 #define PLG_WALK_H
 
 #include "record/layout.h"
+#include "text/escape.h"
 
 #define PLG_KEY_MAX 1024
 
@@ -24,8 +25,9 @@ struct plg_walk {
     const char *limit;
     struct plg_templates *templates; /* set while the walk is noted for one */
     enum plg_style style;
-    bool stopped;   /* the record or the room ran out; what was written is whole fields */
-    bool shortened; /* a string lost its end */
+    bool stopped;         /* the record or the room ran out; what was written is whole fields */
+    bool shortened;       /* a string lost its end */
+    bool next_is_nonzero; /* the text so far relies on that, so a template has to check it */
     unsigned nesting;
     unsigned budget;   /* bounds the work on a layout whose nodes write nothing */
     size_t key_length; /* logfmt: the names of the enclosing values, each with its dot */
@@ -85,12 +87,14 @@ plg_direct_name(const struct plg_walk *walk, const struct plg_node *node, uint64
     return value < node->count && (uint64_t)names[value].value == value ? names + value : NULL;
 }
 
+/* An enumerator named like another value, such as `scalar`, is quoted, but a list has no quotes. */
 static inline char *plg_put_name(const struct plg_walk *walk, char *out,
                                  const struct plg_enumerator *enumerator)
 {
-    const bool json = walk->style == PLG_STYLE_JSON;
-    out = plg_put_blocks(plg_put_quote_if(out, json), plg_walk_text(walk, enumerator->name));
-    return plg_put_quote_if(out, json);
+    const struct plg_slice name = plg_walk_text(walk, enumerator->name);
+    const bool quoted = walk->style == PLG_STYLE_LOGFMT ? plg_is_value_word(name) && out[-1] == '='
+                                                        : walk->style == PLG_STYLE_JSON;
+    return plg_put_quote_if(plg_put_blocks(plg_put_quote_if(out, quoted), name), quoted);
 }
 
 #endif

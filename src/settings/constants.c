@@ -1,4 +1,5 @@
 /* The `fields` setting: pairs that every line has. */
+#include "record/keys.h"
 #include "settings/settings.h"
 #include "text/escape.h"
 
@@ -73,8 +74,7 @@ const char *plg_parse_constants(const struct plg_setting *setting, void *field,
         if (!has_equals || !is_constant_key(key)) {
             return "a key is up to 64 letters, digits, _ and -, followed by =";
         }
-        if (plg_is_among(key, PLG_OWN_KEYS " args result duration_ns dropped") ||
-            plg_is_among(key, constants->keys)) {
+        if (plg_find_key(key) != PLG_KEY_OTHER || plg_is_among(key, constants->keys)) {
             return "a key is repeated, or is one of the line's own";
         }
         const bool quoted = plg_starts_with(rest, plg_slice_of("\""));

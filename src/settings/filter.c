@@ -42,7 +42,7 @@ const char *plg_parse_filter(const struct plg_setting *setting, void *field, str
 
 static bool glob_matches(struct plg_slice pattern, const char *text)
 {
-    return plg_matches_pattern(pattern, plg_slice_of(text), true);
+    return plg_matches_pattern(pattern, plg_slice_of(text));
 }
 
 /* A file is matched by its path, or by any part of it that starts after a slash. */

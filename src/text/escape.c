@@ -9,8 +9,7 @@ static size_t utf8_length(unsigned char lead)
     return lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
 }
 
-/* The length of the first character, or 0 if it is not UTF-8. */
-static size_t decode_utf8(struct plg_slice text, uint32_t *code)
+size_t plg_decode_utf8(struct plg_slice text, uint32_t *code)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char lead = (unsigned char)text.text[0];
@@ -42,7 +41,7 @@ static bool needs_escape(uint32_t code)
 size_t plg_plain_character(struct plg_slice text)
 {
     uint32_t code;
-    const size_t length = decode_utf8(text, &code);
+    const size_t length = plg_decode_utf8(text, &code);
     return length && !needs_escape(code) ? length : 0;
 }
 
@@ -75,7 +74,7 @@ char *plg_put_escaped(char *out, const char *limit, struct plg_slice text)
 {
     while (text.length && out <= limit) {
         uint32_t code;
-        const size_t length = decode_utf8(text, &code);
+        const size_t length = plg_decode_utf8(text, &code);
         if (!length || needs_escape(code)) {
             out = put_escape(out, length ? code : REPLACEMENT);
         } else if (length == 1) {
@@ -99,8 +98,7 @@ static bool passes_for_another_type(struct plg_slice text)
         }
         return at == text.length;
     }
-    return first == '[' || first == '{' ||
-           (text.length <= 6 && plg_is_among(text, "null true false nan inf scalar"));
+    return first == '[' || first == '{' || plg_is_value_word(text);
 }
 
 static bool needs_quotes(struct plg_slice text)
@@ -116,6 +114,19 @@ static bool needs_quotes(struct plg_slice text)
         text = plg_slice_from(text, length);
     }
     return false;
+}
+
+bool plg_looks_like_address(struct plg_slice text)
+{
+    if (text.length < 3 || text.length > 18 || memcmp(text.text, "0x", 2) != 0) {
+        return false;
+    }
+    size_t at = 2;
+    while (at < text.length &&
+           (plg_is_digit(text.text[at]) || (text.text[at] >= 'a' && text.text[at] <= 'f'))) {
+        at++;
+    }
+    return at == text.length && text.text[2] != '0';
 }
 
 char *plg_put_string(char *out, const char *limit, struct plg_slice text, bool quoted)

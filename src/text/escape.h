@@ -4,6 +4,9 @@
 
 #include "text/slice.h"
 
+/* The length of the first character of a text that is not empty, or 0 if that is not UTF-8. */
+size_t plg_decode_utf8(struct plg_slice text, uint32_t *code);
+
 /* The length of the character at the start of `text`, or 0 if it is invalid or needs an escape. */
 size_t plg_plain_character(struct plg_slice text);
 
@@ -15,5 +18,29 @@ struct plg_slice plg_whole_characters(struct plg_slice text);
 char *plg_put_escaped(char *out, const char *limit, struct plg_slice text);
 /* The second writes a whole value: in quotes if `quoted`, or if logfmt would misread it. */
 char *plg_put_string(char *out, const char *limit, struct plg_slice text, bool quoted);
+
+/* Whether it is spelled as the library spells an address: 0x7f10. */
+bool plg_looks_like_address(struct plg_slice text);
+
+/* JSON has only strings for addresses, so text that looks like one starts with this in place of its
+ * 0. Other readers of JSON see the same string, and the tool sees that it is text. */
+#define PLG_TEXT_ZERO "\\u0030"
+
+/* Whether logfmt has this word for a value that is no text. */
+static inline bool plg_is_value_word(struct plg_slice text)
+{
+    switch (text.length) {
+    case 3:
+        return memcmp(text.text, "nan", 3) == 0 || memcmp(text.text, "inf", 3) == 0;
+    case 4:
+        return memcmp(text.text, "null", 4) == 0 || memcmp(text.text, "true", 4) == 0;
+    case 5:
+        return memcmp(text.text, "false", 5) == 0;
+    case 6:
+        return memcmp(text.text, "scalar", 6) == 0;
+    default:
+        return false;
+    }
+}
 
 #endif

@@ -1,11 +1,11 @@
-/* Wildcard patterns. Brackets are never special: keys, lists and C++ names have them. */
+/* The wildcards of filters and of the tool: * stands for any text, and ? for any byte. Brackets are
+ * never special, since keys, lists and C++ names have them. */
 #ifndef PLG_PATTERN_H
 #define PLG_PATTERN_H
 
 #include "text/slice.h"
 
-/* In a pattern, * stands for any text. With `marks`, ? also stands for any byte. */
-static inline bool plg_matches_pattern(struct plg_slice pattern, struct plg_slice text, bool marks)
+static inline bool plg_matches_pattern(struct plg_slice pattern, struct plg_slice text)
 {
     size_t p = 0, t = 0, after_star = 0, resume = 0;
     while (t < text.length) {
@@ -13,7 +13,7 @@ static inline bool plg_matches_pattern(struct plg_slice pattern, struct plg_slic
             after_star = ++p;
             resume = t;
         } else if (p < pattern.length &&
-                   (pattern.text[p] == text.text[t] || (marks && pattern.text[p] == '?'))) {
+                   (pattern.text[p] == text.text[t] || pattern.text[p] == '?')) {
             p++;
             t++;
         } else if (after_star) {
@@ -29,15 +29,16 @@ static inline bool plg_matches_pattern(struct plg_slice pattern, struct plg_slic
     return p == pattern.length;
 }
 
-/* Whether the pattern, with only * special, matches the key or a start of it that a dot follows. */
+/* Whether the pattern matches the key or a start of it that a dot follows. */
 static inline bool plg_is_at_or_under(struct plg_slice pattern, struct plg_slice key)
 {
-    while (!plg_matches_pattern(pattern, key, false)) {
-        const char *dot = memrchr(key.text, '.', key.length);
-        if (!dot) {
+    while (!plg_matches_pattern(pattern, key)) {
+        while (key.length && key.text[key.length - 1] != '.') {
+            key.length--;
+        }
+        if (!key.length--) {
             return false;
         }
-        key.length = (size_t)(dot - key.text);
     }
     return true;
 }

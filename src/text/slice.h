@@ -57,6 +57,12 @@ static inline bool plg_starts_with(struct plg_slice slice, struct plg_slice star
     return slice.length >= start.length && memcmp(slice.text, start.text, start.length) == 0;
 }
 
+static inline bool plg_ends_with(struct plg_slice slice, const char *end)
+{
+    const size_t length = strlen(end);
+    return slice.length >= length && memcmp(slice.text + slice.length - length, end, length) == 0;
+}
+
 static inline bool plg_equal(struct plg_slice a, struct plg_slice b)
 {
     return a.length == b.length && plg_starts_with(a, b);

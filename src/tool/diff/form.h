@@ -40,10 +40,4 @@ struct plg_slice plg_own_value(const struct plg_entry *entry, const char *key);
 /* Lines that the library says that it dropped before this one. */
 uint64_t plg_dropped_before(const struct plg_entry *entry);
 
-static inline bool plg_ends_with(struct plg_slice slice, const char *end)
-{
-    const size_t length = strlen(end);
-    return slice.length >= length && memcmp(slice.text + slice.length - length, end, length) == 0;
-}
-
 #endif

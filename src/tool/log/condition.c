@@ -150,7 +150,7 @@ static unsigned compare(const struct plg_condition *c, struct plg_field field)
     }
     const bool quoted_literal =
         field.value.text[0] == '"' && plg_is_among(c->value, "null true false");
-    return !quoted_literal && plg_matches_pattern(c->value, text, false) ? PLG_SAME : PLG_UNORDERED;
+    return !quoted_literal && plg_matches_pattern(c->value, text) ? PLG_SAME : PLG_UNORDERED;
 }
 
 bool plg_satisfies(struct plg_condition *c, const struct plg_entry *entry)
@@ -159,7 +159,7 @@ bool plg_satisfies(struct plg_condition *c, const struct plg_entry *entry)
     for (const struct plg_field *f = entry->fields; f < entry->fields + entry->count; f++) {
         /* Keys mostly differ at their ends. */
         if ((last == '*' || last == f->key.text[f->key.length - 1]) &&
-            plg_matches_pattern(c->key, f->key, false)) {
+            plg_matches_pattern(c->key, f->key)) {
             c->key_seen = true;
             if (compare(c, *f) & c->accepted) {
                 return true;
