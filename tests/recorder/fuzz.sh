@@ -6,7 +6,7 @@ need python3
 
 mkdir corpus
 # The first two blocks, with runs of zeros shortened as fuzz.c expects.
-gzip -dc "$top_srcdir/tests/recorder/version1.rec.gz" | python3 -c '
+gzip -dc "$top_srcdir/tests/release/0.1/version1.rec.gz" | python3 -c '
 import re, sys
 data = sys.stdin.buffer.read()[:64 + 2 * 32832].replace(b"\xf5", b"\xf4")
 sys.stdout.buffer.write(re.sub(rb"(?:\0{256})+", lambda run: bytes([0xf5, len(run[0]) // 256]), data))

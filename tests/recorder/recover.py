@@ -170,7 +170,7 @@ def test_a_cut_or_damaged_file_gives_what_is_left():
 
 
 def test_the_sample_of_each_format_version_opens_whole():
-    for sample in sorted(HERE.glob("version*.rec.gz")) or [None]:
+    for sample in sorted(HERE.parent.glob("release/*/version*.rec.gz")) or [None]:
         Path("sample").write_bytes(gzip.decompress(sample.read_bytes()))
         expected = sample.with_name(sample.name.replace("rec.gz", "log")).read_text()
         assert recover("sample")[0] == expected
@@ -184,7 +184,7 @@ def test_any_value_and_the_largest_records_come_back():
                 if "0x" not in line and "truncated" not in line]
 
     for mode in ("async", "recorder"):
-        subprocess.run([BUILD / "tests/core/random_lines"], check=True, stdout=subprocess.DEVNULL,
+        subprocess.run([BUILD / "tests/support/random_lines"], check=True, stdout=subprocess.DEVNULL,
                        env=os.environ | {"PARAMLOG_MODE": mode, "PARAMLOG_OUTPUT": mode,
                                          "LC_ALL": "C"})
     text, messages = recover("recorder")

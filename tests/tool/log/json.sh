@@ -35,7 +35,7 @@ same "$(paramlog show --format=logfmt <<<"$wide"'"i":-17014118346046923173168730
 same "$(paramlog show --format=json <<<"$wide"$'"s":"\xc2\x9b2J"}}')" "$wide"'"s":"\u009b2J"}}'
 
 # Random values. The formats cut long lines at different places; `dims` is a shape by another name.
-log_both random tests/core/random_lines
+log_both random tests/support/random_lines
 paste random.log random.json | grep -av truncated | sed 's/\([."]\)dims\([="]\)/\1shape\2/g' >both
 cut -f 1 both >whole.log
 cut -f 2 both >whole.json

@@ -53,7 +53,7 @@ sed 's/Z level=/+01:00 level=/' app.log >zoned
 gzip <app.log >zipped
 iconv -f UTF-8 -t UTF-16 app.log >wide
 paramlog show app.log >pretty
-gzip -dc "$top_srcdir/tests/recorder/version1.rec.gz" >recorder
+gzip -dc "$top_srcdir/tests/release/0.1/version1.rec.gz" >recorder
 for command in show 'grep a=1' trace; do
     read -ra words <<<"$command"
     refuses 'empty is empty' "${words[@]}" empty
