@@ -1,7 +1,9 @@
 dnl PL_FEATURE(PREFIX, found, needs, feature)
-dnl Defines the conditional HAVE_PREFIX, true if `found` is yes, and adds a line to the summary.
+dnl Defines the conditional HAVE_PREFIX, true if `found` is yes, and the variable WITH_PREFIX, which
+dnl is `found`. Adds a line to the summary.
 AC_DEFUN([PL_FEATURE], [
   AM_CONDITIONAL([HAVE_$1], [test "$2" = yes])
+  AC_SUBST([WITH_$1], [$2])
   AS_IF([test "$2" = yes], [pl_state="on"], [pl_state="off, needs $3"])
   pl_features="$pl_features
   $4: $pl_state"])

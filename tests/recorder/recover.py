@@ -1,6 +1,5 @@
 """mode=recorder and `paramlog recover`, from the outside."""
 
-import gzip
 import json
 import os
 import resource
@@ -11,7 +10,6 @@ from pathlib import Path
 
 from harness import BUILD, acknowledged, counts, last_counts, recover, start, wait_for_lines
 
-HERE = Path(__file__).resolve().parent
 BLOCK = 64 + 32768
 
 
@@ -167,15 +165,6 @@ def test_a_cut_or_damaged_file_gives_what_is_left():
     assert "not a flight recorder" in recover_from(b"ts=1 level=info\n" * 9000, 2)[1]
     assert "format version 2" in recover_from(whole[:8] + b"\2" + whole[9:], 2)[1]
     assert "No such file" in recover("missing", status=2)[1]
-
-
-def test_the_sample_of_each_format_version_opens_whole():
-    for sample in sorted(HERE.parent.glob("release/*/version*.rec.gz")) or [None]:
-        Path("sample").write_bytes(gzip.decompress(sample.read_bytes()))
-        expected = sample.with_name(sample.name.replace("rec.gz", "log")).read_text()
-        assert recover("sample")[0] == expected
-        lines = recover("--format", "json", "sample")[0].splitlines()
-        assert len([json.loads(line) for line in lines]) == expected.count("\n")
 
 
 def test_any_value_and_the_largest_records_come_back():

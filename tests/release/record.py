@@ -1,0 +1,69 @@
+"""Makes the files in 0.1/ with release 0.1 itself, which is commit 6ee6d3f. It is no test.
+
+They must never be made with a later library. With a checkout of that commit, built in OLD/build:
+
+    top_srcdir=OLD top_builddir=OLD/build CC=gcc CXX=g++ CFLAGS= LDFLAGS= \\
+        PYTHONPATH=tests/support python3 tests/release/record.py
+
+version1.rec.gz, which holds more kinds of value, is the sample that came with that release.
+"""
+
+import gzip
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from program import (COMMANDS, FORMATS, LOGS, RECORDED_IN, STORED, build, every_outcome, log,
+                     options_of, tool)
+from support import SOURCE, Scratch
+
+
+def git(*arguments):
+    return subprocess.run(["git", "-C", SOURCE, *arguments], check=True, capture_output=True).stdout
+
+
+def public_names():
+    """Macros and functions from the headers, and settings from the manual's table."""
+    headers = "".join(path.read_text() for path in [SOURCE / "include/paramlog.h",
+                                                    *SOURCE.glob("include/paramlog/*.h")])
+    names = re.findall(r"^#(?:define|undef|ifdef) ((?:PARAMLOG|paramlog|ARM_)\w*)", headers, re.M)
+    names += re.findall(r"^(?:int|void) (paramlog_\w+)\(", headers, re.M)
+    # The manual adds the macros that a user defines.
+    for page in ["macros.md", "describing.md"]:
+        names += re.findall(r"\bPARAMLOG_[A-Z_]+", (SOURCE / "docs" / page).read_text())
+    table = (SOURCE / "docs/settings.md").read_text().split("\n\n")[2]
+    for cell in re.findall(r"^\| (`.*?) \|", table, re.M):
+        keys = re.findall(r"`(\w+)`", cell)
+        names += keys + [key.replace("2", "3") for key in keys]
+    return sorted({name for name in names if not name.endswith(("_", "_H"))})
+
+
+def logged(program, part, **settings):
+    Path("log").unlink(missing_ok=True)
+    assert log(program, part, **settings)
+    return Path("log").read_bytes()
+
+
+assert git("rev-parse", "HEAD").startswith(b"6ee6d3f") and not git("diff", "HEAD")
+(STORED / "include.tar.gz").write_bytes(git("archive", "--format=tar.gz", "-9", "HEAD", "include"))
+(STORED / "names.txt").write_text("".join(f"{name}\n" for name in public_names()))
+(STORED / "options.txt").write_text("".join(
+    f"{command} {option}\n" for command in COMMANDS for option in options_of(command)))
+with Scratch():
+    c, cxx = build("c", SOURCE / "include"), build("c++", SOURCE / "include")
+    (STORED / "settings.txt").write_text(every_outcome(c), "utf-8")
+    os.mkdir(RECORDED_IN)
+    os.chdir(RECORDED_IN)
+    for stored, (language, part) in LOGS.items():
+        for name in FORMATS:
+            lines = logged(cxx if language == "c++" else c, part, format=name)
+            (STORED / f"{stored}.{name}").write_bytes(lines)
+    recording = logged(c, "calls", mode="recorder", recorder_size="1M")
+    (STORED / "calls.rec.gz").write_bytes(gzip.compress(recording, mtime=0))
+    (STORED / "calls.recovered").write_text(tool("recover", "log").stdout, "utf-8")
+    logged(c, "calls", dump_dir="text", dump_format="text")
+    for dumps in ["npy", "text"]:
+        shutil.copytree(dumps, STORED / dumps, dirs_exist_ok=True)
+    shutil.rmtree(RECORDED_IN)

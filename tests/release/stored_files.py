@@ -1,0 +1,96 @@
+"""The logs, dumps and recorder files that release 0.1 wrote open whole with today's tool."""
+
+import csv
+import gzip
+import json
+import os
+from pathlib import Path
+
+from program import LOGS, STORED, build, expect, log, masked, tool
+from support import SOURCE, Scratch, skip_part
+
+
+def output(*arguments):
+    """What a command prints, if it has nothing to warn of."""
+    done = tool(*arguments)
+    assert not done.stderr, (arguments, done.stderr)
+    return done.stdout
+
+
+def check_commands(part, name):
+    """Python's reading of the part's JSON says what each command must find."""
+    path = STORED / f"{part}.{name}"
+    text = path.read_text("utf-8")
+    records = [json.loads(line) for line in (STORED / f"{part}.json").read_bytes().splitlines()]
+    entries = [record for record in records if record.get("event") != "exit"]
+
+    expect(output("show", f"--format={name}", path), text, f"show {path.name}")
+    expect(output("grep", f"--format={name}", "level>=trace", path), text, f"grep {path.name}")
+    if errors := [record for record in records if record["level"] == "error"]:
+        assert output("grep", "level=error", path).count("\n") == len(errors)
+    assert output("show", path).count(" tid=") == len(records)
+
+    rows = csv.DictReader(output("stats", "--csv", path).splitlines())
+    assert sum(int(row["calls"]) for row in rows) == len(entries)
+    events = json.loads(output("trace", path))["traceEvents"]
+    assert sum(event["ph"] in "BXi" for event in events) == len(entries)
+
+
+def check_pretty(part):
+    """A pretty log is for people, and no command reads it. `show` still draws the same trees."""
+    # Unlike the library, `show` indents all that is in a scope.
+    def unindented(text):
+        return "\n".join(line.lstrip("| ") for line in masked(text).split("\n"))
+
+    expect(unindented(output("show", STORED / f"{part}.logfmt")),
+           unindented((STORED / f"{part}.pretty").read_text("utf-8")), f"show {part}.logfmt")
+
+
+def build_with_other_data():
+    """The program, but each tensor's last element is 4 where it was 3."""
+    code = (STORED / "program.c").read_text().replace("3, 3};\n\n", "3, 4};\n\n", 1)
+    Path("other").mkdir()
+    Path("other/program.c").write_text(code.replace("7, 7};", "7, 9};"))
+    return build("c", SOURCE / "include", "other/program.c").rename(Path("other/c").resolve())
+
+
+def check_diff(same, other, name):
+    """Today's run against the stored one. Only a stored dump can tell which element changed."""
+    arguments = ["diff", f"--good-dumps={STORED}/npy", STORED / f"calls.{name}", "log"]
+    with Scratch():
+        assert log(same, "calls", format=name)
+        lines = Path("log").read_bytes().count(b"\n")
+        assert f" {lines} same" in output(*arguments)
+    with Scratch():
+        assert log(other, "calls", format=name)
+        report = tool(*arguments, "--max-count=all", status=1)
+        dumps = len(list((STORED / "npy").iterdir()))
+        assert report.stdout.count("[1,1,0,1]: 3 -> 4") == dumps > 0, report.stdout
+
+
+def check_recorder_files():
+    for sample, expected in [("calls.rec.gz", "calls.recovered"), ("version1.rec.gz", "version1.log")]:
+        Path("sample").write_bytes(gzip.decompress((STORED / sample).read_bytes()))
+        text = (STORED / expected).read_text("utf-8")
+        done = tool("recover", "sample")
+        expect(done.stdout, text, sample)
+        lines = text.count("\n")
+        assert f" {lines} recovered, 0 overwritten, 0 dropped" in done.stderr
+        as_json = tool("recover", "--format=json", "sample").stdout.splitlines()
+        assert len([json.loads(line) for line in as_json]) == lines
+
+
+with Scratch():
+    check_recorder_files()
+    readable = ["logfmt", "json"]
+    if os.environ["with_json_c"] != "yes":
+        skip_part("reading JSON", "json-c")
+        readable.remove("json")
+    for part in LOGS:
+        check_pretty(part)
+        for name in readable:
+            check_commands(part, name)
+    other = build_with_other_data()
+    same = build("c", SOURCE / "include")
+    for name in readable:
+        check_diff(same, other, name)
