@@ -22,4 +22,6 @@ if [[ -e $archive ]]; then
     contains "$symbols" ' T paramlog_set'
     same "$(grep -E ' [A-Z] ' <<<"$symbols" | grep -vE ' (paramlog_|plg_|__|DW\.)')" ""
     (($(grep -c paramlog_this_unit_ <<<"$symbols") <= 1)) || fail "the library's files carry units"
+else
+    skip_part "the archive's names" libparamlog.a
 fi

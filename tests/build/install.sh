@@ -10,4 +10,5 @@ includedir=$(dirname "$(find stage -name paramlog.h)")
 diff -r -x '*.am' "$top_srcdir/include" "$includedir" || fail "the installed headers are not ours"
 
 make -s -C "$top_builddir" uninstall DESTDIR="$PWD/stage"
-same "$(find stage ! -type d)" ""
+left=$(find stage ! -type d)
+same "$left" ""

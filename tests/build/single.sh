@@ -53,7 +53,9 @@ expect_on() {
 
 for compiler in clang gcc; do
     "$compiler" -std=c11 "${strict[@]}" library.c app.c -o app
-    same "$(./app 2>&1)$(nm app | grep -i 'paramlog_\|plg_')" ""
+    ./app >said 2>&1
+    nm app >symbols
+    same "$(<said)$(grep -i 'paramlog_\|plg_' symbols)" ""
     "$compiler" -std=c11 "${strict[@]}" $on -c library.c app.c
     "$compiler" -pthread library.o app.o -o app
     expect_on

@@ -3,18 +3,18 @@
 A block marked `c` or `cpp` is a whole program, built as ./app. A `text` block after it is its output.
 A `console` block is a session: its `$ ` lines run in one directory for the page, with ./app and
 paramlog at hand. In any output, `...` stands for any text within a line, or alone for any
-lines.
+lines. Each command must succeed; to show a failure, a page prints `$?`.
 """
 
 import os
 import re
 import shlex
+import signal
 import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
-SOURCE, BUILD = Path(os.environ["top_srcdir"]), Path(os.environ["top_builddir"])
+from support import BUILD, SOURCE, Scratch, has_cxx, skip_part
+
 BLOCK = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.M | re.S)
 ENVIRONMENT = os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"}
 
@@ -26,17 +26,22 @@ def matches(shown, actual):
     return re.fullmatch(pattern, actual) is not None
 
 
+class Missing(Exception):
+    """What a page needs and this build lacks."""
+
+
 def check_output(command, shown, where):
-    actual = subprocess.run(["bash", "-c", f"ulimit -c 0; {command}"], env=ENVIRONMENT, text=True,
-                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if "not in this build" in actual.stdout:
-        print(f"SKIP: {actual.stdout}")
-        sys.exit(77)
+    actual = subprocess.run(["bash", "-o", "pipefail", "-c", f"ulimit -c 0; {command}"], text=True,
+                            env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert matches(shown, actual.stdout), f"{where}: {command}\n{actual.stdout}is not\n{shown}"
-    return actual.returncode
+    # The end of a pipeline may stop reading early, as `grep -m 1` does.
+    statuses = [0, 128 + signal.SIGPIPE] if " | " in command else [0]
+    assert actual.returncode in statuses, f"{where}: {command}\nexits with {actual.returncode}"
 
 
 def build(language, code):
+    if language == "cpp" and not has_cxx():
+        raise Missing("a C++ compiler")
     compiler = f"{os.environ['CC']} -std=c11" if language == "c" else f"{os.environ['CXX']} -std=c++17"
     Path(f"app.{language}").write_text(code)
     subprocess.run([*shlex.split(f"{compiler} {os.environ['CFLAGS']} {os.environ['LDFLAGS']}"), "-O0",
@@ -52,10 +57,12 @@ def check_page(page):
         if language in ("c", "cpp"):
             build(language, body)
         elif language == "text" and previous in ("c", "cpp"):
-            assert check_output("./app", body, page.name) >= 0
+            check_output("./app", body, page.name)
             checked += 1
         elif language == "console":
             for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", body, re.M):
+                if "paramlog describe" in command and os.environ["with_libdw"] != "yes":
+                    raise Missing("libdw")
                 check_output(command, shown, page.name)
                 checked += 1
         previous = language
@@ -68,8 +75,10 @@ for page in pages:
     for target in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text()):
         assert (page.parent / target).exists(), f"{page.name} links to the missing {target}"
     assert page == pages[0] or f"(docs/{page.name})" in pages[0].read_text(), f"no link to {page.name}"
-    with tempfile.TemporaryDirectory() as directory:
-        os.chdir(directory)
-        total += check_page(page)
+    with Scratch():
+        try:
+            total += check_page(page)
+        except Missing as missing:
+            skip_part(page.name, missing)
 print(total, "outputs are as shown")
 assert total > 0

@@ -14,6 +14,7 @@ PARAMLOG_OUTPUT=log "$network" --threads 3 --frames 2 >results 2>errors
 same "$(<errors)" ""
 if [[ ${gate:?} == off ]]; then
     [[ ! -e log ]] || fail "logging is off, yet there is a log"
+    skip_part "reading the log" --enable-logging
     exit
 fi
 need mlr

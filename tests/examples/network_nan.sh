@@ -7,7 +7,10 @@ unset "${!PARAMLOG_@}"
 
 ! "$network" --nan conv9 2>errors || fail "--nan conv9 was accepted"
 contains "$(<errors)" "no layer is named 'conv9'"
-[[ ${gate:?} == on ]] || exit 0
+if [[ ${gate:?} == off ]]; then
+    echo "SKIP: needs --enable-logging"
+    exit 77
+fi
 
 PARAMLOG_LEVEL=debug "$network" --frames 1 >/dev/null 2>log
 same "$(grep -c 'output.nan=0 ' log)" 8

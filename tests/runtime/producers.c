@@ -269,6 +269,7 @@ START_TEST(short_lived_threads_take_bounded_memory_and_lose_no_line)
         seen[number] = true;
     }
     ck_assert_int_eq(count, SHORT_THREADS);
+    MEMORY_WAS_MEASURED
 }
 
 enum { LARGEST = 1100 << 10 };

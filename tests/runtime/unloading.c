@@ -122,6 +122,7 @@ START_TEST(a_plugin_loaded_again_and_again_leaks_nothing)
     cycled = SHARING;
     run(cycle);
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 3 * CYCLES);
+    MEMORY_WAS_MEASURED
 }
 
 START_TEST(an_embedded_copy_leaves_no_memory_file_key_thread_or_handler)
@@ -130,6 +131,7 @@ START_TEST(an_embedded_copy_leaves_no_memory_file_key_thread_or_handler)
     cycled = EMBEDDING;
     expect_end(start(cycle_and_crash), -SIGABRT);
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 3 * CYCLES);
+    MEMORY_WAS_MEASURED
 }
 
 static void reload_recorder(void)

@@ -6,7 +6,9 @@ source "${top_srcdir:?}/tests/support/common.sh"
 mkdir -m 777 open
 cp "$top_builddir/tests/support/one_line" open/program
 cd open
-if ! { chown 65534 program && chmod u+s program && [[ $(./program 2>&1) == *set_uid=1 ]]; }; then
+# `id` tells whether set-uid works here, so that a library that logs nothing fails, and is not skipped.
+cp "$(command -v id)" ../id
+if ! { chown 65534 program ../id && chmod u+s program ../id && [[ $(../id -u) == 65534 ]]; }; then
     echo "SKIP: needs root, and a file system that honours set-uid"
     exit 77
 fi

@@ -317,6 +317,7 @@ static void flood_pipe(void)
 START_TEST(with_drop_a_stalled_reader_costs_only_counted_lines)
 {
     expect_exit_past_stall(flood_pipe);
+    MEMORY_WAS_MEASURED
 }
 
 START_TEST(with_drop_a_long_line_does_not_hang_in_a_full_pipe)

@@ -12,6 +12,11 @@ fail() {
     exit 1
 }
 
+# skip_part PART NEEDS: says that a part did not run. It counts as a skip, and the test goes on.
+skip_part() {
+    echo "SKIP: $1 needs $2"
+}
+
 # need PROGRAM...: skips the test if one is missing.
 need() {
     local program

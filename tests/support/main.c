@@ -4,9 +4,20 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
+enum { EXIT_SKIPPED = 77 };
+
 static char root[4096];
+static int *skipped; /* shared with the process that Check forks for each test */
+
+void count_as_skipped(const char *needs)
+{
+    printf("SKIP: %s needs %s\n", tcase_name(), needs);
+    ck_assert_int_eq(fflush(stdout), 0);
+    ++*skipped;
+}
 
 static void enter_new_directory(void)
 {
@@ -50,6 +61,12 @@ uint64_t next_random(uint64_t *state)
 
 int main(void)
 {
+    skipped =
+        mmap(NULL, sizeof *skipped, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (skipped == MAP_FAILED) {
+        perror("mmap");
+        return EXIT_FAILURE;
+    }
     const char *temporary = getenv("TMPDIR");
     (void)snprintf(root, sizeof root, "%s/paramlog-XXXXXX", temporary ? temporary : "/tmp");
     if (!mkdtemp(root)) {
@@ -60,7 +77,9 @@ int main(void)
     SRunner *runner = srunner_create(test_suite());
     srunner_run_all(runner, CK_ENV);
     const int failed = srunner_ntests_failed(runner);
+    const int passed = srunner_ntests_run(runner) - failed - *skipped;
+    printf("%d passed, %d failed, %d skipped\n", passed, failed, *skipped);
     srunner_free(runner);
     nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return failed ? EXIT_FAILURE : passed ? EXIT_SUCCESS : EXIT_SKIPPED;
 }

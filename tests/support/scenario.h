@@ -70,12 +70,15 @@ Suite *moded_suite(const char *name, const struct moded_test *tests);
     }
 bool mode_is(const char *mode);
 
-/* Ends the test, and says so, unless the condition holds. */
+/* Ends the test as skipped, unless the condition holds. */
 #define SKIP_UNLESS(condition, why)                                                                \
     if (!(condition)) {                                                                            \
-        printf("SKIP: %s: needs %s\n", tcase_name(), why);                                         \
+        count_as_skipped(why);                                                                     \
         return;                                                                                    \
     }
+
+/* Ends a test whose scenario leaves out its bound on memory in an instrumented build. */
+#define MEMORY_WAS_MEASURED SKIP_UNLESS(!INSTRUMENTED, "a plain build for its bound on memory")
 
 /* A source is a sequence of numbered lines, which one thread at a time adds to. */
 enum { SOURCES = 64 };

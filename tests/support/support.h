@@ -12,6 +12,9 @@ extern "C" {
 /* Each program defines this. */
 Suite *test_suite(void);
 
+/* Check has no skips: call this, and return from the test. A suite with no pass is a skip. */
+void count_as_skipped(const char *needs);
+
 /* An empty case, whose tests each get their directory and LOG_FILE. */
 TCase *case_of(const char *name);
 

@@ -16,12 +16,15 @@ if "${c[@]}" -include dlpack/dlpack.h -E -x c /dev/null >/dev/null 2>&1; then
     keys+=' dl managed'
     errors+=' cuda.error="the data is on a device, and there is no map hook"'
     errors+=' lanes.error="the element type is unknown"'
+else
+    skip_part "DLPack's tensors" dlpack/dlpack.h
 fi
 
 try() {
     "$@" "${flags[@]}" -o off
     ./off || fail "$1: an argument was evaluated with the gate off"
-    ! nm off | grep -P 'paramlog(?!_tensor)' || fail "$1: a symbol is left with the gate off"
+    nm off >symbols
+    ! grep -P 'paramlog(?!_tensor)' symbols || fail "$1: a symbol is left with the gate off"
 
     "$@" "${flags[@]}" -DPARAMLOG_ENABLED=1 -L"$top_builddir/.libs" -lparamlog -o on
     LD_LIBRARY_PATH=$top_builddir/.libs ./on 2>log || fail "$1: a view did not run exactly once"

@@ -13,11 +13,12 @@ Booleans cannot, so each line is logged in several rounds, and each boolean has 
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from support import has_cxx, skip_part
 
 ROUNDS = 5
 SOURCE, BUILD = os.environ["top_srcdir"], os.environ["top_builddir"]
@@ -279,9 +280,8 @@ def main():
     blanks = [blank_case(kind) for kind in kinds]
     check(f"{os.environ['CC']} -std=c11",
           calls + blanks + [passing_case(kind) for kind in kinds] + [enum_case(e) for e in ENUMS])
-    if not shutil.which(shlex.split(os.environ["CXX"])[0]):
-        print("SKIP: C passed, and the rest needs a C++ compiler")
-        sys.exit(77)
+    if not has_cxx():
+        return skip_part("the catalogue in C++", "a C++ compiler")
     check(f"{os.environ['CXX']} -std=c++17 -x c++", calls + blanks)
 
 

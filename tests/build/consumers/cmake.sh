@@ -16,6 +16,8 @@ if [[ -e $libdir/libparamlog.a ]]; then
     cmake --build build --target app-on
     expect_on build/app-on
     expect_self_contained build/app-on
+else
+    skip_part "static linking" libparamlog.a
 fi
 
 sed -i 's/paramlog 0.1/paramlog 999/' CMakeLists.txt

@@ -35,7 +35,9 @@ expect_on() {
 
 # expect_self_contained PROGRAM
 expect_self_contained() {
-    [[ $(readelf --dynamic "$1") != *'[libparamlog'* ]] || fail "$1 needs libparamlog.so"
+    local dynamic
+    dynamic=$(readelf --dynamic "$1")
+    [[ $dynamic != *'[libparamlog'* ]] || fail "$1 needs libparamlog.so"
 }
 
 # expect_off PROGRAM

@@ -7,7 +7,8 @@ CFLAGS+=' -std=c11 -Wall -Wextra -Wpedantic -Werror'
 
 make
 expect_off ./app
-same "$(pkg-config --libs paramlog-off | tr -d ' ')" ""
+libs=$(pkg-config --libs paramlog-off)
+same "${libs// /}" ""
 
 make --always-make LOGGING=on
 expect_on ./app
