@@ -21,7 +21,8 @@ static int add(int a, int b)
 START_TEST(no_arguments_give_a_line_that_names_the_place)
 {
     char expected[256];
-    snprintf(expected, sizeof expected, " func=%s caller=lists.c:%d\n", __func__, __LINE__ + 1);
+    snprintf(expected, sizeof expected, " func=%s caller=argument_keys.c:%d\n", __func__,
+             __LINE__ + 1);
     PARAMLOG();
     ck_assert_pstr_eq(strstr(new_lines(), " func="), expected);
     PARAMLOG_AT(PARAMLOG_WARN);
