@@ -23,7 +23,7 @@ START_TEST(lines_go_to_stderr_at_once_by_default)
     PARAMLOG(1);
     snprintf(expected, sizeof expected,
              "Z level=info pid=%d tid=%d func=%s caller=destinations.c:%d", getpid(), getpid(),
-             "lines_go_to_stderr_at_once_by_default_fn", __LINE__ - 2);
+             "lines_go_to_stderr_at_once_by_default_fn", __LINE__ - 3);
     ck_assert_mem_eq(file_text("stderr") + strlen("ts=2026-12-25T09:47:15.419147123"), expected,
                      strlen(expected));
 }
