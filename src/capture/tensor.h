@@ -3,17 +3,13 @@
 #ifndef PLG_CAPTURE_TENSOR_H
 #define PLG_CAPTURE_TENSOR_H
 
-#include "capture/capture.h"
+#include "record/steps.h"
 
 #include <paramlog/tensor.h>
+#include <stdbool.h>
 #include <string.h>
 
 #define PLG_TENSOR_ROOM 128
-#define PLG_TENSOR_GUARDS_MAX 8
-
-/* If the steps from `first` are those of a tensor's info, turns that one into PLG_TENSOR. It goes
- * by what the steps do, so it is right for any type that has them. */
-void plg_shorten_tensor(struct plg_step *first);
 
 /* It may be a packed member, or another type with the same steps. */
 struct __attribute__((may_alias, packed)) plg_any_info {

@@ -1,9 +1,6 @@
 #include "os/clock.h"
 
-#include <fcntl.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
+#include "os/os.h"
 
 #define SEGMENT_NS ((uint64_t)1 << 24)
 /* A pair of readings further apart than this was interrupted. */
@@ -15,54 +12,27 @@ static atomic_bool counter_is_fit;
 /* The previous reading of both clocks. Whoever made the version odd owns it. */
 static uint64_t sampled_tick, sampled_ns;
 
-static uint64_t read_clock(clockid_t clock)
-{
-    struct timespec time = {0, 0};
-    clock_gettime(clock, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
-uint64_t plg_steady_ns(void)
-{
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-/* The kernel withdraws a counter that stops, changes rate or differs between processors. */
-static bool kernel_trusts_counter(void)
-{
-    char names[256] = "";
-    const int fd = open("/sys/devices/system/clocksource/clocksource0/available_clocksource",
-                        O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        return false;
-    }
-    const bool readable = read(fd, names + 1, sizeof names - 2) > 0;
-    close(fd);
-    names[0] = ' ';
-    return readable && (strstr(names, " tsc ") || strstr(names, " arch_sys_counter "));
-}
-
 /* Relaxed: no thread reads the clock yet. */
 void plg_start_clock(void)
 {
     sampled_ns = 0;
     atomic_store_explicit(&plg_segment.ticks, 0, memory_order_relaxed);
     atomic_store_explicit(&plg_segment.version, 0, memory_order_relaxed);
-    atomic_store_explicit(&counter_is_fit, plg_ticks(true) != 0 && kernel_trusts_counter(),
+    atomic_store_explicit(&counter_is_fit, plg_ticks(true) != 0 && plg_os_trusts_counter(),
                           memory_order_relaxed);
 }
 
 /* Release pairs with plg_now_from_counter: who sees a new value sees the odd version too. */
 static void start_segment(void)
 {
-    const uint64_t before = plg_steady_ns();
+    const uint64_t before = plg_os_steady_ns();
     uint64_t ns = before - sampled_ns;
     if (sampled_ns && ns < SEGMENT_NS / 2) {
         return;
     }
-    const uint64_t now = read_clock(CLOCK_REALTIME);
+    const uint64_t now = plg_os_time_ns();
     const uint64_t tick = plg_ticks(true);
-    if (plg_steady_ns() - before > SAMPLE_NS) {
+    if (plg_os_steady_ns() - before > SAMPLE_NS) {
         return;
     }
     uint64_t ticks = sampled_ns && tick > sampled_tick ? tick - sampled_tick : 0;
@@ -87,7 +57,7 @@ static void start_segment(void)
 uint64_t plg_now_from_system(void)
 {
     if (!atomic_load_explicit(&counter_is_fit, memory_order_relaxed)) {
-        return read_clock(CLOCK_REALTIME);
+        return plg_os_time_ns();
     }
     /* Acquire and release pass the samples from one owner to the next. No thread waits here. */
     unsigned version = atomic_load_explicit(&plg_segment.version, memory_order_relaxed) & ~1U;
@@ -97,7 +67,7 @@ uint64_t plg_now_from_system(void)
         atomic_store_explicit(&plg_segment.version, version + 2, memory_order_release);
     }
     /* The counter lags, so mixing the two within a segment would put threads out of turn. */
-    const uint64_t system = read_clock(CLOCK_REALTIME);
+    const uint64_t system = plg_os_time_ns();
     uint64_t ns;
     return plg_now_from_counter(&ns, true) ? ns : system;
 }

@@ -20,7 +20,6 @@ extern __attribute__((visibility("hidden"))) struct plg_segment plg_segment;
 
 /* Decides whether to use the counter. Also mends the segment in a forked child. */
 void plg_start_clock(void);
-uint64_t plg_steady_ns(void);
 uint64_t plg_now_from_system(void);
 
 /* `in_turn` keeps the reading from running ahead of a lock that the caller has just taken. That

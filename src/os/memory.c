@@ -1,13 +1,12 @@
 #include "os/memory.h"
 
-#include <stdatomic.h>
-#include <sys/mman.h>
+#include "os/os.h"
 
 #define KEEP_BLOCK ((size_t)256 << 10)
 #define LEDGER_ENTRIES 255
 
-/* Every mapping has an entry, which a thread claims without a lock. Acquire and release pass an
- * entry from one owner to the next, and publish a new page. */
+/* Every mapping has an entry, so that plg_unmap_all finds it. A thread claims one without a lock.
+ * Acquire and release pass an entry from one owner to the next, and publish a new page. */
 struct ledger {
     _Atomic(struct ledger *) next;
     struct {
@@ -17,12 +16,6 @@ struct ledger {
 };
 static struct ledger first_ledger;
 
-void *plg_map_for_good(size_t size)
-{
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return memory == MAP_FAILED ? NULL : memory;
-}
-
 static struct ledger *next_ledger(struct ledger *ledger)
 {
     return atomic_load_explicit(&ledger->next, memory_order_acquire);
@@ -30,10 +23,10 @@ static struct ledger *next_ledger(struct ledger *ledger)
 
 static void add_ledger(struct ledger *last)
 {
-    struct ledger *none = NULL, *fresh = plg_map_for_good(sizeof *fresh);
+    struct ledger *none = NULL, *fresh = plg_os_map(sizeof *fresh);
     if (fresh && !atomic_compare_exchange_strong_explicit(
                      &last->next, &none, fresh, memory_order_release, memory_order_relaxed)) {
-        munmap(fresh, sizeof *fresh);
+        plg_os_unmap(fresh, sizeof *fresh);
     }
 }
 
@@ -58,7 +51,7 @@ static size_t *replace_entry(void *from, void *to)
 
 void *plg_map(size_t size)
 {
-    void *memory = plg_map_for_good(size);
+    void *memory = plg_os_map(size);
     size_t *noted_size = memory ? replace_entry(NULL, memory) : NULL;
     if (noted_size) {
         *noted_size = size;
@@ -69,7 +62,7 @@ void *plg_map(size_t size)
 void plg_unmap(void *memory, size_t size)
 {
     replace_entry(memory, NULL);
-    munmap(memory, size);
+    plg_os_unmap(memory, size);
 }
 
 void plg_unmap_all(void)
@@ -78,12 +71,12 @@ void plg_unmap_all(void)
         for (int i = 0; i < LEDGER_ENTRIES; i++) {
             void *memory = atomic_load_explicit(&ledger->entries[i].memory, memory_order_acquire);
             if (memory) {
-                munmap(memory, ledger->entries[i].size);
+                plg_os_unmap(memory, ledger->entries[i].size);
             }
         }
         next = next_ledger(ledger);
         if (ledger != &first_ledger) {
-            munmap(ledger, sizeof *ledger);
+            plg_os_unmap(ledger, sizeof *ledger);
         }
     }
 }

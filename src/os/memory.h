@@ -1,5 +1,5 @@
-/* Memory straight from the kernel. The host's allocator may be the thing that is being debugged,
- * and is out of reach in a signal handler. */
+/* The library's memory, straight from the system. The host's allocator may be the thing that is
+ * being debugged, and is out of reach in a signal handler. */
 #ifndef PLG_MEMORY_H
 #define PLG_MEMORY_H
 
@@ -26,9 +26,6 @@ void plg_give_back(struct plg_spares *spares, void *area, size_t size);
 
 /* Gives back all of the above. Nothing of the library may run from then on. */
 void plg_unmap_all(void);
-
-/* Like plg_map, but it outlasts the library. */
-void *plg_map_for_good(size_t size);
 
 /* For a writer that has just filled `size` bytes at `place` and goes on from there: asks now for
  * the memory that it will soon need. That is cold, or in another core's cache, and stores would

@@ -1,5 +1,4 @@
-/* Splits the stringified arguments of a site. */
-#include "plan/draft.h"
+#include "plan/arguments.h"
 
 /* What every wrapper expands to, before its parts; see <paramlog/detail/each.h>. */
 #define WRAPPER_MARK "()()()()()()("

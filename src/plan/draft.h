@@ -4,8 +4,8 @@
 #ifndef PLG_DRAFT_H
 #define PLG_DRAFT_H
 
-#include "capture/capture.h"
 #include "record/layout.h"
+#include "record/steps.h"
 
 #include <paramlog/detail/abi.h>
 
@@ -40,21 +40,8 @@ struct plg_draft {
     char text[PLG_DRAFT_TEXT];
 };
 
-/* Makes a node for each of `count` values, and for all that they reach. */
-void plg_draft_nodes(struct plg_draft *draft, const struct paramlog_ref_ *const *refs,
-                     uint32_t count);
-
-/* Names the arguments after their text. The site's values are the nodes from `first`. */
-void plg_name_arguments(struct plg_draft *draft, uint32_t first);
-void plg_make_keys_unique(struct plg_draft *draft);
-
-void plg_draft_steps(struct plg_draft *draft);
-
 /* Adds text as it is, or as a name: with what a key may not hold replaced. */
 struct plg_text plg_draft_text(struct plg_draft *draft, struct plg_slice text);
 struct plg_text plg_draft_name(struct plg_draft *draft, struct plg_slice text);
-
-/* The item that comes before the values: the function of a wrapped call. */
-struct plg_slice plg_leading_argument(const struct paramlog_site_ *site);
 
 #endif

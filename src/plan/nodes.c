@@ -1,8 +1,8 @@
 /* Turns the descriptors of a site into nodes. The fields of a type are made once and shared, so
  * cycles end. The list of nodes is its own work queue, so the stack stays small. */
+#include "plan/nodes.h"
+
 #include "os/memory.h"
-#include "plan/draft.h"
-#include "plan/plan.h"
 
 static uint32_t add_nodes(struct plg_draft *d, uint32_t count)
 {

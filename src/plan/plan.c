@@ -1,7 +1,10 @@
 #include "plan/plan.h"
 
 #include "os/memory.h"
-#include "plan/draft.h"
+#include "plan/arguments.h"
+#include "plan/keys.h"
+#include "plan/nodes.h"
+#include "plan/steps.h"
 #include "record/keys.h"
 #include "text/digits.h"
 #include "text/escape.h"

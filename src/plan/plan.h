@@ -4,8 +4,8 @@
 #ifndef PLG_PLAN_H
 #define PLG_PLAN_H
 
-#include "capture/capture.h"
 #include "record/layout.h"
+#include "record/steps.h"
 
 #include <paramlog/detail/abi.h>
 
@@ -14,7 +14,7 @@ struct plg_plan {
     uint32_t size;
     const struct plg_layout *layout;
     struct plg_plan *same_hash;
-    _Atomic(_Atomic uint64_t *) seen; /* see seen.c */
+    _Atomic(_Atomic uint64_t *) seen; /* see runtime/seen.h */
     _Atomic(const void *) defined_in; /* the last recorder that was given the layout */
     struct plg_step steps[];          /* the layout follows them */
 };
@@ -28,14 +28,6 @@ struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct p
 
 /* The id must have come from a plan. */
 const struct plg_plan *plg_plan_by_id(uint32_t id);
-
-/* Whether the site has yet to log the record's values, which it then remembers. */
-bool plg_is_new(struct plg_plan *plan, const struct paramlog_site_ *site,
-                const struct plg_record *record);
-
-/* A field's description. If it was waiting for one, that is the first later one that fits. */
-const struct paramlog_type_ *plg_field_type(const struct paramlog_site_ *site,
-                                            const struct paramlog_field_ *field);
 
 const char *plg_file_name(const char *path);
 

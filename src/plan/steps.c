@@ -1,7 +1,10 @@
 /* Works out the steps that capture a draft's nodes. Structs held by value are inlined, and
  * neighbouring fields become one copy. What is behind a pointer gets a routine of its own. */
-#include "capture/tensor.h"
-#include "plan/draft.h"
+#include "plan/steps.h"
+
+#include "plan/shortcut.h"
+
+#include <paramlog/tensor.h>
 
 struct routine {
     struct plg_draft *draft;

@@ -1,29 +1,26 @@
 #include "queue/lane.h"
 
-#include "os/memory.h"
+#include "os/os.h"
 
 static _Atomic(struct plg_lane *) lanes;
 
 atomic_uint plg_lane_count;
 
-/* Acquire pairs with the release in add_lane. */
+/* Acquire pairs with the release in plg_add_lane. */
 struct plg_lane *plg_first_lane(void)
 {
     return atomic_load_explicit(&lanes, memory_order_acquire);
 }
 
-static struct plg_lane *add_lane(void)
+void plg_add_lane(struct plg_lane *lane)
 {
-    struct plg_lane *lane = plg_map(sizeof *lane);
-    if (lane) {
-        plg_ring_reset(&lane->ring);
-        atomic_init(&lane->taken, true);
-        lane->next = plg_first_lane();
-        while (!atomic_compare_exchange_weak_explicit(&lanes, &lane->next, lane,
-                                                      memory_order_release, memory_order_relaxed)) {
-        }
+    plg_ring_reset(&lane->ring);
+    atomic_init(&lane->taken, true);
+    lane->next = plg_first_lane();
+    while (!atomic_compare_exchange_weak_explicit(&lanes, &lane->next, lane, memory_order_release,
+                                                  memory_order_relaxed)) {
     }
-    return lane;
+    atomic_fetch_add_explicit(&plg_lane_count, 1, memory_order_seq_cst);
 }
 
 /* Acquire pairs with plg_return_lane, and passes on the producer's side of the ring. */
@@ -34,7 +31,6 @@ struct plg_lane *plg_take_lane(void)
                     atomic_exchange_explicit(&lane->taken, true, memory_order_acquire))) {
         lane = lane->next;
     }
-    lane = lane ? lane : add_lane();
     atomic_fetch_add_explicit(&plg_lane_count, lane != NULL, memory_order_seq_cst);
     return lane;
 }
@@ -43,6 +39,29 @@ void plg_return_lane(struct plg_lane *lane)
 {
     atomic_store_explicit(&lane->taken, false, memory_order_release);
     atomic_fetch_sub_explicit(&plg_lane_count, 1, memory_order_seq_cst);
+}
+
+void plg_free_room(struct plg_lane *lane)
+{
+    plg_ring_free(&lane->ring);
+    /* Waking a producer for less room would only put it back to sleep. It also wakes by itself, so
+     * relaxed will do. */
+    if (atomic_load_explicit(&lane->wants_room, memory_order_relaxed) &&
+        plg_ring_head(&lane->ring) - lane->ring.read <= PLG_RING_SIZE / 2) {
+        atomic_store_explicit(&lane->wants_room, 0, memory_order_relaxed);
+        plg_os_wake(&lane->wants_room);
+    }
+}
+
+/* Relaxed: it is a hint. */
+bool plg_has_backlog(void)
+{
+    struct plg_lane *lane = plg_first_lane();
+    while (lane && plg_ring_head(&lane->ring) ==
+                       atomic_load_explicit(&lane->ring.tail, memory_order_relaxed)) {
+        lane = lane->next;
+    }
+    return lane != NULL;
 }
 
 /* Relaxed: the child has one thread. */

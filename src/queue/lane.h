@@ -1,36 +1,29 @@
-/* A lane is the memory that one thread logs through. When the thread ends, the next one takes the
- * lane over, with whatever is still in its ring. */
+/* A lane is a ring and its place among all the others. One thread logs through it. When the thread
+ * ends, the next one takes the lane over, with whatever is still in its ring. */
 #ifndef PLG_LANE_H
 #define PLG_LANE_H
 
-#include "capture/capture.h"
 #include "queue/ring.h"
-#include "recorder/recorder.h"
-
-#define PLG_SIGNAL_STACK_SIZE ((size_t)256 << 10)
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each side has its own cache lines */
 struct plg_lane {
-    /* First, so that a handler that overruns it does not run into the ring. */
-    unsigned char signal_stack[PLG_SIGNAL_STACK_SIZE];
-    _Alignas(64) unsigned char scratch[PLG_SCRATCH_SIZE];
-    char message[PLG_TEXT_MAX + 2]; /* PARAMLOG_PRINTF's */
-
     _Alignas(128) struct plg_lane *next;
     atomic_bool taken;
     atomic_uint wants_room; /* its producer sleeps on this */
     unsigned look_at;       /* the use of the ring above which its producer looks at the tail */
-    struct plg_recorder_ring recorded;
 
-    /* The consumer's, during one drain. */
+    /* The consumer's, during one merge. */
     _Alignas(128) struct plg_lane *later;
-    unsigned due, limit;
+    unsigned due;   /* the bytes that must still come out in this merge */
+    unsigned limit; /* the end of the records that may */
 
     struct plg_spsc_ring ring;
 };
 
-/* A free lane or a new one; NULL if memory has run out. Never waits. */
+/* A lane that no thread has, or NULL. Never waits. */
 struct plg_lane *plg_take_lane(void);
+/* Adds a lane in zeroed memory that is never freed. The caller has then taken it. */
+void plg_add_lane(struct plg_lane *lane);
 void plg_return_lane(struct plg_lane *lane);
 
 /* Lanes are only ever added, at the front. */
@@ -44,6 +37,18 @@ static inline unsigned plg_lanes_taken(void)
 {
     return atomic_load_explicit(&plg_lane_count, memory_order_seq_cst);
 }
+
+/* Consumer: the first record that it has not read. */
+static inline const struct plg_record *plg_next_record(struct plg_lane *lane)
+{
+    return plg_ring_at(&lane->ring, lane->ring.read);
+}
+
+/* Consumer: frees the room of the records that it has read, and wakes a producer that waits. */
+void plg_free_room(struct plg_lane *lane);
+
+/* Whether some lane has records that are not yet written. Any thread may ask. */
+bool plg_has_backlog(void);
 
 /* In a forked child: empties every lane, and frees all but `kept`, which may be NULL. */
 void plg_reset_lanes(struct plg_lane *kept);

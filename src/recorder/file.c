@@ -1,27 +1,24 @@
 #include "recorder/file.h"
 
-#include "settings/path.h"
-#include "sink/signals.h"
-#include "sink/streams.h"
+#include "os/os.h"
 #include "text/digits.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define FILES_KEPT 4
-#define LINKS_FOLLOWED 40
-/* From the kernel's ABI, 5.14 and later. */
-#define ADVISE_POPULATE_WRITE 23
 
-static bool read_file_header(int fd, struct plg_file_header *header)
+enum file_start { FILE_EMPTY, FILE_OF_RECORDER, FILE_OF_OTHER };
+
+static enum file_start read_file_start(int fd, struct plg_file_header *header)
 {
-    return pread(fd, header, sizeof *header, 0) == sizeof *header &&
-           memcmp(header->magic, PLG_FILE_MAGIC, sizeof header->magic) == 0;
+    size_t got = 0;
+    if (!plg_os_identify(fd).regular || plg_os_read_start(fd, header, sizeof *header, &got) != 0) {
+        return FILE_OF_OTHER;
+    }
+    if (got == sizeof *header && memcmp(header->magic, PLG_FILE_MAGIC, sizeof header->magic) == 0) {
+        return FILE_OF_RECORDER;
+    }
+    return got ? FILE_OF_OTHER : FILE_EMPTY;
 }
 
 static const char *numbered(char *name, const char *path, unsigned number)
@@ -35,12 +32,13 @@ enum standing { STANDING_SPARE, STANDING_CRASHED, STANDING_FOREIGN };
 static enum standing standing_of(const char *path)
 {
     struct plg_file_header header;
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (fd < 0) {
-        return errno == ENOENT ? STANDING_SPARE : STANDING_FOREIGN;
+    int fd;
+    const int error = plg_os_open(path, PLG_OS_READ, &fd);
+    if (error) {
+        return error == ENOENT ? STANDING_SPARE : STANDING_FOREIGN;
     }
-    const bool ours = read_file_header(fd, &header);
-    close(fd);
+    const bool ours = read_file_start(fd, &header) == FILE_OF_RECORDER;
+    plg_os_close(fd);
     return !ours ? STANDING_FOREIGN : header.exited ? STANDING_SPARE : STANDING_CRASHED;
 }
 
@@ -59,15 +57,14 @@ static int move_aside(const char *path, bool exited)
         return EEXIST;
     }
     if (standing == STANDING_CRASHED && exited) {
-        return unlink(path) != 0 ? errno : 0;
+        return plg_os_remove(path);
     }
-    for (; last > 0; last--) {
-        if (rename(last > 1 ? numbered(from, path, last - 1) : path, numbered(to, path, last)) !=
-            0) {
-            return errno;
-        }
+    int error = 0;
+    for (; last > 0 && !error; last--) {
+        error = plg_os_rename(last > 1 ? numbered(from, path, last - 1) : path,
+                              numbered(to, path, last));
     }
-    return 0;
+    return error;
 }
 
 /* Returns 0 if the open file is empty and now ours, and EAGAIN if the path is worth another try.
@@ -75,87 +72,54 @@ static int move_aside(const char *path, bool exited)
  */
 static int claim_file(int fd, const char *path)
 {
-    struct stat opened, named;
     struct plg_file_header header;
-    if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (!plg_os_lock_file(fd)) {
         return EBUSY;
     }
-    if (fstat(fd, &opened) != 0 || stat(path, &named) != 0 || opened.st_ino != named.st_ino) {
+    if (!plg_os_same_file(plg_os_identify(fd), plg_os_identify_path(path))) {
         return EAGAIN;
     }
-    if (!S_ISREG(opened.st_mode) || (opened.st_size > 0 && !read_file_header(fd, &header))) {
-        return EEXIST;
+    const enum file_start start = read_file_start(fd, &header);
+    if (start != FILE_OF_RECORDER) {
+        return start == FILE_EMPTY ? 0 : EEXIST;
     }
-    const int error = opened.st_size > 0 ? move_aside(path, header.exited) : 0;
-    return error || opened.st_size == 0 ? error : EAGAIN;
+    const int error = move_aside(path, header.exited);
+    return error ? error : EAGAIN;
 }
 
-/* The room is taken now: a full disk would otherwise raise SIGBUS at some later store. */
+/* The header is written first, so that a file that a kill leaves half made is known for ours. */
 static int map_file(int fd, size_t size, struct plg_file_header **mapped)
 {
     const struct plg_file_header header = {
         .magic = {'P', 'A', 'R', 'A', 'M', 'R', 'E', 'C'},
         .version = PLG_FILE_VERSION,
         .block_count = (uint32_t)((size - sizeof header) / sizeof(struct plg_block)),
-        .pid = (uint32_t)getpid()};
-    struct plg_blocked blocked;
-    plg_block_signals(&blocked);
-    /* The header goes first, so that a file that a kill leaves half made is known for ours. */
-    const ssize_t written = pwrite(fd, &header, sizeof header, 0);
-    int error = written < 0 ? errno : written < (ssize_t)sizeof header ? ENOSPC : EINTR;
-    while (error == EINTR) {
-        error = posix_fallocate(fd, 0, (off_t)size);
-    }
-    plg_cancel_signal(&blocked, error);
-    plg_unblock_signals(&blocked);
-    if (error) {
-        return error;
-    }
-    *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (*mapped == MAP_FAILED) {
-        return errno;
-    }
-    /* So that calls take no page faults, and a child does not keep the lock. */
-    madvise(*mapped, size, ADVISE_POPULATE_WRITE);
-    madvise(*mapped, size, MADV_DONTFORK);
-    return 0;
-}
-
-/* So that the file is moved aside, and not a link to it. realpath would need the file to exist. */
-static void follow_links(char *path)
-{
-    static char target[PLG_PATH_MAX];
-    ssize_t length;
-    for (int i = 0; i < LINKS_FOLLOWED && (length = readlink(path, target, sizeof target)) > 0;
-         i++) {
-        const char *slash = strrchr(path, '/');
-        const size_t kept = slash && target[0] != '/' ? (size_t)(slash + 1 - path) : 0;
-        if (kept + (size_t)length >= PLG_PATH_MAX) {
-            return;
-        }
-        *plg_put_slice(path + kept, (struct plg_slice){target, (size_t)length}) = '\0';
-    }
+        .pid = plg_os_process_id()};
+    void *memory = NULL;
+    const int error = plg_os_map_file(fd, &header, sizeof header, size, &memory);
+    *mapped = memory;
+    return error;
 }
 
 int plg_create_recorder_file(char *path, size_t size, struct plg_file_header **header)
 {
-    follow_links(path);
+    plg_os_follow_links(path); /* so that the file is moved aside, and not a link to it */
     int error = EAGAIN;
     for (int tries = 0, renames = 0; error == EAGAIN && tries < 16; tries++) {
-        const int fd = plg_above_streams(
-            open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666));
-        if (fd < 0) {
-            return errno;
+        int fd;
+        error = plg_os_open(path, PLG_OS_MAP, &fd);
+        if (error) {
+            return error;
         }
         error = claim_file(fd, path);
         if (!error && (error = map_file(fd, size, header)) != 0) {
-            unlink(path);
+            plg_os_remove(path);
         }
-        close(fd);
+        plg_os_close(fd);
         /* Twice, for two copies of the library in a child of the first holder. */
         if (error == EBUSY && renames++ < 2) {
             char *end = plg_put(path + strlen(path), ".pid");
-            *plg_put_u64(end, (uint64_t)getpid()) = '\0';
+            *plg_put_u64(end, plg_os_process_id()) = '\0';
             error = EAGAIN;
         }
     }

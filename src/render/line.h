@@ -3,20 +3,12 @@
 #ifndef PLG_LINE_H
 #define PLG_LINE_H
 
+#include "record/constants.h"
 #include "render/template.h"
 
 /* A line with its newline is shorter than PLG_LINE_MAX, but making it takes PLG_LINE_ROOM. */
 #define PLG_LINE_MAX 32768
 #define PLG_LINE_ROOM (PLG_LINE_MAX + PLG_WALK_OVERSHOOT)
-
-#define PLG_CONSTANTS_MAX 2048
-
-/* The `fields` setting, ready to copy. */
-struct plg_constants {
-    char keys[PLG_CONSTANTS_MAX]; /* separated by spaces */
-    char logfmt[PLG_CONSTANTS_MAX];
-    char json[PLG_CONSTANTS_MAX];
-};
 
 /* Set the first three, and zero the rest. */
 struct plg_renderer {

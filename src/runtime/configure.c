@@ -1,38 +1,30 @@
-/* Starts the library from the environment, and puts changes of the settings into effect. */
-#include "os/clock.h"
-#include "runtime/runtime.h"
-#include "sink/channel.h"
+#include "runtime/configure.h"
+
+#include "os/os.h"
+#include "runtime/crash.h"
+#include "runtime/recording.h"
+#include "runtime/registry.h"
+#include "runtime/sites.h"
+#include "runtime/writer.h"
+#include "runtime/writer_flags.h"
 #include "sink/outputs.h"
+#include "sink/path.h"
+#include "sink/warn.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #define ENVIRONMENT_PREFIX "PARAMLOG_"
 
-/* A value yields to none from an earlier source in this list. */
-enum source { SOURCE_DEFAULT, SOURCE_ENVIRONMENT, SOURCE_PROGRAM };
-
-struct plg_settings plg_settings;
-
-/* Release in plg_start pairs with acquire in plg_has_started. */
-static atomic_bool started;
-
-/* Under the registry lock. */
 static struct plg_settings candidate;
-static enum source sources[PLG_SETTINGS_MAX];
+static enum plg_setter setters[PLG_SETTINGS_MAX];
 static bool complained[PLG_SETTINGS_MAX];
 static bool sync_for_now, sync_for_good;
-
-bool plg_has_started(void)
-{
-    return atomic_load_explicit(&started, memory_order_acquire);
-}
 
 void plg_force_sync(bool for_good)
 {
     sync_for_now = true;
     sync_for_good |= for_good;
-    atomic_fetch_or_explicit(&plg_attention, PLG_SYNC, memory_order_relaxed);
+    plg_raise_writer_flags(PLG_SYNC);
 }
 
 /* Needs both locks, unless the library is starting. */
@@ -40,10 +32,9 @@ static void apply_mode(void)
 {
     const bool async = plg_mode_of(&plg_settings) == PLG_MODE_ASYNC && !sync_for_now;
     if (async) {
-        atomic_fetch_and_explicit(&plg_attention, ~(unsigned)PLG_SYNC, memory_order_relaxed);
-    } else if (!(atomic_fetch_or_explicit(&plg_attention, PLG_SYNC, memory_order_relaxed) &
-                 (PLG_SYNC | PLG_NO_WRITER))) {
-        plg_pause(1000); /* see end_line; the writer drains once more as it retires */
+        plg_lower_writer_flags(PLG_SYNC);
+    } else if (!(plg_raise_writer_flags(PLG_SYNC) & (PLG_SYNC | PLG_NO_WRITER))) {
+        plg_pause(1000); /* see end_line in produce.c; the writer drains once more as it retires */
         plg_rouse_writer();
     }
     plg_want_crash_handlers(async && plg_settings.crash_handler == PLG_ON);
@@ -71,7 +62,7 @@ static void complain(const struct plg_setting *setting, const char *value, const
     }
 }
 
-static void complain_of_key(struct plg_slice key)
+void plg_warn_of_unknown_key(struct plg_slice key)
 {
     static char shown[64], keys[1024];
     key.length = key.length < sizeof shown ? key.length : sizeof shown - 1;
@@ -86,26 +77,51 @@ static void complain_of_key(struct plg_slice key)
     plg_warn("ignoring the unknown setting ", shown, ". Valid keys: ", keys);
 }
 
+/* NULL, or what the candidate asks for that this system's back end lacks. */
+static const char *what_system_lacks(bool has_path)
+{
+    if (!PLG_OS_HAS_FILES && has_path) {
+        return "this system has no files";
+    }
+    if (!PLG_OS_HAS_WRITER && candidate.mode == PLG_MODE_ASYNC) {
+        return "this system has no threads";
+    }
+    if (!PLG_OS_HAS_MAPPED_FILES && candidate.mode == PLG_MODE_RECORDER) {
+        return "this system cannot map a file";
+    }
+    return NULL;
+}
+
+/* Makes the candidate the settings in force with one changed. Returns NULL, or what is wrong. */
+static const char *parse_into_candidate(const struct plg_setting *setting, const char *value)
+{
+    char *field = (char *)&candidate + setting->offset;
+    candidate = plg_settings;
+    const char *wrong = setting->parse(setting, field, plg_slice_of(value));
+    const bool has_path = (setting->needs & PLG_STARTS_WITH_PATH) && *field;
+    wrong = wrong ? wrong : what_system_lacks(has_path);
+    return !wrong && has_path ? plg_resolve_path(field) : wrong;
+}
+
 /* Returns 0 or an errno value. */
-static int store_setting(const struct plg_setting *setting, const char *value, enum source source)
+static int store_setting(const struct plg_setting *setting, const char *value,
+                         enum plg_setter setter)
 {
     const ptrdiff_t row = setting - plg_setting_table;
-    candidate = plg_settings;
-    const char *wrong =
-        setting->parse(setting, (char *)&candidate + setting->offset, plg_slice_of(value));
+    const char *wrong = parse_into_candidate(setting, value);
     int error = wrong ? EINVAL : 0;
-    if (!wrong && source < sources[row]) {
+    if (!wrong && setter < setters[row]) {
         return 0;
     }
-    if (!wrong && setting->touches_outputs && source != SOURCE_ENVIRONMENT) {
-        error = plg_configure_outputs(&candidate, source == SOURCE_PROGRAM);
+    if (!wrong && (setting->needs & PLG_TOUCHES_OUTPUTS) && setter != PLG_SET_BY_ENVIRONMENT) {
+        error = plg_configure_outputs(&candidate, setter == PLG_SET_BY_PROGRAM);
     }
     if (error) {
-        complain(setting, value, wrong ? wrong : plg_error_text(error));
+        complain(setting, value, wrong ? wrong : plg_os_error_text(error));
         return error;
     }
     plg_settings = candidate;
-    sources[row] = source;
+    setters[row] = setter;
     complained[row] = false;
     return 0;
 }
@@ -120,37 +136,21 @@ static void read_variable(struct plg_slice entry)
         return;
     }
     *plg_put_slice(name, whole) = '\0';
-    const char *value = plg_environment(name);
+    const char *value = plg_os_variable(name);
     const struct plg_setting *setting = plg_find_setting(key);
     if (value && plg_trim(plg_slice_of(value)).length) {
         if (setting) {
-            store_setting(setting, value, SOURCE_ENVIRONMENT);
+            store_setting(setting, value, PLG_SET_BY_ENVIRONMENT);
         } else {
-            complain_of_key(whole);
+            plg_warn_of_unknown_key(whole);
         }
     }
 }
 
-bool plg_start(void)
+void plg_configure_from_environment(void)
 {
-    if (plg_has_started()) {
-        return true;
-    }
-    plg_watch_process();
-    if (plg_start_outputs() != 0) {
-        static bool warned;
-        if (!warned) {
-            warned = true;
-            plg_warn("cannot log: memory has run out");
-        }
-        return false;
-    }
-    plg_start_clock();
-    if (!sync_for_good) {
-        plg_start_threads();
-    }
     plg_default_settings(&plg_settings);
-    for (char **entry = environ; entry && *entry; entry++) {
+    for (const char *const *entry = plg_os_environment(); *entry; entry++) {
         if (plg_starts_with(plg_slice_of(*entry), plg_slice_of(ENVIRONMENT_PREFIX))) {
             read_variable(plg_slice_of(*entry));
         }
@@ -158,108 +158,20 @@ bool plg_start(void)
     plg_configure_outputs(&plg_settings, false);
     apply_mode();
     apply_levels();
-    atomic_store_explicit(&started, true, memory_order_release);
-    return true;
 }
 
-/* Takes the registry lock; with `outputs`, takes the consumer lock first and writes what is queued.
- * Returns 0 or an errno value. */
-static int lock_settings(const struct plg_visit *visit, bool outputs)
+int plg_change_setting(const struct plg_setting *setting, const char *value, enum plg_setter setter)
 {
-    if (visit->was_busy || !plg_lock(&plg_registry_lock)) {
-        return EDEADLK;
-    }
-    if (!plg_start()) {
-        plg_unlock(&plg_registry_lock);
-        return ENOMEM;
-    }
-    if (outputs) {
-        plg_unlock(&plg_registry_lock);
-        plg_lock(&plg_consumer_lock);
-        plg_drain_and_report();
-        plg_lock(&plg_registry_lock);
-    }
-    return 0;
-}
-
-static void unlock_settings(bool outputs)
-{
-    plg_unlock(&plg_registry_lock);
-    if (outputs) {
-        plg_unlock(&plg_consumer_lock);
-    }
-}
-
-static int change_locked(const struct plg_setting *setting, const char *value, enum source source)
-{
-    const int error = store_setting(setting, value, source);
+    const int error = store_setting(setting, value, setter);
     if (!error) {
-        if (source == SOURCE_PROGRAM && setting->offset == offsetof(struct plg_settings, mode)) {
+        if (setter == PLG_SET_BY_PROGRAM &&
+            setting->offset == offsetof(struct plg_settings, mode)) {
             sync_for_now = sync_for_good;
         }
-        if (setting->touches_outputs) {
+        if (setting->needs & PLG_TOUCHES_OUTPUTS) {
             apply_mode();
         }
         apply_levels();
     }
     return error;
-}
-
-static int change_setting(const char *key, const char *value, enum source source)
-{
-    if (!key || !value) {
-        return -EINVAL;
-    }
-    const struct plg_visit visit = plg_begin_visit();
-    const struct plg_setting *setting = plg_find_setting(plg_slice_of(key));
-    const bool outputs = setting && setting->touches_outputs;
-    int error = lock_settings(&visit, outputs);
-    if (!error) {
-        if (!setting) {
-            complain_of_key(plg_slice_of(key));
-        }
-        error = setting ? change_locked(setting, value, source) : EINVAL;
-        unlock_settings(outputs);
-    }
-    plg_end_visit(visit);
-    return -error;
-}
-
-int paramlog_set(const char *key, const char *value)
-{
-    return change_setting(key, value, SOURCE_PROGRAM);
-}
-
-int paramlog_set_default(const char *key, const char *value)
-{
-    return change_setting(key, value, SOURCE_DEFAULT);
-}
-
-int paramlog_set_callback(paramlog_callback *callback, void *user)
-{
-    const struct plg_visit visit = plg_begin_visit();
-    const int error = lock_settings(&visit, true);
-    if (!error) {
-        plg_set_output_callback(callback, user);
-        unlock_settings(true);
-    }
-    plg_end_visit(visit);
-    return -error;
-}
-
-void plg_flush_within(int milliseconds)
-{
-    if (plg_has_started() && plg_lock_within(&plg_consumer_lock, milliseconds)) {
-        plg_drain_and_report();
-        plg_unlock(&plg_consumer_lock);
-    }
-}
-
-/* If a handler has interrupted the holder of the registry lock, the consumer may be waiting for
- * that lock. */
-void paramlog_flush(void)
-{
-    const struct plg_visit visit = plg_begin_visit();
-    plg_flush_within(plg_holds(&plg_registry_lock) ? 1000 : PLG_FOREVER);
-    plg_end_visit(visit);
 }

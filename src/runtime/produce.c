@@ -1,7 +1,16 @@
 /* The caller's side of a line: from a site's values to a record in the thread's ring. */
+#include "capture/capture.h"
 #include "os/clock.h"
 #include "os/memory.h"
-#include "runtime/runtime.h"
+#include "os/os.h"
+#include "runtime/first_use.h"
+#include "runtime/producer.h"
+#include "runtime/recording.h"
+#include "runtime/seen.h"
+#include "runtime/thread.h"
+#include "runtime/writer.h"
+#include "runtime/writer_flags.h"
+#include "sink/channel.h"
 
 #include <errno.h>
 #include <paramlog.h>
@@ -11,7 +20,6 @@
 /* Fuller than this, a producer looks at the tail again and hurries the writer. */
 #define RING_BUSY (PLG_RING_SIZE / 2)
 #define RING_FULL (PLG_RING_SIZE - PLG_RECORD_MAX)
-#define SPAN_ID_BLOCK 1024
 /* A system clock that goes back further than this has been set, and is followed. */
 #define CLOCK_STEP_NS 1000000000
 #define IN_PLACE_ROOM 2048
@@ -27,15 +35,15 @@ struct call {
 static bool make_room(struct plg_lane *lane)
 {
     while (plg_ring_used_now(&lane->ring) > RING_FULL) {
-        if (atomic_load_explicit(&plg_attention, memory_order_relaxed)) {
-            plg_attend(lane);
+        if (plg_writer_flags_now()) {
+            plg_see_line_written(lane);
         }
         if (atomic_load_explicit(&plg_drops_on_overflow, memory_order_relaxed)) {
             return false;
         }
         atomic_store_explicit(&lane->wants_room, 1, memory_order_relaxed);
         plg_rouse_writer();
-        plg_sleep_on(&lane->wants_room, 1, 20000);
+        plg_os_sleep_on(&lane->wants_room, 1, 20000);
     }
     if (plg_ring_used(&lane->ring) > RING_BUSY) {
         plg_rouse_writer();
@@ -48,27 +56,28 @@ static bool make_room(struct plg_lane *lane)
 static __attribute__((noinline)) struct plg_plan *prepare(struct paramlog_site_ *site,
                                                           const struct paramlog_ref_ *refs)
 {
-    const struct plg_visit visit = plg_begin_visit();
+    const struct plg_host_state host = plg_enter_library();
     struct plg_plan *plan = plg_plan_if_made(site);
     plan = plan ? plan : plg_plan_slowly(site, refs);
-    if (!plan || !(plg_thread.lane || plg_attach_thread()) || !make_room(plg_thread.lane)) {
+    if (!plan || !(plg_thread.producer || plg_attach_thread()) ||
+        !make_room(&plg_thread.producer->lane)) {
         plan = NULL;
         plg_drop_line();
     }
-    plg_end_visit(visit);
+    plg_leave_library(host);
     return plan;
 }
 
-static __attribute__((noinline)) void finish_slowly(struct plg_lane *lane, bool queued)
+static __attribute__((noinline)) void finish_slowly(bool queued)
 {
-    const struct plg_visit visit = plg_begin_visit();
+    const struct plg_host_state host = plg_enter_library();
     if (queued) {
-        plg_attend(lane);
+        plg_see_line_written(&plg_thread.producer->lane);
     }
-    if (plg_thread.borrows) {
+    if (plg_thread.end_unwatched) {
         plg_detach_thread();
     }
-    plg_end_visit(visit);
+    plg_leave_library(host);
 }
 
 /* The plan, if a record can be made; then end_line must follow. */
@@ -82,11 +91,13 @@ static inline struct plg_plan *begin_line(struct plg_thread *self, struct paraml
     self->busy = true;
     atomic_signal_fence(memory_order_seq_cst); /* a handler sees `busy` before anything changes */
     struct plg_plan *plan = plg_plan_if_made(site);
-    if (__builtin_expect(
-            !plan || !self->lane || plg_ring_used(&self->lane->ring) > self->lane->look_at, 0)) {
+    if (__builtin_expect(!plan || !self->producer ||
+                             plg_ring_used(&self->producer->lane.ring) >
+                                 self->producer->lane.look_at,
+                         0)) {
         plan = prepare(site, refs);
-        if (!plan && self->lane && self->borrows) {
-            finish_slowly(self->lane, false);
+        if (!plan && self->producer && self->end_unwatched) {
+            finish_slowly(false);
         }
         self->busy = plan != NULL;
     }
@@ -110,7 +121,7 @@ static inline __attribute__((always_inline)) bool make_record(struct plg_thread 
     struct plg_capture capture = {.steps = call->plan->steps,
                                   .site = (uintptr_t)call->site,
                                   .end = start + room,
-                                  .scratch = self->lane->scratch};
+                                  .scratch = self->producer->scratch};
     record->time = next_time(self);
     const size_t size =
         (size_t)(plg_capture(&capture, capture.steps, call->values, start + sizeof *record) -
@@ -128,7 +139,7 @@ static inline __attribute__((always_inline)) bool
 record_in_place(struct plg_thread *self, const struct call *call,
                 const struct plg_recorder *recorder)
 {
-    struct plg_recorder_ring *ring = &self->lane->recorded;
+    struct plg_recorder_ring *ring = &self->producer->recorded;
     if (!plg_is_defined(call->plan, recorder) || call->site->role == PARAMLOG_ROLE_IF_NEW_ ||
         !plg_block_has_room(recorder, ring, IN_PLACE_ROOM)) {
         return false;
@@ -146,7 +157,7 @@ record_in_place(struct plg_thread *self, const struct call *call,
 static inline __attribute__((always_inline)) bool place_record(struct plg_thread *self,
                                                                const struct call *call)
 {
-    struct plg_lane *lane = self->lane;
+    struct plg_lane *lane = &self->producer->lane;
     struct plg_recorder *recorder =
         atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire);
     if (recorder && record_in_place(self, call, recorder)) {
@@ -156,7 +167,7 @@ static inline __attribute__((always_inline)) bool place_record(struct plg_thread
     make_record(self, call, record, PLG_RECORD_MAX);
     if ((call->site->role == PARAMLOG_ROLE_IF_NEW_ &&
          !plg_is_new(call->plan, call->site, record)) ||
-        (recorder && plg_record_slowly(recorder, lane, call->plan, record))) {
+        (recorder && plg_record_slowly(recorder, &self->producer->recorded, call->plan, record))) {
         return false;
     }
     plg_ring_commit(&lane->ring, record);
@@ -170,10 +181,8 @@ static inline __attribute__((always_inline)) void end_line(struct plg_thread *se
     /* No processor fence comes between the commit and this load. Whoever sets a bit makes up for
      * that by waiting a while, and then looking at the rings again. */
     atomic_signal_fence(memory_order_seq_cst);
-    if (__builtin_expect((queued && atomic_load_explicit(&plg_attention, memory_order_relaxed)) ||
-                             self->borrows,
-                         0)) {
-        finish_slowly(self->lane, queued);
+    if (__builtin_expect((queued && plg_writer_flags_now()) || self->end_unwatched, 0)) {
+        finish_slowly(queued);
     }
     self->busy = false;
 }
@@ -202,46 +211,11 @@ void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format
         va_list arguments;
         va_start(arguments, format);
         const int length =
-            vsnprintf(self->lane->message, sizeof self->lane->message, format, arguments);
+            vsnprintf(self->producer->message, sizeof self->producer->message, format, arguments);
         va_end(arguments);
         errno = saved;
         const struct paramlog_items_ message =
-            length < 0 ? failed : (struct paramlog_items_){self->lane->message, length};
+            length < 0 ? failed : (struct paramlog_items_){self->producer->message, length};
         end_line(self, &(struct call){site, plan, level, (const void *const[]){&message}});
     }
-}
-
-/* Each thread takes a block of ids at a time. Relaxed: they only have to differ. */
-static uint64_t next_span_id(struct plg_thread *self)
-{
-    static _Atomic uint64_t ids_taken;
-    if (self->span_id % SPAN_ID_BLOCK == 0) {
-        self->span_id = atomic_fetch_add_explicit(&ids_taken, SPAN_ID_BLOCK, memory_order_relaxed);
-    }
-    return ++self->span_id;
-}
-
-void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
-                     struct paramlog_site_ *exit_site, const struct paramlog_ref_ *refs,
-                     const void *const *values)
-{
-    const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_] = {&scope->id, &scope->depth};
-    const size_t count = site->count && refs->framed ? 1 : site->count;
-    memcpy(all + PLG_SPAN_VALUES, values, count * sizeof *values);
-    scope->exit = exit_site;
-    scope->id = next_span_id(&plg_thread);
-    scope->depth = plg_thread.span_depth++;
-    paramlog_write_(site, PARAMLOG_INFO, refs, all);
-    scope->start = plg_steady_ns();
-}
-
-void paramlog_exit_(const struct paramlog_scope_ *scope, const struct paramlog_ref_ *refs,
-                    const void *const *values)
-{
-    const uint64_t duration = plg_steady_ns() - scope->start;
-    const void *const all[] = {&scope->id, &scope->depth,
-                               scope->exit->count ? values[0] : &duration, &duration};
-    /* Not one less: a longjmp may have skipped the exits of inner scopes. */
-    plg_thread.span_depth = scope->depth;
-    paramlog_write_(scope->exit, PARAMLOG_INFO, refs, all);
 }

@@ -1,8 +1,13 @@
-/* mode=recorder: which file is in use, and the slow side of putting a record into it. */
+#include "runtime/recording.h"
+
 #include "os/clock.h"
 #include "os/memory.h"
-#include "runtime/runtime.h"
-#include "sink/channel.h"
+#include "os/os.h"
+#include "runtime/drain.h"
+#include "runtime/registry.h"
+#include "runtime/thread.h"
+#include "sink/path.h"
+#include "sink/warn.h"
 
 #include <errno.h>
 
@@ -36,9 +41,14 @@ static void define_fields(struct plg_recorder *recorder, bool if_changed)
         return;
     }
     defined = plg_settings.constants;
-    char *out = stpcpy(stpcpy(stpcpy(text, defined.keys) + 1, defined.logfmt) + 1, defined.json);
+    const char *const parts[] = {defined.keys, defined.logfmt, defined.json};
+    char *out = text;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        out = plg_put(out, parts[i]);
+        *out++ = '\0';
+    }
     if (!plg_define(recorder, PLG_DEFINES_FIELDS, 0,
-                    (struct plg_slice){text, (size_t)(out + 1 - text)})) {
+                    (struct plg_slice){text, (size_t)(out - text)})) {
         __atomic_store_n(&recorder->header->fields_lost_at, plg_now(true), __ATOMIC_RELAXED);
         plg_warn("the recorder has no room for new fields, so its lines have none from now on; "
                  "raise recorder_size");
@@ -86,7 +96,7 @@ static struct plg_recorder *open_output(void)
     if (error) {
         plg_warn("cannot record to ", path, ": ",
                  error == EEXIST ? "another kind of file is there, or at that name with .1 to .4"
-                                 : plg_error_text(error),
+                                 : plg_os_error_text(error),
                  "; logging to stderr");
         return NULL;
     }
@@ -125,21 +135,20 @@ static struct plg_recorder *recorder_for(struct plg_plan *plan)
     return recorder;
 }
 
-bool plg_record_slowly(struct plg_recorder *recorder, struct plg_lane *lane, struct plg_plan *plan,
-                       const struct plg_record *record)
+bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *ring,
+                       struct plg_plan *plan, const struct plg_record *record)
 {
     if (wants_layout(recorder, plan)) {
-        const struct plg_visit visit = plg_begin_visit();
+        const struct plg_host_state host = plg_enter_library();
         if (plg_lock(&plg_registry_lock)) {
             recorder = recorder_for(plan);
             plg_unlock(&plg_registry_lock);
         }
-        plg_end_visit(visit);
+        plg_leave_library(host);
         if (!recorder) {
             return false;
         }
     }
-    struct plg_recorder_ring *ring = &lane->recorded;
     if (plg_is_defined(plan, recorder) &&
         (plg_block_has_room(recorder, ring, plg_record_stride(record)) ||
          plg_next_block(recorder, ring))) {
@@ -173,7 +182,7 @@ void plg_note_exit_in_recorder(void)
 void plg_unmap_recorders(void)
 {
     for (; mapped_files; mapped_files = mapped_files->next) {
-        plg_unmap(mapped_files->recorder->header, mapped_files->recorder->size);
+        plg_os_unmap_file(mapped_files->recorder->header, mapped_files->recorder->size);
     }
 }
 

@@ -1,11 +1,10 @@
-/* Keeps the thresholds of the sites that have been seen up to date, until their module unloads. */
-#include "runtime/runtime.h"
-#include "sink/channel.h"
+#include "runtime/sites.h"
+
+#include "runtime/registry.h"
 
 /* Above any level. */
 #define THRESHOLD_NEVER 255
 
-struct plg_lock plg_registry_lock;
 static struct paramlog_unit_ *open_units;
 
 static uint8_t threshold_for(const struct paramlog_site_ *site)
@@ -29,19 +28,7 @@ void plg_refresh_sites(void)
     }
 }
 
-/* Of a site built for another contract, nothing but its unit's number can be read. */
-static bool speaks_our_abi(const struct paramlog_unit_ *unit)
-{
-    static atomic_flag warned = ATOMIC_FLAG_INIT;
-    if (unit->abi != PARAMLOG_ABI_ &&
-        !atomic_flag_test_and_set_explicit(&warned, memory_order_relaxed)) {
-        plg_warn("some code was compiled with headers that this libparamlog does not support, and "
-                 "logs nothing; rebuild it, or update the library");
-    }
-    return unit->abi == PARAMLOG_ABI_;
-}
-
-static uint8_t register_site(struct paramlog_site_ *site)
+int plg_register_site(struct paramlog_site_ *site)
 {
     struct paramlog_unit_ *unit = site->unit;
     const uint8_t threshold = threshold_for(site);
@@ -57,60 +44,17 @@ static uint8_t register_site(struct paramlog_site_ *site)
     return threshold;
 }
 
-int paramlog_wanted_(struct paramlog_site_ *site, int level)
+void plg_forget_unit(struct paramlog_unit_ *unit)
 {
-    const struct plg_visit visit = plg_begin_visit();
-    bool wanted = false;
-    if (speaks_our_abi(site->unit)) {
-        if (plg_lock(&plg_registry_lock)) {
-            wanted = plg_start() && level >= register_site(site);
-            plg_unlock(&plg_registry_lock);
-        } else {
-            plg_drop_line();
-        }
+    struct paramlog_unit_ **place = &open_units;
+    while (unit->sites && *place && *place != unit) {
+        place = &(*place)->next;
     }
-    plg_end_visit(visit);
-    return wanted;
-}
-
-/* The unit's sites may still log, as the process exits. From now on they ask each time. */
-void paramlog_close_unit_(struct paramlog_unit_ *unit)
-{
-    const struct plg_visit visit = plg_begin_visit();
-    if (unit->abi == PARAMLOG_ABI_ && plg_lock(&plg_registry_lock)) {
-        struct paramlog_unit_ **place = &open_units;
-        while (unit->sites && *place && *place != unit) {
-            place = &(*place)->next;
-        }
-        if (*place == unit) {
-            *place = unit->next;
-        }
-        for (; unit->sites; unit->sites = unit->sites->next) {
-            set_threshold(unit->sites, 0);
-        }
-        unit->closed = 1;
-        plg_unlock(&plg_registry_lock);
+    if (*place == unit) {
+        *place = unit->next;
     }
-    plg_end_visit(visit);
-}
-
-struct plg_plan *plg_plan_slowly(struct paramlog_site_ *site, const struct paramlog_ref_ *refs)
-{
-    static bool warned;
-    const struct plg_visit visit = plg_begin_visit();
-    struct plg_plan *plan = NULL;
-    if (speaks_our_abi(site->unit) && plg_lock(&plg_registry_lock)) {
-        plg_watch_process();
-        plan = plg_plan_if_made(site);
-        plan = plan ? plan : plg_make_plan(site, refs);
-        __atomic_store_n(&site->plan, plan, __ATOMIC_RELEASE);
-        if (!plan && !warned) {
-            warned = true;
-            plg_warn("cannot log a call in ", site->function,
-                     ": memory has run out, or its types have over 32768 fields or 64 levels");
-        }
-        plg_unlock(&plg_registry_lock);
+    for (; unit->sites; unit->sites = unit->sites->next) {
+        set_threshold(unit->sites, 0);
     }
-    plg_end_visit(visit);
-    return plan;
+    unit->closed = 1;
 }

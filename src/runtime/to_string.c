@@ -1,6 +1,8 @@
 /* paramlog_to_string. It uses no lane, so it works inside a printer or a handler. */
+#include "capture/capture.h"
 #include "os/memory.h"
-#include "runtime/runtime.h"
+#include "render/line.h"
+#include "runtime/first_use.h"
 
 #include <errno.h>
 

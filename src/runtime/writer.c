@@ -1,25 +1,20 @@
-/* The writer naps between drains. After a quiet spell it sleeps until a producer rouses it, and
- * when no thread that logs is left it ends, so that it never keeps the process alive. */
-#include "os/clock.h"
-#include "os/memory.h"
-#include "runtime/runtime.h"
-#include "sink/channel.h"
-#include "sink/outputs.h"
+#include "runtime/writer.h"
 
-#include <pthread.h>
-#include <sys/prctl.h>
+#include "os/memory.h"
+#include "os/os.h"
+#include "runtime/crash.h"
+#include "runtime/drain.h"
+#include "runtime/thread.h"
+#include "runtime/writer_flags.h"
+#include "sink/outputs.h"
+#include "sink/warn.h"
 
 #define SHORTEST_NAP_US 1000
 #define LONGEST_NAP_US 16000
 #define NAPS_BEFORE_SLEEP 10
 #define SLEEP_US 1000000
-/* So many lines are written by their callers, if each may come from a handler. */
-#define DOUBTS_MAX 1000
 /* After a drain of this much, more is surely waiting. */
 #define HEAVY_DRAIN (PLG_RING_SIZE / 16)
-
-/* Its bits publish nothing, so all uses are relaxed but the one in retire. */
-atomic_uint plg_attention = PLG_SYNC | PLG_NO_WRITER;
 
 /* Relaxed throughout. A ring that comes just before a nap is not lost: it changes the word that the
  * writer sleeps on. */
@@ -27,27 +22,21 @@ static atomic_uint bell;
 static atomic_uint passes;
 
 /* Under the consumer lock. */
-static pthread_t writer;
 static bool writer_is_joinable;
-
-static unsigned attention_now(void)
-{
-    return atomic_load_explicit(&plg_attention, memory_order_relaxed);
-}
 
 void plg_rouse_writer(void)
 {
-    atomic_fetch_and_explicit(&plg_attention, ~(unsigned)PLG_WRITER_ASLEEP, memory_order_relaxed);
+    plg_lower_writer_flags(PLG_WRITER_ASLEEP);
     atomic_fetch_add_explicit(&bell, 1, memory_order_relaxed);
-    plg_wake(&bell, 1);
+    plg_os_wake(&bell);
 }
 
 /* Sequentially consistent; see plg_lanes_taken. */
 static bool retire(void)
 {
-    atomic_fetch_or_explicit(&plg_attention, PLG_NO_WRITER, memory_order_seq_cst);
-    if (plg_lanes_taken() && !(attention_now() & PLG_SYNC)) {
-        atomic_fetch_and_explicit(&plg_attention, ~(unsigned)PLG_NO_WRITER, memory_order_relaxed);
+    atomic_fetch_or_explicit(&plg_writer_flags, PLG_NO_WRITER, memory_order_seq_cst);
+    if (plg_lanes_taken() && !(plg_writer_flags_now() & PLG_SYNC)) {
+        plg_lower_writer_flags(PLG_NO_WRITER);
         return false;
     }
     plg_drain();
@@ -72,23 +61,19 @@ static long time_to_rest(unsigned quiet_passes)
         const long nap = (long)SHORTEST_NAP_US << quiet_passes;
         return nap < LONGEST_NAP_US ? nap : LONGEST_NAP_US;
     }
-    return atomic_fetch_or_explicit(&plg_attention, PLG_WRITER_ASLEEP, memory_order_relaxed) &
-                   PLG_WRITER_ASLEEP
-               ? SLEEP_US
-               : LONGEST_NAP_US;
+    return plg_raise_writer_flags(PLG_WRITER_ASLEEP) & PLG_WRITER_ASLEEP ? SLEEP_US
+                                                                         : LONGEST_NAP_US;
 }
 
-static void *run_writer(void *signal_stack)
+static void run_writer(void)
 {
-    prctl(PR_SET_NAME, "paramlog");
     plg_thread.busy = true;
-    plg_lend_signal_stack(signal_stack);
     for (unsigned quiet_passes = 0;;) {
         const unsigned rung = atomic_load_explicit(&bell, memory_order_relaxed);
         take_turn();
         const size_t drained = plg_drain();
         quiet_passes = drained ? 0 : quiet_passes + (quiet_passes < NAPS_BEFORE_SLEEP);
-        const bool unneeded = (attention_now() & PLG_SYNC) ||
+        const bool unneeded = (plg_writer_flags_now() & PLG_SYNC) ||
                               (quiet_passes == NAPS_BEFORE_SLEEP && !plg_lanes_taken());
         const bool retired = unneeded && retire();
         plg_unlock(&plg_consumer_lock);
@@ -97,94 +82,62 @@ static void *run_writer(void *signal_stack)
             break;
         }
         if (drained < HEAVY_DRAIN) {
-            plg_sleep_on(&bell, rung, time_to_rest(quiet_passes));
+            plg_os_sleep_on(&bell, rung, time_to_rest(quiet_passes));
         }
     }
     /* If it is the last thread, the exit handlers run on it, and they may log. */
-    plg_thread.borrows = true;
+    plg_thread.end_unwatched = true;
     plg_thread.busy = false;
-    plg_take_back_signal_stack(signal_stack);
-    return NULL;
 }
 
 /* Needs the consumer lock, which a writer that has retired no longer wants. */
 static void join_writer(void)
 {
-    if (writer_is_joinable && !pthread_equal(writer, pthread_self())) {
-        pthread_join(writer, NULL);
+    if (writer_is_joinable) {
+        plg_os_join_writer();
     }
     writer_is_joinable = false;
 }
 
-/* The writer takes none of the host's signals. Fatal ones stay as they are for the caller: blocked,
- * a fault in a callback would end the process before any handler could run. */
-static int create_writer(void)
-{
-    static void *signal_stack;
-    signal_stack = signal_stack ? signal_stack : plg_map(PLG_SIGNAL_STACK_SIZE);
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
-        sigdelset(&blocked, plg_fatal_signals[i]);
-    }
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    const int error = pthread_create(&writer, NULL, run_writer, signal_stack);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error;
-}
-
 static void start_writer(void)
 {
+    static void *crash_stack;
+    crash_stack = crash_stack ? crash_stack : plg_map(PLG_CRASH_STACK_SIZE);
     join_writer();
     plg_open_outputs();
     plg_install_crash_handlers();
-    const int error = create_writer();
+    const int error = plg_os_start_writer(run_writer, crash_stack);
     writer_is_joinable = !error;
     if (error) {
-        plg_warn("cannot start the writer thread: ", plg_error_text(error), "; the mode is sync");
-        atomic_fetch_or_explicit(&plg_attention, PLG_SYNC, memory_order_relaxed);
+        plg_warn("cannot start the writer thread: ", plg_os_error_text(error),
+                 "; the mode is sync");
+        plg_raise_writer_flags(PLG_SYNC);
     } else {
-        atomic_fetch_and_explicit(&plg_attention, PLG_SYNC, memory_order_relaxed);
+        plg_lower_writer_flags(PLG_NO_WRITER | PLG_WRITER_ASLEEP);
     }
 }
 
-/* A handler runs with its own signal blocked. So do some ordinary threads, all their lives. */
-static bool may_be_in_handler(void)
-{
-    sigset_t blocked;
-    struct sigaction action;
-    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    for (int signal = 1; signal < NSIG; signal++) {
-        if (sigismember(&blocked, signal) == 1 && sigaction(signal, NULL, &action) == 0 &&
-            action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* pthread_create allocates, which a handler must not. And if the last thread has ended and runs the
- * exit handlers, the end of a new one would call exit a second time. */
+/* Starting a thread allocates, which a handler must not. And if the last thread has ended and runs
+ * the exit handlers, the end of a new one would call exit a second time. */
 static bool may_start_writer(void)
 {
-    static unsigned doubts; /* under the consumer lock */
-    return !plg_thread.borrows &&
-           (doubts == DOUBTS_MAX || !may_be_in_handler() || ++doubts == DOUBTS_MAX);
+    return !plg_thread.end_unwatched && !plg_os_may_be_in_handler();
 }
 
-void plg_attend(struct plg_lane *lane)
+void plg_see_line_written(struct plg_lane *lane)
 {
-    if ((attention_now() & (PLG_SYNC | PLG_NO_WRITER)) && plg_lock(&plg_consumer_lock)) {
-        if ((attention_now() & (PLG_SYNC | PLG_NO_WRITER)) == PLG_NO_WRITER && may_start_writer()) {
+    if ((plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) && plg_lock(&plg_consumer_lock)) {
+        if ((plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) == PLG_NO_WRITER &&
+            may_start_writer()) {
             start_writer();
         }
-        if (attention_now() & (PLG_SYNC | PLG_NO_WRITER)) {
+        if (plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) {
             plg_drain_own(lane);
         }
         plg_unlock(&plg_consumer_lock);
     }
     /* Also after the lock: the writer may have thought of retiring, and gone back to sleep. */
-    if (attention_now() & PLG_WRITER_ASLEEP) {
+    if (plg_writer_flags_now() & PLG_WRITER_ASLEEP) {
         plg_rouse_writer();
     }
 }
@@ -193,10 +146,10 @@ void plg_attend(struct plg_lane *lane)
 void plg_await_writer(void)
 {
     const unsigned first = atomic_load_explicit(&passes, memory_order_relaxed);
-    const uint64_t start = plg_steady_ns();
-    while (!(attention_now() & PLG_NO_WRITER) && plg_has_backlog() &&
+    const uint64_t start = plg_os_steady_ns();
+    while (!(plg_writer_flags_now() & PLG_NO_WRITER) && plg_has_backlog() &&
            atomic_load_explicit(&passes, memory_order_relaxed) - first < 2 &&
-           plg_steady_ns() - start < 1000000000) {
+           plg_os_steady_ns() - start < 1000000000) {
         plg_rouse_writer();
         plg_pause(100);
     }
@@ -205,7 +158,7 @@ void plg_await_writer(void)
 void plg_stop_writer(void)
 {
     for (bool stopped = false; !stopped && plg_lock(&plg_consumer_lock);) {
-        stopped = attention_now() & PLG_NO_WRITER;
+        stopped = plg_writer_flags_now() & PLG_NO_WRITER;
         if (stopped) {
             join_writer();
         }
@@ -220,5 +173,5 @@ void plg_stop_writer(void)
 void plg_forget_writer(void)
 {
     writer_is_joinable = false;
-    atomic_fetch_or_explicit(&plg_attention, PLG_NO_WRITER, memory_order_relaxed);
+    plg_raise_writer_flags(PLG_NO_WRITER);
 }

@@ -1,5 +1,6 @@
-/* The `filter` setting. It is kept as text, and read again for each site that it is applied to. */
-#include "settings/settings.h"
+#include "settings/filter.h"
+
+#include "settings/words.h"
 #include "text/pattern.h"
 
 enum rule_subject { RULE_FUNC = 1, RULE_FILE, RULE_LOGGER };
@@ -15,16 +16,15 @@ static struct rule parse_rule(struct plg_slice text)
     struct rule rule;
     rule.subject = plg_find_word(plg_take_until(&text, ':'), "func, file, logger");
     /* The last = is the one that counts: operator= is a function. */
-    const char *equals = memrchr(text.text, '=', text.length);
+    const char *equals = plg_find_last(text, '=');
     const size_t length = equals ? (size_t)(equals - text.text) : text.length;
     rule.pattern = plg_trim((struct plg_slice){text.text, length});
     rule.level = equals ? plg_parse_level(plg_slice_from(text, length + 1)) : 0;
     return rule;
 }
 
-const char *plg_parse_filter(const struct plg_setting *setting, void *field, struct plg_slice value)
+const char *plg_parse_filter(char *filter, struct plg_slice value)
 {
-    (void)setting;
     if (value.length >= PLG_FILTER_MAX) {
         return "it is too long";
     }
@@ -36,7 +36,7 @@ const char *plg_parse_filter(const struct plg_setting *setting, void *field, str
                                  : "a rule ends with = and a level";
         }
     }
-    *plg_put_slice(field, value) = '\0';
+    *plg_put_slice(filter, value) = '\0';
     return NULL;
 }
 
@@ -60,17 +60,11 @@ static bool rule_matches(struct rule rule, const struct paramlog_site_ *site)
     return false;
 }
 
-int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site)
+int plg_filtered_level(const char *filter, const struct paramlog_site_ *site, int level)
 {
-    int level = settings->level, lowest = PLG_LEVEL_OFF;
-    for (struct plg_slice rest = plg_slice_of(settings->filter); rest.length;) {
+    for (struct plg_slice rest = plg_slice_of(filter); rest.length;) {
         const struct rule rule = parse_rule(plg_take_until(&rest, ','));
         level = rule.level && rule_matches(rule, site) ? rule.level : level;
     }
-    for (int i = 0; i < plg_outputs_in_use(settings); i++) {
-        const struct plg_output_settings *output = settings->outputs + i;
-        lowest =
-            output->target != PLG_TARGET_NONE && output->level < lowest ? output->level : lowest;
-    }
-    return level > lowest ? level : lowest;
+    return level;
 }

@@ -1,68 +1,40 @@
 #include "settings/settings.h"
 
+#include "settings/fields.h"
+
 #include <paramlog.h>
 
-#define LEVEL_WORDS "trace, debug, info, warn, error, off"
 #define FORMAT_WORDS "logfmt, json, pretty"
-
-/* A word that is not valid itself stands for the one in its group that is. */
-static const char *const synonyms[] = {"off, none, quiet, silent, 0, no, false",
-                                       "on, 1, yes, true",
-                                       "trace, all",
-                                       "debug, verbose",
-                                       "info, information",
-                                       "warn, warning",
-                                       "error, err, fatal, critical",
-                                       "json, jsonl, ndjson",
-                                       "logfmt, text",
-                                       "wait, block",
-                                       "drop, discard",
-                                       "sync, synchronous",
-                                       "async, asynchronous"};
-
-static bool same_word(struct plg_slice text, struct plg_slice word)
-{
-    text = plg_trim(text);
-    size_t at = 0;
-    while (at < text.length && at < word.length && plg_lower(text.text[at]) == word.text[at]) {
-        at++;
-    }
-    return at == text.length && at == word.length;
-}
-
-int plg_find_word(struct plg_slice text, const char *words)
-{
-    struct plg_slice rest = plg_slice_of(words);
-    for (int place = 1; rest.length; place++) {
-        if (same_word(text, plg_trim(plg_take_until(&rest, ',')))) {
-            return place;
-        }
-    }
-    return 0;
-}
-
-static int find_spelling(struct plg_slice text, const char *words)
-{
-    int place = plg_find_word(text, words);
-    for (size_t i = 0; !place && i < sizeof synonyms / sizeof *synonyms; i++) {
-        struct plg_slice group = plg_slice_of(plg_find_word(text, synonyms[i]) ? synonyms[i] : "");
-        while (!place && group.length) {
-            place = plg_find_word(plg_take_until(&group, ','), words);
-        }
-    }
-    return place;
-}
-
-int plg_parse_level(struct plg_slice text)
-{
-    return find_spelling(text, LEVEL_WORDS);
-}
 
 static const char *parse_choice(const struct plg_setting *setting, void *field,
                                 struct plg_slice value)
 {
-    *(int *)field = find_spelling(value, setting->valid);
+    *(int *)field = plg_find_spelling(value, setting->valid);
     return *(int *)field ? NULL : "";
+}
+
+static const char *parse_filter(const struct plg_setting *setting, void *field,
+                                struct plg_slice value)
+{
+    (void)setting;
+    return plg_parse_filter(field, value);
+}
+
+static const char *parse_constants(const struct plg_setting *setting, void *field,
+                                   struct plg_slice value)
+{
+    (void)setting;
+    return plg_parse_constants(field, value);
+}
+
+static const char *store_path(char *path, struct plg_slice value)
+{
+    value = plg_trim(value);
+    if (!value.length || value.length >= PLG_PATH_MAX) {
+        return value.length ? "the path is too long" : "the path is empty";
+    }
+    *plg_put_slice(path, value) = '\0';
+    return NULL;
 }
 
 static const char *parse_output(const struct plg_setting *setting, void *field,
@@ -71,8 +43,9 @@ static const char *parse_output(const struct plg_setting *setting, void *field,
     struct plg_output_settings *output = field;
     (void)setting;
     output->version++;
-    output->target = find_spelling(value, "stderr, stdout, callback, none");
-    return output->target == PLG_TARGET_FILE ? plg_parse_path(output->path, plg_trim(value)) : NULL;
+    output->path[0] = '\0';
+    output->target = plg_find_spelling(value, "stderr, stdout, callback, none");
+    return output->target == PLG_TARGET_FILE ? store_path(output->path, value) : NULL;
 }
 
 /* Digits, and then perhaps K, M, G or T, which count in 1024s. */
@@ -139,52 +112,53 @@ static const char *parse_dump_dir(const struct plg_setting *setting, void *field
 {
     (void)setting;
     *(char *)field = '\0';
-    return find_spelling(value, "none") ? NULL : plg_parse_path(field, plg_trim(value));
+    return plg_find_spelling(value, "none") ? NULL : store_path(field, value);
 }
 
 #define INDEX_VALUES "all, or an index from 0"
 #define FIELD_AT(name) offsetof(struct plg_settings, name)
 /* clang-format off */
 #define OUTPUT_ROWS(i, key, format_key)                                                            \
-    {key, parse_output, FIELD_AT(outputs[i]), PLG_OUTPUT_VALUES, true},                            \
-    {format_key, parse_choice, FIELD_AT(outputs[i].format), FORMAT_WORDS, true},                   \
-    {key "_level", parse_choice, FIELD_AT(outputs[i].level), LEVEL_WORDS, true}
+    {key, parse_output, FIELD_AT(outputs[i]), PLG_OUTPUT_VALUES,                                   \
+     PLG_TOUCHES_OUTPUTS | PLG_STARTS_WITH_PATH},                                                  \
+    {format_key, parse_choice, FIELD_AT(outputs[i].format), FORMAT_WORDS, PLG_TOUCHES_OUTPUTS},    \
+    {key "_level", parse_choice, FIELD_AT(outputs[i].level), PLG_LEVEL_WORDS, PLG_TOUCHES_OUTPUTS}
 /* clang-format on */
 
 const struct plg_setting plg_setting_table[] = {
-    {"level", parse_choice, FIELD_AT(level), LEVEL_WORDS, false},
-    {"filter", plg_parse_filter, FIELD_AT(filter),
+    {"level", parse_choice, FIELD_AT(level), PLG_LEVEL_WORDS, 0},
+    {"filter", parse_filter, FIELD_AT(filter),
      "rules such as func:conv*=debug,file:pool.c=off,logger:graph=trace, with the "
-     "levels " LEVEL_WORDS,
-     false},
-    {"mode", parse_choice, FIELD_AT(mode), "sync, async, recorder", true},
-    {"recorder_size", parse_recorder_size, FIELD_AT(recorder_size), "1M to 1G, such as 16M", false},
-    {"overflow", parse_choice, FIELD_AT(overflow), "wait, drop", false},
-    {"crash_handler", parse_choice, FIELD_AT(crash_handler), "on, off", true},
-    {"fields", plg_parse_constants, FIELD_AT(constants), "pairs such as model=resnet rank=3", true},
+     "levels " PLG_LEVEL_WORDS,
+     0},
+    {"mode", parse_choice, FIELD_AT(mode), "sync, async, recorder", PLG_TOUCHES_OUTPUTS},
+    {"recorder_size", parse_recorder_size, FIELD_AT(recorder_size), "1M to 1G, such as 16M", 0},
+    {"overflow", parse_choice, FIELD_AT(overflow), "wait, drop", 0},
+    {"crash_handler", parse_choice, FIELD_AT(crash_handler), "on, off", PLG_TOUCHES_OUTPUTS},
+    {"fields", parse_constants, FIELD_AT(constants), "pairs such as model=resnet rank=3",
+     PLG_TOUCHES_OUTPUTS},
     OUTPUT_ROWS(0, "output", "format"),
     OUTPUT_ROWS(1, "output2", "output2_format"),
     OUTPUT_ROWS(2, "output3", "output3_format"),
     OUTPUT_ROWS(3, "output4", "output4_format"),
     {"dump_dir", parse_dump_dir, FIELD_AT(dump.directory),
-     "none, or a path, with %p, %h and %e{VAR}", false},
-    {"dump_limit", parse_dump_limit, FIELD_AT(dump.limit), "a number of bytes, such as 500M",
-     false},
-    {"dump_format", parse_choice, FIELD_AT(dump.format), "npy, text", false},
-    {"dump_batch", parse_index, FIELD_AT(dump.batch), INDEX_VALUES, false},
-    {"dump_channel", parse_index, FIELD_AT(dump.channel), INDEX_VALUES, false},
-    {"grid_precision", parse_grid_precision, FIELD_AT(grid.precision), "0 to 9", false},
-    {"grid_size", parse_grid_size, FIELD_AT(grid.size), "2 to 128", false},
-    {"grid_batch", parse_index, FIELD_AT(grid.batch), INDEX_VALUES, false},
-    {"grid_channel", parse_index, FIELD_AT(grid.channel), INDEX_VALUES, false},
-    {NULL, NULL, 0, NULL, false}};
+     "none, or a path, with %p, %h and %e{VAR}", PLG_STARTS_WITH_PATH},
+    {"dump_limit", parse_dump_limit, FIELD_AT(dump.limit), "a number of bytes, such as 500M", 0},
+    {"dump_format", parse_choice, FIELD_AT(dump.format), "npy, text", 0},
+    {"dump_batch", parse_index, FIELD_AT(dump.batch), INDEX_VALUES, 0},
+    {"dump_channel", parse_index, FIELD_AT(dump.channel), INDEX_VALUES, 0},
+    {"grid_precision", parse_grid_precision, FIELD_AT(grid.precision), "0 to 9", 0},
+    {"grid_size", parse_grid_size, FIELD_AT(grid.size), "2 to 128", 0},
+    {"grid_batch", parse_index, FIELD_AT(grid.batch), INDEX_VALUES, 0},
+    {"grid_channel", parse_index, FIELD_AT(grid.channel), INDEX_VALUES, 0},
+    {NULL, NULL, 0, NULL, 0}};
 _Static_assert(sizeof plg_setting_table / sizeof *plg_setting_table <= PLG_SETTINGS_MAX,
                "raise PLG_SETTINGS_MAX");
 
 const struct plg_setting *plg_find_setting(struct plg_slice key)
 {
     const struct plg_setting *setting = plg_setting_table;
-    while (setting->key && !same_word(key, plg_slice_of(setting->key))) {
+    while (setting->key && !plg_same_word(key, plg_slice_of(setting->key))) {
         setting++;
     }
     return setting->key ? setting : NULL;
@@ -221,4 +195,16 @@ enum plg_mode plg_mode_of(const struct plg_settings *settings)
         }
     }
     return PLG_MODE_ASYNC;
+}
+
+int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site)
+{
+    const int level = plg_filtered_level(settings->filter, site, settings->level);
+    int lowest = PLG_LEVEL_OFF;
+    for (int i = 0; i < plg_outputs_in_use(settings); i++) {
+        const struct plg_output_settings *output = settings->outputs + i;
+        lowest =
+            output->target != PLG_TARGET_NONE && output->level < lowest ? output->level : lowest;
+    }
+    return level > lowest ? level : lowest;
 }

@@ -2,17 +2,15 @@
 #ifndef PLG_SETTINGS_H
 #define PLG_SETTINGS_H
 
-#include "render/line.h"
-#include "settings/path.h"
-
-#include <paramlog/detail/abi.h>
+#include "os/sizes.h"
+#include "record/constants.h"
+#include "settings/filter.h"
+#include "settings/words.h"
 
 #define PLG_OUTPUTS 4
-#define PLG_FILTER_MAX 4096
 #define PLG_OUTPUT_VALUES "stderr, stdout, callback, none, or a path, with %p, %h and %e{VAR}"
 
 /* Each enum is in the order of its words in settings.c. */
-enum { PLG_LEVEL_OFF = 6 };
 enum plg_format { PLG_FORMAT_AS_FIRST, PLG_FORMAT_LOGFMT, PLG_FORMAT_JSON, PLG_FORMAT_PRETTY };
 enum plg_mode { PLG_MODE_BY_OUTPUT, PLG_MODE_SYNC, PLG_MODE_ASYNC, PLG_MODE_RECORDER };
 enum plg_overflow { PLG_OVERFLOW_WAIT = 1, PLG_OVERFLOW_DROP };
@@ -26,11 +24,11 @@ enum plg_target {
 };
 
 struct plg_output_settings {
+    char path[PLG_PATH_MAX]; /* empty unless the target is a file */
     int target;
     int format;
     int level;
     unsigned version; /* rises each time that the target is set */
-    char path[PLG_PATH_MAX];
 };
 
 /* In the place of the index of one batch or channel. */
@@ -62,13 +60,19 @@ struct plg_settings {
     struct plg_output_settings outputs[PLG_OUTPUTS];
 };
 
+/* What the runtime has to do for a setting. */
+enum {
+    PLG_TOUCHES_OUTPUTS = 1, /* write the earlier lines before it changes */
+    PLG_STARTS_WITH_PATH = 2 /* resolve the path that its field starts with; see sink/path.h */
+};
+
 struct plg_setting {
     const char *key;
     /* Stores the value in `field`, and returns NULL; or returns what is wrong, which may be "". */
     const char *(*parse)(const struct plg_setting *setting, void *field, struct plg_slice value);
     size_t offset;
-    const char *valid;    /* for people, and for parse_choice */
-    bool touches_outputs; /* earlier lines are written before it changes */
+    const char *valid; /* for people, and for parse_choice */
+    unsigned needs;
 };
 
 #define PLG_SETTINGS_MAX 48
@@ -76,12 +80,8 @@ extern const struct plg_setting plg_setting_table[]; /* ends with a NULL key */
 
 void plg_default_settings(struct plg_settings *settings);
 
-/* These ignore letter case and surrounding spaces. */
+/* It ignores letter case and surrounding spaces. */
 const struct plg_setting *plg_find_setting(struct plg_slice key);
-/* PARAMLOG_TRACE to PLG_LEVEL_OFF, or 0. */
-int plg_parse_level(struct plg_slice text);
-/* The place, from 1, of `text` among words that commas separate; or 0. */
-int plg_find_word(struct plg_slice text, const char *words);
 
 /* Never PLG_MODE_BY_OUTPUT. */
 enum plg_mode plg_mode_of(const struct plg_settings *settings);
@@ -94,13 +94,7 @@ static inline int plg_outputs_in_use(const struct plg_settings *settings)
                : PLG_OUTPUTS;
 }
 
-/* filter.c: the lowest level of the site's that reaches an output, or PLG_LEVEL_OFF. */
+/* The lowest level of the site's that reaches an output, or PLG_LEVEL_OFF. */
 int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site);
-const char *plg_parse_filter(const struct plg_setting *setting, void *field,
-                             struct plg_slice value);
-
-/* constants.c */
-const char *plg_parse_constants(const struct plg_setting *setting, void *field,
-                                struct plg_slice value);
 
 #endif

@@ -3,18 +3,13 @@
 #ifndef PLG_CHANNEL_H
 #define PLG_CHANNEL_H
 
-#include "sink/identity.h"
-#include "sink/signals.h"
+#include "os/os.h"
 #include "text/slice.h"
-
-#include <stdatomic.h>
-#include <stdint.h>
 
 struct plg_channel {
     const char *pattern; /* a path that may hold %p and %%; NULL for a standard stream */
     int fd;              /* -1 until a file is opened */
-    struct plg_identity file;
-    bool regular;
+    struct plg_os_identity file;
     bool stalled; /* it has used up the patience, and is not waited for again */
     uint64_t next_check;
 };
@@ -31,19 +26,12 @@ enum plg_patience { PLG_NO_PATIENCE, PLG_SOME_PATIENCE, PLG_FULL_PATIENCE };
 /* Writes whole lines to a checked channel, and takes what it wrote off `text`, which is up to date
  * whenever a handler can run. Returns 0 or an errno value. */
 int plg_write_channel(struct plg_channel *channel, struct plg_slice *text,
-                      enum plg_patience patience, const struct plg_blocked *blocked);
+                      enum plg_patience patience, const struct plg_os_blocked *blocked);
 
 /* The `overflow` setting. Relaxed throughout: it publishes nothing. */
 extern __attribute__((visibility("hidden"))) atomic_bool plg_drops_on_overflow;
 
 /* From now on, no write has full patience. */
 void plg_lose_patience(void);
-
-/* Writes "paramlog: ", the parts and a newline to stderr. The parts may hold any bytes. */
-#define plg_warn(...) plg_warn_parts((const char *const[]){__VA_ARGS__, NULL})
-void plg_warn_parts(const char *const *parts);
-
-/* Like strerror, but safe in a signal handler. */
-const char *plg_error_text(int error);
 
 #endif

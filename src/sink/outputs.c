@@ -1,13 +1,13 @@
 #include "sink/outputs.h"
 
 #include "os/memory.h"
+#include "render/line.h"
 #include "render/pretty.h"
-#include "sink/channel.h"
 #include "sink/notice.h"
+#include "sink/warn.h"
 #include "text/digits.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #define BATCH_SIZE ((size_t)128 << 10)
 /* The most that one record takes in any format. */
@@ -50,8 +50,8 @@ int plg_start_outputs(void)
     }
     notice_buffer = buffers + PLG_OUTPUTS * BUFFER_SIZE;
     pretty_source = notice_buffer + RECORD_TEXT_ROOM;
-    colour_allowed = plg_colour_allowed(plg_environment("NO_COLOR"), plg_environment("TERM"));
-    renderer.pid = (uint32_t)getpid();
+    colour_allowed = plg_colour_allowed(plg_os_variable("NO_COLOR"), plg_os_variable("TERM"));
+    renderer.pid = plg_os_process_id();
     return 0;
 }
 
@@ -59,7 +59,7 @@ static const char *output_name(const struct output *o)
 {
     return o->channel.pattern                          ? o->channel.pattern
            : o->settings.target == PLG_TARGET_CALLBACK ? "callback"
-           : o->channel.fd == STDOUT_FILENO            ? "stdout"
+           : o->channel.fd == PLG_OS_STDOUT            ? "stdout"
                                                        : "stderr";
 }
 
@@ -85,8 +85,8 @@ static struct plg_channel channel_for(const struct plg_output_settings *settings
     const bool file = settings->target == PLG_TARGET_FILE;
     return (struct plg_channel){.pattern = file ? settings->path : NULL,
                                 .fd = file                                    ? -1
-                                      : settings->target == PLG_TARGET_STDOUT ? STDOUT_FILENO
-                                                                              : STDERR_FILENO};
+                                      : settings->target == PLG_TARGET_STDOUT ? PLG_OS_STDOUT
+                                                                              : PLG_OS_STDERR};
 }
 
 /* A recorder's file takes no text. If it cannot be made, its lines go to stderr. */
@@ -148,9 +148,9 @@ static int check_output(struct output *o)
 {
     const int error = plg_check_channel(&o->channel);
     if (error && !o->opened) {
-        plg_warn("cannot open the output ", output_name(o), ": ", plg_error_text(error),
+        plg_warn("cannot open the output ", output_name(o), ": ", plg_os_error_text(error),
                  "; logging to stderr. Valid values: ", PLG_OUTPUT_VALUES);
-        o->channel = (struct plg_channel){.fd = STDERR_FILENO};
+        o->channel = (struct plg_channel){.fd = PLG_OS_STDERR};
         o->opened = true;
         return plg_check_channel(&o->channel);
     }
@@ -180,8 +180,8 @@ static char *put_for_output(const struct output *o, char *out, const struct plg_
     if (o->settings.format == PLG_FORMAT_PRETTY) {
         const char *end = plg_put_line(&renderer, pretty_source, layout, record, PLG_STYLE_LOGFMT);
         /* Asked for each record, since the host can redirect a stream at any time. */
-        const bool colour =
-            colour_allowed && o->settings.target != PLG_TARGET_CALLBACK && isatty(o->channel.fd);
+        const bool colour = colour_allowed && o->settings.target != PLG_TARGET_CALLBACK &&
+                            plg_os_is_terminal(o->channel.fd);
         return plg_put_pretty(out, (struct plg_slice){pretty_source, (size_t)(end - pretty_source)},
                               colour);
     }
@@ -231,7 +231,7 @@ void plg_append_drops(uint64_t count)
 
 /* Takes what it wrote off `text`. */
 static int write_text(struct output *o, struct plg_slice *text, enum plg_patience patience,
-                      const struct plg_blocked *blocked)
+                      const struct plg_os_blocked *blocked)
 {
     const char *start = text->text;
     const int error = plg_write_channel(&o->channel, text, patience, blocked);
@@ -241,7 +241,7 @@ static int write_text(struct output *o, struct plg_slice *text, enum plg_patienc
 
 /* After a failure, output resumes on a fresh line that has the count. */
 static int write_loss(struct output *o, enum plg_patience patience,
-                      const struct plg_blocked *blocked)
+                      const struct plg_os_blocked *blocked)
 {
     struct plg_notice notice;
     plg_make_notice(&notice, "lines could not be written", o->lost);
@@ -264,7 +264,7 @@ static uint64_t count_records(struct plg_slice text)
 }
 
 static void write_output(struct output *o, enum plg_patience patience,
-                         const struct plg_blocked *blocked)
+                         const struct plg_os_blocked *blocked)
 {
     o->unsent = o->unsent.text ? o->unsent : (struct plg_slice){o->buffer, o->used};
     int error = check_output(o);
@@ -277,12 +277,12 @@ static void write_output(struct output *o, enum plg_patience patience,
     if (error && !o->warned) {
         o->warned = true;
         plg_warn("cannot write to ", output_name(o), ": ",
-                 error == ETIMEDOUT ? "its reader has stalled" : plg_error_text(error),
+                 error == ETIMEDOUT ? "its reader has stalled" : plg_os_error_text(error),
                  "; lines are counted until it works again");
     }
 }
 
-void plg_write_outputs(enum plg_patience patience, const struct plg_blocked *blocked)
+void plg_write_outputs(enum plg_patience patience, const struct plg_os_blocked *blocked)
 {
     for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
         if (o->settings.target != PLG_TARGET_CALLBACK && (o->used || o->lost)) {
@@ -304,7 +304,7 @@ void plg_abandon_buffers(void)
 
 void plg_reset_outputs(void)
 {
-    renderer.pid = (uint32_t)getpid();
+    renderer.pid = plg_os_process_id();
     plg_refresh_renderer(&renderer);
     for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
         o->used = 0;

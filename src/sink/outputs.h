@@ -2,6 +2,7 @@
 #ifndef PLG_OUTPUTS_H
 #define PLG_OUTPUTS_H
 
+#include "record/layout.h"
 #include "settings/settings.h"
 #include "sink/channel.h"
 
@@ -24,7 +25,7 @@ void plg_close_outputs(void);
 bool plg_append_record(const struct plg_layout *layout, const struct plg_record *record);
 void plg_append_drops(uint64_t count);
 /* A second call takes up where a signal interrupted the first. */
-void plg_write_outputs(enum plg_patience patience, const struct plg_blocked *blocked);
+void plg_write_outputs(enum plg_patience patience, const struct plg_os_blocked *blocked);
 
 /* Warns of lines that an output has lost and had no chance to count in the log. */
 void plg_report_losses(void);

@@ -1,6 +1,6 @@
 #include "tensor/argument.h"
 
-#include "plan/plan.h"
+#include "plan/nodes.h"
 
 #define VIEWS_IN_A_ROW_MAX 16
 

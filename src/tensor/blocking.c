@@ -7,7 +7,7 @@
 /* `tag` says which of oneDNN's logical dimensions each entry of the shape is. */
 static const struct plain_layout {
     const char *tag;
-    const char *roles;
+    const char *axes;
 } plain_layouts[] = {
     [PARAMLOG_NCHW] = {"abcd", "bfyx"},    [PARAMLOG_NHWC] = {"acdb", "byxf"},
     [PARAMLOG_NCDHW] = {"abcde", "bfyyx"}, [PARAMLOG_NDHWC] = {"acdeb", "byyxf"},
@@ -51,11 +51,11 @@ static const struct plain_layout *plain_layout_of(const paramlog_tensor_info *in
                : NULL;
 }
 
-const char *plg_roles_of(const paramlog_tensor_info *info)
+const char *plg_axes_of(const paramlog_tensor_info *info)
 {
     static const char by_position[] = "bbbbbfyx";
     const struct plain_layout *layout = plain_layout_of(info);
-    return layout ? layout->roles : by_position + PARAMLOG_MAX_RANK - info->rank;
+    return layout ? layout->axes : by_position + PARAMLOG_MAX_RANK - info->rank;
 }
 
 /* Whether the tag starts with `rank` different letters of the alphabet, and no more. `letters` gets

@@ -21,6 +21,6 @@ struct plg_blocking {
 const char *plg_parse_blocking(struct plg_blocking *blocking, const paramlog_tensor_info *info);
 
 /* A letter for each entry of the shape: b for batch, f for channel, y or x. It may repeat. */
-const char *plg_roles_of(const paramlog_tensor_info *info);
+const char *plg_axes_of(const paramlog_tensor_info *info);
 
 #endif

@@ -1,17 +1,15 @@
 #include "tensor/dump.h"
 
 #include "os/memory.h"
-#include "runtime/runtime.h"
-#include "sink/channel.h"
-#include "tensor/dump_owner.h"
+#include "os/os.h"
+#include "runtime/dump_owner.h"
+#include "runtime/registry.h"
+#include "runtime/thread.h"
+#include "sink/path.h"
 #include "tensor/npy.h"
 #include "tensor/planes.h"
 #include "text/digits.h"
 #include "text/hash.h"
-
-#include <fcntl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #define DUMP_LABEL_MAX 128
 #define DUMP_LABEL_BUCKETS 256
@@ -58,12 +56,12 @@ static int64_t use_dump_label(const char *text)
 /* Copies the settings, and gives the dump's number, or -1 if there is to be none. */
 static int64_t begin_dump(struct plg_dump *d, const char *label)
 {
-    const struct plg_visit visit = plg_begin_visit();
+    const struct plg_host_state host = plg_enter_library();
     plg_lock(&plg_registry_lock);
     d->settings = plg_settings.dump;
     const int64_t number = *d->settings.directory ? use_dump_label(label) : -1;
     plg_unlock(&plg_registry_lock);
-    plg_end_visit(visit);
+    plg_leave_library(host);
     return number;
 }
 
@@ -75,9 +73,9 @@ static char *put_dump_stem(struct plg_dump *d, const char *label, int64_t number
     char *out = d->path + strlen(d->path);
     out = plg_put(out, out[-1] == '/' ? "" : "/");
     *out = '\0';
-    const struct plg_visit visit = plg_begin_visit();
+    const struct plg_host_state host = plg_enter_library();
     *plg_put_dump_owner(owner, d->path) = '\0';
-    plg_end_visit(visit);
+    plg_leave_library(host);
     return plg_put(plg_put_i64(plg_put(plg_put(out, label), "-"), number), owner);
 }
 
@@ -90,28 +88,6 @@ static bool is_plane_name(const char *name)
     }
     const size_t channel = strspn(name + 3 + batch, digits);
     return channel && strcmp(name + 3 + batch + channel, ".txt") == 0;
-}
-
-/* Removes the planes in the directory at the path, and the directory if it had nothing else. It
- * does without opendir, which allocates. */
-static void remove_text_planes(struct plg_dump *d)
-{
-    enum { LENGTH_AT = 16, NAME_AT = 19 }; /* in an entry of getdents64 */
-    const int directory = open(d->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (directory < 0) {
-        return;
-    }
-    char *entries = (char *)d->file.buffer;
-    long size;
-    while ((size = syscall(SYS_getdents64, directory, entries, sizeof d->file.buffer)) > 0) {
-        for (long at = 0; at < size; at += *(const plg_u16 *)(entries + at + LENGTH_AT)) {
-            if (is_plane_name(entries + at + NAME_AT)) {
-                unlinkat(directory, entries + at + NAME_AT, 0);
-            }
-        }
-    }
-    close(directory);
-    rmdir(d->path);
 }
 
 static int write_text_plane(struct plg_dump *d, const struct plg_planes *p, int64_t *at)
@@ -137,18 +113,18 @@ static int write_text_planes(struct plg_dump *d, const struct plg_planes *p, cha
     int64_t charged = 0;
     int error = 0;
     *stem_end = '\0';
-    remove_text_planes(d);
+    plg_os_clear_directory(d->path, is_plane_name);
     for (int64_t b = p->first[PLG_BATCH]; b < p->end[PLG_BATCH] && !error; b++) {
         for (int64_t f = p->first[PLG_CHANNEL]; f < p->end[PLG_CHANNEL] && !error; f++) {
             char *out = plg_put_i64(plg_put(stem_end, "/b"), b);
             *plg_put(plg_put_i64(plg_put(out, "_f"), f), ".txt") = '\0';
-            error = write_text_plane(d, p, (int64_t[PLG_ROLES]){b, f});
+            error = write_text_plane(d, p, (int64_t[PLG_AXES]){b, f});
             charged += error ? 0 : d->file.charged;
         }
     }
     *stem_end = '\0';
     if (error) {
-        remove_text_planes(d);
+        plg_os_clear_directory(d->path, is_plane_name);
         plg_refund_budget(charged);
     }
     return error;
@@ -184,7 +160,7 @@ void plg_dump(struct plg_dump *d, struct plg_reader *reader, const char *functio
     if (error) {
         char *out = plg_put(plg_put(plg_put(d->error, "cannot write "), d->path), ": ");
         const bool over = error == PLG_OVER_BUDGET;
-        *plg_put(out, over ? "it would exceed dump_limit" : plg_error_text(error)) = '\0';
+        *plg_put(out, over ? "it would exceed dump_limit" : plg_os_error_text(error)) = '\0';
         report->error = d->error;
     } else {
         report->file = d->path;

@@ -1,16 +1,10 @@
 #include "tensor/dump_file.h"
 
-#include "os/wait.h"
 #include "sink/channel.h"
-#include "sink/signals.h"
-#include "sink/streams.h"
+#include "sink/path.h"
 #include "text/digits.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Relaxed: the count publishes nothing. */
 static _Atomic int64_t dumped_bytes;
@@ -36,59 +30,44 @@ void plg_refund_budget(int64_t size)
     atomic_fetch_sub_explicit(&dumped_bytes, size, memory_order_relaxed);
 }
 
-bool plg_make_parent_directories(char *path)
-{
-    bool exists = true;
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        exists = mkdir(path, 0777) == 0 || errno == EEXIST;
-        *slash = '/';
-    }
-    return exists;
-}
-
 /* Never through a link, or into a file that someone else has made. */
-static int open_temporary(char *path)
+static int open_temporary(char *path, int *descriptor)
 {
-    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC | O_LARGEFILE;
-    const int descriptor = open(path, flags, 0666);
-    if (descriptor >= 0 || (errno != EEXIST && errno != ENOENT)) {
-        return descriptor;
+    int error = plg_os_open(path, PLG_OS_CREATE, descriptor);
+    if (error == EEXIST) {
+        plg_os_remove(path); /* left by a process that was killed */
+    } else if (error != ENOENT || (error = plg_make_parent_directories(path)) != 0) {
+        return error;
     }
-    if (errno == EEXIST) {
-        unlink(path); /* left by a process that was killed */
-    } else if (!plg_make_parent_directories(path)) {
-        return -1;
-    }
-    return open(path, flags, 0666);
+    return plg_os_open(path, PLG_OS_CREATE, descriptor);
 }
 
 void plg_create_file(struct plg_dump_file *f, const char *path, int64_t size, int64_t budget)
 {
-    f->descriptor = -1;
+    f->descriptor = PLG_OS_NO_FILE;
     f->error = 0;
     f->budget = budget;
     f->charged = f->written = 0;
     f->buffered = 0;
-    *plg_put(plg_put_u64(plg_put(plg_put(f->temporary, path), "."), plg_tid()), ".tmp") = '\0';
+    *plg_put(plg_put_u64(plg_put(plg_put(f->temporary, path), "."), plg_os_thread_id()), ".tmp") =
+        '\0';
     charge_budget(f, size);
     if (!f->error) {
-        f->descriptor = plg_above_streams(open_temporary(f->temporary));
-        f->error = f->descriptor < 0 ? errno : 0;
+        f->error = open_temporary(f->temporary, &f->descriptor);
     }
 }
 
 static void write_buffered(struct plg_dump_file *f)
 {
-    struct plg_blocked blocked;
+    struct plg_os_blocked blocked;
     charge_budget(f, f->written + (int64_t)f->buffered);
-    plg_block_signals(&blocked);
+    plg_os_block_signals(&blocked);
     if (!f->error) {
-        struct plg_channel channel = {.fd = f->descriptor, .regular = true};
+        struct plg_channel channel = {.fd = f->descriptor, .file.regular = true};
         struct plg_slice text = {(const char *)f->buffer, f->buffered};
         f->error = plg_write_channel(&channel, &text, PLG_FULL_PATIENCE, &blocked);
     }
-    plg_unblock_signals(&blocked);
+    plg_os_unblock_signals(&blocked);
     f->written += (int64_t)f->buffered;
     f->buffered = 0;
 }
@@ -106,14 +85,11 @@ int plg_finish_file(struct plg_dump_file *f, const char *path)
 {
     if (f->descriptor >= 0) {
         write_buffered(f);
-        if (close(f->descriptor) != 0 && errno != EINTR && !f->error) {
-            f->error = errno;
-        }
-        if (!f->error && rename(f->temporary, path) != 0) {
-            f->error = errno;
-        }
+        const int closing = plg_os_close(f->descriptor);
+        f->error = f->error ? f->error : closing;
+        f->error = f->error ? f->error : plg_os_rename(f->temporary, path);
         if (f->error) {
-            unlink(f->temporary);
+            plg_os_remove(f->temporary);
         }
     }
     if (f->error) {

@@ -3,7 +3,7 @@
 #ifndef PLG_DUMP_FILE_H
 #define PLG_DUMP_FILE_H
 
-#include "settings/path.h"
+#include "os/sizes.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -31,8 +31,5 @@ void plg_append_to_file(struct plg_dump_file *file, const void *data, size_t siz
 int plg_finish_file(struct plg_dump_file *file, const char *path);
 /* For finished files that have been removed again. */
 void plg_refund_budget(int64_t size);
-
-/* Whether the innermost now exists. If not, errno says why. */
-bool plg_make_parent_directories(char *path);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tensor/grid.h"
 
-#include "runtime/runtime.h"
+#include "runtime/registry.h"
+#include "runtime/thread.h"
 #include "text/digits.h"
 
 #define GRID_BATCHES 4
@@ -50,13 +51,13 @@ static char *put_cell(const struct plg_grid *g, char *out)
 }
 
 /* How many entries are left out from the current one on. They are those in the middle. */
-static int64_t elided_here(const struct plg_grid *g, int role)
+static int64_t elided_here(const struct plg_grid *g, int axis)
 {
-    const int64_t most = role == PLG_BATCH     ? GRID_BATCHES
-                         : role == PLG_CHANNEL ? GRID_CHANNELS
+    const int64_t most = axis == PLG_BATCH     ? GRID_BATCHES
+                         : axis == PLG_CHANNEL ? GRID_CHANNELS
                                                : g->settings.size;
-    const int64_t count = g->planes.end[role] - g->planes.first[role];
-    return count > most && g->at[role] == (most + 1) / 2 ? count - most : 0;
+    const int64_t count = g->planes.end[axis] - g->planes.first[axis];
+    return count > most && g->at[axis] == (most + 1) / 2 ? count - most : 0;
 }
 
 static void log_grid_row(struct plg_grid *g, char *end)
@@ -89,31 +90,31 @@ static void walk_grid_row(struct plg_grid *g)
     log_grid_row(g, out);
 }
 
-static void walk_grid(struct plg_grid *g, int role)
+static void walk_grid(struct plg_grid *g, int axis)
 {
     static const char *const nouns[] = {" batches", " channels", " rows"};
-    if (role == PLG_X) {
+    if (axis == PLG_X) {
         walk_grid_row(g);
         return;
     }
-    for (; g->at[role] < g->planes.end[role]; g->at[role]++) {
-        const int64_t elided = elided_here(g, role);
+    for (; g->at[axis] < g->planes.end[axis]; g->at[axis]++) {
+        const int64_t elided = elided_here(g, axis);
         if (elided) {
-            log_grid_row(g, plg_put(put_elision(g->row, elided), nouns[role]));
-            g->at[role] += elided;
+            log_grid_row(g, plg_put(put_elision(g->row, elided), nouns[axis]));
+            g->at[axis] += elided;
         }
-        walk_grid(g, role + 1);
+        walk_grid(g, axis + 1);
     }
-    g->at[role] = g->planes.first[role];
+    g->at[axis] = g->planes.first[axis];
 }
 
 void plg_log_grid(struct plg_grid *g, struct plg_reader *reader, struct plg_call *call)
 {
-    const struct plg_visit visit = plg_begin_visit();
+    const struct plg_host_state host = plg_enter_library();
     plg_lock(&plg_registry_lock);
     g->settings = plg_settings.grid;
     plg_unlock(&plg_registry_lock);
-    plg_end_visit(visit);
+    plg_leave_library(host);
 
     const char *wrong =
         plg_choose_planes(&g->planes, reader, g->settings.batch, g->settings.channel);

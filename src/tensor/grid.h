@@ -9,7 +9,7 @@
 struct plg_grid {
     struct plg_grid_settings settings;
     struct plg_planes planes;
-    int64_t at[PLG_ROLES];
+    int64_t at[PLG_AXES];
     size_t width;          /* of the widest number */
     struct plg_call *call; /* NULL while the width is being found */
     char row[(PLG_GRID_SIZE_MAX + 1) * PLG_FLOAT_ROOM];

@@ -1,6 +1,7 @@
 #include "tensor/npy.h"
 
 #include "text/digits.h"
+#include "text/slice.h"
 
 #define NPY_PREAMBLE 10
 #define NPY_ALIGNMENT 64

@@ -8,33 +8,33 @@ const char *plg_choose_planes(struct plg_planes *p, struct plg_reader *reader, i
 {
     static const char letters[] = "bfyx";
     const paramlog_tensor_info *info = &reader->tensor->info;
-    const char *roles = plg_roles_of(info);
+    const char *axes = plg_axes_of(info);
     *p = (struct plg_planes){.reader = reader, .extents = {1, 1, 1, 1}};
     if (!reader->geometry.count) {
         return NULL;
     }
     for (int d = 0; d < info->rank; d++) {
-        p->role_of[d] = (int)(strchr(letters, roles[d]) - letters);
-        p->extents[p->role_of[d]] *= info->shape[d];
+        p->axis_of[d] = (int)(strchr(letters, axes[d]) - letters);
+        p->extents[p->axis_of[d]] *= info->shape[d];
     }
-    const int64_t chosen[PLG_ROLES] = {batch, channel, PLG_ALL, PLG_ALL};
-    for (int role = 0; role < PLG_ROLES; role++) {
-        p->first[role] = chosen[role] == PLG_ALL ? 0 : chosen[role];
-        p->end[role] = chosen[role] == PLG_ALL ? p->extents[role] : chosen[role] + 1;
+    const int64_t chosen[PLG_AXES] = {batch, channel, PLG_ALL, PLG_ALL};
+    for (int axis = 0; axis < PLG_AXES; axis++) {
+        p->first[axis] = chosen[axis] == PLG_ALL ? 0 : chosen[axis];
+        p->end[axis] = chosen[axis] == PLG_ALL ? p->extents[axis] : chosen[axis] + 1;
     }
     return batch >= p->extents[PLG_BATCH]       ? "the tensor does not have the chosen batch"
            : channel >= p->extents[PLG_CHANNEL] ? "the tensor does not have the chosen channel"
                                                 : NULL;
 }
 
-union plg_number plg_value_at(const struct plg_planes *p, const int64_t at[PLG_ROLES])
+union plg_number plg_value_at(const struct plg_planes *p, const int64_t at[PLG_AXES])
 {
     const paramlog_tensor_info *info = &p->reader->tensor->info;
-    int64_t rest[PLG_ROLES], position = 0, step = 1;
+    int64_t rest[PLG_AXES], position = 0, step = 1;
     memcpy(rest, at, sizeof rest);
     for (int d = info->rank; d-- > 0;) {
-        position += rest[p->role_of[d]] % info->shape[d] * step;
-        rest[p->role_of[d]] /= info->shape[d];
+        position += rest[p->axis_of[d]] % info->shape[d] * step;
+        rest[p->axis_of[d]] /= info->shape[d];
         step *= info->shape[d];
     }
     union plg_number number = {.u64 = 0};

@@ -1,6 +1,7 @@
 /* The entry point of <paramlog/values.h>. It all runs on the caller's thread. */
 #include "os/memory.h"
-#include "runtime/runtime.h"
+#include "runtime/recording.h"
+#include "runtime/thread.h"
 #include "tensor/argument.h"
 #include "tensor/dump.h"
 #include "tensor/environment.h"
@@ -60,11 +61,11 @@ static void map_and_read(struct workspace *w, int task, struct plg_report *repor
 void paramlog_values_(struct paramlog_site_ *site, int level, int task,
                       const struct paramlog_ref_ *refs, const void *const *values)
 {
-    const struct plg_visit visit = plg_begin_visit();
-    struct workspace *w = visit.was_busy ? NULL : plg_borrow(&spare_workspaces, sizeof *w);
+    const struct plg_host_state host = plg_enter_library();
+    struct workspace *w = host.was_busy ? NULL : plg_borrow(&spare_workspaces, sizeof *w);
     if (!w) {
         plg_drop_line();
-        plg_end_visit(visit);
+        plg_leave_library(host);
         return;
     }
     w->call.site = site;
@@ -86,5 +87,5 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
         plg_log_report(&w->call, report);
     }
     plg_give_back(&spare_workspaces, w, sizeof *w);
-    plg_end_visit(visit);
+    plg_leave_library(host);
 }

@@ -78,6 +78,15 @@ static inline struct plg_slice plg_take_until(struct plg_slice *rest, char separ
     return taken;
 }
 
+/* The last `c` in the slice, or NULL. */
+static inline const char *plg_find_last(struct plg_slice slice, char c)
+{
+    while (slice.length && slice.text[slice.length - 1] != c) {
+        slice.length--;
+    }
+    return slice.length ? slice.text + slice.length - 1 : NULL;
+}
+
 /* Whether `word` is one of `words`, which spaces separate. */
 static inline bool plg_is_among(struct plg_slice word, const char *words)
 {

@@ -1,6 +1,7 @@
 /* Where the kernel lists the processor's counter, the clock comes to use it, agrees with the
  * system's, and never steps back. */
 #include "os/clock.h"
+#include "os/os.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -40,7 +41,7 @@ int main(void)
         return 77;
     }
     plg_start_clock();
-    const uint64_t start = plg_steady_ns();
+    const uint64_t start = plg_os_steady_ns();
     uint64_t previous = 0, unused;
     for (int from_counter = 0; from_counter < READINGS;) {
         const uint64_t before = system_ns(), now = plg_now(true), after = system_ns();
@@ -49,7 +50,7 @@ int main(void)
                    previous, before, after);
             return 1;
         }
-        if (plg_steady_ns() - start > PATIENCE_NS) {
+        if (plg_os_steady_ns() - start > PATIENCE_NS) {
             printf("only %d readings came from the counter\n", from_counter);
             return 1;
         }

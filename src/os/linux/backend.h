@@ -1,0 +1,17 @@
+/* What the back end for Linux offers; os/os.h says what each name means. */
+#ifndef PLG_LINUX_BACKEND_H
+#define PLG_LINUX_BACKEND_H
+
+#include <signal.h>
+
+#define PLG_OS_HAS_WRITER 1
+#define PLG_OS_HAS_FILES 1
+#define PLG_OS_HAS_MAPPED_FILES 1
+#define PLG_OS_WHOLE_WRITE 4096
+
+struct plg_os_blocked {
+    sigset_t before;
+    sigset_t pending; /* the host's own, which must stay pending */
+};
+
+#endif

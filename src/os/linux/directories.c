@@ -1,0 +1,79 @@
+/* The names of files: moving and removing them, links and directories. */
+#include "os/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define LINKS_FOLLOWED 40
+
+int plg_os_rename(const char *from, const char *to)
+{
+    return rename(from, to) != 0 ? errno : 0;
+}
+
+int plg_os_remove(const char *path)
+{
+    return unlink(path) != 0 ? errno : 0;
+}
+
+int plg_os_make_directory(const char *path)
+{
+    return mkdir(path, 0777) != 0 ? errno : 0;
+}
+
+/* It does without opendir, which allocates. */
+void plg_os_clear_directory(const char *path, bool (*chosen)(const char *name))
+{
+    enum { LENGTH_AT = 16, NAME_AT = 19 }; /* in an entry of getdents64 */
+    const int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (directory < 0) {
+        return;
+    }
+    _Alignas(8) char entries[1024];
+    long size;
+    while ((size = syscall(SYS_getdents64, directory, entries, sizeof entries)) > 0) {
+        uint16_t length;
+        for (long at = 0; at < size; at += length) {
+            memcpy(&length, entries + at + LENGTH_AT, sizeof length);
+            if (chosen(entries + at + NAME_AT)) {
+                unlinkat(directory, entries + at + NAME_AT, 0);
+            }
+        }
+    }
+    close(directory);
+    rmdir(path);
+}
+
+/* realpath would need the file to exist. */
+void plg_os_follow_links(char *path)
+{
+    static char target[PLG_PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < LINKS_FOLLOWED && (length = readlink(path, target, sizeof target)) > 0;
+         i++) {
+        const char *slash = strrchr(path, '/');
+        const size_t kept = slash && target[0] != '/' ? (size_t)(slash + 1 - path) : 0;
+        if (kept + (size_t)length >= PLG_PATH_MAX) {
+            return;
+        }
+        memcpy(path + kept, target, (size_t)length);
+        path[kept + (size_t)length] = '\0';
+    }
+}
+
+/* A mark is a lock on the byte of that number. A directory takes only shared locks, so this takes
+ * one and then asks whether an exclusive one would meet another's. */
+bool plg_os_mark_directory(int directory, uint32_t mark)
+{
+    struct flock byte = {.l_type = F_RDLCK, .l_start = (off_t)(mark % INT32_MAX), .l_len = 1};
+    if (fcntl(directory, F_OFD_SETLK, &byte) != 0) {
+        return false;
+    }
+    byte.l_type = F_WRLCK;
+    return fcntl(directory, F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
+}

@@ -1,0 +1,58 @@
+/* Files that are memory too. */
+#include "os/linux/signals.h"
+#include "os/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* From the kernel's ABI, 5.14 and later. */
+#define ADVISE_POPULATE_WRITE 23
+
+/* On a file system that has no locks, no one else has one. */
+bool plg_os_lock_file(int file)
+{
+    return flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+/* The room is taken now: a full disk would otherwise raise SIGBUS at some later store. */
+static int fill_file(int file, const void *start, size_t start_size, size_t size)
+{
+    struct plg_os_blocked blocked;
+    size_t written;
+    plg_os_block_signals(&blocked);
+    int error = plg_os_write(file, start, start_size, &written, &blocked);
+    if (!error && written < start_size) {
+        error = ENOSPC;
+    } else if (!error) {
+        do {
+            error = posix_fallocate(file, 0, (off_t)size);
+        } while (error == EINTR);
+        plg_cancel_write_signal(&blocked, error);
+    }
+    plg_os_unblock_signals(&blocked);
+    return error;
+}
+
+int plg_os_map_file(int file, const void *start, size_t start_size, size_t size, void **memory)
+{
+    const int error = fill_file(file, start, start_size, size);
+    if (error) {
+        return error;
+    }
+    *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (*memory == MAP_FAILED) {
+        return errno;
+    }
+    /* So that calls take no page faults, and a child does not keep the lock. */
+    madvise(*memory, size, ADVISE_POPULATE_WRITE);
+    madvise(*memory, size, MADV_DONTFORK);
+    return 0;
+}
+
+void plg_os_unmap_file(void *memory, size_t size)
+{
+    munmap(memory, size);
+}

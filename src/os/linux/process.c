@@ -1,0 +1,55 @@
+/* The process: its hooks, its names and its environment. */
+#include "os/linux/streams.h"
+#include "os/linux/unload.h"
+#include "os/os.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+void plg_os_watch_process(const struct plg_os_process_hooks *hooks)
+{
+    plg_note_streams();
+    pthread_atfork(hooks->before_fork, hooks->after_fork_in_parent, hooks->after_fork_in_child);
+    at_quick_exit(hooks->quick_exit);
+    plg_watch_unloading(hooks->unload);
+}
+
+uint32_t plg_os_process_id(void)
+{
+    return (uint32_t)getpid();
+}
+
+const char *const *plg_os_environment(void)
+{
+    static const char *const none[] = {NULL};
+    return getauxval(AT_SECURE) || !environ ? none : (const char *const *)environ;
+}
+
+const char *plg_os_variable(const char *name)
+{
+    return getauxval(AT_SECURE) ? NULL : getenv(name);
+}
+
+bool plg_os_host_name(char *name, size_t size)
+{
+    return gethostname(name, size) == 0 && memchr(name, '\0', size);
+}
+
+bool plg_os_current_directory(char *path, size_t size)
+{
+    return getcwd(path, size) != NULL;
+}
+
+const char *plg_os_error_text(int error)
+{
+#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 32)
+    /* glibc's strerror takes a lock to translate. */
+    const char *text = strerrordesc_np(error);
+    return text ? text : "unknown error";
+#else
+    return strerror(error);
+#endif
+}

@@ -1,0 +1,87 @@
+/* A thread's signal mask and signal stack. */
+#include "os/linux/signals.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+const int plg_fatal_signals[PLG_FATAL_SIGNALS] = {SIGSEGV, SIGBUS,  SIGILL,
+                                                  SIGFPE,  SIGABRT, SIGTRAP};
+
+/* A handler runs with its own signal blocked. So do some ordinary threads, all their lives. */
+bool plg_os_may_be_in_handler(void)
+{
+    sigset_t blocked;
+    struct sigaction action;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    for (int signal = 1; signal < NSIG; signal++) {
+        if (sigismember(&blocked, signal) == 1 && sigaction(signal, NULL, &action) == 0 &&
+            action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void plg_os_block_signals(struct plg_os_blocked *blocked)
+{
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_BLOCK, &signals, &blocked->before);
+    sigemptyset(&blocked->pending);
+    if (sigismember(&blocked->before, SIGPIPE) || sigismember(&blocked->before, SIGXFSZ)) {
+        sigpending(&blocked->pending);
+    }
+}
+
+void plg_os_unblock_signals(const struct plg_os_blocked *blocked)
+{
+    pthread_sigmask(SIG_SETMASK, &blocked->before, NULL);
+}
+
+void plg_os_admit_signals(const struct plg_os_blocked *blocked, bool admit)
+{
+    sigset_t signals = blocked->before;
+    if (admit) {
+        sigaddset(&signals, SIGPIPE);
+        sigaddset(&signals, SIGXFSZ);
+        for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
+            sigaddset(&signals, plg_fatal_signals[i]);
+        }
+    } else {
+        sigfillset(&signals);
+    }
+    pthread_sigmask(SIG_SETMASK, &signals, NULL);
+}
+
+void plg_cancel_write_signal(const struct plg_os_blocked *blocked, int error)
+{
+    const int raised = error == EPIPE ? SIGPIPE : SIGXFSZ;
+    if ((error == EPIPE || error == EFBIG) && !sigismember(&blocked->pending, raised)) {
+        const struct timespec now = {0, 0};
+        sigset_t signals;
+        sigemptyset(&signals);
+        sigaddset(&signals, raised);
+        sigtimedwait(&signals, NULL, &now);
+    }
+}
+
+bool plg_lacks_signal_stack(void)
+{
+    stack_t current;
+    return sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE);
+}
+
+bool plg_set_signal_stack(void *stack)
+{
+    const stack_t ours = {.ss_sp = stack, .ss_size = PLG_CRASH_STACK_SIZE};
+    return stack && plg_lacks_signal_stack() && sigaltstack(&ours, NULL) == 0;
+}
+
+void plg_os_take_back_crash_stack(const void *stack)
+{
+    const stack_t none = {.ss_flags = SS_DISABLE};
+    stack_t current;
+    if (sigaltstack(NULL, &current) == 0 && current.ss_sp == stack) {
+        sigaltstack(&none, NULL);
+    }
+}

@@ -1,0 +1,193 @@
+/* All that the library needs from the system. Each folder beside this file is a back end that
+ * provides it, and no other part of the library knows which system it runs on.
+ *
+ * Unless its comment says otherwise, a function here is safe in a signal handler, takes no memory
+ * from the host's allocator, and may change errno. One that returns `int` gives 0 or an errno
+ * value. */
+#ifndef PLG_OS_H
+#define PLG_OS_H
+
+#include "os/sizes.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A back end's own header defines:
+ *   PLG_OS_HAS_WRITER        whether it can start a thread, which mode=async needs
+ *   PLG_OS_HAS_FILES         whether a path can be an output or hold dumps
+ *   PLG_OS_HAS_MAPPED_FILES  whether a file can be memory too, which mode=recorder needs
+ *   PLG_OS_WHOLE_WRITE       the most bytes that a pipe keeps in one piece
+ *   struct plg_os_blocked    what plg_os_block_signals has to remember */
+#if defined(__linux__)
+#include "os/linux/backend.h"
+#else
+#error "paramlog has no back end for this system"
+#endif
+
+/* Memory */
+
+/* Zeroed pages, which take no room until they are touched; or NULL. */
+void *plg_os_map(size_t size);
+void plg_os_unmap(void *memory, size_t size);
+
+/* Waiting */
+
+/* Sleeps while `word` holds `value`, for at most the time given. It may return early. */
+void plg_os_sleep_on(atomic_uint *word, unsigned value, long microseconds);
+/* Wakes one thread that sleeps on `word`. */
+void plg_os_wake(atomic_uint *word);
+
+/* Clock */
+
+/* Nanoseconds since 1970. */
+uint64_t plg_os_time_ns(void);
+/* Nanoseconds on a clock that is never set. */
+uint64_t plg_os_steady_ns(void);
+/* Whether the processor's counter runs at one rate, and is the same on every core. */
+bool plg_os_trusts_counter(void);
+
+/* Threads */
+
+/* The id that a debugger shows for the calling thread. */
+uint32_t plg_os_thread_id(void);
+
+/* Between these, the thread cannot be cancelled. The second takes what the first gave. */
+int plg_os_hold_cancellation(void);
+void plg_os_resume_cancellation(int before);
+
+/* Starts the library's one thread, which takes none of the host's signals. `crash_stack` is as for
+ * plg_os_lend_crash_stack, and may be NULL. Not safe in a handler. */
+int plg_os_start_writer(void (*body)(void), void *crash_stack);
+/* Waits for its end, unless the caller is that thread. Not safe in a handler. */
+void plg_os_join_writer(void);
+
+/* From now on, `on_end` runs as a thread ends, on that thread, if it has asked for that. */
+void plg_os_start_watching_threads(void (*on_end)(void));
+/* The calling thread asks. False if `on_end` will not run for it. */
+bool plg_os_watch_this_thread(void);
+void plg_os_stop_watching_threads(void);
+
+/* Signals */
+
+/* False only if the caller is sure not to be a signal handler. */
+bool plg_os_may_be_in_handler(void);
+
+/* Between these, no handler runs on this thread, and a failed write raises no signal. */
+void plg_os_block_signals(struct plg_os_blocked *blocked);
+void plg_os_unblock_signals(const struct plg_os_blocked *blocked);
+/* For a write that may hang while signals are blocked. With `admit`, the host's signals come again,
+ * though not the fatal ones or those of a failed write. Without, all are blocked once more. */
+void plg_os_admit_signals(const struct plg_os_blocked *blocked, bool admit);
+
+/* Death */
+
+/* Calls `handler` for each kind of crash that the host does not handle itself. If `dying`, the
+ * process then ends as it would have; if not, it goes on. */
+void plg_os_catch_crashes(void (*handler)(bool dying));
+void plg_os_stop_catching_crashes(void);
+
+/* After a stack overflow, a handler can run only on another stack. This offers the calling thread
+ * PLG_CRASH_STACK_SIZE bytes. True if they were taken, and must be taken back before it ends. */
+bool plg_os_lend_crash_stack(void *stack);
+void plg_os_take_back_crash_stack(const void *stack);
+
+/* The process */
+
+struct plg_os_process_hooks {
+    void (*before_fork)(void);
+    void (*after_fork_in_parent)(void);
+    void (*after_fork_in_child)(void);
+    /* The process ends in good order, but runs no destructors. */
+    void (*quick_exit)(void);
+    /* The module that holds this copy of the library leaves a process that goes on. It comes after
+     * the module's destructors, and nothing of the library runs later. */
+    void (*unload)(void);
+};
+
+/* Called once, as early as can be. It also notes what the standard streams are. */
+void plg_os_watch_process(const struct plg_os_process_hooks *hooks);
+
+uint32_t plg_os_process_id(void);
+
+/* The entries NAME=VALUE up to a NULL, and one variable's value or NULL. A program that runs with
+ * raised privileges seems to have none. */
+const char *const *plg_os_environment(void);
+const char *plg_os_variable(const char *name);
+
+/* These write a string into `size` bytes. False if it is unknown or too long. */
+bool plg_os_host_name(char *name, size_t size);
+bool plg_os_current_directory(char *path, size_t size);
+
+/* Like strerror. */
+const char *plg_os_error_text(int error);
+
+/* Files. An open file is a number, as the host's own are, and the host may close it at any time. */
+
+enum { PLG_OS_NO_FILE = -1, PLG_OS_STDOUT = 1, PLG_OS_STDERR = 2 };
+
+enum plg_os_purpose {
+    PLG_OS_APPEND,   /* for lines; it is made if it is missing */
+    PLG_OS_CREATE,   /* for writing; EEXIST if anything has that name, a link too */
+    PLG_OS_READ,     /* for plg_os_read_start */
+    PLG_OS_MAP,      /* for that and plg_os_map_file; it is made if it is missing */
+    PLG_OS_DIRECTORY /* for plg_os_mark_directory */
+};
+
+/* Never waits, and a program that the host starts does not inherit the file. */
+int plg_os_open(const char *path, enum plg_os_purpose purpose, int *file);
+int plg_os_close(int file);
+
+/* Which file is behind a number or a path. All zero if there is none. */
+struct plg_os_identity {
+    bool exists;
+    bool regular; /* it is on a disk, so a write never waits for a reader */
+    uint64_t device, number;
+};
+struct plg_os_identity plg_os_identify(int file);
+struct plg_os_identity plg_os_identify_path(const char *path);
+
+static inline bool plg_os_same_file(struct plg_os_identity a, struct plg_os_identity b)
+{
+    return a.exists == b.exists && a.device == b.device && a.number == b.number;
+}
+
+/* As plg_os_identify, for PLG_OS_STDOUT or PLG_OS_STDERR. But if the host has closed the stream and
+ * one of its data files has come by that number, there is none. */
+struct plg_os_identity plg_os_identify_stream(int stream);
+bool plg_os_is_terminal(int file);
+
+/* Writes some or all of the bytes, and says how many, after an error too. */
+int plg_os_write(int file, const void *bytes, size_t size, size_t *written,
+                 const struct plg_os_blocked *blocked);
+/* Whether PLG_OS_WHOLE_WRITE bytes can now be written without a wait. It waits for that for up to
+ * the time given, and meanwhile the host's signals come as if they were not blocked. */
+bool plg_os_await_room(int file, int milliseconds, const struct plg_os_blocked *blocked);
+/* Reads up to `size` bytes from the start of the file, and says how many. */
+int plg_os_read_start(int file, void *bytes, size_t size, size_t *got);
+
+/* Replaces `to` if it exists. */
+int plg_os_rename(const char *from, const char *to);
+int plg_os_remove(const char *path);
+int plg_os_make_directory(const char *path);
+/* Removes the files that `chosen` picks by name, and then the directory if it is empty. It does not
+ * go through a link. */
+void plg_os_clear_directory(const char *path, bool (*chosen)(const char *name));
+/* While `path` names a link, changes it to what that points to, which need not exist. It has
+ * PLG_PATH_MAX bytes. One thread at a time. */
+void plg_os_follow_links(char *path);
+
+/* Puts a mark on an open directory, which lasts until that is closed or the process ends. True if
+ * someone else has the same mark on it. */
+bool plg_os_mark_directory(int directory, uint32_t mark);
+
+/* False if someone else has locked the file. The lock lasts while the file is open or mapped. */
+bool plg_os_lock_file(int file);
+/* Writes `start` into an empty file, grows that to `size` bytes that the disk really has, and maps
+ * it. Stores reach the file however the process ends. A forked child does not inherit the mapping.
+ */
+int plg_os_map_file(int file, const void *start, size_t start_size, size_t size, void **memory);
+void plg_os_unmap_file(void *memory, size_t size);
+
+#endif

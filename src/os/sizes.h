@@ -1,0 +1,13 @@
+/* The sizes that depend on the system. */
+#ifndef PLG_SIZES_H
+#define PLG_SIZES_H
+
+#include <stddef.h>
+
+/* A path with its NUL, and the room to add a number or a suffix to one. */
+#define PLG_PATH_MAX 4096
+#define PLG_PATH_ROOM (PLG_PATH_MAX + 64)
+
+#define PLG_CRASH_STACK_SIZE ((size_t)256 << 10)
+
+#endif

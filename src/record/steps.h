@@ -1,0 +1,51 @@
+/* The steps that pack a call's values into a record. src/plan works them out for each site, and
+ * src/capture runs them. */
+#ifndef PLG_STEPS_H
+#define PLG_STEPS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum plg_op {
+    PLG_END,
+    PLG_COPY_4,
+    PLG_COPY_8,
+    PLG_COPY,       /* `size` bytes */
+    PLG_COPY_BITS,  /* `size` bits from bit `operand`, widened to 8 bytes */
+    PLG_COPY_TEXT,  /* a counted run of characters, or else one that ends at a NUL or its extent */
+    PLG_COPY_LIST,  /* items of `size` bytes, as they are */
+    PLG_EACH,       /* runs `target` on items that are `size` bytes apart */
+    PLG_FOLLOW,     /* runs `target` on what a pointer points to; `operand` adds to the depth */
+    PLG_VIEW,       /* runs `target` on the `size` bytes that the function `operand` makes */
+    PLG_PRINT,      /* the text of the function `operand` */
+    PLG_IF_NONZERO, /* skips `target` steps if all `size` bytes are zero */
+    PLG_IF_EQUAL,   /* skips them unless the integer of `size` bytes is `operand` */
+
+    /* Shortcuts. Each acts as the step that it replaced wherever it does not apply. */
+    PLG_TENSOR,       /* PLG_COPY_LIST, and then `operand` more steps that end in `target` guards */
+    PLG_FOLLOW_COPY,  /* PLG_FOLLOW to a routine that only copies `size` bytes */
+    PLG_FOLLOW_TENSOR /* PLG_FOLLOW to a routine that is only a PLG_TENSOR with `size` guards */
+};
+
+struct plg_step {
+    uint8_t op;
+    uint8_t value;    /* which of the routine's values it reads */
+    uint8_t indirect; /* the items are behind a pointer */
+    uint8_t count_size : 7;
+    uint8_t is_signed : 1; /* the count, or the bits */
+    uint32_t offset;
+    uint32_t size;
+    uint32_t target; /* a routine's first step */
+    uint32_t extent; /* the count if there is no other; else its limit, unless 0 */
+    uint32_t count_offset;
+    int64_t operand; /* a function is a distance from the site: the same wherever a module loads */
+};
+
+/* The most guards that a PLG_TENSOR step stands for. */
+#define PLG_TENSOR_GUARDS_MAX 8
+/* The room for the results of views during one call. */
+#define PLG_SCRATCH_SIZE ((size_t)64 << 10)
+/* Bytes that are copied without a call. */
+#define PLG_SHORT_COPY 64
+
+#endif

@@ -1,0 +1,135 @@
+#include "runtime/drain.h"
+
+#include "plan/plan.h"
+#include "queue/merge.h"
+#include "sink/outputs.h"
+
+#define RENDER_OVERREAD 32 /* see plg_put_from_template */
+
+struct plg_lock plg_consumer_lock;
+
+/* Relaxed throughout: it is only a count. */
+static _Atomic uint64_t dropped;
+
+/* Whether the consumer is inside write_and_free. */
+static bool writing;
+
+void plg_count_drop(void)
+{
+    atomic_fetch_add_explicit(&dropped, 1, memory_order_relaxed);
+}
+
+/* Writes the outputs' buffers, and frees the room of their records, in `only` or in every lane. A
+ * handler finds either `writing` set, or that the tails say exactly what is written. */
+static void write_and_free(struct plg_lane *only)
+{
+    struct plg_os_blocked blocked;
+    const bool hurried = only && atomic_load_explicit(&plg_drops_on_overflow, memory_order_relaxed);
+    plg_os_block_signals(&blocked);
+    writing = true;
+    plg_write_outputs(hurried ? PLG_NO_PATIENCE : PLG_FULL_PATIENCE, &blocked);
+    writing = false;
+    for (struct plg_lane *lane = only ? only : plg_first_lane(); lane; lane = lane->next) {
+        plg_free_room(lane);
+        if (only) {
+            break;
+        }
+    }
+    plg_os_unblock_signals(&blocked);
+}
+
+/* The renderer reads a little past a record. Past the last one, the producer may be writing. */
+static const struct plg_record *next_record_apart(struct plg_lane *lane)
+{
+    static union {
+        struct plg_record record;
+        unsigned char bytes[PLG_RECORD_MAX + RENDER_OVERREAD];
+    } copy;
+    const struct plg_record *record = plg_next_record(lane);
+    return lane->limit - lane->ring.read >= plg_record_stride(record) + RENDER_OVERREAD
+               ? record
+               : memcpy(&copy, record, plg_record_size(record));
+}
+
+static void consume(struct plg_lane *lane, struct plg_lane *only)
+{
+    const struct plg_record *record = only ? plg_next_record(lane) : next_record_apart(lane);
+    const bool full = plg_append_record(plg_plan_by_id(plg_record_plan(record))->layout, record);
+    lane->ring.read += plg_record_stride(record);
+    if (full) {
+        write_and_free(only);
+    }
+}
+
+static void end_drain(struct plg_lane *only)
+{
+    if (atomic_load_explicit(&dropped, memory_order_relaxed)) {
+        plg_append_drops(atomic_exchange_explicit(&dropped, 0, memory_order_relaxed));
+    }
+    write_and_free(only);
+}
+
+size_t plg_drain(void)
+{
+    struct plg_merge merge;
+    const size_t total = plg_begin_merge(&merge);
+    if (total) {
+        for (struct plg_lane *lane; (lane = plg_next_in_merge(&merge));) {
+            consume(lane, NULL);
+        }
+        end_drain(NULL);
+    }
+    return total;
+}
+
+void plg_drain_and_report(void)
+{
+    if (!plg_drain()) {
+        end_drain(NULL);
+    }
+}
+
+void plg_drain_own(struct plg_lane *lane)
+{
+    while (lane->ring.read != plg_ring_head(&lane->ring)) {
+        consume(lane, lane);
+    }
+    end_drain(lane);
+    /* Starting over keeps a thread in sync mode to a few pages of its ring. */
+    struct plg_spsc_ring *ring = &lane->ring;
+    if (ring->read % PLG_RING_SIZE > 32 << 10) {
+        struct plg_os_blocked blocked;
+        plg_os_block_signals(&blocked);
+        plg_ring_reset(ring);
+        plg_os_unblock_signals(&blocked);
+    }
+}
+
+void plg_drain_at_death(void)
+{
+    if (writing) {
+        write_and_free(NULL);
+    }
+    plg_abandon_buffers();
+    for (struct plg_lane *lane = plg_first_lane(); lane; lane = lane->next) {
+        plg_ring_rewind(&lane->ring);
+    }
+    plg_drain_and_report();
+}
+
+void plg_reset_consumer(struct plg_lane *kept)
+{
+    plg_reset_lock(&plg_consumer_lock);
+    plg_reset_lanes(kept);
+    writing = false;
+    atomic_store_explicit(&dropped, 0, memory_order_relaxed);
+    plg_reset_outputs();
+}
+
+void plg_flush_within(int milliseconds)
+{
+    if (plg_lock_within(&plg_consumer_lock, milliseconds)) {
+        plg_drain_and_report();
+        plg_unlock(&plg_consumer_lock);
+    }
+}

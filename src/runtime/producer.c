@@ -1,0 +1,52 @@
+#include "runtime/producer.h"
+
+#include "os/memory.h"
+#include "os/os.h"
+#include "runtime/crash.h"
+#include "runtime/thread.h"
+
+static struct plg_producer *take_producer(void)
+{
+    struct plg_lane *lane = plg_take_lane();
+    if (lane) {
+        return (void *)((char *)lane - offsetof(struct plg_producer, lane));
+    }
+    struct plg_producer *producer = plg_map(sizeof *producer);
+    if (producer) {
+        plg_add_lane(&producer->lane);
+    }
+    return producer;
+}
+
+bool plg_attach_thread(void)
+{
+    struct plg_thread *self = &plg_thread;
+    self->tid = self->tid ? self->tid : plg_os_thread_id();
+    self->producer = take_producer();
+    if (!self->producer) {
+        return false;
+    }
+    self->end_unwatched = self->end_unwatched || !plg_os_watch_this_thread();
+    self->has_crash_stack = !self->end_unwatched && plg_crash_handlers_wanted() &&
+                            plg_os_lend_crash_stack(self->producer->crash_stack);
+    return true;
+}
+
+void plg_detach_thread(void)
+{
+    struct plg_thread *self = &plg_thread;
+    if (self->has_crash_stack) {
+        plg_os_take_back_crash_stack(self->producer->crash_stack);
+    }
+    plg_return_lane(&self->producer->lane);
+    self->producer = NULL;
+}
+
+/* Other destructors may log after this one, in its last round too. */
+void plg_on_thread_end(void)
+{
+    plg_thread.busy = true;
+    plg_thread.end_unwatched = true;
+    plg_detach_thread();
+    plg_thread.busy = false;
+}

@@ -1,0 +1,34 @@
+/* mode=recorder: which file is in use, and the slow side of putting a record into it. */
+#ifndef PLG_RECORDING_H
+#define PLG_RECORDING_H
+
+#include "plan/plan.h"
+#include "recorder/recorder.h"
+
+/* NULL in the other modes. */
+extern __attribute__((visibility("hidden"))) _Atomic(struct plg_recorder *) plg_recorder_in_use;
+
+/* Needs the registry lock. Follows the settings; the first record opens the file. */
+void plg_configure_recorder(void);
+
+/* Acquire pairs with recorder_for: the definition is in the file before any record that needs it.
+ */
+static inline bool plg_is_defined(struct plg_plan *plan, const struct plg_recorder *recorder)
+{
+    return atomic_load_explicit(&plan->defined_in, memory_order_acquire) == recorder;
+}
+
+/* Copies a record into the file. False if no file can be had, and it must be queued instead. */
+bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *ring,
+                       struct plg_plan *plan, const struct plg_record *record);
+
+/* Counts a drop wherever the mode reports it. */
+void plg_drop_line(void);
+
+void plg_note_exit_in_recorder(void);
+/* For a library that is being unloaded. */
+void plg_unmap_recorders(void);
+/* For a forked child, which does not inherit the mapping. */
+void plg_forget_recorder(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* What the library knows of the calling thread, and how it leaves that thread as it found it. */
+#ifndef PLG_THREAD_H
+#define PLG_THREAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct plg_thread {
+    struct plg_producer *producer; /* NULL until it logs; see producer.h */
+    /* It is inside the library. A call from a handler, a printer or a callback finds this set. */
+    volatile bool busy;
+    /* Nothing will tell us when it ends, so it holds a producer only during a call. */
+    bool end_unwatched;
+    bool has_crash_stack;
+    uint32_t tid;
+    uint32_t span_depth;
+    uint64_t span_id;
+    uint64_t last_time;
+};
+extern __attribute__((visibility("hidden"))) _Thread_local struct plg_thread plg_thread;
+
+struct plg_host_state {
+    int error;
+    int cancellation;
+    bool was_busy;
+};
+
+/* These bracket work that makes system calls or takes a lock. In between, the thread is `busy` and
+ * cannot be cancelled; afterwards it has its errno back. They nest. */
+struct plg_host_state plg_enter_library(void);
+void plg_leave_library(struct plg_host_state host);
+
+#endif
