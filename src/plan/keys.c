@@ -11,10 +11,10 @@ static struct plg_slice name_of(const struct plg_draft *d, const struct plg_node
 
 static const struct plg_node *struct_behind(const struct plg_draft *d, const struct plg_node *node)
 {
-    for (int i = 0; i < 8 && (node->kind == PLG_ALIAS || node->kind == PLG_POINTER); i++) {
+    for (int i = 0; i < 8 && (node->encoding == PLG_ALIAS || node->encoding == PLG_POINTER); i++) {
         node = d->nodes + node->first;
     }
-    return node->kind == PLG_STRUCT ? node : NULL;
+    return node->encoding == PLG_STRUCT ? node : NULL;
 }
 
 /* Whether a field, or one inside it, is written under `key`. */

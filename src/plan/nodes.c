@@ -18,28 +18,29 @@ static uint32_t add_nodes(struct plg_draft *d, uint32_t count)
 }
 
 /* Makes `at` a node that leads to one other, and returns that. */
-static uint32_t add_child(struct plg_draft *d, uint32_t at, enum plg_kind kind, enum plg_op op)
+static uint32_t add_child(struct plg_draft *d, uint32_t at, enum plg_encoding encoding,
+                          enum plg_op op)
 {
-    d->nodes[at].kind = (uint8_t)kind;
+    d->nodes[at].encoding = (uint8_t)encoding;
     d->sources[at].step.op = (uint8_t)op;
     return d->nodes[at].first = add_nodes(d, 1);
 }
 
-static void set_scalar(struct plg_draft *d, uint32_t at, enum plg_kind kind, uint32_t size)
+static void set_scalar(struct plg_draft *d, uint32_t at, enum plg_encoding encoding, uint32_t size)
 {
     struct plg_node *node = d->nodes + at;
-    node->kind = (uint8_t)kind;
-    if (kind == PLG_OPAQUE) {
+    node->encoding = (uint8_t)encoding;
+    if (encoding == PLG_OPAQUE) {
         node->count = size;
     } else {
         /* The rest of an x87 number is padding. */
-        node->size = (uint16_t)(kind == PLG_F80 ? 10 : size);
+        node->size = (uint16_t)(encoding == PLG_F80 ? 10 : size);
         d->sources[at].step.op = PLG_COPY;
         d->sources[at].step.size = node->size;
     }
 }
 
-static enum plg_kind scalar_kind(unsigned kind, uint32_t size)
+static enum plg_encoding scalar_encoding(unsigned kind, uint32_t size)
 {
     switch (size > 16 || size == 0 ? PARAMLOG_KIND_OPAQUE_ : kind) {
     case PARAMLOG_KIND_SIGNED_:
@@ -55,13 +56,13 @@ static enum plg_kind scalar_kind(unsigned kind, uint32_t size)
     case PARAMLOG_KIND_OPAQUE_:
         return PLG_OPAQUE;
     default:
-        return (enum plg_kind)(PLG_F16 + kind - PARAMLOG_KIND_F16_);
+        return (enum plg_encoding)(PLG_F16 + kind - PARAMLOG_KIND_F16_);
     }
 }
 
 static void set_text(struct plg_draft *d, uint32_t at)
 {
-    d->nodes[at].kind = PLG_TEXT;
+    d->nodes[at].encoding = PLG_TEXT;
     d->sources[at].step.op = PLG_COPY_TEXT;
 }
 
@@ -79,9 +80,9 @@ static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref
         const uint32_t part = ref->size / 2;
         step->size = part;
         set_scalar(d, add_child(d, at, PLG_COMPLEX, PLG_END),
-                   scalar_kind(ref->kind & ~(unsigned)PARAMLOG_KIND_COMPLEX_, part), part);
+                   scalar_encoding(ref->kind & ~(unsigned)PARAMLOG_KIND_COMPLEX_, part), part);
     } else {
-        set_scalar(d, at, scalar_kind(ref->kind, ref->size), ref->size);
+        set_scalar(d, at, scalar_encoding(ref->kind, ref->size), ref->size);
         d->sources[at].type = ref->kind == PARAMLOG_KIND_POINTER_ ? NULL : ref->type;
     }
 }
@@ -120,8 +121,8 @@ static void set_value(struct plg_draft *d, uint32_t at, const struct paramlog_re
     } else {
         step->indirect = ref->indirect;
         set_sequence(d, at, ref, ref->extent, ref->row);
-        if (ref->form == PARAMLOG_FORM_SHAPE_ && d->nodes[at].kind == PLG_LIST) {
-            d->nodes[at].kind = PLG_SHAPE;
+        if (ref->form == PARAMLOG_FORM_SHAPE_ && d->nodes[at].encoding == PLG_LIST) {
+            d->nodes[at].encoding = PLG_SHAPE;
         }
     }
 }
@@ -183,14 +184,14 @@ static void locate(struct plg_draft *d, uint32_t at, struct probe *p, uint32_t f
         return;
     }
     if (width == 0 || width > 64) {
-        *node = (struct plg_node){.kind = PLG_OPAQUE, .count = (width + 7) / 8};
+        *node = (struct plg_node){.encoding = PLG_OPAQUE, .count = (width + 7) / 8};
         *source = (struct plg_source){0};
         return;
     }
     source->step.op = PLG_COPY_BITS;
     source->step.size = width;
     source->step.operand = first;
-    source->step.is_signed = node->kind == PLG_SIGNED;
+    source->step.is_signed = node->encoding == PLG_SIGNED;
     node->size = 8;
     if (source->type && !source->type->enumerators) {
         source->type = NULL; /* a view or a printer needs an address */
@@ -316,8 +317,8 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
     struct plg_node *node = d->nodes + at;
     struct plg_step *step = &d->sources[at].step;
     if (type->enumerators) {
-        if (node->kind <= PLG_BOOL && node->size <= 8) {
-            node->kind = node->kind == PLG_SIGNED ? PLG_SIGNED_ENUM : PLG_UNSIGNED_ENUM;
+        if (node->encoding <= PLG_BOOL && node->size <= 8) {
+            node->encoding = node->encoding == PLG_SIGNED ? PLG_SIGNED_ENUM : PLG_UNSIGNED_ENUM;
             share_members(d, node, type);
         }
         return;
@@ -326,14 +327,14 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
     node->count = 0;
     *step = (struct plg_step){.offset = step->offset};
     if (type->print) {
-        node->kind = PLG_TEXT;
+        node->encoding = PLG_TEXT;
         step->op = PLG_PRINT;
         step->operand = (intptr_t)((uintptr_t)type->print - (uintptr_t)d->site);
         return;
     }
     share_members(d, node, type);
     const bool wraps_one = type->count == 1 && !type->fields->name[0] && !type->fields->guard;
-    node->kind = wraps_one ? PLG_ALIAS : PLG_STRUCT;
+    node->encoding = wraps_one ? PLG_ALIAS : PLG_STRUCT;
     if (type->view) {
         step->op = PLG_VIEW;
         step->size = type->size;

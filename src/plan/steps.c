@@ -50,10 +50,10 @@ static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nes
         struct plg_step step = source->step;
         step.target = node->first; /* a node for now; link_step makes it a routine */
         add_step(r, step, base);
-    } else if (node->kind == PLG_COMPLEX) {
+    } else if (node->encoding == PLG_COMPLEX) {
         add_node(r, node->first, base + source->step.offset, nesting);
         add_node(r, node->first, base + source->step.offset + source->step.size, nesting);
-    } else if (node->kind != PLG_OPAQUE) {
+    } else if (node->encoding != PLG_OPAQUE) {
         for (uint32_t i = 0; i < node->count; i++) {
             add_node(r, node->first + i, base + source->step.offset, nesting + 1);
         }

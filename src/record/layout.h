@@ -56,8 +56,8 @@ static inline uint32_t plg_record_stride(const struct plg_record *record)
     return (plg_record_size(record) + 7) & ~7U;
 }
 
-/* What a node is, and what it takes from the record. */
-enum plg_kind {
+/* How a node's value is stored in the record. */
+enum plg_encoding {
     /* `size` bytes */
     PLG_SIGNED,
     PLG_UNSIGNED,
@@ -80,7 +80,7 @@ enum plg_kind {
     PLG_POINTER, /* a tag; if that is 1, the node `first` */
     PLG_LIST,    /* a tag; that many of the node `first` */
     PLG_SHAPE,   /* the same */
-    PLG_KINDS
+    PLG_ENCODINGS
 };
 
 enum { PLG_TEXT_CUT = 0x8000, PLG_TEXT_NULL = 0xffff };
@@ -103,7 +103,7 @@ struct plg_text {
 };
 
 struct plg_node {
-    uint8_t kind;
+    uint8_t encoding;
     uint8_t flags;
     uint16_t size;
     uint32_t first;

@@ -23,7 +23,7 @@ struct plg_file_header {
 enum { PLG_BLOCK_RECORDS = 0x52474c50, PLG_BLOCK_DEFINITIONS = 0x44474c50 }; /* PLGR, PLGD */
 
 struct plg_block_header {
-    uint32_t kind; /* 0 if never used */
+    uint32_t contents; /* 0 if never used */
     uint32_t ring;
     uint64_t first;  /* how many records the ring had before this block */
     uint32_t used;   /* bytes of whole records */

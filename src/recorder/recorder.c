@@ -46,11 +46,11 @@ static struct plg_block *take_block(struct plg_recorder *recorder)
 /* A reader copies a block between two looks at `reuses`. Sequentially consistent, so that neither
  * it nor a death can find old and new contents mixed. */
 static void start_block(struct plg_recorder *recorder, struct plg_recorder_ring *ring,
-                        struct plg_block *block, uint32_t kind)
+                        struct plg_block *block, uint32_t contents)
 {
     __atomic_store_n(&block->header.used, 0, __ATOMIC_SEQ_CST);
     __atomic_fetch_add(&block->header.reuses, 1, __ATOMIC_SEQ_CST);
-    __atomic_store_n(&block->header.kind, kind, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&block->header.contents, contents, __ATOMIC_SEQ_CST);
     block->header.ring = ring->id;
     block->header.first = ring->count;
     ring->recorder = recorder;

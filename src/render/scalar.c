@@ -1,5 +1,5 @@
-/* Values that have no parts. */
-#include "render/walk.h"
+#include "render/scalar.h"
+
 #include "text/digits.h"
 #include "text/escape.h"
 #include "text/float.h"
@@ -24,7 +24,7 @@ static char *put_real(char *out, const unsigned char *bytes, const struct plg_no
 {
     const unsigned low_size = node->size < 8 ? node->size : 8;
     const uint64_t low = plg_load_integer(bytes, low_size, false);
-    switch (node->kind) {
+    switch (node->encoding) {
     case PLG_F16:
         return plg_put_f16(out, (uint16_t)low);
     case PLG_BF16:
@@ -34,7 +34,7 @@ static char *put_real(char *out, const unsigned char *bytes, const struct plg_no
     case PLG_F64:
         return plg_put_f64(out, low);
     default:
-        return (node->kind == PLG_F80 ? plg_put_f80 : plg_put_f128)(
+        return (node->encoding == PLG_F80 ? plg_put_f80 : plg_put_f128)(
             out, low, plg_load_integer(bytes + low_size, node->size - low_size, false));
     }
 }
@@ -71,7 +71,7 @@ static char *put_complex(struct plg_walk *w, char *out, const struct plg_node *p
 static char *put_enum(const struct plg_walk *w, char *out, const unsigned char *bytes,
                       const struct plg_node *node)
 {
-    const bool is_signed = node->kind == PLG_SIGNED_ENUM;
+    const bool is_signed = node->encoding == PLG_SIGNED_ENUM;
     const uint64_t value = plg_load_integer(bytes, node->size, is_signed);
     const struct plg_enumerator *name = plg_direct_name(w, node, value);
     for (uint32_t i = node->first; !name && i < node->first + node->count; i++) {
@@ -135,10 +135,10 @@ char *plg_put_scalar(struct plg_walk *w, char *out, const struct plg_node *node)
     if (!bytes) {
         return out;
     }
-    switch (node->kind) {
+    switch (node->encoding) {
     case PLG_SIGNED:
     case PLG_UNSIGNED:
-        return put_integer(out, bytes, node->size, node->kind == PLG_SIGNED);
+        return put_integer(out, bytes, node->size, node->encoding == PLG_SIGNED);
     case PLG_BOOL:
         return plg_load_integer(bytes, node->size, false) ? plg_put(out, "true")
                                                           : plg_put(out, "false");

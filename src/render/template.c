@@ -1,5 +1,6 @@
 #include "render/template.h"
 
+#include "render/scalar.h"
 #include "text/digits.h"
 #include "text/float.h"
 
@@ -98,14 +99,15 @@ char *plg_put_from_template(struct plg_templates *t, struct plg_walk *w, char *o
 
 static enum action action_for(const struct plg_node *node)
 {
-    if (node->kind <= PLG_UNSIGNED && (node->size == 4 || node->size == 8)) {
-        const bool is_signed = node->kind == PLG_SIGNED;
+    if (node->encoding <= PLG_UNSIGNED && (node->size == 4 || node->size == 8)) {
+        const bool is_signed = node->encoding == PLG_SIGNED;
         return node->size == 4 ? is_signed ? ACT_I32 : ACT_U32 : is_signed ? ACT_I64 : ACT_U64;
     }
-    if ((node->kind == PLG_SIGNED_ENUM || node->kind == PLG_UNSIGNED_ENUM) && node->size == 4) {
+    if ((node->encoding == PLG_SIGNED_ENUM || node->encoding == PLG_UNSIGNED_ENUM) &&
+        node->size == 4) {
         return ACT_ENUM;
     }
-    return node->kind == PLG_F32 ? ACT_F32 : ACT_OTHER;
+    return node->encoding == PLG_F32 ? ACT_F32 : ACT_OTHER;
 }
 
 /* Notes what the walk has read and written since its last value. If that does not fit, the walk is

@@ -4,7 +4,7 @@
 #ifndef PLG_TEMPLATE_H
 #define PLG_TEMPLATE_H
 
-#include "render/walk.h"
+#include "render/walk_state.h"
 
 #define PLG_TEMPLATE_SLOTS 1024
 #define PLG_TEMPLATE_PIECES 8192

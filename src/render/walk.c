@@ -1,6 +1,7 @@
 /* Structs, pointers and lists, in each style. */
 #include "render/walk.h"
 
+#include "render/scalar.h"
 #include "render/template.h"
 #include "text/digits.h"
 
@@ -115,10 +116,10 @@ static char *put_struct(struct plg_walk *w, char *start, const struct plg_node *
 /* Whether items of this node need neither keys nor quotes in logfmt. */
 static bool is_plain(const struct plg_walk *w, const struct plg_node *node)
 {
-    for (int i = 0; i < 8 && (node->kind == PLG_ALIAS || node->kind >= PLG_LIST); i++) {
+    for (int i = 0; i < 8 && (node->encoding == PLG_ALIAS || node->encoding >= PLG_LIST); i++) {
         node = w->nodes + node->first;
     }
-    return node->kind <= PLG_COMPLEX;
+    return node->encoding <= PLG_COMPLEX;
 }
 
 static char *put_remainder(const struct plg_walk *w, char *out, struct items items)
@@ -153,8 +154,9 @@ static char *put_joined(struct plg_walk *w, char *out, const struct plg_node *it
         *out = separator;
         char *next = out + (i > 0);
         char *end = i == items.kept ? whole_or_nothing(w, next, put_remainder(w, next, items))
-                    : item->kind <= PLG_TEXT ? whole_or_nothing(w, next, put_leaf(w, next, item))
-                                             : plg_put_field(w, next, item, no_name);
+                    : item->encoding <= PLG_TEXT
+                        ? whole_or_nothing(w, next, put_leaf(w, next, item))
+                        : plg_put_field(w, next, item, no_name);
         out = end > next ? end : out;
     }
     return out;
@@ -175,7 +177,7 @@ static char *put_list(struct plg_walk *w, char *start, const struct plg_node *no
         out = plg_put_i64(plg_put(out, quoted ? "\"<count " : "<count:"), items.count);
         return whole_or_nothing(w, start, plg_put(out, quoted ? ">\"" : ">"));
     }
-    if (node->kind == PLG_SHAPE && plain && w->style != PLG_STYLE_JSON) {
+    if (node->encoding == PLG_SHAPE && plain && w->style != PLG_STYLE_JSON) {
         out = items.count ? put_joined(w, out, item, items, 'x') : plg_put(out, "scalar");
         return whole_or_nothing(w, start, out);
     }
@@ -190,20 +192,20 @@ static char *put_composite(struct plg_walk *w, char *out, const struct plg_node 
 {
     const bool flat = node->flags & PLG_FLAT;
     while (w->budget && --w->budget) {
-        if (node->kind <= PLG_TEXT) {
+        if (node->encoding <= PLG_TEXT) {
             return whole_or_nothing(w, out, put_leaf(w, put_key(w, out, name), node));
         }
-        if (node->kind == PLG_STRUCT) {
+        if (node->encoding == PLG_STRUCT) {
             return flat && name.length ? put_fields(w, out, node) : put_struct(w, out, node, name);
         }
-        if (node->kind != PLG_ALIAS) {
+        if (node->encoding != PLG_ALIAS) {
             const struct items items = take_items(w);
             if (!items.present) {
                 return whole_or_nothing(
                     w, out,
                     plg_put_address(put_key(w, out, name), (uint64_t)items.count, w->style));
             }
-            if (node->kind != PLG_POINTER) {
+            if (node->encoding != PLG_POINTER) {
                 return put_list(w, out, node, name, items);
             }
         }
@@ -222,7 +224,7 @@ char *plg_put_field(struct plg_walk *w, char *out, const struct plg_node *node,
             return out;
         }
     }
-    if (node->kind <= PLG_TEXT) {
+    if (node->encoding <= PLG_TEXT) {
         return whole_or_nothing(w, out, put_leaf(w, put_key(w, out, name), node));
     }
     if (w->nesting == PLG_NESTING_MAX) {

@@ -15,9 +15,9 @@ static int compare_blocks(const void *left, const void *right)
 {
     const struct plg_block_header *a = ((const struct found_block *)left)->header;
     const struct plg_block_header *b = ((const struct found_block *)right)->header;
-    return a->kind != b->kind   ? PLG_ORDER(a->kind, b->kind)
-           : a->ring != b->ring ? PLG_ORDER(a->ring, b->ring)
-                                : PLG_ORDER(a->first, b->first);
+    return a->contents != b->contents ? PLG_ORDER(a->contents, b->contents)
+           : a->ring != b->ring       ? PLG_ORDER(a->ring, b->ring)
+                                      : PLG_ORDER(a->first, b->first);
 }
 
 static int compare_records(const void *left, const void *right)
@@ -35,14 +35,14 @@ static size_t find_blocks(struct plg_salvage *s, const unsigned char *bytes, siz
         const struct plg_block_header *header = (const void *)(bytes + at);
         const size_t left = size - at - sizeof *header;
         const size_t room = left < PLG_BLOCK_BYTES ? left : PLG_BLOCK_BYTES;
-        if (header->kind == PLG_BLOCK_RECORDS || header->kind == PLG_BLOCK_DEFINITIONS) {
+        if (header->contents == PLG_BLOCK_RECORDS || header->contents == PLG_BLOCK_DEFINITIONS) {
             s->damaged += header->used > PLG_BLOCK_BYTES;
             /* With `used` lost, new records cannot be told from the overwritten ones after them. */
             blocks[count] = (struct found_block){header, header->used < room ? header->used : room,
                                                  header->used > room};
             count += header->used > 0 && header->used <= PLG_BLOCK_BYTES;
         } else {
-            s->damaged += i < s->header.block_count && (header->kind || header->used);
+            s->damaged += i < s->header.block_count && (header->contents || header->used);
         }
         at += sizeof(struct plg_block);
     }
@@ -98,7 +98,7 @@ static uint64_t read_records(struct plg_salvage *s, struct found_block block, ui
 static void read_blocks(struct plg_salvage *s, const struct found_block *blocks, size_t count)
 {
     size_t i = 0;
-    for (; i < count && blocks[i].header->kind == PLG_BLOCK_DEFINITIONS; i++) {
+    for (; i < count && blocks[i].header->contents == PLG_BLOCK_DEFINITIONS; i++) {
         read_definitions(s, blocks[i]);
     }
     plg_sort_definitions(&s->definitions);

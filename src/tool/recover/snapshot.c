@@ -58,9 +58,9 @@ static void copy_live_blocks(int fd, const struct plg_snapshot *snapshot)
     for (int pass = 0; pass < 2; pass++) {
         for (size_t at = sizeof(struct plg_file_header);
              at + sizeof(struct plg_block) <= snapshot->size; at += sizeof(struct plg_block)) {
-            uint32_t kind;
-            if (pass == 0 ||
-                (read_at(fd, &kind, sizeof kind, at) && kind == PLG_BLOCK_DEFINITIONS)) {
+            uint32_t contents;
+            if (pass == 0 || (read_at(fd, &contents, sizeof contents, at) &&
+                              contents == PLG_BLOCK_DEFINITIONS)) {
                 copy_live_block(fd, (void *)(snapshot->bytes + at), at);
             }
         }

@@ -47,7 +47,7 @@ static bool is_valid_head(const struct plg_layout *layout, struct plg_text head)
 static bool is_valid_node(const struct plg_layout *layout, const struct plg_node *node)
 {
     const bool has_child = node->first < layout->node_count;
-    switch (node->kind) {
+    switch (node->encoding) {
     case PLG_BOOL:
     case PLG_ADDRESS:
         return node->size >= 1 && node->size <= 8;
@@ -56,16 +56,16 @@ static bool is_valid_node(const struct plg_layout *layout, const struct plg_node
         return node->size >= 1 && node->size <= 8 &&
                is_within(node->first, node->count, layout->enumerator_count);
     case PLG_COMPLEX:
-        return has_child && plg_layout_nodes(layout)[node->first].kind >= PLG_F16 &&
-               plg_layout_nodes(layout)[node->first].kind <= PLG_F128;
+        return has_child && plg_layout_nodes(layout)[node->first].encoding >= PLG_F16 &&
+               plg_layout_nodes(layout)[node->first].encoding <= PLG_F128;
     case PLG_OPAQUE:
     case PLG_TEXT:
         return node->size == 0;
     case PLG_STRUCT:
         return is_within(node->first, node->count, layout->node_count);
     default:
-        return node->kind <= PLG_F128 ? node->size >= 1 && node->size <= 16
-                                      : node->kind < PLG_KINDS && has_child;
+        return node->encoding <= PLG_F128 ? node->size >= 1 && node->size <= 16
+                                          : node->encoding < PLG_ENCODINGS && has_child;
     }
 }
 
