@@ -18,7 +18,7 @@ static uint32_t add_nodes(struct plg_draft *d, uint32_t count)
 }
 
 /* Makes `at` a node that leads to one other, and returns that. */
-static uint32_t add_child(struct plg_draft *d, uint32_t at, enum plg_encoding encoding,
+static uint32_t add_child(struct plg_draft *d, uint32_t at, enum plg_node_encoding encoding,
                           enum plg_op op)
 {
     d->nodes[at].encoding = (uint8_t)encoding;
@@ -26,7 +26,8 @@ static uint32_t add_child(struct plg_draft *d, uint32_t at, enum plg_encoding en
     return d->nodes[at].first = add_nodes(d, 1);
 }
 
-static void set_scalar(struct plg_draft *d, uint32_t at, enum plg_encoding encoding, uint32_t size)
+static void set_scalar(struct plg_draft *d, uint32_t at, enum plg_node_encoding encoding,
+                       uint32_t size)
 {
     struct plg_node *node = d->nodes + at;
     node->encoding = (uint8_t)encoding;
@@ -40,7 +41,7 @@ static void set_scalar(struct plg_draft *d, uint32_t at, enum plg_encoding encod
     }
 }
 
-static enum plg_encoding scalar_encoding(unsigned kind, uint32_t size)
+static enum plg_node_encoding scalar_encoding(unsigned kind, uint32_t size)
 {
     switch (size > 16 || size == 0 ? PARAMLOG_KIND_OPAQUE_ : kind) {
     case PARAMLOG_KIND_SIGNED_:
@@ -56,7 +57,7 @@ static enum plg_encoding scalar_encoding(unsigned kind, uint32_t size)
     case PARAMLOG_KIND_OPAQUE_:
         return PLG_OPAQUE;
     default:
-        return (enum plg_encoding)(PLG_F16 + kind - PARAMLOG_KIND_F16_);
+        return (enum plg_node_encoding)(PLG_F16 + kind - PARAMLOG_KIND_F16_);
     }
 }
 

@@ -57,7 +57,7 @@ static inline uint32_t plg_record_stride(const struct plg_record *record)
 }
 
 /* How a node's value is stored in the record. */
-enum plg_encoding {
+enum plg_node_encoding {
     /* `size` bytes */
     PLG_SIGNED,
     PLG_UNSIGNED,
