@@ -57,7 +57,7 @@ def slot_table() -> list[str]:
                   for d in range(11)]
     for ten in range(100):
         slots: list[str] = [f"paramlog_s{ten:02}{one}" for one in range(10)]
-        lines.append(define(f"PARAMLOG_ARMS_{ten:02}", [f"{s}key: {s}type," for s in slots]))
+        lines.append(define(f"PARAMLOG_ARMS_{ten:02}", [f"{s}selector: {s}type," for s in slots]))
     return lines + [f"#define PARAMLOG_BEFORE_{d} {d - 1}" for d in range(1, 10)]
 
 

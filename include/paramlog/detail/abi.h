@@ -9,7 +9,7 @@
 #define PARAMLOG_ABI_ 1
 #define PARAMLOG_MAX_ARGUMENTS_ 64
 
-/* What one item is. */
+/* What sort of C type one item has. */
 enum paramlog_kind_ {
     PARAMLOG_KIND_OPAQUE_, /* an aggregate, or a type that we cannot read */
     PARAMLOG_KIND_SIGNED_,
@@ -37,7 +37,7 @@ enum paramlog_form_ {
     PARAMLOG_FORM_MAYBE_    /* a pointer to one, or NULL */
 };
 
-/* The type of an argument or a field. */
+/* The type of an argument or a field: what it is made of, and a reference to its description. */
 struct paramlog_ref_ {
     const struct paramlog_type_ *type; /* describes the item or its pointee; may be NULL */
     uint32_t size;                     /* of one item */
@@ -56,6 +56,8 @@ struct paramlog_items_ {
     int64_t count;
 };
 
+/* When a field is logged: always, if its bytes are not all zero, or if its tag has a given value.
+ */
 enum paramlog_guard_ { PARAMLOG_GUARD_ALWAYS_, PARAMLOG_GUARD_NONZERO_, PARAMLOG_GUARD_EQUAL_ };
 
 /* Stands for the offset of an integer field. It may be a bit-field, which offsetof rejects, so the
@@ -94,7 +96,7 @@ struct paramlog_type_ {
     int (*print)(char *buffer, size_t size, const void *object);
 };
 
-/* Ties a description to the fields that were waiting for it. */
+/* Ties a description to the fields that were waiting for it; see c/waiting.h. */
 struct paramlog_link_ {
     const struct paramlog_link_ *previous;
     const struct paramlog_type_ *type;
@@ -111,6 +113,7 @@ struct paramlog_unit_ {
     struct paramlog_unit_ *next;
 };
 
+/* What a site is for. */
 enum paramlog_role_ {
     PARAMLOG_ROLE_LINE_,
     PARAMLOG_ROLE_MESSAGE_, /* the first value is msg */
@@ -120,6 +123,7 @@ enum paramlog_role_ {
     PARAMLOG_ROLE_TO_STRING_
 };
 
+/* One per call of a macro in the source. */
 struct paramlog_site_ {
     struct paramlog_unit_ *unit; /* first in every version */
     uint8_t threshold; /* the lowest level wanted; 0 until the library has seen the site */

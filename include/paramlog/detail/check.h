@@ -58,8 +58,8 @@
     PARAMLOG_LOG_FAILURE_(keys, (PARAMLOG_SPREAD_ values __VA_OPT__(, ) __VA_ARGS__),              \
                           PARAMLOG_SPREAD_ operands __VA_OPT__(, ) __VA_ARGS__)
 #define PARAMLOG_LOG_FAILURE_(keys, values, ...)                                                   \
-    PARAMLOG_COUNTED_FAILURE_(keys, PARAMLOG_COUNT_ values, values, __VA_ARGS__)
-#define PARAMLOG_COUNTED_FAILURE_(keys, count, values, ...)                                        \
+    PARAMLOG_FAILURE_OF_N_(keys, PARAMLOG_COUNT_ values, values, __VA_ARGS__)
+#define PARAMLOG_FAILURE_OF_N_(keys, count, values, ...)                                           \
     do {                                                                                           \
         PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_MESSAGE_, PARAMLOG_ERROR, keys, 0, count,     \
                        __VA_ARGS__);                                                               \

@@ -42,6 +42,8 @@ int paramlog_never_(int first, ...);
 int paramlog_never_printf_(int level, const char *format, ...)
     __attribute__((__format__(__printf__, 2, 3)));
 
+/* PARAMLOG_ZERO_ above is the constant 0, whatever its arguments. This is the same without a value.
+ */
 #define PARAMLOG_IGNORE_(...) ((void)PARAMLOG_ZERO_(__VA_ARGS__))
 
 #define PARAMLOG_LOG_(written, ...) PARAMLOG_IGNORE_(__VA_ARGS__)

@@ -1,11 +1,19 @@
 /* What the public macros expand to when logging is on: a static site, one load and branch, and a
- * call into the library. */
+ * call into the library. docs/inside-macros.md follows one call through all the stages.
+ *
+ * Parameters that recur:
+ *     written    the text of the arguments before macro expansion, from which keys are made
+ *     skipped    how many items at the start of `written` are no values, such as a level
+ *     count      the number of values. A macro whose name ends in _OF_N_ is the second step of
+ *                another, and gets it as one token that can be pasted */
 #ifndef PARAMLOG_DETAIL_SITE_H
 #define PARAMLOG_DETAIL_SITE_H
 #pragma GCC system_header
 
 #include <paramlog/detail/abi.h>
+#include <paramlog/detail/level.h>
 #include <paramlog/detail/pp/each.h>
+#include <paramlog/detail/pp/wrappers.h>
 
 /* A file names its logger with a macro of this name, before or after it includes us. */
 #ifndef PARAMLOG_LOGGER
@@ -23,33 +31,7 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
 }
 #endif
 
-#define PARAMLOG_COMPILED_IN_(level)                                                               \
-    (__builtin_constant_p(level) ? (int)(level) >= (int)(PARAMLOG_MIN_LEVEL) : 1)
-
-/* A call that forgets its level would take the first argument for one. g++ wants a constant even to
- * classify its type, hence the branch that is not taken. */
-#define PARAMLOG_BAD_LEVEL_ "paramlog: the first argument is a level, such as PARAMLOG_INFO"
-#define PARAMLOG_IS_INTEGER_LEVEL_(level)                                                          \
-    (__builtin_classify_type(1 ? 0 : (level) + 0) == __builtin_classify_type(0))
-#define PARAMLOG_IN_RANGE_(level)                                                                  \
-    ((long)(level) >= PARAMLOG_TRACE && (long)(level) <= PARAMLOG_ERROR)
-#ifdef __cplusplus
-#define PARAMLOG_EXPECT_LEVEL_(level)                                                              \
-    static_assert(PARAMLOG_IS_INTEGER_LEVEL_(level) &&                                             \
-                      (__builtin_constant_p(level) ? PARAMLOG_IN_RANGE_(level) : true),            \
-                  PARAMLOG_BAD_LEVEL_)
-#else
-/* Only an integer constant makes a null pointer, which takes the other operand's type. Unlike
- * __builtin_constant_p, that does not depend on the optimiser. */
-/* clang-format off */
-#define PARAMLOG_EXPECT_LEVEL_(level)                                                              \
-    _Static_assert(PARAMLOG_IS_INTEGER_LEVEL_(level) &&                                            \
-                       _Generic(1 ? (void *)((long)(level) * 0) : (int *)0,                        \
-                                int *: PARAMLOG_IN_RANGE_(level), default: 1),                     \
-                   PARAMLOG_BAD_LEVEL_)
-/* clang-format on */
-#endif
-
+/* Declares the site `name`. The text of a call that is compiled out is left out of the program. */
 #define PARAMLOG_SITE_(name, role, level, written, skipped, count, ...)                            \
     PARAMLOG_EXPECT_LEVEL_(level);                                                                 \
     PARAMLOG_STATIC_SITE_(name, PARAMLOG_COMPILED_IN_(level), role, skipped, count, written,       \
@@ -60,8 +42,10 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
      __FILE__, PARAMLOG_LOGGER, compiled_in ? written : "", compiled_in ? expanded : ""}
 /* clang-format on */
 
-/* Relaxed: the threshold publishes nothing. The library stores it when a setting changes. A level
- * that is too high counts as the highest, so that it cannot pass the threshold of `off`. */
+/* All that an idle site runs. The threshold starts as 0, which every level passes, so the first
+ * call asks the library; that sets it, and sets it again when a setting changes. Relaxed: it
+ * publishes nothing. A level that is too high counts as the highest, so that it cannot pass `off`.
+ */
 static inline __attribute__((__always_inline__)) int
 paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 {
@@ -70,7 +54,11 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
     return __builtin_expect(level >= threshold, 0) && (threshold || paramlog_wanted_(site, level));
 }
 
-/* Each language has its own PARAMLOG_PASS_ and PARAMLOG_CALL_, and its own way to keep state. */
+/* Each language defines:
+ *     PARAMLOG_STATIC_SITE_, PARAMLOG_STATIC_COUNTER_    state that lasts from call to call
+ *     PARAMLOG_RUNNING_                                  false while the compiler evaluates the
+ * code PARAMLOG_LINKS_                                    see c/waiting.h PARAMLOG_PASS_ hands the
+ * values to the library PARAMLOG_CALL_ and PARAMLOG_DESCRIBE_ */
 #ifdef __cplusplus
 #include <paramlog/detail/cxx/call.h>
 #include <paramlog/detail/cxx/descriptor.h>
@@ -93,9 +81,9 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 /* Logs the values if their level is wanted and `condition` then holds. The block ends in an
  * expression because clang takes no other in a constexpr function. */
 #define PARAMLOG_LINE_(role, level, condition, written, skipped, ...)                              \
-    PARAMLOG_COUNTED_LINE_(role, level, condition, written, skipped, PARAMLOG_COUNT_(__VA_ARGS__), \
-                           __VA_ARGS__)
-#define PARAMLOG_COUNTED_LINE_(role, level, condition, written, skipped, count, ...)               \
+    PARAMLOG_LINE_OF_N_(role, level, condition, written, skipped, PARAMLOG_COUNT_(__VA_ARGS__),    \
+                        __VA_ARGS__)
+#define PARAMLOG_LINE_OF_N_(role, level, condition, written, skipped, count, ...)                  \
     __extension__({                                                                                \
         PARAMLOG_SITE_(paramlog_here_, role, level, written, skipped, count, __VA_ARGS__);         \
         const int paramlog_level_ = (level);                                                       \
@@ -145,6 +133,8 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
         (void)0;                                                                                   \
     })
 
+/* A scope is a variable, and this is its cleanup function: the compiler calls it as the block ends.
+ */
 static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
 {
     if (PARAMLOG_COMPILED_IN_(PARAMLOG_INFO) && scope->exit) {
@@ -153,8 +143,8 @@ static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
 }
 
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
-    PARAMLOG_COUNTED_SCOPE_(written, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
-#define PARAMLOG_COUNTED_SCOPE_(written, count, ...)                                               \
+    PARAMLOG_SCOPE_OF_N_(written, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_SCOPE_OF_N_(written, count, ...)                                                  \
     __attribute__((__cleanup__(paramlog_leave_), __unused__)) const struct paramlog_scope_         \
     PARAMLOG_JOIN_(paramlog_scope_, __COUNTER__) = __extension__({                                 \
         PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_ENTER_, PARAMLOG_INFO, written, 0, count,     \

@@ -18,9 +18,9 @@ extern "C"
                      const struct paramlog_ref_ *refs, const void *const *values);
 
 #define PARAMLOG_TASK_(task, level, written, ...)                                                  \
-    PARAMLOG_COUNTED_TASK_(PARAMLOG_TASK_##task, level, written, PARAMLOG_COUNT_(__VA_ARGS__),     \
-                           __VA_ARGS__)
-#define PARAMLOG_COUNTED_TASK_(task, level, written, count, ...)                                   \
+    PARAMLOG_TASK_OF_N_(PARAMLOG_TASK_##task, level, written, PARAMLOG_COUNT_(__VA_ARGS__),        \
+                        __VA_ARGS__)
+#define PARAMLOG_TASK_OF_N_(task, level, written, count, ...)                                      \
     __extension__({                                                                                \
         PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_LINE_, level, written, 0, count,              \
                        __VA_ARGS__);                                                               \
@@ -71,7 +71,8 @@ template <int Form> struct tensor_check {
                              PARAMLOG_FIRST_(__VA_ARGS__, ~));                                     \
     })
 #define PARAMLOG_EXPECT_TENSOR_(n, form, ...)                                                      \
-    _Static_assert(form == PARAMLOG_FORM_ONE_ && !n##array && PARAMLOG_IS_DESCRIBED_(n##key) &&    \
+    _Static_assert(form == PARAMLOG_FORM_ONE_ && !n##array &&                                      \
+                       PARAMLOG_IS_DESCRIBED_(n##selector) &&                                      \
                        !PARAMLOG_SAME_(n##target, paramlog_tensor_info),                           \
                    PARAMLOG_NO_TENSOR_)
 #endif

@@ -1,4 +1,6 @@
-/* PARAMLOG_CALL in C. */
+/* PARAMLOG_CALL in C. It evaluates the arguments into variables, logs them, makes the call, and
+ * logs the result. No variable can be void, so for a void function the result is a 0 that nobody
+ * sees: the exit site has no values, and the macro's own value is (void)0. */
 #ifndef PARAMLOG_DETAIL_C_CALL_H
 #define PARAMLOG_DETAIL_C_CALL_H
 #pragma GCC system_header
@@ -6,9 +8,9 @@
 #include <paramlog/detail/c/values.h>
 
 #define PARAMLOG_CALL_(written, fn, ...)                                                           \
-    PARAMLOG_WRAP_CALL_(written, fn, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+    PARAMLOG_CALL_OF_N_(written, fn, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
-#define PARAMLOG_WRAP_CALL_(written, fn, count, ...)                                               \
+#define PARAMLOG_CALL_OF_N_(written, fn, count, ...)                                               \
     __extension__({                                                                                \
         struct paramlog_scope_ paramlog_scope_ = {0};                                              \
         PARAMLOG_DECLARE_TYPES_(count, __VA_ARGS__)                                                \
@@ -32,7 +34,8 @@
         PARAMLOG_CHOOSE_(paramlog_void_, (void)0, paramlog_result_);                               \
     })
 
-/* The arguments are expanded first, because `fn` may be a macro. Each has a comma in front. */
+/* fn(bound arguments). `fn` may be a macro, so the list is expanded before it meets `fn`. Each item
+ * comes with a comma in front, and the empty item before the first comma is dropped. */
 #define PARAMLOG_INVOKE_(fn, count, ...)                                                           \
     PARAMLOG_INVOKE_LIST_(fn, PARAMLOG_EACH_VALUE_(count, PARAMLOG_CALL_ARGUMENT_, __VA_ARGS__))
 #define PARAMLOG_CALL_ARGUMENT_(n, form, key, e, ...) , PARAMLOG_BOUND_(n, e)

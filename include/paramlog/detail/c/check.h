@@ -67,8 +67,8 @@
                           PARAMLOG_EACH_MEMBER_(PARAMLOG_IS_MEMBER_, n, PARAMLOG_SPREAD_ set) 0,   \
                           keys, (msg, x), (message, PARAMLOG_COMPARED_(n##a)), __VA_ARGS__);       \
     })
-#define PARAMLOG_HOLD_MEMBER_(n, i, next, x) PARAMLOG_HOLD_NUMBER_(n##m##i, x)
-#define PARAMLOG_IS_MEMBER_(n, i, next, x) PARAMLOG_COMPARES_(n##a##number, ==, n##m##i##number) ||
+#define PARAMLOG_HOLD_MEMBER_(n, i, rest, x) PARAMLOG_HOLD_NUMBER_(n##m##i, x)
+#define PARAMLOG_IS_MEMBER_(n, i, rest, x) PARAMLOG_COMPARES_(n##a##number, ==, n##m##i##number) ||
 
 /* Declares `name`, and name##info. A tensor starts with its info, and `void *` is for NULL. */
 /* clang-format off */

@@ -7,6 +7,7 @@
 #error "paramlog: PARAMLOG_STRUCT takes a type and 1 to 512 fields"
 #else
 
+/* 1. Choose whether its fields can wait; see waiting.h. */
 #undef PARAMLOG_WAIT_
 #ifdef PARAMLOG_BUILTIN_
 #define PARAMLOG_WAIT_ PARAMLOG_NEVER_WAIT_
@@ -14,6 +15,7 @@
 #define PARAMLOG_WAIT_ PARAMLOG_WAIT_IF_UNKNOWN_
 #endif
 
+/* 2. Declare the descriptor. */
 #if defined(PARAMLOG_ENUM) && defined(PARAMLOG_BUILTIN_)
 PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, 1, PARAMLOG_ENUM)
 #elif defined(PARAMLOG_ENUM)
@@ -26,12 +28,15 @@ PARAMLOG_DESCRIBE_(PARAMLOG_VIEW_, PARAMLOG_VIEW)
 PARAMLOG_DESCRIBE_(PARAMLOG_PRINTER_, PARAMLOG_PRINTER)
 #endif
 
+/* 3. Link it to the fields that wait for it. */
 #ifdef PARAMLOG_BUILTIN_
 PARAMLOG_DESCRIBE_(PARAMLOG_EMPTY_LINK_, ~)
 #else
 PARAMLOG_DESCRIBE_(PARAMLOG_LINK_, ~)
 #endif
 
+/* 4. Advance the counter. A macro cannot keep the old value of another, so the name of the slot
+ * just used is the new counter less one. */
 #include <paramlog/detail/c/slot_advance.h>
 
 #undef PARAMLOG_LAST_SLOT_

@@ -1,18 +1,19 @@
-/* The declarations that each form of description expands to in C. `s` is the prefix of its slot,
- * and `last` that of the slot before. */
+/* The declarations that a description expands to in C. Names start with a prefix: `s` is that of
+ * its slot, such as paramlog_s007, `last` that of the slot before, and `n` that of one field. */
 #ifndef PARAMLOG_DETAIL_C_DESCRIPTOR_H
 #define PARAMLOG_DETAIL_C_DESCRIPTOR_H
 #pragma GCC system_header
 
 #include <paramlog/detail/c/inspect.h>
+#include <paramlog/detail/c/waiting.h>
 
-#define PARAMLOG_BEFORE_(digit) PARAMLOG_PASTE_(PARAMLOG_BEFORE_, digit)
-#define PARAMLOG_DESCRIBE_(form, ...)                                                              \
-    PARAMLOG_IN_SLOT_(form, PARAMLOG_FREE_SLOT_, PARAMLOG_LAST_SLOT_, __VA_ARGS__)
-#define PARAMLOG_IN_SLOT_(form, ...) form(__VA_ARGS__)
-#define PARAMLOG_STATIC_ static const __attribute__((__unused__))
+/* Expands m(s, last, ...) for the free slot. */
+#define PARAMLOG_DESCRIBE_(m, ...)                                                                 \
+    PARAMLOG_IN_SLOT_(m, PARAMLOG_FREE_SLOT_, PARAMLOG_LAST_SLOT_, __VA_ARGS__)
+#define PARAMLOG_IN_SLOT_(m, ...) m(__VA_ARGS__)
 
-/* The variable may be of an incomplete type, which gcc classifies not at all and aligns to 1. */
+/* Whether the variable v is a pointer or an array. Its type may be incomplete, which gcc refuses to
+ * classify. gcc aligns such a variable to 1, as no pointer is, so an int stands in for those. */
 #ifdef __clang__
 #define PARAMLOG_DECAYS_TO_POINTER_(v) (__builtin_classify_type(v) == PARAMLOG_POINTER_CLASS_)
 #else
@@ -20,19 +21,19 @@
     PARAMLOG_IS_POINTER_(__typeof__(*PARAMLOG_CHOOSE_(__alignof__(v) > 1, &v, (int *)0)))
 #endif
 
-/* A second description of a type gets a key that nothing matches. */
+/* What every description starts with: s##self is its type. _Generic takes no type twice, so a
+ * second description of T gets a selector that nothing matches. */
 #define PARAMLOG_OPEN_SLOT_(s, last, count, T)                                                     \
     typedef T s##self;                                                                             \
-    typedef const s##self *s##own_key;                                                             \
+    typedef const s##self *s##self_pointer;                                                        \
     _Static_assert(!PARAMLOG_IS_BASIC_(s##self),                                                   \
                    "paramlog: only a struct, a union or an enum can be described");                \
     extern s##self s##sample;                                                                      \
     _Static_assert(!PARAMLOG_DECAYS_TO_POINTER_(s##sample),                                        \
                    "paramlog: describe the struct, not a pointer to it or an array of it");        \
-    typedef __typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_DESCRIBED_(s##own_key), (struct s##repeat *)0, \
-                                        (s##own_key)0)) s##key;                                    \
-    typedef last##list_0 s##list_##count;                                                          \
-    enum { s##waiting_##count = last##waiting_0 };
+    typedef __typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_DESCRIBED_(s##self_pointer),                   \
+                                        (struct s##repeat *)0, (s##self_pointer)0)) s##selector;   \
+    PARAMLOG_INHERIT_WAITING_(s, last, count)
 
 #define PARAMLOG_ENUM_(s, last, shorten, T, ...)                                                   \
     PARAMLOG_OPEN_SLOT_(s, last, 0, T)                                                             \
@@ -43,8 +44,8 @@
         {.count = sizeof s##enumerators / sizeof *s##enumerators,                                  \
          .enumerators = s##enumerators,                                                            \
          .shorten_names = shorten}};
-#define PARAMLOG_ENUMERATOR_(c, i, next, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
-#define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...) {PARAMLOG_KEY_(e, key), (int64_t)(e)},
+#define PARAMLOG_ENUMERATOR_(c, i, rest, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
+#define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...) {PARAMLOG_KEY_OR_(#e, key), (int64_t)(e)},
 
 /* Declares s##function, a pointer type, and checks that `fn` has it. */
 #define PARAMLOG_EXPECT_FUNCTION_(s, fn, result, parameters, message)                              \
@@ -55,27 +56,29 @@
 
 #define PARAMLOG_PRINTER_(s, last, T, fn)                                                          \
     PARAMLOG_OPEN_SLOT_(s, last, 0, T)                                                             \
-    PARAMLOG_EXPECT_FUNCTION_(s, fn, int, (char *, size_t, s##own_key),                            \
+    PARAMLOG_EXPECT_FUNCTION_(s, fn, int, (char *, size_t, s##self_pointer),                       \
                               "paramlog: a printer is  int fn(char *buf, size_t size, const T *)") \
     static inline int s##print(char *paramlog_buffer_, size_t paramlog_size_,                      \
                                const void *paramlog_object_)                                       \
     {                                                                                              \
         return PARAMLOG_FUNCTION_(s, fn)(paramlog_buffer_, paramlog_size_,                         \
-                                         (s##own_key)paramlog_object_);                            \
+                                         (s##self_pointer)paramlog_object_);                       \
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {{.print = s##print}};
 
+/* The result of a view is described as the one field of a struct. */
 #define PARAMLOG_VIEW_(s, last, T, U, fn)                                                          \
     PARAMLOG_OPEN_SLOT_(s, last, 1, T)                                                             \
     typedef U s##result;                                                                           \
-    PARAMLOG_EXPECT_FUNCTION_(s, fn, s##result, (s##own_key),                                      \
+    PARAMLOG_EXPECT_FUNCTION_(s, fn, s##result, (s##self_pointer),                                 \
                               "paramlog: a view is  U fn(const T *)")                              \
     typedef PARAMLOG_DECAYED_(PARAMLOG_ANY_(s##result)) s##f1_value;                               \
     PARAMLOG_INSPECT_(s##f1_, PARAMLOG_FORM_ONE_, PARAMLOG_ANY_(s##result))                        \
-    PARAMLOG_WAIT_(s, 1, 0)                                                                        \
+    PARAMLOG_WAIT_(s, s##f1_, 1, 0)                                                                \
     static inline void s##view(const void *paramlog_object_, void *paramlog_result_)               \
     {                                                                                              \
-        const s##result paramlog_value_ = PARAMLOG_FUNCTION_(s, fn)((s##own_key)paramlog_object_); \
+        const s##result paramlog_value_ =                                                          \
+            PARAMLOG_FUNCTION_(s, fn)((s##self_pointer)paramlog_object_);                          \
         __builtin_memcpy(paramlog_result_, &paramlog_value_, sizeof paramlog_value_);              \
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_field_ s##field = {                                           \
@@ -85,36 +88,49 @@
     PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {                                           \
         {.count = 1, .size = sizeof(s##result), .fields = &s##field, .view = s##view}};
 
+/* Three passes over the fields: inspect their types, write s##is_set, and fill the table.
+ *
+ * An integer field may be a bit-field, which has no offset, and C cannot ask whether it is one. So
+ * s##is_set(object, i) says whether the field i is not 0. The library calls it on an object of
+ * its own, setting bits to find those that belong to the field. */
 #define PARAMLOG_STRUCT_(s, last, T, ...)                                                          \
-    PARAMLOG_FIELDS_(s, last, T, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
-#define PARAMLOG_FIELDS_(s, last, T, n, ...)                                                       \
-    PARAMLOG_OPEN_SLOT_(s, last, n, T)                                                             \
-    PARAMLOG_EACH_(n, PARAMLOG_INSPECT_FIELD_, s, __VA_ARGS__)                                     \
+    PARAMLOG_STRUCT_OF_N_(s, last, T, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_STRUCT_OF_N_(s, last, T, total, ...)                                              \
+    PARAMLOG_OPEN_SLOT_(s, last, total, T)                                                         \
+    PARAMLOG_EACH_(total, PARAMLOG_FIRST_PASS_, s, __VA_ARGS__)                                    \
     /* The library sets single bits, which make no valid bool or enum. */                          \
     __attribute__((__no_sanitize__("undefined"))) static inline int s##is_set(                     \
         const void *paramlog_object_, uint32_t paramlog_field_)                                    \
     {                                                                                              \
         switch (paramlog_field_) {                                                                 \
-            PARAMLOG_EACH_(n, PARAMLOG_FIELD_CASE_, s, __VA_ARGS__)                                \
+            PARAMLOG_EACH_(total, PARAMLOG_SECOND_PASS_, s, __VA_ARGS__)                           \
         default:                                                                                   \
             return 0;                                                                              \
         }                                                                                          \
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_field_ s##fields[] = {                                        \
-        PARAMLOG_EACH_(n, PARAMLOG_FIELD_, s, __VA_ARGS__)};                                       \
+        PARAMLOG_EACH_(total, PARAMLOG_THIRD_PASS_, s, __VA_ARGS__)};                              \
     PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {                                           \
-        {.count = n, .size = sizeof(s##self), .fields = s##fields, .is_set = s##is_set}};
+        {.count = total, .size = sizeof(s##self), .fields = s##fields, .is_set = s##is_set}};
+
+#define PARAMLOG_FIRST_PASS_(s, i, rest, x)                                                        \
+    PARAMLOG_WITH_FIELD_(PARAMLOG_INSPECT_FIELD_, s, i, x) PARAMLOG_WAIT_(s, s##f##i##_, i, rest)
+#define PARAMLOG_SECOND_PASS_(s, i, rest, x)                                                       \
+    case i:                                                                                        \
+        PARAMLOG_WITH_FIELD_(PARAMLOG_TEST_FIELD_, s, i, x)
+#define PARAMLOG_THIRD_PASS_(s, i, rest, x) PARAMLOG_WITH_FIELD_(PARAMLOG_FIELD_ENTRY_, s, i, x)
+
+/* Expands m(s, n, parts...) for the field x. */
+#define PARAMLOG_WITH_FIELD_(m, s, i, x)                                                           \
+    PARAMLOG_WITH_PARTS_(PARAMLOG_IN_FIELD_, (m, s, s##f##i##_), x)
+#define PARAMLOG_IN_FIELD_(leading, ...)                                                           \
+    PARAMLOG_CALL_FOR_FIELD_(PARAMLOG_SPREAD_ leading, __VA_ARGS__)
+#define PARAMLOG_CALL_FOR_FIELD_(...) PARAMLOG_APPLY_TO_FIELD_(__VA_ARGS__)
+#define PARAMLOG_APPLY_TO_FIELD_(m, ...) m(__VA_ARGS__)
 
 #define PARAMLOG_MEMBER_(s, e) ((s##self *)0)->e
 
-#define PARAMLOG_INSPECT_FIELD_(s, i, next, x)                                                     \
-    PARAMLOG_WITH_PARTS_(PARAMLOG_INSPECT_FIELD_OF_, PARAMLOG_PAIR_(s, s##f##i##_), x)             \
-    PARAMLOG_WAIT_(s, i, next)
-#define PARAMLOG_PAIR_(s, n) (s, n)
-#define PARAMLOG_INSPECT_FIELD_OF_(pair, ...)                                                      \
-    PARAMLOG_IN_FIELD_(PARAMLOG_INSPECT_MEMBER_, PARAMLOG_SPREAD_ pair, __VA_ARGS__)
-#define PARAMLOG_IN_FIELD_(m, ...) m(__VA_ARGS__)
-#define PARAMLOG_INSPECT_MEMBER_(s, n, form, key, e, count, how, tag, wanted)                      \
+#define PARAMLOG_INSPECT_FIELD_(s, n, form, key, e, count, how, tag, wanted)                       \
     _Static_assert(PARAMLOG_FOLDED_(!__builtin_strchr(#e, '>')),                                   \
                    "paramlog: a field cannot lie behind a pointer; describe the pointer's type");  \
     typedef __typeof__((void)0, PARAMLOG_MEMBER_(s, e)) n##value;                                  \
@@ -126,34 +142,26 @@
                    "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");        \
     PARAMLOG_BY_FORM_(form, PARAMLOG_EXPECT_INTEGER_, PARAMLOG_NOTHING_, s, count, "count")        \
     how##CHECK_(s, tag, "tag")
-#define PARAMLOG_EXPECT_INTEGER_(s, e, role)                                                       \
+#define PARAMLOG_EXPECT_INTEGER_(s, e, what)                                                       \
     _Static_assert(PARAMLOG_IS_INTEGER_(PARAMLOG_DECAYED_(PARAMLOG_MEMBER_(s, e))),                \
-                   "paramlog: a " role " is an integer field");
+                   "paramlog: a " what " is an integer field");
 #define PARAMLOG_GUARD_ALWAYS_CHECK_ PARAMLOG_NOTHING_
 #define PARAMLOG_GUARD_NONZERO_CHECK_ PARAMLOG_NOTHING_
 #define PARAMLOG_GUARD_EQUAL_CHECK_ PARAMLOG_EXPECT_INTEGER_
 
-#define PARAMLOG_FIELD_CASE_(s, i, next, x)                                                        \
-    case i:                                                                                        \
-        PARAMLOG_WITH_PARTS_(PARAMLOG_TEST_FIELD_OF_, PARAMLOG_PAIR_(s, s##f##i##_), x)
-#define PARAMLOG_TEST_FIELD_OF_(pair, ...)                                                         \
-    PARAMLOG_IN_FIELD_(PARAMLOG_TEST_MEMBER_, PARAMLOG_SPREAD_ pair, __VA_ARGS__)
-#define PARAMLOG_TEST_MEMBER_(s, n, form, key, e, ...)                                             \
+#define PARAMLOG_TEST_FIELD_(s, n, form, key, e, ...)                                              \
     PARAMLOG_BY_FORM_(form, PARAMLOG_NOTHING_, PARAMLOG_EXPECT_INSIDE_, s, n, e)                   \
     return PARAMLOG_CHOOSE_(n##integer, ((s##self *)paramlog_object_)->e, 0) != 0;
-/* A designator takes a bit-field, as offsetof does not, and rejects a path through a pointer, which
- * is_set would follow in an object that has none. */
+/* Rejects a path through a pointer, such as p[0], which is_set would follow in an object that has
+ * none. offsetof would too, but unlike a designator it also rejects a bit-field. */
 #define PARAMLOG_EXPECT_INSIDE_(s, n, e)                                                           \
     (void)sizeof((s##self){.e = PARAMLOG_CHOOSE_(n##array, 0, PARAMLOG_ANY_(n##value))});
 
-#define PARAMLOG_FIELD_(s, i, next, x)                                                             \
-    PARAMLOG_WITH_PARTS_(PARAMLOG_FIELD_OF_, PARAMLOG_PAIR_(s, s##f##i##_), x)
-#define PARAMLOG_FIELD_OF_(pair, ...)                                                              \
-    PARAMLOG_IN_FIELD_(PARAMLOG_FIELD_ENTRY_, PARAMLOG_SPREAD_ pair, __VA_ARGS__)
+/* The initialiser of a struct paramlog_field_. The guard is called `how`, as .guard is a member. */
 /* clang-format off */
 #define PARAMLOG_FIELD_ENTRY_(s, n, form, key, e, count, how, tag, value)                          \
-    {.name = PARAMLOG_KEY_(e, key),                                                                \
-     .ref = PARAMLOG_REF_(n, form, !n##array, 0, 0),                                                           \
+    {.name = PARAMLOG_KEY_OR_(#e, key),                                                            \
+     .ref = PARAMLOG_REF_(n, form, !n##array, 0, 0),                                               \
      .offset = n##integer ? PARAMLOG_FIND_OFFSET_                                                  \
                           : (uint32_t)(uintptr_t)&PARAMLOG_CHOOSE_(n##integer, PARAMLOG_ANY_(char),\
                                                                    PARAMLOG_MEMBER_(s, e)),        \
@@ -161,7 +169,7 @@
      PARAMLOG_BY_FORM_(form, PARAMLOG_COUNT_FIELD_, PARAMLOG_NOTHING_, s, count)                   \
      how##FIELD_(s, how, tag, value)},
 #define PARAMLOG_COUNT_FIELD_(s, count)                                                            \
-    .count_offset = offsetof(s##self, count), .count_size = sizeof(PARAMLOG_MEMBER_(s, count)),   \
+    .count_offset = offsetof(s##self, count), .count_size = sizeof(PARAMLOG_MEMBER_(s, count)),    \
     .count_signed = (PARAMLOG_DECAYED_(PARAMLOG_MEMBER_(s, count)))-1 < 1,
 #define PARAMLOG_GUARD_ALWAYS_FIELD_(...)
 #define PARAMLOG_GUARD_NONZERO_FIELD_ PARAMLOG_GUARD_EQUAL_FIELD_
@@ -169,38 +177,5 @@
     .guard = how, .tag_offset = offsetof(s##self, tag),                                            \
     .tag_size = sizeof(PARAMLOG_MEMBER_(s, tag)), .tag_value = (int64_t)(value),
 /* clang-format on */
-
-/* Puts field i on the waiting list if a later description could fit it. */
-#define PARAMLOG_WAIT_IF_UNKNOWN_(s, i, after)                                                     \
-    enum {                                                                                         \
-        s##f##i##_waits =                                                                          \
-            !PARAMLOG_IS_BASIC_(s##f##i##_target) && !PARAMLOG_IS_DESCRIBED_(s##f##i##_key),       \
-        s##waiting_##after = s##waiting_##i + s##f##i##_waits,                                     \
-        s##f##i##_waiting = s##f##i##_waits ? s##waiting_##after : 0                               \
-    };                                                                                             \
-    struct s##f##i##_entry {                                                                       \
-        s##f##i##_key key;                                                                         \
-        s##list_##i *next;                                                                         \
-    };                                                                                             \
-    typedef __typeof__(*PARAMLOG_CHOOSE_(s##f##i##_waits, (struct s##f##i##_entry *)0,             \
-                                         (s##list_##i *)0)) s##list_##after;
-
-/* Our own types come after all that they refer to. */
-#define PARAMLOG_NEVER_WAIT_(s, i, after)                                                          \
-    enum { s##waiting_##after = s##waiting_##i, s##f##i##_waiting = 0 };                           \
-    typedef s##list_##i s##list_##after;
-
-/* The walk declares variables that nothing defines: gcc takes quadratic time over as many typedefs
- * of one type. */
-#define PARAMLOG_LINK_(s, last, unused)                                                            \
-    extern s##list_0 s##walk_0;                                                                    \
-    PARAMLOG_EACH_WAITING_(PARAMLOG_WALK_, s)                                                      \
-    PARAMLOG_STATIC_ unsigned char s##matches[] = {PARAMLOG_EACH_WAITING_(PARAMLOG_MATCH_, s)};    \
-    PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link, s##type, s##matches,            \
-                                                      PARAMLOG_WAITING_WINDOW_, s##waiting_0};
-#define PARAMLOG_WALK_(s, i, after) extern __typeof__(*s##walk_##i.next) s##walk_##after;
-#define PARAMLOG_MATCH_(s, i, after) PARAMLOG_SAME_(__typeof__(s##walk_##i.key), s##key),
-#define PARAMLOG_EMPTY_LINK_(s, last, unused)                                                      \
-    PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link};
 
 #endif

@@ -60,606 +60,606 @@
     PARAMLOG_TENS_10(m, c, p##2) PARAMLOG_TENS_10(m, c, p##3) PARAMLOG_TENS_10(m, c, p##4) \
     PARAMLOG_TENS_10(m, c, p##5) PARAMLOG_TENS_10(m, c, p##6) PARAMLOG_TENS_10(m, c, p##7) \
     PARAMLOG_TENS_10(m, c, p##8) PARAMLOG_TENS_10(m, c, p##9)
-#define PARAMLOG_ARMS_00 paramlog_s000key: paramlog_s000type, \
-    paramlog_s001key: paramlog_s001type, paramlog_s002key: paramlog_s002type, \
-    paramlog_s003key: paramlog_s003type, paramlog_s004key: paramlog_s004type, \
-    paramlog_s005key: paramlog_s005type, paramlog_s006key: paramlog_s006type, \
-    paramlog_s007key: paramlog_s007type, paramlog_s008key: paramlog_s008type, \
-    paramlog_s009key: paramlog_s009type,
-#define PARAMLOG_ARMS_01 paramlog_s010key: paramlog_s010type, \
-    paramlog_s011key: paramlog_s011type, paramlog_s012key: paramlog_s012type, \
-    paramlog_s013key: paramlog_s013type, paramlog_s014key: paramlog_s014type, \
-    paramlog_s015key: paramlog_s015type, paramlog_s016key: paramlog_s016type, \
-    paramlog_s017key: paramlog_s017type, paramlog_s018key: paramlog_s018type, \
-    paramlog_s019key: paramlog_s019type,
-#define PARAMLOG_ARMS_02 paramlog_s020key: paramlog_s020type, \
-    paramlog_s021key: paramlog_s021type, paramlog_s022key: paramlog_s022type, \
-    paramlog_s023key: paramlog_s023type, paramlog_s024key: paramlog_s024type, \
-    paramlog_s025key: paramlog_s025type, paramlog_s026key: paramlog_s026type, \
-    paramlog_s027key: paramlog_s027type, paramlog_s028key: paramlog_s028type, \
-    paramlog_s029key: paramlog_s029type,
-#define PARAMLOG_ARMS_03 paramlog_s030key: paramlog_s030type, \
-    paramlog_s031key: paramlog_s031type, paramlog_s032key: paramlog_s032type, \
-    paramlog_s033key: paramlog_s033type, paramlog_s034key: paramlog_s034type, \
-    paramlog_s035key: paramlog_s035type, paramlog_s036key: paramlog_s036type, \
-    paramlog_s037key: paramlog_s037type, paramlog_s038key: paramlog_s038type, \
-    paramlog_s039key: paramlog_s039type,
-#define PARAMLOG_ARMS_04 paramlog_s040key: paramlog_s040type, \
-    paramlog_s041key: paramlog_s041type, paramlog_s042key: paramlog_s042type, \
-    paramlog_s043key: paramlog_s043type, paramlog_s044key: paramlog_s044type, \
-    paramlog_s045key: paramlog_s045type, paramlog_s046key: paramlog_s046type, \
-    paramlog_s047key: paramlog_s047type, paramlog_s048key: paramlog_s048type, \
-    paramlog_s049key: paramlog_s049type,
-#define PARAMLOG_ARMS_05 paramlog_s050key: paramlog_s050type, \
-    paramlog_s051key: paramlog_s051type, paramlog_s052key: paramlog_s052type, \
-    paramlog_s053key: paramlog_s053type, paramlog_s054key: paramlog_s054type, \
-    paramlog_s055key: paramlog_s055type, paramlog_s056key: paramlog_s056type, \
-    paramlog_s057key: paramlog_s057type, paramlog_s058key: paramlog_s058type, \
-    paramlog_s059key: paramlog_s059type,
-#define PARAMLOG_ARMS_06 paramlog_s060key: paramlog_s060type, \
-    paramlog_s061key: paramlog_s061type, paramlog_s062key: paramlog_s062type, \
-    paramlog_s063key: paramlog_s063type, paramlog_s064key: paramlog_s064type, \
-    paramlog_s065key: paramlog_s065type, paramlog_s066key: paramlog_s066type, \
-    paramlog_s067key: paramlog_s067type, paramlog_s068key: paramlog_s068type, \
-    paramlog_s069key: paramlog_s069type,
-#define PARAMLOG_ARMS_07 paramlog_s070key: paramlog_s070type, \
-    paramlog_s071key: paramlog_s071type, paramlog_s072key: paramlog_s072type, \
-    paramlog_s073key: paramlog_s073type, paramlog_s074key: paramlog_s074type, \
-    paramlog_s075key: paramlog_s075type, paramlog_s076key: paramlog_s076type, \
-    paramlog_s077key: paramlog_s077type, paramlog_s078key: paramlog_s078type, \
-    paramlog_s079key: paramlog_s079type,
-#define PARAMLOG_ARMS_08 paramlog_s080key: paramlog_s080type, \
-    paramlog_s081key: paramlog_s081type, paramlog_s082key: paramlog_s082type, \
-    paramlog_s083key: paramlog_s083type, paramlog_s084key: paramlog_s084type, \
-    paramlog_s085key: paramlog_s085type, paramlog_s086key: paramlog_s086type, \
-    paramlog_s087key: paramlog_s087type, paramlog_s088key: paramlog_s088type, \
-    paramlog_s089key: paramlog_s089type,
-#define PARAMLOG_ARMS_09 paramlog_s090key: paramlog_s090type, \
-    paramlog_s091key: paramlog_s091type, paramlog_s092key: paramlog_s092type, \
-    paramlog_s093key: paramlog_s093type, paramlog_s094key: paramlog_s094type, \
-    paramlog_s095key: paramlog_s095type, paramlog_s096key: paramlog_s096type, \
-    paramlog_s097key: paramlog_s097type, paramlog_s098key: paramlog_s098type, \
-    paramlog_s099key: paramlog_s099type,
-#define PARAMLOG_ARMS_10 paramlog_s100key: paramlog_s100type, \
-    paramlog_s101key: paramlog_s101type, paramlog_s102key: paramlog_s102type, \
-    paramlog_s103key: paramlog_s103type, paramlog_s104key: paramlog_s104type, \
-    paramlog_s105key: paramlog_s105type, paramlog_s106key: paramlog_s106type, \
-    paramlog_s107key: paramlog_s107type, paramlog_s108key: paramlog_s108type, \
-    paramlog_s109key: paramlog_s109type,
-#define PARAMLOG_ARMS_11 paramlog_s110key: paramlog_s110type, \
-    paramlog_s111key: paramlog_s111type, paramlog_s112key: paramlog_s112type, \
-    paramlog_s113key: paramlog_s113type, paramlog_s114key: paramlog_s114type, \
-    paramlog_s115key: paramlog_s115type, paramlog_s116key: paramlog_s116type, \
-    paramlog_s117key: paramlog_s117type, paramlog_s118key: paramlog_s118type, \
-    paramlog_s119key: paramlog_s119type,
-#define PARAMLOG_ARMS_12 paramlog_s120key: paramlog_s120type, \
-    paramlog_s121key: paramlog_s121type, paramlog_s122key: paramlog_s122type, \
-    paramlog_s123key: paramlog_s123type, paramlog_s124key: paramlog_s124type, \
-    paramlog_s125key: paramlog_s125type, paramlog_s126key: paramlog_s126type, \
-    paramlog_s127key: paramlog_s127type, paramlog_s128key: paramlog_s128type, \
-    paramlog_s129key: paramlog_s129type,
-#define PARAMLOG_ARMS_13 paramlog_s130key: paramlog_s130type, \
-    paramlog_s131key: paramlog_s131type, paramlog_s132key: paramlog_s132type, \
-    paramlog_s133key: paramlog_s133type, paramlog_s134key: paramlog_s134type, \
-    paramlog_s135key: paramlog_s135type, paramlog_s136key: paramlog_s136type, \
-    paramlog_s137key: paramlog_s137type, paramlog_s138key: paramlog_s138type, \
-    paramlog_s139key: paramlog_s139type,
-#define PARAMLOG_ARMS_14 paramlog_s140key: paramlog_s140type, \
-    paramlog_s141key: paramlog_s141type, paramlog_s142key: paramlog_s142type, \
-    paramlog_s143key: paramlog_s143type, paramlog_s144key: paramlog_s144type, \
-    paramlog_s145key: paramlog_s145type, paramlog_s146key: paramlog_s146type, \
-    paramlog_s147key: paramlog_s147type, paramlog_s148key: paramlog_s148type, \
-    paramlog_s149key: paramlog_s149type,
-#define PARAMLOG_ARMS_15 paramlog_s150key: paramlog_s150type, \
-    paramlog_s151key: paramlog_s151type, paramlog_s152key: paramlog_s152type, \
-    paramlog_s153key: paramlog_s153type, paramlog_s154key: paramlog_s154type, \
-    paramlog_s155key: paramlog_s155type, paramlog_s156key: paramlog_s156type, \
-    paramlog_s157key: paramlog_s157type, paramlog_s158key: paramlog_s158type, \
-    paramlog_s159key: paramlog_s159type,
-#define PARAMLOG_ARMS_16 paramlog_s160key: paramlog_s160type, \
-    paramlog_s161key: paramlog_s161type, paramlog_s162key: paramlog_s162type, \
-    paramlog_s163key: paramlog_s163type, paramlog_s164key: paramlog_s164type, \
-    paramlog_s165key: paramlog_s165type, paramlog_s166key: paramlog_s166type, \
-    paramlog_s167key: paramlog_s167type, paramlog_s168key: paramlog_s168type, \
-    paramlog_s169key: paramlog_s169type,
-#define PARAMLOG_ARMS_17 paramlog_s170key: paramlog_s170type, \
-    paramlog_s171key: paramlog_s171type, paramlog_s172key: paramlog_s172type, \
-    paramlog_s173key: paramlog_s173type, paramlog_s174key: paramlog_s174type, \
-    paramlog_s175key: paramlog_s175type, paramlog_s176key: paramlog_s176type, \
-    paramlog_s177key: paramlog_s177type, paramlog_s178key: paramlog_s178type, \
-    paramlog_s179key: paramlog_s179type,
-#define PARAMLOG_ARMS_18 paramlog_s180key: paramlog_s180type, \
-    paramlog_s181key: paramlog_s181type, paramlog_s182key: paramlog_s182type, \
-    paramlog_s183key: paramlog_s183type, paramlog_s184key: paramlog_s184type, \
-    paramlog_s185key: paramlog_s185type, paramlog_s186key: paramlog_s186type, \
-    paramlog_s187key: paramlog_s187type, paramlog_s188key: paramlog_s188type, \
-    paramlog_s189key: paramlog_s189type,
-#define PARAMLOG_ARMS_19 paramlog_s190key: paramlog_s190type, \
-    paramlog_s191key: paramlog_s191type, paramlog_s192key: paramlog_s192type, \
-    paramlog_s193key: paramlog_s193type, paramlog_s194key: paramlog_s194type, \
-    paramlog_s195key: paramlog_s195type, paramlog_s196key: paramlog_s196type, \
-    paramlog_s197key: paramlog_s197type, paramlog_s198key: paramlog_s198type, \
-    paramlog_s199key: paramlog_s199type,
-#define PARAMLOG_ARMS_20 paramlog_s200key: paramlog_s200type, \
-    paramlog_s201key: paramlog_s201type, paramlog_s202key: paramlog_s202type, \
-    paramlog_s203key: paramlog_s203type, paramlog_s204key: paramlog_s204type, \
-    paramlog_s205key: paramlog_s205type, paramlog_s206key: paramlog_s206type, \
-    paramlog_s207key: paramlog_s207type, paramlog_s208key: paramlog_s208type, \
-    paramlog_s209key: paramlog_s209type,
-#define PARAMLOG_ARMS_21 paramlog_s210key: paramlog_s210type, \
-    paramlog_s211key: paramlog_s211type, paramlog_s212key: paramlog_s212type, \
-    paramlog_s213key: paramlog_s213type, paramlog_s214key: paramlog_s214type, \
-    paramlog_s215key: paramlog_s215type, paramlog_s216key: paramlog_s216type, \
-    paramlog_s217key: paramlog_s217type, paramlog_s218key: paramlog_s218type, \
-    paramlog_s219key: paramlog_s219type,
-#define PARAMLOG_ARMS_22 paramlog_s220key: paramlog_s220type, \
-    paramlog_s221key: paramlog_s221type, paramlog_s222key: paramlog_s222type, \
-    paramlog_s223key: paramlog_s223type, paramlog_s224key: paramlog_s224type, \
-    paramlog_s225key: paramlog_s225type, paramlog_s226key: paramlog_s226type, \
-    paramlog_s227key: paramlog_s227type, paramlog_s228key: paramlog_s228type, \
-    paramlog_s229key: paramlog_s229type,
-#define PARAMLOG_ARMS_23 paramlog_s230key: paramlog_s230type, \
-    paramlog_s231key: paramlog_s231type, paramlog_s232key: paramlog_s232type, \
-    paramlog_s233key: paramlog_s233type, paramlog_s234key: paramlog_s234type, \
-    paramlog_s235key: paramlog_s235type, paramlog_s236key: paramlog_s236type, \
-    paramlog_s237key: paramlog_s237type, paramlog_s238key: paramlog_s238type, \
-    paramlog_s239key: paramlog_s239type,
-#define PARAMLOG_ARMS_24 paramlog_s240key: paramlog_s240type, \
-    paramlog_s241key: paramlog_s241type, paramlog_s242key: paramlog_s242type, \
-    paramlog_s243key: paramlog_s243type, paramlog_s244key: paramlog_s244type, \
-    paramlog_s245key: paramlog_s245type, paramlog_s246key: paramlog_s246type, \
-    paramlog_s247key: paramlog_s247type, paramlog_s248key: paramlog_s248type, \
-    paramlog_s249key: paramlog_s249type,
-#define PARAMLOG_ARMS_25 paramlog_s250key: paramlog_s250type, \
-    paramlog_s251key: paramlog_s251type, paramlog_s252key: paramlog_s252type, \
-    paramlog_s253key: paramlog_s253type, paramlog_s254key: paramlog_s254type, \
-    paramlog_s255key: paramlog_s255type, paramlog_s256key: paramlog_s256type, \
-    paramlog_s257key: paramlog_s257type, paramlog_s258key: paramlog_s258type, \
-    paramlog_s259key: paramlog_s259type,
-#define PARAMLOG_ARMS_26 paramlog_s260key: paramlog_s260type, \
-    paramlog_s261key: paramlog_s261type, paramlog_s262key: paramlog_s262type, \
-    paramlog_s263key: paramlog_s263type, paramlog_s264key: paramlog_s264type, \
-    paramlog_s265key: paramlog_s265type, paramlog_s266key: paramlog_s266type, \
-    paramlog_s267key: paramlog_s267type, paramlog_s268key: paramlog_s268type, \
-    paramlog_s269key: paramlog_s269type,
-#define PARAMLOG_ARMS_27 paramlog_s270key: paramlog_s270type, \
-    paramlog_s271key: paramlog_s271type, paramlog_s272key: paramlog_s272type, \
-    paramlog_s273key: paramlog_s273type, paramlog_s274key: paramlog_s274type, \
-    paramlog_s275key: paramlog_s275type, paramlog_s276key: paramlog_s276type, \
-    paramlog_s277key: paramlog_s277type, paramlog_s278key: paramlog_s278type, \
-    paramlog_s279key: paramlog_s279type,
-#define PARAMLOG_ARMS_28 paramlog_s280key: paramlog_s280type, \
-    paramlog_s281key: paramlog_s281type, paramlog_s282key: paramlog_s282type, \
-    paramlog_s283key: paramlog_s283type, paramlog_s284key: paramlog_s284type, \
-    paramlog_s285key: paramlog_s285type, paramlog_s286key: paramlog_s286type, \
-    paramlog_s287key: paramlog_s287type, paramlog_s288key: paramlog_s288type, \
-    paramlog_s289key: paramlog_s289type,
-#define PARAMLOG_ARMS_29 paramlog_s290key: paramlog_s290type, \
-    paramlog_s291key: paramlog_s291type, paramlog_s292key: paramlog_s292type, \
-    paramlog_s293key: paramlog_s293type, paramlog_s294key: paramlog_s294type, \
-    paramlog_s295key: paramlog_s295type, paramlog_s296key: paramlog_s296type, \
-    paramlog_s297key: paramlog_s297type, paramlog_s298key: paramlog_s298type, \
-    paramlog_s299key: paramlog_s299type,
-#define PARAMLOG_ARMS_30 paramlog_s300key: paramlog_s300type, \
-    paramlog_s301key: paramlog_s301type, paramlog_s302key: paramlog_s302type, \
-    paramlog_s303key: paramlog_s303type, paramlog_s304key: paramlog_s304type, \
-    paramlog_s305key: paramlog_s305type, paramlog_s306key: paramlog_s306type, \
-    paramlog_s307key: paramlog_s307type, paramlog_s308key: paramlog_s308type, \
-    paramlog_s309key: paramlog_s309type,
-#define PARAMLOG_ARMS_31 paramlog_s310key: paramlog_s310type, \
-    paramlog_s311key: paramlog_s311type, paramlog_s312key: paramlog_s312type, \
-    paramlog_s313key: paramlog_s313type, paramlog_s314key: paramlog_s314type, \
-    paramlog_s315key: paramlog_s315type, paramlog_s316key: paramlog_s316type, \
-    paramlog_s317key: paramlog_s317type, paramlog_s318key: paramlog_s318type, \
-    paramlog_s319key: paramlog_s319type,
-#define PARAMLOG_ARMS_32 paramlog_s320key: paramlog_s320type, \
-    paramlog_s321key: paramlog_s321type, paramlog_s322key: paramlog_s322type, \
-    paramlog_s323key: paramlog_s323type, paramlog_s324key: paramlog_s324type, \
-    paramlog_s325key: paramlog_s325type, paramlog_s326key: paramlog_s326type, \
-    paramlog_s327key: paramlog_s327type, paramlog_s328key: paramlog_s328type, \
-    paramlog_s329key: paramlog_s329type,
-#define PARAMLOG_ARMS_33 paramlog_s330key: paramlog_s330type, \
-    paramlog_s331key: paramlog_s331type, paramlog_s332key: paramlog_s332type, \
-    paramlog_s333key: paramlog_s333type, paramlog_s334key: paramlog_s334type, \
-    paramlog_s335key: paramlog_s335type, paramlog_s336key: paramlog_s336type, \
-    paramlog_s337key: paramlog_s337type, paramlog_s338key: paramlog_s338type, \
-    paramlog_s339key: paramlog_s339type,
-#define PARAMLOG_ARMS_34 paramlog_s340key: paramlog_s340type, \
-    paramlog_s341key: paramlog_s341type, paramlog_s342key: paramlog_s342type, \
-    paramlog_s343key: paramlog_s343type, paramlog_s344key: paramlog_s344type, \
-    paramlog_s345key: paramlog_s345type, paramlog_s346key: paramlog_s346type, \
-    paramlog_s347key: paramlog_s347type, paramlog_s348key: paramlog_s348type, \
-    paramlog_s349key: paramlog_s349type,
-#define PARAMLOG_ARMS_35 paramlog_s350key: paramlog_s350type, \
-    paramlog_s351key: paramlog_s351type, paramlog_s352key: paramlog_s352type, \
-    paramlog_s353key: paramlog_s353type, paramlog_s354key: paramlog_s354type, \
-    paramlog_s355key: paramlog_s355type, paramlog_s356key: paramlog_s356type, \
-    paramlog_s357key: paramlog_s357type, paramlog_s358key: paramlog_s358type, \
-    paramlog_s359key: paramlog_s359type,
-#define PARAMLOG_ARMS_36 paramlog_s360key: paramlog_s360type, \
-    paramlog_s361key: paramlog_s361type, paramlog_s362key: paramlog_s362type, \
-    paramlog_s363key: paramlog_s363type, paramlog_s364key: paramlog_s364type, \
-    paramlog_s365key: paramlog_s365type, paramlog_s366key: paramlog_s366type, \
-    paramlog_s367key: paramlog_s367type, paramlog_s368key: paramlog_s368type, \
-    paramlog_s369key: paramlog_s369type,
-#define PARAMLOG_ARMS_37 paramlog_s370key: paramlog_s370type, \
-    paramlog_s371key: paramlog_s371type, paramlog_s372key: paramlog_s372type, \
-    paramlog_s373key: paramlog_s373type, paramlog_s374key: paramlog_s374type, \
-    paramlog_s375key: paramlog_s375type, paramlog_s376key: paramlog_s376type, \
-    paramlog_s377key: paramlog_s377type, paramlog_s378key: paramlog_s378type, \
-    paramlog_s379key: paramlog_s379type,
-#define PARAMLOG_ARMS_38 paramlog_s380key: paramlog_s380type, \
-    paramlog_s381key: paramlog_s381type, paramlog_s382key: paramlog_s382type, \
-    paramlog_s383key: paramlog_s383type, paramlog_s384key: paramlog_s384type, \
-    paramlog_s385key: paramlog_s385type, paramlog_s386key: paramlog_s386type, \
-    paramlog_s387key: paramlog_s387type, paramlog_s388key: paramlog_s388type, \
-    paramlog_s389key: paramlog_s389type,
-#define PARAMLOG_ARMS_39 paramlog_s390key: paramlog_s390type, \
-    paramlog_s391key: paramlog_s391type, paramlog_s392key: paramlog_s392type, \
-    paramlog_s393key: paramlog_s393type, paramlog_s394key: paramlog_s394type, \
-    paramlog_s395key: paramlog_s395type, paramlog_s396key: paramlog_s396type, \
-    paramlog_s397key: paramlog_s397type, paramlog_s398key: paramlog_s398type, \
-    paramlog_s399key: paramlog_s399type,
-#define PARAMLOG_ARMS_40 paramlog_s400key: paramlog_s400type, \
-    paramlog_s401key: paramlog_s401type, paramlog_s402key: paramlog_s402type, \
-    paramlog_s403key: paramlog_s403type, paramlog_s404key: paramlog_s404type, \
-    paramlog_s405key: paramlog_s405type, paramlog_s406key: paramlog_s406type, \
-    paramlog_s407key: paramlog_s407type, paramlog_s408key: paramlog_s408type, \
-    paramlog_s409key: paramlog_s409type,
-#define PARAMLOG_ARMS_41 paramlog_s410key: paramlog_s410type, \
-    paramlog_s411key: paramlog_s411type, paramlog_s412key: paramlog_s412type, \
-    paramlog_s413key: paramlog_s413type, paramlog_s414key: paramlog_s414type, \
-    paramlog_s415key: paramlog_s415type, paramlog_s416key: paramlog_s416type, \
-    paramlog_s417key: paramlog_s417type, paramlog_s418key: paramlog_s418type, \
-    paramlog_s419key: paramlog_s419type,
-#define PARAMLOG_ARMS_42 paramlog_s420key: paramlog_s420type, \
-    paramlog_s421key: paramlog_s421type, paramlog_s422key: paramlog_s422type, \
-    paramlog_s423key: paramlog_s423type, paramlog_s424key: paramlog_s424type, \
-    paramlog_s425key: paramlog_s425type, paramlog_s426key: paramlog_s426type, \
-    paramlog_s427key: paramlog_s427type, paramlog_s428key: paramlog_s428type, \
-    paramlog_s429key: paramlog_s429type,
-#define PARAMLOG_ARMS_43 paramlog_s430key: paramlog_s430type, \
-    paramlog_s431key: paramlog_s431type, paramlog_s432key: paramlog_s432type, \
-    paramlog_s433key: paramlog_s433type, paramlog_s434key: paramlog_s434type, \
-    paramlog_s435key: paramlog_s435type, paramlog_s436key: paramlog_s436type, \
-    paramlog_s437key: paramlog_s437type, paramlog_s438key: paramlog_s438type, \
-    paramlog_s439key: paramlog_s439type,
-#define PARAMLOG_ARMS_44 paramlog_s440key: paramlog_s440type, \
-    paramlog_s441key: paramlog_s441type, paramlog_s442key: paramlog_s442type, \
-    paramlog_s443key: paramlog_s443type, paramlog_s444key: paramlog_s444type, \
-    paramlog_s445key: paramlog_s445type, paramlog_s446key: paramlog_s446type, \
-    paramlog_s447key: paramlog_s447type, paramlog_s448key: paramlog_s448type, \
-    paramlog_s449key: paramlog_s449type,
-#define PARAMLOG_ARMS_45 paramlog_s450key: paramlog_s450type, \
-    paramlog_s451key: paramlog_s451type, paramlog_s452key: paramlog_s452type, \
-    paramlog_s453key: paramlog_s453type, paramlog_s454key: paramlog_s454type, \
-    paramlog_s455key: paramlog_s455type, paramlog_s456key: paramlog_s456type, \
-    paramlog_s457key: paramlog_s457type, paramlog_s458key: paramlog_s458type, \
-    paramlog_s459key: paramlog_s459type,
-#define PARAMLOG_ARMS_46 paramlog_s460key: paramlog_s460type, \
-    paramlog_s461key: paramlog_s461type, paramlog_s462key: paramlog_s462type, \
-    paramlog_s463key: paramlog_s463type, paramlog_s464key: paramlog_s464type, \
-    paramlog_s465key: paramlog_s465type, paramlog_s466key: paramlog_s466type, \
-    paramlog_s467key: paramlog_s467type, paramlog_s468key: paramlog_s468type, \
-    paramlog_s469key: paramlog_s469type,
-#define PARAMLOG_ARMS_47 paramlog_s470key: paramlog_s470type, \
-    paramlog_s471key: paramlog_s471type, paramlog_s472key: paramlog_s472type, \
-    paramlog_s473key: paramlog_s473type, paramlog_s474key: paramlog_s474type, \
-    paramlog_s475key: paramlog_s475type, paramlog_s476key: paramlog_s476type, \
-    paramlog_s477key: paramlog_s477type, paramlog_s478key: paramlog_s478type, \
-    paramlog_s479key: paramlog_s479type,
-#define PARAMLOG_ARMS_48 paramlog_s480key: paramlog_s480type, \
-    paramlog_s481key: paramlog_s481type, paramlog_s482key: paramlog_s482type, \
-    paramlog_s483key: paramlog_s483type, paramlog_s484key: paramlog_s484type, \
-    paramlog_s485key: paramlog_s485type, paramlog_s486key: paramlog_s486type, \
-    paramlog_s487key: paramlog_s487type, paramlog_s488key: paramlog_s488type, \
-    paramlog_s489key: paramlog_s489type,
-#define PARAMLOG_ARMS_49 paramlog_s490key: paramlog_s490type, \
-    paramlog_s491key: paramlog_s491type, paramlog_s492key: paramlog_s492type, \
-    paramlog_s493key: paramlog_s493type, paramlog_s494key: paramlog_s494type, \
-    paramlog_s495key: paramlog_s495type, paramlog_s496key: paramlog_s496type, \
-    paramlog_s497key: paramlog_s497type, paramlog_s498key: paramlog_s498type, \
-    paramlog_s499key: paramlog_s499type,
-#define PARAMLOG_ARMS_50 paramlog_s500key: paramlog_s500type, \
-    paramlog_s501key: paramlog_s501type, paramlog_s502key: paramlog_s502type, \
-    paramlog_s503key: paramlog_s503type, paramlog_s504key: paramlog_s504type, \
-    paramlog_s505key: paramlog_s505type, paramlog_s506key: paramlog_s506type, \
-    paramlog_s507key: paramlog_s507type, paramlog_s508key: paramlog_s508type, \
-    paramlog_s509key: paramlog_s509type,
-#define PARAMLOG_ARMS_51 paramlog_s510key: paramlog_s510type, \
-    paramlog_s511key: paramlog_s511type, paramlog_s512key: paramlog_s512type, \
-    paramlog_s513key: paramlog_s513type, paramlog_s514key: paramlog_s514type, \
-    paramlog_s515key: paramlog_s515type, paramlog_s516key: paramlog_s516type, \
-    paramlog_s517key: paramlog_s517type, paramlog_s518key: paramlog_s518type, \
-    paramlog_s519key: paramlog_s519type,
-#define PARAMLOG_ARMS_52 paramlog_s520key: paramlog_s520type, \
-    paramlog_s521key: paramlog_s521type, paramlog_s522key: paramlog_s522type, \
-    paramlog_s523key: paramlog_s523type, paramlog_s524key: paramlog_s524type, \
-    paramlog_s525key: paramlog_s525type, paramlog_s526key: paramlog_s526type, \
-    paramlog_s527key: paramlog_s527type, paramlog_s528key: paramlog_s528type, \
-    paramlog_s529key: paramlog_s529type,
-#define PARAMLOG_ARMS_53 paramlog_s530key: paramlog_s530type, \
-    paramlog_s531key: paramlog_s531type, paramlog_s532key: paramlog_s532type, \
-    paramlog_s533key: paramlog_s533type, paramlog_s534key: paramlog_s534type, \
-    paramlog_s535key: paramlog_s535type, paramlog_s536key: paramlog_s536type, \
-    paramlog_s537key: paramlog_s537type, paramlog_s538key: paramlog_s538type, \
-    paramlog_s539key: paramlog_s539type,
-#define PARAMLOG_ARMS_54 paramlog_s540key: paramlog_s540type, \
-    paramlog_s541key: paramlog_s541type, paramlog_s542key: paramlog_s542type, \
-    paramlog_s543key: paramlog_s543type, paramlog_s544key: paramlog_s544type, \
-    paramlog_s545key: paramlog_s545type, paramlog_s546key: paramlog_s546type, \
-    paramlog_s547key: paramlog_s547type, paramlog_s548key: paramlog_s548type, \
-    paramlog_s549key: paramlog_s549type,
-#define PARAMLOG_ARMS_55 paramlog_s550key: paramlog_s550type, \
-    paramlog_s551key: paramlog_s551type, paramlog_s552key: paramlog_s552type, \
-    paramlog_s553key: paramlog_s553type, paramlog_s554key: paramlog_s554type, \
-    paramlog_s555key: paramlog_s555type, paramlog_s556key: paramlog_s556type, \
-    paramlog_s557key: paramlog_s557type, paramlog_s558key: paramlog_s558type, \
-    paramlog_s559key: paramlog_s559type,
-#define PARAMLOG_ARMS_56 paramlog_s560key: paramlog_s560type, \
-    paramlog_s561key: paramlog_s561type, paramlog_s562key: paramlog_s562type, \
-    paramlog_s563key: paramlog_s563type, paramlog_s564key: paramlog_s564type, \
-    paramlog_s565key: paramlog_s565type, paramlog_s566key: paramlog_s566type, \
-    paramlog_s567key: paramlog_s567type, paramlog_s568key: paramlog_s568type, \
-    paramlog_s569key: paramlog_s569type,
-#define PARAMLOG_ARMS_57 paramlog_s570key: paramlog_s570type, \
-    paramlog_s571key: paramlog_s571type, paramlog_s572key: paramlog_s572type, \
-    paramlog_s573key: paramlog_s573type, paramlog_s574key: paramlog_s574type, \
-    paramlog_s575key: paramlog_s575type, paramlog_s576key: paramlog_s576type, \
-    paramlog_s577key: paramlog_s577type, paramlog_s578key: paramlog_s578type, \
-    paramlog_s579key: paramlog_s579type,
-#define PARAMLOG_ARMS_58 paramlog_s580key: paramlog_s580type, \
-    paramlog_s581key: paramlog_s581type, paramlog_s582key: paramlog_s582type, \
-    paramlog_s583key: paramlog_s583type, paramlog_s584key: paramlog_s584type, \
-    paramlog_s585key: paramlog_s585type, paramlog_s586key: paramlog_s586type, \
-    paramlog_s587key: paramlog_s587type, paramlog_s588key: paramlog_s588type, \
-    paramlog_s589key: paramlog_s589type,
-#define PARAMLOG_ARMS_59 paramlog_s590key: paramlog_s590type, \
-    paramlog_s591key: paramlog_s591type, paramlog_s592key: paramlog_s592type, \
-    paramlog_s593key: paramlog_s593type, paramlog_s594key: paramlog_s594type, \
-    paramlog_s595key: paramlog_s595type, paramlog_s596key: paramlog_s596type, \
-    paramlog_s597key: paramlog_s597type, paramlog_s598key: paramlog_s598type, \
-    paramlog_s599key: paramlog_s599type,
-#define PARAMLOG_ARMS_60 paramlog_s600key: paramlog_s600type, \
-    paramlog_s601key: paramlog_s601type, paramlog_s602key: paramlog_s602type, \
-    paramlog_s603key: paramlog_s603type, paramlog_s604key: paramlog_s604type, \
-    paramlog_s605key: paramlog_s605type, paramlog_s606key: paramlog_s606type, \
-    paramlog_s607key: paramlog_s607type, paramlog_s608key: paramlog_s608type, \
-    paramlog_s609key: paramlog_s609type,
-#define PARAMLOG_ARMS_61 paramlog_s610key: paramlog_s610type, \
-    paramlog_s611key: paramlog_s611type, paramlog_s612key: paramlog_s612type, \
-    paramlog_s613key: paramlog_s613type, paramlog_s614key: paramlog_s614type, \
-    paramlog_s615key: paramlog_s615type, paramlog_s616key: paramlog_s616type, \
-    paramlog_s617key: paramlog_s617type, paramlog_s618key: paramlog_s618type, \
-    paramlog_s619key: paramlog_s619type,
-#define PARAMLOG_ARMS_62 paramlog_s620key: paramlog_s620type, \
-    paramlog_s621key: paramlog_s621type, paramlog_s622key: paramlog_s622type, \
-    paramlog_s623key: paramlog_s623type, paramlog_s624key: paramlog_s624type, \
-    paramlog_s625key: paramlog_s625type, paramlog_s626key: paramlog_s626type, \
-    paramlog_s627key: paramlog_s627type, paramlog_s628key: paramlog_s628type, \
-    paramlog_s629key: paramlog_s629type,
-#define PARAMLOG_ARMS_63 paramlog_s630key: paramlog_s630type, \
-    paramlog_s631key: paramlog_s631type, paramlog_s632key: paramlog_s632type, \
-    paramlog_s633key: paramlog_s633type, paramlog_s634key: paramlog_s634type, \
-    paramlog_s635key: paramlog_s635type, paramlog_s636key: paramlog_s636type, \
-    paramlog_s637key: paramlog_s637type, paramlog_s638key: paramlog_s638type, \
-    paramlog_s639key: paramlog_s639type,
-#define PARAMLOG_ARMS_64 paramlog_s640key: paramlog_s640type, \
-    paramlog_s641key: paramlog_s641type, paramlog_s642key: paramlog_s642type, \
-    paramlog_s643key: paramlog_s643type, paramlog_s644key: paramlog_s644type, \
-    paramlog_s645key: paramlog_s645type, paramlog_s646key: paramlog_s646type, \
-    paramlog_s647key: paramlog_s647type, paramlog_s648key: paramlog_s648type, \
-    paramlog_s649key: paramlog_s649type,
-#define PARAMLOG_ARMS_65 paramlog_s650key: paramlog_s650type, \
-    paramlog_s651key: paramlog_s651type, paramlog_s652key: paramlog_s652type, \
-    paramlog_s653key: paramlog_s653type, paramlog_s654key: paramlog_s654type, \
-    paramlog_s655key: paramlog_s655type, paramlog_s656key: paramlog_s656type, \
-    paramlog_s657key: paramlog_s657type, paramlog_s658key: paramlog_s658type, \
-    paramlog_s659key: paramlog_s659type,
-#define PARAMLOG_ARMS_66 paramlog_s660key: paramlog_s660type, \
-    paramlog_s661key: paramlog_s661type, paramlog_s662key: paramlog_s662type, \
-    paramlog_s663key: paramlog_s663type, paramlog_s664key: paramlog_s664type, \
-    paramlog_s665key: paramlog_s665type, paramlog_s666key: paramlog_s666type, \
-    paramlog_s667key: paramlog_s667type, paramlog_s668key: paramlog_s668type, \
-    paramlog_s669key: paramlog_s669type,
-#define PARAMLOG_ARMS_67 paramlog_s670key: paramlog_s670type, \
-    paramlog_s671key: paramlog_s671type, paramlog_s672key: paramlog_s672type, \
-    paramlog_s673key: paramlog_s673type, paramlog_s674key: paramlog_s674type, \
-    paramlog_s675key: paramlog_s675type, paramlog_s676key: paramlog_s676type, \
-    paramlog_s677key: paramlog_s677type, paramlog_s678key: paramlog_s678type, \
-    paramlog_s679key: paramlog_s679type,
-#define PARAMLOG_ARMS_68 paramlog_s680key: paramlog_s680type, \
-    paramlog_s681key: paramlog_s681type, paramlog_s682key: paramlog_s682type, \
-    paramlog_s683key: paramlog_s683type, paramlog_s684key: paramlog_s684type, \
-    paramlog_s685key: paramlog_s685type, paramlog_s686key: paramlog_s686type, \
-    paramlog_s687key: paramlog_s687type, paramlog_s688key: paramlog_s688type, \
-    paramlog_s689key: paramlog_s689type,
-#define PARAMLOG_ARMS_69 paramlog_s690key: paramlog_s690type, \
-    paramlog_s691key: paramlog_s691type, paramlog_s692key: paramlog_s692type, \
-    paramlog_s693key: paramlog_s693type, paramlog_s694key: paramlog_s694type, \
-    paramlog_s695key: paramlog_s695type, paramlog_s696key: paramlog_s696type, \
-    paramlog_s697key: paramlog_s697type, paramlog_s698key: paramlog_s698type, \
-    paramlog_s699key: paramlog_s699type,
-#define PARAMLOG_ARMS_70 paramlog_s700key: paramlog_s700type, \
-    paramlog_s701key: paramlog_s701type, paramlog_s702key: paramlog_s702type, \
-    paramlog_s703key: paramlog_s703type, paramlog_s704key: paramlog_s704type, \
-    paramlog_s705key: paramlog_s705type, paramlog_s706key: paramlog_s706type, \
-    paramlog_s707key: paramlog_s707type, paramlog_s708key: paramlog_s708type, \
-    paramlog_s709key: paramlog_s709type,
-#define PARAMLOG_ARMS_71 paramlog_s710key: paramlog_s710type, \
-    paramlog_s711key: paramlog_s711type, paramlog_s712key: paramlog_s712type, \
-    paramlog_s713key: paramlog_s713type, paramlog_s714key: paramlog_s714type, \
-    paramlog_s715key: paramlog_s715type, paramlog_s716key: paramlog_s716type, \
-    paramlog_s717key: paramlog_s717type, paramlog_s718key: paramlog_s718type, \
-    paramlog_s719key: paramlog_s719type,
-#define PARAMLOG_ARMS_72 paramlog_s720key: paramlog_s720type, \
-    paramlog_s721key: paramlog_s721type, paramlog_s722key: paramlog_s722type, \
-    paramlog_s723key: paramlog_s723type, paramlog_s724key: paramlog_s724type, \
-    paramlog_s725key: paramlog_s725type, paramlog_s726key: paramlog_s726type, \
-    paramlog_s727key: paramlog_s727type, paramlog_s728key: paramlog_s728type, \
-    paramlog_s729key: paramlog_s729type,
-#define PARAMLOG_ARMS_73 paramlog_s730key: paramlog_s730type, \
-    paramlog_s731key: paramlog_s731type, paramlog_s732key: paramlog_s732type, \
-    paramlog_s733key: paramlog_s733type, paramlog_s734key: paramlog_s734type, \
-    paramlog_s735key: paramlog_s735type, paramlog_s736key: paramlog_s736type, \
-    paramlog_s737key: paramlog_s737type, paramlog_s738key: paramlog_s738type, \
-    paramlog_s739key: paramlog_s739type,
-#define PARAMLOG_ARMS_74 paramlog_s740key: paramlog_s740type, \
-    paramlog_s741key: paramlog_s741type, paramlog_s742key: paramlog_s742type, \
-    paramlog_s743key: paramlog_s743type, paramlog_s744key: paramlog_s744type, \
-    paramlog_s745key: paramlog_s745type, paramlog_s746key: paramlog_s746type, \
-    paramlog_s747key: paramlog_s747type, paramlog_s748key: paramlog_s748type, \
-    paramlog_s749key: paramlog_s749type,
-#define PARAMLOG_ARMS_75 paramlog_s750key: paramlog_s750type, \
-    paramlog_s751key: paramlog_s751type, paramlog_s752key: paramlog_s752type, \
-    paramlog_s753key: paramlog_s753type, paramlog_s754key: paramlog_s754type, \
-    paramlog_s755key: paramlog_s755type, paramlog_s756key: paramlog_s756type, \
-    paramlog_s757key: paramlog_s757type, paramlog_s758key: paramlog_s758type, \
-    paramlog_s759key: paramlog_s759type,
-#define PARAMLOG_ARMS_76 paramlog_s760key: paramlog_s760type, \
-    paramlog_s761key: paramlog_s761type, paramlog_s762key: paramlog_s762type, \
-    paramlog_s763key: paramlog_s763type, paramlog_s764key: paramlog_s764type, \
-    paramlog_s765key: paramlog_s765type, paramlog_s766key: paramlog_s766type, \
-    paramlog_s767key: paramlog_s767type, paramlog_s768key: paramlog_s768type, \
-    paramlog_s769key: paramlog_s769type,
-#define PARAMLOG_ARMS_77 paramlog_s770key: paramlog_s770type, \
-    paramlog_s771key: paramlog_s771type, paramlog_s772key: paramlog_s772type, \
-    paramlog_s773key: paramlog_s773type, paramlog_s774key: paramlog_s774type, \
-    paramlog_s775key: paramlog_s775type, paramlog_s776key: paramlog_s776type, \
-    paramlog_s777key: paramlog_s777type, paramlog_s778key: paramlog_s778type, \
-    paramlog_s779key: paramlog_s779type,
-#define PARAMLOG_ARMS_78 paramlog_s780key: paramlog_s780type, \
-    paramlog_s781key: paramlog_s781type, paramlog_s782key: paramlog_s782type, \
-    paramlog_s783key: paramlog_s783type, paramlog_s784key: paramlog_s784type, \
-    paramlog_s785key: paramlog_s785type, paramlog_s786key: paramlog_s786type, \
-    paramlog_s787key: paramlog_s787type, paramlog_s788key: paramlog_s788type, \
-    paramlog_s789key: paramlog_s789type,
-#define PARAMLOG_ARMS_79 paramlog_s790key: paramlog_s790type, \
-    paramlog_s791key: paramlog_s791type, paramlog_s792key: paramlog_s792type, \
-    paramlog_s793key: paramlog_s793type, paramlog_s794key: paramlog_s794type, \
-    paramlog_s795key: paramlog_s795type, paramlog_s796key: paramlog_s796type, \
-    paramlog_s797key: paramlog_s797type, paramlog_s798key: paramlog_s798type, \
-    paramlog_s799key: paramlog_s799type,
-#define PARAMLOG_ARMS_80 paramlog_s800key: paramlog_s800type, \
-    paramlog_s801key: paramlog_s801type, paramlog_s802key: paramlog_s802type, \
-    paramlog_s803key: paramlog_s803type, paramlog_s804key: paramlog_s804type, \
-    paramlog_s805key: paramlog_s805type, paramlog_s806key: paramlog_s806type, \
-    paramlog_s807key: paramlog_s807type, paramlog_s808key: paramlog_s808type, \
-    paramlog_s809key: paramlog_s809type,
-#define PARAMLOG_ARMS_81 paramlog_s810key: paramlog_s810type, \
-    paramlog_s811key: paramlog_s811type, paramlog_s812key: paramlog_s812type, \
-    paramlog_s813key: paramlog_s813type, paramlog_s814key: paramlog_s814type, \
-    paramlog_s815key: paramlog_s815type, paramlog_s816key: paramlog_s816type, \
-    paramlog_s817key: paramlog_s817type, paramlog_s818key: paramlog_s818type, \
-    paramlog_s819key: paramlog_s819type,
-#define PARAMLOG_ARMS_82 paramlog_s820key: paramlog_s820type, \
-    paramlog_s821key: paramlog_s821type, paramlog_s822key: paramlog_s822type, \
-    paramlog_s823key: paramlog_s823type, paramlog_s824key: paramlog_s824type, \
-    paramlog_s825key: paramlog_s825type, paramlog_s826key: paramlog_s826type, \
-    paramlog_s827key: paramlog_s827type, paramlog_s828key: paramlog_s828type, \
-    paramlog_s829key: paramlog_s829type,
-#define PARAMLOG_ARMS_83 paramlog_s830key: paramlog_s830type, \
-    paramlog_s831key: paramlog_s831type, paramlog_s832key: paramlog_s832type, \
-    paramlog_s833key: paramlog_s833type, paramlog_s834key: paramlog_s834type, \
-    paramlog_s835key: paramlog_s835type, paramlog_s836key: paramlog_s836type, \
-    paramlog_s837key: paramlog_s837type, paramlog_s838key: paramlog_s838type, \
-    paramlog_s839key: paramlog_s839type,
-#define PARAMLOG_ARMS_84 paramlog_s840key: paramlog_s840type, \
-    paramlog_s841key: paramlog_s841type, paramlog_s842key: paramlog_s842type, \
-    paramlog_s843key: paramlog_s843type, paramlog_s844key: paramlog_s844type, \
-    paramlog_s845key: paramlog_s845type, paramlog_s846key: paramlog_s846type, \
-    paramlog_s847key: paramlog_s847type, paramlog_s848key: paramlog_s848type, \
-    paramlog_s849key: paramlog_s849type,
-#define PARAMLOG_ARMS_85 paramlog_s850key: paramlog_s850type, \
-    paramlog_s851key: paramlog_s851type, paramlog_s852key: paramlog_s852type, \
-    paramlog_s853key: paramlog_s853type, paramlog_s854key: paramlog_s854type, \
-    paramlog_s855key: paramlog_s855type, paramlog_s856key: paramlog_s856type, \
-    paramlog_s857key: paramlog_s857type, paramlog_s858key: paramlog_s858type, \
-    paramlog_s859key: paramlog_s859type,
-#define PARAMLOG_ARMS_86 paramlog_s860key: paramlog_s860type, \
-    paramlog_s861key: paramlog_s861type, paramlog_s862key: paramlog_s862type, \
-    paramlog_s863key: paramlog_s863type, paramlog_s864key: paramlog_s864type, \
-    paramlog_s865key: paramlog_s865type, paramlog_s866key: paramlog_s866type, \
-    paramlog_s867key: paramlog_s867type, paramlog_s868key: paramlog_s868type, \
-    paramlog_s869key: paramlog_s869type,
-#define PARAMLOG_ARMS_87 paramlog_s870key: paramlog_s870type, \
-    paramlog_s871key: paramlog_s871type, paramlog_s872key: paramlog_s872type, \
-    paramlog_s873key: paramlog_s873type, paramlog_s874key: paramlog_s874type, \
-    paramlog_s875key: paramlog_s875type, paramlog_s876key: paramlog_s876type, \
-    paramlog_s877key: paramlog_s877type, paramlog_s878key: paramlog_s878type, \
-    paramlog_s879key: paramlog_s879type,
-#define PARAMLOG_ARMS_88 paramlog_s880key: paramlog_s880type, \
-    paramlog_s881key: paramlog_s881type, paramlog_s882key: paramlog_s882type, \
-    paramlog_s883key: paramlog_s883type, paramlog_s884key: paramlog_s884type, \
-    paramlog_s885key: paramlog_s885type, paramlog_s886key: paramlog_s886type, \
-    paramlog_s887key: paramlog_s887type, paramlog_s888key: paramlog_s888type, \
-    paramlog_s889key: paramlog_s889type,
-#define PARAMLOG_ARMS_89 paramlog_s890key: paramlog_s890type, \
-    paramlog_s891key: paramlog_s891type, paramlog_s892key: paramlog_s892type, \
-    paramlog_s893key: paramlog_s893type, paramlog_s894key: paramlog_s894type, \
-    paramlog_s895key: paramlog_s895type, paramlog_s896key: paramlog_s896type, \
-    paramlog_s897key: paramlog_s897type, paramlog_s898key: paramlog_s898type, \
-    paramlog_s899key: paramlog_s899type,
-#define PARAMLOG_ARMS_90 paramlog_s900key: paramlog_s900type, \
-    paramlog_s901key: paramlog_s901type, paramlog_s902key: paramlog_s902type, \
-    paramlog_s903key: paramlog_s903type, paramlog_s904key: paramlog_s904type, \
-    paramlog_s905key: paramlog_s905type, paramlog_s906key: paramlog_s906type, \
-    paramlog_s907key: paramlog_s907type, paramlog_s908key: paramlog_s908type, \
-    paramlog_s909key: paramlog_s909type,
-#define PARAMLOG_ARMS_91 paramlog_s910key: paramlog_s910type, \
-    paramlog_s911key: paramlog_s911type, paramlog_s912key: paramlog_s912type, \
-    paramlog_s913key: paramlog_s913type, paramlog_s914key: paramlog_s914type, \
-    paramlog_s915key: paramlog_s915type, paramlog_s916key: paramlog_s916type, \
-    paramlog_s917key: paramlog_s917type, paramlog_s918key: paramlog_s918type, \
-    paramlog_s919key: paramlog_s919type,
-#define PARAMLOG_ARMS_92 paramlog_s920key: paramlog_s920type, \
-    paramlog_s921key: paramlog_s921type, paramlog_s922key: paramlog_s922type, \
-    paramlog_s923key: paramlog_s923type, paramlog_s924key: paramlog_s924type, \
-    paramlog_s925key: paramlog_s925type, paramlog_s926key: paramlog_s926type, \
-    paramlog_s927key: paramlog_s927type, paramlog_s928key: paramlog_s928type, \
-    paramlog_s929key: paramlog_s929type,
-#define PARAMLOG_ARMS_93 paramlog_s930key: paramlog_s930type, \
-    paramlog_s931key: paramlog_s931type, paramlog_s932key: paramlog_s932type, \
-    paramlog_s933key: paramlog_s933type, paramlog_s934key: paramlog_s934type, \
-    paramlog_s935key: paramlog_s935type, paramlog_s936key: paramlog_s936type, \
-    paramlog_s937key: paramlog_s937type, paramlog_s938key: paramlog_s938type, \
-    paramlog_s939key: paramlog_s939type,
-#define PARAMLOG_ARMS_94 paramlog_s940key: paramlog_s940type, \
-    paramlog_s941key: paramlog_s941type, paramlog_s942key: paramlog_s942type, \
-    paramlog_s943key: paramlog_s943type, paramlog_s944key: paramlog_s944type, \
-    paramlog_s945key: paramlog_s945type, paramlog_s946key: paramlog_s946type, \
-    paramlog_s947key: paramlog_s947type, paramlog_s948key: paramlog_s948type, \
-    paramlog_s949key: paramlog_s949type,
-#define PARAMLOG_ARMS_95 paramlog_s950key: paramlog_s950type, \
-    paramlog_s951key: paramlog_s951type, paramlog_s952key: paramlog_s952type, \
-    paramlog_s953key: paramlog_s953type, paramlog_s954key: paramlog_s954type, \
-    paramlog_s955key: paramlog_s955type, paramlog_s956key: paramlog_s956type, \
-    paramlog_s957key: paramlog_s957type, paramlog_s958key: paramlog_s958type, \
-    paramlog_s959key: paramlog_s959type,
-#define PARAMLOG_ARMS_96 paramlog_s960key: paramlog_s960type, \
-    paramlog_s961key: paramlog_s961type, paramlog_s962key: paramlog_s962type, \
-    paramlog_s963key: paramlog_s963type, paramlog_s964key: paramlog_s964type, \
-    paramlog_s965key: paramlog_s965type, paramlog_s966key: paramlog_s966type, \
-    paramlog_s967key: paramlog_s967type, paramlog_s968key: paramlog_s968type, \
-    paramlog_s969key: paramlog_s969type,
-#define PARAMLOG_ARMS_97 paramlog_s970key: paramlog_s970type, \
-    paramlog_s971key: paramlog_s971type, paramlog_s972key: paramlog_s972type, \
-    paramlog_s973key: paramlog_s973type, paramlog_s974key: paramlog_s974type, \
-    paramlog_s975key: paramlog_s975type, paramlog_s976key: paramlog_s976type, \
-    paramlog_s977key: paramlog_s977type, paramlog_s978key: paramlog_s978type, \
-    paramlog_s979key: paramlog_s979type,
-#define PARAMLOG_ARMS_98 paramlog_s980key: paramlog_s980type, \
-    paramlog_s981key: paramlog_s981type, paramlog_s982key: paramlog_s982type, \
-    paramlog_s983key: paramlog_s983type, paramlog_s984key: paramlog_s984type, \
-    paramlog_s985key: paramlog_s985type, paramlog_s986key: paramlog_s986type, \
-    paramlog_s987key: paramlog_s987type, paramlog_s988key: paramlog_s988type, \
-    paramlog_s989key: paramlog_s989type,
-#define PARAMLOG_ARMS_99 paramlog_s990key: paramlog_s990type, \
-    paramlog_s991key: paramlog_s991type, paramlog_s992key: paramlog_s992type, \
-    paramlog_s993key: paramlog_s993type, paramlog_s994key: paramlog_s994type, \
-    paramlog_s995key: paramlog_s995type, paramlog_s996key: paramlog_s996type, \
-    paramlog_s997key: paramlog_s997type, paramlog_s998key: paramlog_s998type, \
-    paramlog_s999key: paramlog_s999type,
+#define PARAMLOG_ARMS_00 paramlog_s000selector: paramlog_s000type, \
+    paramlog_s001selector: paramlog_s001type, paramlog_s002selector: paramlog_s002type, \
+    paramlog_s003selector: paramlog_s003type, paramlog_s004selector: paramlog_s004type, \
+    paramlog_s005selector: paramlog_s005type, paramlog_s006selector: paramlog_s006type, \
+    paramlog_s007selector: paramlog_s007type, paramlog_s008selector: paramlog_s008type, \
+    paramlog_s009selector: paramlog_s009type,
+#define PARAMLOG_ARMS_01 paramlog_s010selector: paramlog_s010type, \
+    paramlog_s011selector: paramlog_s011type, paramlog_s012selector: paramlog_s012type, \
+    paramlog_s013selector: paramlog_s013type, paramlog_s014selector: paramlog_s014type, \
+    paramlog_s015selector: paramlog_s015type, paramlog_s016selector: paramlog_s016type, \
+    paramlog_s017selector: paramlog_s017type, paramlog_s018selector: paramlog_s018type, \
+    paramlog_s019selector: paramlog_s019type,
+#define PARAMLOG_ARMS_02 paramlog_s020selector: paramlog_s020type, \
+    paramlog_s021selector: paramlog_s021type, paramlog_s022selector: paramlog_s022type, \
+    paramlog_s023selector: paramlog_s023type, paramlog_s024selector: paramlog_s024type, \
+    paramlog_s025selector: paramlog_s025type, paramlog_s026selector: paramlog_s026type, \
+    paramlog_s027selector: paramlog_s027type, paramlog_s028selector: paramlog_s028type, \
+    paramlog_s029selector: paramlog_s029type,
+#define PARAMLOG_ARMS_03 paramlog_s030selector: paramlog_s030type, \
+    paramlog_s031selector: paramlog_s031type, paramlog_s032selector: paramlog_s032type, \
+    paramlog_s033selector: paramlog_s033type, paramlog_s034selector: paramlog_s034type, \
+    paramlog_s035selector: paramlog_s035type, paramlog_s036selector: paramlog_s036type, \
+    paramlog_s037selector: paramlog_s037type, paramlog_s038selector: paramlog_s038type, \
+    paramlog_s039selector: paramlog_s039type,
+#define PARAMLOG_ARMS_04 paramlog_s040selector: paramlog_s040type, \
+    paramlog_s041selector: paramlog_s041type, paramlog_s042selector: paramlog_s042type, \
+    paramlog_s043selector: paramlog_s043type, paramlog_s044selector: paramlog_s044type, \
+    paramlog_s045selector: paramlog_s045type, paramlog_s046selector: paramlog_s046type, \
+    paramlog_s047selector: paramlog_s047type, paramlog_s048selector: paramlog_s048type, \
+    paramlog_s049selector: paramlog_s049type,
+#define PARAMLOG_ARMS_05 paramlog_s050selector: paramlog_s050type, \
+    paramlog_s051selector: paramlog_s051type, paramlog_s052selector: paramlog_s052type, \
+    paramlog_s053selector: paramlog_s053type, paramlog_s054selector: paramlog_s054type, \
+    paramlog_s055selector: paramlog_s055type, paramlog_s056selector: paramlog_s056type, \
+    paramlog_s057selector: paramlog_s057type, paramlog_s058selector: paramlog_s058type, \
+    paramlog_s059selector: paramlog_s059type,
+#define PARAMLOG_ARMS_06 paramlog_s060selector: paramlog_s060type, \
+    paramlog_s061selector: paramlog_s061type, paramlog_s062selector: paramlog_s062type, \
+    paramlog_s063selector: paramlog_s063type, paramlog_s064selector: paramlog_s064type, \
+    paramlog_s065selector: paramlog_s065type, paramlog_s066selector: paramlog_s066type, \
+    paramlog_s067selector: paramlog_s067type, paramlog_s068selector: paramlog_s068type, \
+    paramlog_s069selector: paramlog_s069type,
+#define PARAMLOG_ARMS_07 paramlog_s070selector: paramlog_s070type, \
+    paramlog_s071selector: paramlog_s071type, paramlog_s072selector: paramlog_s072type, \
+    paramlog_s073selector: paramlog_s073type, paramlog_s074selector: paramlog_s074type, \
+    paramlog_s075selector: paramlog_s075type, paramlog_s076selector: paramlog_s076type, \
+    paramlog_s077selector: paramlog_s077type, paramlog_s078selector: paramlog_s078type, \
+    paramlog_s079selector: paramlog_s079type,
+#define PARAMLOG_ARMS_08 paramlog_s080selector: paramlog_s080type, \
+    paramlog_s081selector: paramlog_s081type, paramlog_s082selector: paramlog_s082type, \
+    paramlog_s083selector: paramlog_s083type, paramlog_s084selector: paramlog_s084type, \
+    paramlog_s085selector: paramlog_s085type, paramlog_s086selector: paramlog_s086type, \
+    paramlog_s087selector: paramlog_s087type, paramlog_s088selector: paramlog_s088type, \
+    paramlog_s089selector: paramlog_s089type,
+#define PARAMLOG_ARMS_09 paramlog_s090selector: paramlog_s090type, \
+    paramlog_s091selector: paramlog_s091type, paramlog_s092selector: paramlog_s092type, \
+    paramlog_s093selector: paramlog_s093type, paramlog_s094selector: paramlog_s094type, \
+    paramlog_s095selector: paramlog_s095type, paramlog_s096selector: paramlog_s096type, \
+    paramlog_s097selector: paramlog_s097type, paramlog_s098selector: paramlog_s098type, \
+    paramlog_s099selector: paramlog_s099type,
+#define PARAMLOG_ARMS_10 paramlog_s100selector: paramlog_s100type, \
+    paramlog_s101selector: paramlog_s101type, paramlog_s102selector: paramlog_s102type, \
+    paramlog_s103selector: paramlog_s103type, paramlog_s104selector: paramlog_s104type, \
+    paramlog_s105selector: paramlog_s105type, paramlog_s106selector: paramlog_s106type, \
+    paramlog_s107selector: paramlog_s107type, paramlog_s108selector: paramlog_s108type, \
+    paramlog_s109selector: paramlog_s109type,
+#define PARAMLOG_ARMS_11 paramlog_s110selector: paramlog_s110type, \
+    paramlog_s111selector: paramlog_s111type, paramlog_s112selector: paramlog_s112type, \
+    paramlog_s113selector: paramlog_s113type, paramlog_s114selector: paramlog_s114type, \
+    paramlog_s115selector: paramlog_s115type, paramlog_s116selector: paramlog_s116type, \
+    paramlog_s117selector: paramlog_s117type, paramlog_s118selector: paramlog_s118type, \
+    paramlog_s119selector: paramlog_s119type,
+#define PARAMLOG_ARMS_12 paramlog_s120selector: paramlog_s120type, \
+    paramlog_s121selector: paramlog_s121type, paramlog_s122selector: paramlog_s122type, \
+    paramlog_s123selector: paramlog_s123type, paramlog_s124selector: paramlog_s124type, \
+    paramlog_s125selector: paramlog_s125type, paramlog_s126selector: paramlog_s126type, \
+    paramlog_s127selector: paramlog_s127type, paramlog_s128selector: paramlog_s128type, \
+    paramlog_s129selector: paramlog_s129type,
+#define PARAMLOG_ARMS_13 paramlog_s130selector: paramlog_s130type, \
+    paramlog_s131selector: paramlog_s131type, paramlog_s132selector: paramlog_s132type, \
+    paramlog_s133selector: paramlog_s133type, paramlog_s134selector: paramlog_s134type, \
+    paramlog_s135selector: paramlog_s135type, paramlog_s136selector: paramlog_s136type, \
+    paramlog_s137selector: paramlog_s137type, paramlog_s138selector: paramlog_s138type, \
+    paramlog_s139selector: paramlog_s139type,
+#define PARAMLOG_ARMS_14 paramlog_s140selector: paramlog_s140type, \
+    paramlog_s141selector: paramlog_s141type, paramlog_s142selector: paramlog_s142type, \
+    paramlog_s143selector: paramlog_s143type, paramlog_s144selector: paramlog_s144type, \
+    paramlog_s145selector: paramlog_s145type, paramlog_s146selector: paramlog_s146type, \
+    paramlog_s147selector: paramlog_s147type, paramlog_s148selector: paramlog_s148type, \
+    paramlog_s149selector: paramlog_s149type,
+#define PARAMLOG_ARMS_15 paramlog_s150selector: paramlog_s150type, \
+    paramlog_s151selector: paramlog_s151type, paramlog_s152selector: paramlog_s152type, \
+    paramlog_s153selector: paramlog_s153type, paramlog_s154selector: paramlog_s154type, \
+    paramlog_s155selector: paramlog_s155type, paramlog_s156selector: paramlog_s156type, \
+    paramlog_s157selector: paramlog_s157type, paramlog_s158selector: paramlog_s158type, \
+    paramlog_s159selector: paramlog_s159type,
+#define PARAMLOG_ARMS_16 paramlog_s160selector: paramlog_s160type, \
+    paramlog_s161selector: paramlog_s161type, paramlog_s162selector: paramlog_s162type, \
+    paramlog_s163selector: paramlog_s163type, paramlog_s164selector: paramlog_s164type, \
+    paramlog_s165selector: paramlog_s165type, paramlog_s166selector: paramlog_s166type, \
+    paramlog_s167selector: paramlog_s167type, paramlog_s168selector: paramlog_s168type, \
+    paramlog_s169selector: paramlog_s169type,
+#define PARAMLOG_ARMS_17 paramlog_s170selector: paramlog_s170type, \
+    paramlog_s171selector: paramlog_s171type, paramlog_s172selector: paramlog_s172type, \
+    paramlog_s173selector: paramlog_s173type, paramlog_s174selector: paramlog_s174type, \
+    paramlog_s175selector: paramlog_s175type, paramlog_s176selector: paramlog_s176type, \
+    paramlog_s177selector: paramlog_s177type, paramlog_s178selector: paramlog_s178type, \
+    paramlog_s179selector: paramlog_s179type,
+#define PARAMLOG_ARMS_18 paramlog_s180selector: paramlog_s180type, \
+    paramlog_s181selector: paramlog_s181type, paramlog_s182selector: paramlog_s182type, \
+    paramlog_s183selector: paramlog_s183type, paramlog_s184selector: paramlog_s184type, \
+    paramlog_s185selector: paramlog_s185type, paramlog_s186selector: paramlog_s186type, \
+    paramlog_s187selector: paramlog_s187type, paramlog_s188selector: paramlog_s188type, \
+    paramlog_s189selector: paramlog_s189type,
+#define PARAMLOG_ARMS_19 paramlog_s190selector: paramlog_s190type, \
+    paramlog_s191selector: paramlog_s191type, paramlog_s192selector: paramlog_s192type, \
+    paramlog_s193selector: paramlog_s193type, paramlog_s194selector: paramlog_s194type, \
+    paramlog_s195selector: paramlog_s195type, paramlog_s196selector: paramlog_s196type, \
+    paramlog_s197selector: paramlog_s197type, paramlog_s198selector: paramlog_s198type, \
+    paramlog_s199selector: paramlog_s199type,
+#define PARAMLOG_ARMS_20 paramlog_s200selector: paramlog_s200type, \
+    paramlog_s201selector: paramlog_s201type, paramlog_s202selector: paramlog_s202type, \
+    paramlog_s203selector: paramlog_s203type, paramlog_s204selector: paramlog_s204type, \
+    paramlog_s205selector: paramlog_s205type, paramlog_s206selector: paramlog_s206type, \
+    paramlog_s207selector: paramlog_s207type, paramlog_s208selector: paramlog_s208type, \
+    paramlog_s209selector: paramlog_s209type,
+#define PARAMLOG_ARMS_21 paramlog_s210selector: paramlog_s210type, \
+    paramlog_s211selector: paramlog_s211type, paramlog_s212selector: paramlog_s212type, \
+    paramlog_s213selector: paramlog_s213type, paramlog_s214selector: paramlog_s214type, \
+    paramlog_s215selector: paramlog_s215type, paramlog_s216selector: paramlog_s216type, \
+    paramlog_s217selector: paramlog_s217type, paramlog_s218selector: paramlog_s218type, \
+    paramlog_s219selector: paramlog_s219type,
+#define PARAMLOG_ARMS_22 paramlog_s220selector: paramlog_s220type, \
+    paramlog_s221selector: paramlog_s221type, paramlog_s222selector: paramlog_s222type, \
+    paramlog_s223selector: paramlog_s223type, paramlog_s224selector: paramlog_s224type, \
+    paramlog_s225selector: paramlog_s225type, paramlog_s226selector: paramlog_s226type, \
+    paramlog_s227selector: paramlog_s227type, paramlog_s228selector: paramlog_s228type, \
+    paramlog_s229selector: paramlog_s229type,
+#define PARAMLOG_ARMS_23 paramlog_s230selector: paramlog_s230type, \
+    paramlog_s231selector: paramlog_s231type, paramlog_s232selector: paramlog_s232type, \
+    paramlog_s233selector: paramlog_s233type, paramlog_s234selector: paramlog_s234type, \
+    paramlog_s235selector: paramlog_s235type, paramlog_s236selector: paramlog_s236type, \
+    paramlog_s237selector: paramlog_s237type, paramlog_s238selector: paramlog_s238type, \
+    paramlog_s239selector: paramlog_s239type,
+#define PARAMLOG_ARMS_24 paramlog_s240selector: paramlog_s240type, \
+    paramlog_s241selector: paramlog_s241type, paramlog_s242selector: paramlog_s242type, \
+    paramlog_s243selector: paramlog_s243type, paramlog_s244selector: paramlog_s244type, \
+    paramlog_s245selector: paramlog_s245type, paramlog_s246selector: paramlog_s246type, \
+    paramlog_s247selector: paramlog_s247type, paramlog_s248selector: paramlog_s248type, \
+    paramlog_s249selector: paramlog_s249type,
+#define PARAMLOG_ARMS_25 paramlog_s250selector: paramlog_s250type, \
+    paramlog_s251selector: paramlog_s251type, paramlog_s252selector: paramlog_s252type, \
+    paramlog_s253selector: paramlog_s253type, paramlog_s254selector: paramlog_s254type, \
+    paramlog_s255selector: paramlog_s255type, paramlog_s256selector: paramlog_s256type, \
+    paramlog_s257selector: paramlog_s257type, paramlog_s258selector: paramlog_s258type, \
+    paramlog_s259selector: paramlog_s259type,
+#define PARAMLOG_ARMS_26 paramlog_s260selector: paramlog_s260type, \
+    paramlog_s261selector: paramlog_s261type, paramlog_s262selector: paramlog_s262type, \
+    paramlog_s263selector: paramlog_s263type, paramlog_s264selector: paramlog_s264type, \
+    paramlog_s265selector: paramlog_s265type, paramlog_s266selector: paramlog_s266type, \
+    paramlog_s267selector: paramlog_s267type, paramlog_s268selector: paramlog_s268type, \
+    paramlog_s269selector: paramlog_s269type,
+#define PARAMLOG_ARMS_27 paramlog_s270selector: paramlog_s270type, \
+    paramlog_s271selector: paramlog_s271type, paramlog_s272selector: paramlog_s272type, \
+    paramlog_s273selector: paramlog_s273type, paramlog_s274selector: paramlog_s274type, \
+    paramlog_s275selector: paramlog_s275type, paramlog_s276selector: paramlog_s276type, \
+    paramlog_s277selector: paramlog_s277type, paramlog_s278selector: paramlog_s278type, \
+    paramlog_s279selector: paramlog_s279type,
+#define PARAMLOG_ARMS_28 paramlog_s280selector: paramlog_s280type, \
+    paramlog_s281selector: paramlog_s281type, paramlog_s282selector: paramlog_s282type, \
+    paramlog_s283selector: paramlog_s283type, paramlog_s284selector: paramlog_s284type, \
+    paramlog_s285selector: paramlog_s285type, paramlog_s286selector: paramlog_s286type, \
+    paramlog_s287selector: paramlog_s287type, paramlog_s288selector: paramlog_s288type, \
+    paramlog_s289selector: paramlog_s289type,
+#define PARAMLOG_ARMS_29 paramlog_s290selector: paramlog_s290type, \
+    paramlog_s291selector: paramlog_s291type, paramlog_s292selector: paramlog_s292type, \
+    paramlog_s293selector: paramlog_s293type, paramlog_s294selector: paramlog_s294type, \
+    paramlog_s295selector: paramlog_s295type, paramlog_s296selector: paramlog_s296type, \
+    paramlog_s297selector: paramlog_s297type, paramlog_s298selector: paramlog_s298type, \
+    paramlog_s299selector: paramlog_s299type,
+#define PARAMLOG_ARMS_30 paramlog_s300selector: paramlog_s300type, \
+    paramlog_s301selector: paramlog_s301type, paramlog_s302selector: paramlog_s302type, \
+    paramlog_s303selector: paramlog_s303type, paramlog_s304selector: paramlog_s304type, \
+    paramlog_s305selector: paramlog_s305type, paramlog_s306selector: paramlog_s306type, \
+    paramlog_s307selector: paramlog_s307type, paramlog_s308selector: paramlog_s308type, \
+    paramlog_s309selector: paramlog_s309type,
+#define PARAMLOG_ARMS_31 paramlog_s310selector: paramlog_s310type, \
+    paramlog_s311selector: paramlog_s311type, paramlog_s312selector: paramlog_s312type, \
+    paramlog_s313selector: paramlog_s313type, paramlog_s314selector: paramlog_s314type, \
+    paramlog_s315selector: paramlog_s315type, paramlog_s316selector: paramlog_s316type, \
+    paramlog_s317selector: paramlog_s317type, paramlog_s318selector: paramlog_s318type, \
+    paramlog_s319selector: paramlog_s319type,
+#define PARAMLOG_ARMS_32 paramlog_s320selector: paramlog_s320type, \
+    paramlog_s321selector: paramlog_s321type, paramlog_s322selector: paramlog_s322type, \
+    paramlog_s323selector: paramlog_s323type, paramlog_s324selector: paramlog_s324type, \
+    paramlog_s325selector: paramlog_s325type, paramlog_s326selector: paramlog_s326type, \
+    paramlog_s327selector: paramlog_s327type, paramlog_s328selector: paramlog_s328type, \
+    paramlog_s329selector: paramlog_s329type,
+#define PARAMLOG_ARMS_33 paramlog_s330selector: paramlog_s330type, \
+    paramlog_s331selector: paramlog_s331type, paramlog_s332selector: paramlog_s332type, \
+    paramlog_s333selector: paramlog_s333type, paramlog_s334selector: paramlog_s334type, \
+    paramlog_s335selector: paramlog_s335type, paramlog_s336selector: paramlog_s336type, \
+    paramlog_s337selector: paramlog_s337type, paramlog_s338selector: paramlog_s338type, \
+    paramlog_s339selector: paramlog_s339type,
+#define PARAMLOG_ARMS_34 paramlog_s340selector: paramlog_s340type, \
+    paramlog_s341selector: paramlog_s341type, paramlog_s342selector: paramlog_s342type, \
+    paramlog_s343selector: paramlog_s343type, paramlog_s344selector: paramlog_s344type, \
+    paramlog_s345selector: paramlog_s345type, paramlog_s346selector: paramlog_s346type, \
+    paramlog_s347selector: paramlog_s347type, paramlog_s348selector: paramlog_s348type, \
+    paramlog_s349selector: paramlog_s349type,
+#define PARAMLOG_ARMS_35 paramlog_s350selector: paramlog_s350type, \
+    paramlog_s351selector: paramlog_s351type, paramlog_s352selector: paramlog_s352type, \
+    paramlog_s353selector: paramlog_s353type, paramlog_s354selector: paramlog_s354type, \
+    paramlog_s355selector: paramlog_s355type, paramlog_s356selector: paramlog_s356type, \
+    paramlog_s357selector: paramlog_s357type, paramlog_s358selector: paramlog_s358type, \
+    paramlog_s359selector: paramlog_s359type,
+#define PARAMLOG_ARMS_36 paramlog_s360selector: paramlog_s360type, \
+    paramlog_s361selector: paramlog_s361type, paramlog_s362selector: paramlog_s362type, \
+    paramlog_s363selector: paramlog_s363type, paramlog_s364selector: paramlog_s364type, \
+    paramlog_s365selector: paramlog_s365type, paramlog_s366selector: paramlog_s366type, \
+    paramlog_s367selector: paramlog_s367type, paramlog_s368selector: paramlog_s368type, \
+    paramlog_s369selector: paramlog_s369type,
+#define PARAMLOG_ARMS_37 paramlog_s370selector: paramlog_s370type, \
+    paramlog_s371selector: paramlog_s371type, paramlog_s372selector: paramlog_s372type, \
+    paramlog_s373selector: paramlog_s373type, paramlog_s374selector: paramlog_s374type, \
+    paramlog_s375selector: paramlog_s375type, paramlog_s376selector: paramlog_s376type, \
+    paramlog_s377selector: paramlog_s377type, paramlog_s378selector: paramlog_s378type, \
+    paramlog_s379selector: paramlog_s379type,
+#define PARAMLOG_ARMS_38 paramlog_s380selector: paramlog_s380type, \
+    paramlog_s381selector: paramlog_s381type, paramlog_s382selector: paramlog_s382type, \
+    paramlog_s383selector: paramlog_s383type, paramlog_s384selector: paramlog_s384type, \
+    paramlog_s385selector: paramlog_s385type, paramlog_s386selector: paramlog_s386type, \
+    paramlog_s387selector: paramlog_s387type, paramlog_s388selector: paramlog_s388type, \
+    paramlog_s389selector: paramlog_s389type,
+#define PARAMLOG_ARMS_39 paramlog_s390selector: paramlog_s390type, \
+    paramlog_s391selector: paramlog_s391type, paramlog_s392selector: paramlog_s392type, \
+    paramlog_s393selector: paramlog_s393type, paramlog_s394selector: paramlog_s394type, \
+    paramlog_s395selector: paramlog_s395type, paramlog_s396selector: paramlog_s396type, \
+    paramlog_s397selector: paramlog_s397type, paramlog_s398selector: paramlog_s398type, \
+    paramlog_s399selector: paramlog_s399type,
+#define PARAMLOG_ARMS_40 paramlog_s400selector: paramlog_s400type, \
+    paramlog_s401selector: paramlog_s401type, paramlog_s402selector: paramlog_s402type, \
+    paramlog_s403selector: paramlog_s403type, paramlog_s404selector: paramlog_s404type, \
+    paramlog_s405selector: paramlog_s405type, paramlog_s406selector: paramlog_s406type, \
+    paramlog_s407selector: paramlog_s407type, paramlog_s408selector: paramlog_s408type, \
+    paramlog_s409selector: paramlog_s409type,
+#define PARAMLOG_ARMS_41 paramlog_s410selector: paramlog_s410type, \
+    paramlog_s411selector: paramlog_s411type, paramlog_s412selector: paramlog_s412type, \
+    paramlog_s413selector: paramlog_s413type, paramlog_s414selector: paramlog_s414type, \
+    paramlog_s415selector: paramlog_s415type, paramlog_s416selector: paramlog_s416type, \
+    paramlog_s417selector: paramlog_s417type, paramlog_s418selector: paramlog_s418type, \
+    paramlog_s419selector: paramlog_s419type,
+#define PARAMLOG_ARMS_42 paramlog_s420selector: paramlog_s420type, \
+    paramlog_s421selector: paramlog_s421type, paramlog_s422selector: paramlog_s422type, \
+    paramlog_s423selector: paramlog_s423type, paramlog_s424selector: paramlog_s424type, \
+    paramlog_s425selector: paramlog_s425type, paramlog_s426selector: paramlog_s426type, \
+    paramlog_s427selector: paramlog_s427type, paramlog_s428selector: paramlog_s428type, \
+    paramlog_s429selector: paramlog_s429type,
+#define PARAMLOG_ARMS_43 paramlog_s430selector: paramlog_s430type, \
+    paramlog_s431selector: paramlog_s431type, paramlog_s432selector: paramlog_s432type, \
+    paramlog_s433selector: paramlog_s433type, paramlog_s434selector: paramlog_s434type, \
+    paramlog_s435selector: paramlog_s435type, paramlog_s436selector: paramlog_s436type, \
+    paramlog_s437selector: paramlog_s437type, paramlog_s438selector: paramlog_s438type, \
+    paramlog_s439selector: paramlog_s439type,
+#define PARAMLOG_ARMS_44 paramlog_s440selector: paramlog_s440type, \
+    paramlog_s441selector: paramlog_s441type, paramlog_s442selector: paramlog_s442type, \
+    paramlog_s443selector: paramlog_s443type, paramlog_s444selector: paramlog_s444type, \
+    paramlog_s445selector: paramlog_s445type, paramlog_s446selector: paramlog_s446type, \
+    paramlog_s447selector: paramlog_s447type, paramlog_s448selector: paramlog_s448type, \
+    paramlog_s449selector: paramlog_s449type,
+#define PARAMLOG_ARMS_45 paramlog_s450selector: paramlog_s450type, \
+    paramlog_s451selector: paramlog_s451type, paramlog_s452selector: paramlog_s452type, \
+    paramlog_s453selector: paramlog_s453type, paramlog_s454selector: paramlog_s454type, \
+    paramlog_s455selector: paramlog_s455type, paramlog_s456selector: paramlog_s456type, \
+    paramlog_s457selector: paramlog_s457type, paramlog_s458selector: paramlog_s458type, \
+    paramlog_s459selector: paramlog_s459type,
+#define PARAMLOG_ARMS_46 paramlog_s460selector: paramlog_s460type, \
+    paramlog_s461selector: paramlog_s461type, paramlog_s462selector: paramlog_s462type, \
+    paramlog_s463selector: paramlog_s463type, paramlog_s464selector: paramlog_s464type, \
+    paramlog_s465selector: paramlog_s465type, paramlog_s466selector: paramlog_s466type, \
+    paramlog_s467selector: paramlog_s467type, paramlog_s468selector: paramlog_s468type, \
+    paramlog_s469selector: paramlog_s469type,
+#define PARAMLOG_ARMS_47 paramlog_s470selector: paramlog_s470type, \
+    paramlog_s471selector: paramlog_s471type, paramlog_s472selector: paramlog_s472type, \
+    paramlog_s473selector: paramlog_s473type, paramlog_s474selector: paramlog_s474type, \
+    paramlog_s475selector: paramlog_s475type, paramlog_s476selector: paramlog_s476type, \
+    paramlog_s477selector: paramlog_s477type, paramlog_s478selector: paramlog_s478type, \
+    paramlog_s479selector: paramlog_s479type,
+#define PARAMLOG_ARMS_48 paramlog_s480selector: paramlog_s480type, \
+    paramlog_s481selector: paramlog_s481type, paramlog_s482selector: paramlog_s482type, \
+    paramlog_s483selector: paramlog_s483type, paramlog_s484selector: paramlog_s484type, \
+    paramlog_s485selector: paramlog_s485type, paramlog_s486selector: paramlog_s486type, \
+    paramlog_s487selector: paramlog_s487type, paramlog_s488selector: paramlog_s488type, \
+    paramlog_s489selector: paramlog_s489type,
+#define PARAMLOG_ARMS_49 paramlog_s490selector: paramlog_s490type, \
+    paramlog_s491selector: paramlog_s491type, paramlog_s492selector: paramlog_s492type, \
+    paramlog_s493selector: paramlog_s493type, paramlog_s494selector: paramlog_s494type, \
+    paramlog_s495selector: paramlog_s495type, paramlog_s496selector: paramlog_s496type, \
+    paramlog_s497selector: paramlog_s497type, paramlog_s498selector: paramlog_s498type, \
+    paramlog_s499selector: paramlog_s499type,
+#define PARAMLOG_ARMS_50 paramlog_s500selector: paramlog_s500type, \
+    paramlog_s501selector: paramlog_s501type, paramlog_s502selector: paramlog_s502type, \
+    paramlog_s503selector: paramlog_s503type, paramlog_s504selector: paramlog_s504type, \
+    paramlog_s505selector: paramlog_s505type, paramlog_s506selector: paramlog_s506type, \
+    paramlog_s507selector: paramlog_s507type, paramlog_s508selector: paramlog_s508type, \
+    paramlog_s509selector: paramlog_s509type,
+#define PARAMLOG_ARMS_51 paramlog_s510selector: paramlog_s510type, \
+    paramlog_s511selector: paramlog_s511type, paramlog_s512selector: paramlog_s512type, \
+    paramlog_s513selector: paramlog_s513type, paramlog_s514selector: paramlog_s514type, \
+    paramlog_s515selector: paramlog_s515type, paramlog_s516selector: paramlog_s516type, \
+    paramlog_s517selector: paramlog_s517type, paramlog_s518selector: paramlog_s518type, \
+    paramlog_s519selector: paramlog_s519type,
+#define PARAMLOG_ARMS_52 paramlog_s520selector: paramlog_s520type, \
+    paramlog_s521selector: paramlog_s521type, paramlog_s522selector: paramlog_s522type, \
+    paramlog_s523selector: paramlog_s523type, paramlog_s524selector: paramlog_s524type, \
+    paramlog_s525selector: paramlog_s525type, paramlog_s526selector: paramlog_s526type, \
+    paramlog_s527selector: paramlog_s527type, paramlog_s528selector: paramlog_s528type, \
+    paramlog_s529selector: paramlog_s529type,
+#define PARAMLOG_ARMS_53 paramlog_s530selector: paramlog_s530type, \
+    paramlog_s531selector: paramlog_s531type, paramlog_s532selector: paramlog_s532type, \
+    paramlog_s533selector: paramlog_s533type, paramlog_s534selector: paramlog_s534type, \
+    paramlog_s535selector: paramlog_s535type, paramlog_s536selector: paramlog_s536type, \
+    paramlog_s537selector: paramlog_s537type, paramlog_s538selector: paramlog_s538type, \
+    paramlog_s539selector: paramlog_s539type,
+#define PARAMLOG_ARMS_54 paramlog_s540selector: paramlog_s540type, \
+    paramlog_s541selector: paramlog_s541type, paramlog_s542selector: paramlog_s542type, \
+    paramlog_s543selector: paramlog_s543type, paramlog_s544selector: paramlog_s544type, \
+    paramlog_s545selector: paramlog_s545type, paramlog_s546selector: paramlog_s546type, \
+    paramlog_s547selector: paramlog_s547type, paramlog_s548selector: paramlog_s548type, \
+    paramlog_s549selector: paramlog_s549type,
+#define PARAMLOG_ARMS_55 paramlog_s550selector: paramlog_s550type, \
+    paramlog_s551selector: paramlog_s551type, paramlog_s552selector: paramlog_s552type, \
+    paramlog_s553selector: paramlog_s553type, paramlog_s554selector: paramlog_s554type, \
+    paramlog_s555selector: paramlog_s555type, paramlog_s556selector: paramlog_s556type, \
+    paramlog_s557selector: paramlog_s557type, paramlog_s558selector: paramlog_s558type, \
+    paramlog_s559selector: paramlog_s559type,
+#define PARAMLOG_ARMS_56 paramlog_s560selector: paramlog_s560type, \
+    paramlog_s561selector: paramlog_s561type, paramlog_s562selector: paramlog_s562type, \
+    paramlog_s563selector: paramlog_s563type, paramlog_s564selector: paramlog_s564type, \
+    paramlog_s565selector: paramlog_s565type, paramlog_s566selector: paramlog_s566type, \
+    paramlog_s567selector: paramlog_s567type, paramlog_s568selector: paramlog_s568type, \
+    paramlog_s569selector: paramlog_s569type,
+#define PARAMLOG_ARMS_57 paramlog_s570selector: paramlog_s570type, \
+    paramlog_s571selector: paramlog_s571type, paramlog_s572selector: paramlog_s572type, \
+    paramlog_s573selector: paramlog_s573type, paramlog_s574selector: paramlog_s574type, \
+    paramlog_s575selector: paramlog_s575type, paramlog_s576selector: paramlog_s576type, \
+    paramlog_s577selector: paramlog_s577type, paramlog_s578selector: paramlog_s578type, \
+    paramlog_s579selector: paramlog_s579type,
+#define PARAMLOG_ARMS_58 paramlog_s580selector: paramlog_s580type, \
+    paramlog_s581selector: paramlog_s581type, paramlog_s582selector: paramlog_s582type, \
+    paramlog_s583selector: paramlog_s583type, paramlog_s584selector: paramlog_s584type, \
+    paramlog_s585selector: paramlog_s585type, paramlog_s586selector: paramlog_s586type, \
+    paramlog_s587selector: paramlog_s587type, paramlog_s588selector: paramlog_s588type, \
+    paramlog_s589selector: paramlog_s589type,
+#define PARAMLOG_ARMS_59 paramlog_s590selector: paramlog_s590type, \
+    paramlog_s591selector: paramlog_s591type, paramlog_s592selector: paramlog_s592type, \
+    paramlog_s593selector: paramlog_s593type, paramlog_s594selector: paramlog_s594type, \
+    paramlog_s595selector: paramlog_s595type, paramlog_s596selector: paramlog_s596type, \
+    paramlog_s597selector: paramlog_s597type, paramlog_s598selector: paramlog_s598type, \
+    paramlog_s599selector: paramlog_s599type,
+#define PARAMLOG_ARMS_60 paramlog_s600selector: paramlog_s600type, \
+    paramlog_s601selector: paramlog_s601type, paramlog_s602selector: paramlog_s602type, \
+    paramlog_s603selector: paramlog_s603type, paramlog_s604selector: paramlog_s604type, \
+    paramlog_s605selector: paramlog_s605type, paramlog_s606selector: paramlog_s606type, \
+    paramlog_s607selector: paramlog_s607type, paramlog_s608selector: paramlog_s608type, \
+    paramlog_s609selector: paramlog_s609type,
+#define PARAMLOG_ARMS_61 paramlog_s610selector: paramlog_s610type, \
+    paramlog_s611selector: paramlog_s611type, paramlog_s612selector: paramlog_s612type, \
+    paramlog_s613selector: paramlog_s613type, paramlog_s614selector: paramlog_s614type, \
+    paramlog_s615selector: paramlog_s615type, paramlog_s616selector: paramlog_s616type, \
+    paramlog_s617selector: paramlog_s617type, paramlog_s618selector: paramlog_s618type, \
+    paramlog_s619selector: paramlog_s619type,
+#define PARAMLOG_ARMS_62 paramlog_s620selector: paramlog_s620type, \
+    paramlog_s621selector: paramlog_s621type, paramlog_s622selector: paramlog_s622type, \
+    paramlog_s623selector: paramlog_s623type, paramlog_s624selector: paramlog_s624type, \
+    paramlog_s625selector: paramlog_s625type, paramlog_s626selector: paramlog_s626type, \
+    paramlog_s627selector: paramlog_s627type, paramlog_s628selector: paramlog_s628type, \
+    paramlog_s629selector: paramlog_s629type,
+#define PARAMLOG_ARMS_63 paramlog_s630selector: paramlog_s630type, \
+    paramlog_s631selector: paramlog_s631type, paramlog_s632selector: paramlog_s632type, \
+    paramlog_s633selector: paramlog_s633type, paramlog_s634selector: paramlog_s634type, \
+    paramlog_s635selector: paramlog_s635type, paramlog_s636selector: paramlog_s636type, \
+    paramlog_s637selector: paramlog_s637type, paramlog_s638selector: paramlog_s638type, \
+    paramlog_s639selector: paramlog_s639type,
+#define PARAMLOG_ARMS_64 paramlog_s640selector: paramlog_s640type, \
+    paramlog_s641selector: paramlog_s641type, paramlog_s642selector: paramlog_s642type, \
+    paramlog_s643selector: paramlog_s643type, paramlog_s644selector: paramlog_s644type, \
+    paramlog_s645selector: paramlog_s645type, paramlog_s646selector: paramlog_s646type, \
+    paramlog_s647selector: paramlog_s647type, paramlog_s648selector: paramlog_s648type, \
+    paramlog_s649selector: paramlog_s649type,
+#define PARAMLOG_ARMS_65 paramlog_s650selector: paramlog_s650type, \
+    paramlog_s651selector: paramlog_s651type, paramlog_s652selector: paramlog_s652type, \
+    paramlog_s653selector: paramlog_s653type, paramlog_s654selector: paramlog_s654type, \
+    paramlog_s655selector: paramlog_s655type, paramlog_s656selector: paramlog_s656type, \
+    paramlog_s657selector: paramlog_s657type, paramlog_s658selector: paramlog_s658type, \
+    paramlog_s659selector: paramlog_s659type,
+#define PARAMLOG_ARMS_66 paramlog_s660selector: paramlog_s660type, \
+    paramlog_s661selector: paramlog_s661type, paramlog_s662selector: paramlog_s662type, \
+    paramlog_s663selector: paramlog_s663type, paramlog_s664selector: paramlog_s664type, \
+    paramlog_s665selector: paramlog_s665type, paramlog_s666selector: paramlog_s666type, \
+    paramlog_s667selector: paramlog_s667type, paramlog_s668selector: paramlog_s668type, \
+    paramlog_s669selector: paramlog_s669type,
+#define PARAMLOG_ARMS_67 paramlog_s670selector: paramlog_s670type, \
+    paramlog_s671selector: paramlog_s671type, paramlog_s672selector: paramlog_s672type, \
+    paramlog_s673selector: paramlog_s673type, paramlog_s674selector: paramlog_s674type, \
+    paramlog_s675selector: paramlog_s675type, paramlog_s676selector: paramlog_s676type, \
+    paramlog_s677selector: paramlog_s677type, paramlog_s678selector: paramlog_s678type, \
+    paramlog_s679selector: paramlog_s679type,
+#define PARAMLOG_ARMS_68 paramlog_s680selector: paramlog_s680type, \
+    paramlog_s681selector: paramlog_s681type, paramlog_s682selector: paramlog_s682type, \
+    paramlog_s683selector: paramlog_s683type, paramlog_s684selector: paramlog_s684type, \
+    paramlog_s685selector: paramlog_s685type, paramlog_s686selector: paramlog_s686type, \
+    paramlog_s687selector: paramlog_s687type, paramlog_s688selector: paramlog_s688type, \
+    paramlog_s689selector: paramlog_s689type,
+#define PARAMLOG_ARMS_69 paramlog_s690selector: paramlog_s690type, \
+    paramlog_s691selector: paramlog_s691type, paramlog_s692selector: paramlog_s692type, \
+    paramlog_s693selector: paramlog_s693type, paramlog_s694selector: paramlog_s694type, \
+    paramlog_s695selector: paramlog_s695type, paramlog_s696selector: paramlog_s696type, \
+    paramlog_s697selector: paramlog_s697type, paramlog_s698selector: paramlog_s698type, \
+    paramlog_s699selector: paramlog_s699type,
+#define PARAMLOG_ARMS_70 paramlog_s700selector: paramlog_s700type, \
+    paramlog_s701selector: paramlog_s701type, paramlog_s702selector: paramlog_s702type, \
+    paramlog_s703selector: paramlog_s703type, paramlog_s704selector: paramlog_s704type, \
+    paramlog_s705selector: paramlog_s705type, paramlog_s706selector: paramlog_s706type, \
+    paramlog_s707selector: paramlog_s707type, paramlog_s708selector: paramlog_s708type, \
+    paramlog_s709selector: paramlog_s709type,
+#define PARAMLOG_ARMS_71 paramlog_s710selector: paramlog_s710type, \
+    paramlog_s711selector: paramlog_s711type, paramlog_s712selector: paramlog_s712type, \
+    paramlog_s713selector: paramlog_s713type, paramlog_s714selector: paramlog_s714type, \
+    paramlog_s715selector: paramlog_s715type, paramlog_s716selector: paramlog_s716type, \
+    paramlog_s717selector: paramlog_s717type, paramlog_s718selector: paramlog_s718type, \
+    paramlog_s719selector: paramlog_s719type,
+#define PARAMLOG_ARMS_72 paramlog_s720selector: paramlog_s720type, \
+    paramlog_s721selector: paramlog_s721type, paramlog_s722selector: paramlog_s722type, \
+    paramlog_s723selector: paramlog_s723type, paramlog_s724selector: paramlog_s724type, \
+    paramlog_s725selector: paramlog_s725type, paramlog_s726selector: paramlog_s726type, \
+    paramlog_s727selector: paramlog_s727type, paramlog_s728selector: paramlog_s728type, \
+    paramlog_s729selector: paramlog_s729type,
+#define PARAMLOG_ARMS_73 paramlog_s730selector: paramlog_s730type, \
+    paramlog_s731selector: paramlog_s731type, paramlog_s732selector: paramlog_s732type, \
+    paramlog_s733selector: paramlog_s733type, paramlog_s734selector: paramlog_s734type, \
+    paramlog_s735selector: paramlog_s735type, paramlog_s736selector: paramlog_s736type, \
+    paramlog_s737selector: paramlog_s737type, paramlog_s738selector: paramlog_s738type, \
+    paramlog_s739selector: paramlog_s739type,
+#define PARAMLOG_ARMS_74 paramlog_s740selector: paramlog_s740type, \
+    paramlog_s741selector: paramlog_s741type, paramlog_s742selector: paramlog_s742type, \
+    paramlog_s743selector: paramlog_s743type, paramlog_s744selector: paramlog_s744type, \
+    paramlog_s745selector: paramlog_s745type, paramlog_s746selector: paramlog_s746type, \
+    paramlog_s747selector: paramlog_s747type, paramlog_s748selector: paramlog_s748type, \
+    paramlog_s749selector: paramlog_s749type,
+#define PARAMLOG_ARMS_75 paramlog_s750selector: paramlog_s750type, \
+    paramlog_s751selector: paramlog_s751type, paramlog_s752selector: paramlog_s752type, \
+    paramlog_s753selector: paramlog_s753type, paramlog_s754selector: paramlog_s754type, \
+    paramlog_s755selector: paramlog_s755type, paramlog_s756selector: paramlog_s756type, \
+    paramlog_s757selector: paramlog_s757type, paramlog_s758selector: paramlog_s758type, \
+    paramlog_s759selector: paramlog_s759type,
+#define PARAMLOG_ARMS_76 paramlog_s760selector: paramlog_s760type, \
+    paramlog_s761selector: paramlog_s761type, paramlog_s762selector: paramlog_s762type, \
+    paramlog_s763selector: paramlog_s763type, paramlog_s764selector: paramlog_s764type, \
+    paramlog_s765selector: paramlog_s765type, paramlog_s766selector: paramlog_s766type, \
+    paramlog_s767selector: paramlog_s767type, paramlog_s768selector: paramlog_s768type, \
+    paramlog_s769selector: paramlog_s769type,
+#define PARAMLOG_ARMS_77 paramlog_s770selector: paramlog_s770type, \
+    paramlog_s771selector: paramlog_s771type, paramlog_s772selector: paramlog_s772type, \
+    paramlog_s773selector: paramlog_s773type, paramlog_s774selector: paramlog_s774type, \
+    paramlog_s775selector: paramlog_s775type, paramlog_s776selector: paramlog_s776type, \
+    paramlog_s777selector: paramlog_s777type, paramlog_s778selector: paramlog_s778type, \
+    paramlog_s779selector: paramlog_s779type,
+#define PARAMLOG_ARMS_78 paramlog_s780selector: paramlog_s780type, \
+    paramlog_s781selector: paramlog_s781type, paramlog_s782selector: paramlog_s782type, \
+    paramlog_s783selector: paramlog_s783type, paramlog_s784selector: paramlog_s784type, \
+    paramlog_s785selector: paramlog_s785type, paramlog_s786selector: paramlog_s786type, \
+    paramlog_s787selector: paramlog_s787type, paramlog_s788selector: paramlog_s788type, \
+    paramlog_s789selector: paramlog_s789type,
+#define PARAMLOG_ARMS_79 paramlog_s790selector: paramlog_s790type, \
+    paramlog_s791selector: paramlog_s791type, paramlog_s792selector: paramlog_s792type, \
+    paramlog_s793selector: paramlog_s793type, paramlog_s794selector: paramlog_s794type, \
+    paramlog_s795selector: paramlog_s795type, paramlog_s796selector: paramlog_s796type, \
+    paramlog_s797selector: paramlog_s797type, paramlog_s798selector: paramlog_s798type, \
+    paramlog_s799selector: paramlog_s799type,
+#define PARAMLOG_ARMS_80 paramlog_s800selector: paramlog_s800type, \
+    paramlog_s801selector: paramlog_s801type, paramlog_s802selector: paramlog_s802type, \
+    paramlog_s803selector: paramlog_s803type, paramlog_s804selector: paramlog_s804type, \
+    paramlog_s805selector: paramlog_s805type, paramlog_s806selector: paramlog_s806type, \
+    paramlog_s807selector: paramlog_s807type, paramlog_s808selector: paramlog_s808type, \
+    paramlog_s809selector: paramlog_s809type,
+#define PARAMLOG_ARMS_81 paramlog_s810selector: paramlog_s810type, \
+    paramlog_s811selector: paramlog_s811type, paramlog_s812selector: paramlog_s812type, \
+    paramlog_s813selector: paramlog_s813type, paramlog_s814selector: paramlog_s814type, \
+    paramlog_s815selector: paramlog_s815type, paramlog_s816selector: paramlog_s816type, \
+    paramlog_s817selector: paramlog_s817type, paramlog_s818selector: paramlog_s818type, \
+    paramlog_s819selector: paramlog_s819type,
+#define PARAMLOG_ARMS_82 paramlog_s820selector: paramlog_s820type, \
+    paramlog_s821selector: paramlog_s821type, paramlog_s822selector: paramlog_s822type, \
+    paramlog_s823selector: paramlog_s823type, paramlog_s824selector: paramlog_s824type, \
+    paramlog_s825selector: paramlog_s825type, paramlog_s826selector: paramlog_s826type, \
+    paramlog_s827selector: paramlog_s827type, paramlog_s828selector: paramlog_s828type, \
+    paramlog_s829selector: paramlog_s829type,
+#define PARAMLOG_ARMS_83 paramlog_s830selector: paramlog_s830type, \
+    paramlog_s831selector: paramlog_s831type, paramlog_s832selector: paramlog_s832type, \
+    paramlog_s833selector: paramlog_s833type, paramlog_s834selector: paramlog_s834type, \
+    paramlog_s835selector: paramlog_s835type, paramlog_s836selector: paramlog_s836type, \
+    paramlog_s837selector: paramlog_s837type, paramlog_s838selector: paramlog_s838type, \
+    paramlog_s839selector: paramlog_s839type,
+#define PARAMLOG_ARMS_84 paramlog_s840selector: paramlog_s840type, \
+    paramlog_s841selector: paramlog_s841type, paramlog_s842selector: paramlog_s842type, \
+    paramlog_s843selector: paramlog_s843type, paramlog_s844selector: paramlog_s844type, \
+    paramlog_s845selector: paramlog_s845type, paramlog_s846selector: paramlog_s846type, \
+    paramlog_s847selector: paramlog_s847type, paramlog_s848selector: paramlog_s848type, \
+    paramlog_s849selector: paramlog_s849type,
+#define PARAMLOG_ARMS_85 paramlog_s850selector: paramlog_s850type, \
+    paramlog_s851selector: paramlog_s851type, paramlog_s852selector: paramlog_s852type, \
+    paramlog_s853selector: paramlog_s853type, paramlog_s854selector: paramlog_s854type, \
+    paramlog_s855selector: paramlog_s855type, paramlog_s856selector: paramlog_s856type, \
+    paramlog_s857selector: paramlog_s857type, paramlog_s858selector: paramlog_s858type, \
+    paramlog_s859selector: paramlog_s859type,
+#define PARAMLOG_ARMS_86 paramlog_s860selector: paramlog_s860type, \
+    paramlog_s861selector: paramlog_s861type, paramlog_s862selector: paramlog_s862type, \
+    paramlog_s863selector: paramlog_s863type, paramlog_s864selector: paramlog_s864type, \
+    paramlog_s865selector: paramlog_s865type, paramlog_s866selector: paramlog_s866type, \
+    paramlog_s867selector: paramlog_s867type, paramlog_s868selector: paramlog_s868type, \
+    paramlog_s869selector: paramlog_s869type,
+#define PARAMLOG_ARMS_87 paramlog_s870selector: paramlog_s870type, \
+    paramlog_s871selector: paramlog_s871type, paramlog_s872selector: paramlog_s872type, \
+    paramlog_s873selector: paramlog_s873type, paramlog_s874selector: paramlog_s874type, \
+    paramlog_s875selector: paramlog_s875type, paramlog_s876selector: paramlog_s876type, \
+    paramlog_s877selector: paramlog_s877type, paramlog_s878selector: paramlog_s878type, \
+    paramlog_s879selector: paramlog_s879type,
+#define PARAMLOG_ARMS_88 paramlog_s880selector: paramlog_s880type, \
+    paramlog_s881selector: paramlog_s881type, paramlog_s882selector: paramlog_s882type, \
+    paramlog_s883selector: paramlog_s883type, paramlog_s884selector: paramlog_s884type, \
+    paramlog_s885selector: paramlog_s885type, paramlog_s886selector: paramlog_s886type, \
+    paramlog_s887selector: paramlog_s887type, paramlog_s888selector: paramlog_s888type, \
+    paramlog_s889selector: paramlog_s889type,
+#define PARAMLOG_ARMS_89 paramlog_s890selector: paramlog_s890type, \
+    paramlog_s891selector: paramlog_s891type, paramlog_s892selector: paramlog_s892type, \
+    paramlog_s893selector: paramlog_s893type, paramlog_s894selector: paramlog_s894type, \
+    paramlog_s895selector: paramlog_s895type, paramlog_s896selector: paramlog_s896type, \
+    paramlog_s897selector: paramlog_s897type, paramlog_s898selector: paramlog_s898type, \
+    paramlog_s899selector: paramlog_s899type,
+#define PARAMLOG_ARMS_90 paramlog_s900selector: paramlog_s900type, \
+    paramlog_s901selector: paramlog_s901type, paramlog_s902selector: paramlog_s902type, \
+    paramlog_s903selector: paramlog_s903type, paramlog_s904selector: paramlog_s904type, \
+    paramlog_s905selector: paramlog_s905type, paramlog_s906selector: paramlog_s906type, \
+    paramlog_s907selector: paramlog_s907type, paramlog_s908selector: paramlog_s908type, \
+    paramlog_s909selector: paramlog_s909type,
+#define PARAMLOG_ARMS_91 paramlog_s910selector: paramlog_s910type, \
+    paramlog_s911selector: paramlog_s911type, paramlog_s912selector: paramlog_s912type, \
+    paramlog_s913selector: paramlog_s913type, paramlog_s914selector: paramlog_s914type, \
+    paramlog_s915selector: paramlog_s915type, paramlog_s916selector: paramlog_s916type, \
+    paramlog_s917selector: paramlog_s917type, paramlog_s918selector: paramlog_s918type, \
+    paramlog_s919selector: paramlog_s919type,
+#define PARAMLOG_ARMS_92 paramlog_s920selector: paramlog_s920type, \
+    paramlog_s921selector: paramlog_s921type, paramlog_s922selector: paramlog_s922type, \
+    paramlog_s923selector: paramlog_s923type, paramlog_s924selector: paramlog_s924type, \
+    paramlog_s925selector: paramlog_s925type, paramlog_s926selector: paramlog_s926type, \
+    paramlog_s927selector: paramlog_s927type, paramlog_s928selector: paramlog_s928type, \
+    paramlog_s929selector: paramlog_s929type,
+#define PARAMLOG_ARMS_93 paramlog_s930selector: paramlog_s930type, \
+    paramlog_s931selector: paramlog_s931type, paramlog_s932selector: paramlog_s932type, \
+    paramlog_s933selector: paramlog_s933type, paramlog_s934selector: paramlog_s934type, \
+    paramlog_s935selector: paramlog_s935type, paramlog_s936selector: paramlog_s936type, \
+    paramlog_s937selector: paramlog_s937type, paramlog_s938selector: paramlog_s938type, \
+    paramlog_s939selector: paramlog_s939type,
+#define PARAMLOG_ARMS_94 paramlog_s940selector: paramlog_s940type, \
+    paramlog_s941selector: paramlog_s941type, paramlog_s942selector: paramlog_s942type, \
+    paramlog_s943selector: paramlog_s943type, paramlog_s944selector: paramlog_s944type, \
+    paramlog_s945selector: paramlog_s945type, paramlog_s946selector: paramlog_s946type, \
+    paramlog_s947selector: paramlog_s947type, paramlog_s948selector: paramlog_s948type, \
+    paramlog_s949selector: paramlog_s949type,
+#define PARAMLOG_ARMS_95 paramlog_s950selector: paramlog_s950type, \
+    paramlog_s951selector: paramlog_s951type, paramlog_s952selector: paramlog_s952type, \
+    paramlog_s953selector: paramlog_s953type, paramlog_s954selector: paramlog_s954type, \
+    paramlog_s955selector: paramlog_s955type, paramlog_s956selector: paramlog_s956type, \
+    paramlog_s957selector: paramlog_s957type, paramlog_s958selector: paramlog_s958type, \
+    paramlog_s959selector: paramlog_s959type,
+#define PARAMLOG_ARMS_96 paramlog_s960selector: paramlog_s960type, \
+    paramlog_s961selector: paramlog_s961type, paramlog_s962selector: paramlog_s962type, \
+    paramlog_s963selector: paramlog_s963type, paramlog_s964selector: paramlog_s964type, \
+    paramlog_s965selector: paramlog_s965type, paramlog_s966selector: paramlog_s966type, \
+    paramlog_s967selector: paramlog_s967type, paramlog_s968selector: paramlog_s968type, \
+    paramlog_s969selector: paramlog_s969type,
+#define PARAMLOG_ARMS_97 paramlog_s970selector: paramlog_s970type, \
+    paramlog_s971selector: paramlog_s971type, paramlog_s972selector: paramlog_s972type, \
+    paramlog_s973selector: paramlog_s973type, paramlog_s974selector: paramlog_s974type, \
+    paramlog_s975selector: paramlog_s975type, paramlog_s976selector: paramlog_s976type, \
+    paramlog_s977selector: paramlog_s977type, paramlog_s978selector: paramlog_s978type, \
+    paramlog_s979selector: paramlog_s979type,
+#define PARAMLOG_ARMS_98 paramlog_s980selector: paramlog_s980type, \
+    paramlog_s981selector: paramlog_s981type, paramlog_s982selector: paramlog_s982type, \
+    paramlog_s983selector: paramlog_s983type, paramlog_s984selector: paramlog_s984type, \
+    paramlog_s985selector: paramlog_s985type, paramlog_s986selector: paramlog_s986type, \
+    paramlog_s987selector: paramlog_s987type, paramlog_s988selector: paramlog_s988type, \
+    paramlog_s989selector: paramlog_s989type,
+#define PARAMLOG_ARMS_99 paramlog_s990selector: paramlog_s990type, \
+    paramlog_s991selector: paramlog_s991type, paramlog_s992selector: paramlog_s992type, \
+    paramlog_s993selector: paramlog_s993type, paramlog_s994selector: paramlog_s994type, \
+    paramlog_s995selector: paramlog_s995type, paramlog_s996selector: paramlog_s996type, \
+    paramlog_s997selector: paramlog_s997type, paramlog_s998selector: paramlog_s998type, \
+    paramlog_s999selector: paramlog_s999type,
 #define PARAMLOG_BEFORE_1 0
 #define PARAMLOG_BEFORE_2 1
 #define PARAMLOG_BEFORE_3 2

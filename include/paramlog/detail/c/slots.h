@@ -1,15 +1,28 @@
-/* The types that a C file has described so far.
+/* The types that a C file has described so far, and how a value finds its description.
  *
- * Each description takes the next numbered slot, and declares paramlog_s<slot>key, the type that
- * selects it, and paramlog_s<slot>type, an array of its one descriptor. Slot 000 is empty. */
+ * _Generic picks by type, but all its arms must be written in one place, and a macro cannot add to
+ * another. So the arms have names that are known in advance. Each description takes the next
+ * numbered slot, and declares two of them:
+ *
+ *     typedef const struct pool *paramlog_s001selector;
+ *     static const struct paramlog_type_ paramlog_s001type[] = {...};
+ *
+ * A lookup is then a _Generic over the slots below a counter:
+ *
+ *     _Generic((selector)0, paramlog_s001selector: paramlog_s001type, ..., default: (void *)0)
+ *
+ * Only a directive can change a macro such as that counter. That is why a description is made by
+ * including a header. */
 #ifndef PARAMLOG_DETAIL_C_SLOTS_H
 #define PARAMLOG_DETAIL_C_SLOTS_H
 #pragma GCC system_header
 
 #include <paramlog/detail/abi.h>
 #include <paramlog/detail/c/slot_table.h>
+#include <paramlog/detail/pp/each.h>
 
-/* The next free slot. */
+/* The counter: the next free slot, as three digits that can be pasted into a name. slot_advance.h
+ * adds one to it. */
 #define PARAMLOG_DIGIT2_ 0
 #define PARAMLOG_DIGIT1_ 0
 #define PARAMLOG_DIGIT0_ 1
@@ -17,28 +30,44 @@
 
 #define PARAMLOG_SLOT_(a, b, c) PARAMLOG_SLOT_NAME_(a, b, c)
 #define PARAMLOG_SLOT_NAME_(a, b, c) paramlog_s##a##b##c
+#define PARAMLOG_BEFORE_(digit) PARAMLOG_PASTE_(PARAMLOG_BEFORE_, digit)
 #define PARAMLOG_FREE_SLOT_ PARAMLOG_SLOT_(PARAMLOG_DIGIT2_, PARAMLOG_DIGIT1_, PARAMLOG_DIGIT0_)
 
-/* The descriptor for a key type, or a null void pointer. A compiler checks every pair of arms in a
- * _Generic, so each ten slots get their own, whose default is the next. */
-#define PARAMLOG_LOOKUP_(key)                                                                      \
-    PARAMLOG_LOOKUP_IN_(key, PARAMLOG_DIGIT2_, PARAMLOG_DIGIT1_, PARAMLOG_DIGIT0_)
-#define PARAMLOG_LOOKUP_IN_(key, a, b, c) PARAMLOG_LOOKUP_BELOW_(key, a, b, c)
+/* Slot 000 matches nothing. It is there so that every description has a slot before it. */
+typedef struct paramlog_s000unused *paramlog_s000selector;
+static const struct paramlog_type_ paramlog_s000type[1] __attribute__((__unused__)) = {{0}};
+
+/* The descriptor for a selector, or a null void pointer. A compiler compares every pair of arms in
+ * a _Generic, which is slow for hundreds. So each ten slots get their own, whose default is the
+ * next. With the counter at 023:
+ *
+ *     _Generic(x, <000 to 009> default:
+ *     _Generic(x, <010 to 019> default:
+ *     _Generic(x, <020 to 022> default: (void *)0)))
+ */
+#define PARAMLOG_LOOKUP_(selector)                                                                 \
+    PARAMLOG_LOOKUP_IN_(selector, PARAMLOG_DIGIT2_, PARAMLOG_DIGIT1_, PARAMLOG_DIGIT0_)
+#define PARAMLOG_LOOKUP_IN_(selector, a, b, c) PARAMLOG_LOOKUP_BELOW_(selector, a, b, c)
 /* clang-format off */
-#define PARAMLOG_LOOKUP_BELOW_(key, a, b, c)                                                       \
-    PARAMLOG_EACH_TEN_(PARAMLOG_OPEN_TEN_, key, a, b)                                              \
-    _Generic((key)0, PARAMLOG_ONES_##c(PARAMLOG_ARM_, ~, paramlog_s##a##b) default: (void *)0)     \
+#define PARAMLOG_LOOKUP_BELOW_(selector, a, b, c)                                                  \
+    PARAMLOG_EACH_TEN_(PARAMLOG_OPEN_TEN_, selector, a, b)                                         \
+    _Generic((selector)0,                                                                          \
+             PARAMLOG_ONES_##c(PARAMLOG_ARM_, ~, paramlog_s##a##b) default: (void *)0)             \
     PARAMLOG_EACH_TEN_(PARAMLOG_CLOSE_TEN_, ~, a, b)
 #define PARAMLOG_EACH_TEN_(m, context, a, b)                                                       \
     PARAMLOG_HUNDREDS_##a(m, context, PARAMLOG_ARMS_) PARAMLOG_TENS_##b(m, context, PARAMLOG_ARMS_##a)
-#define PARAMLOG_OPEN_TEN_(key, arms) _Generic((key)0, arms default:
+#define PARAMLOG_OPEN_TEN_(selector, arms) _Generic((selector)0, arms default:
 #define PARAMLOG_CLOSE_TEN_(context, ten) )
-#define PARAMLOG_ARM_(context, slot) slot##key: slot##type,
+#define PARAMLOG_ARM_(context, slot) slot##selector: slot##type,
 /* clang-format on */
-#define PARAMLOG_IS_DESCRIBED_(key) (!PARAMLOG_SAME_(__typeof__(PARAMLOG_LOOKUP_(key)), void *))
+#define PARAMLOG_IS_DESCRIBED_(selector)                                                           \
+    (!PARAMLOG_SAME_(__typeof__(PARAMLOG_LOOKUP_(selector)), void *))
 
-/* A plain integer type is compatible with every enum that is stored in it, so it would match
- * several arms. Only plain integers match these private enums, and their key becomes void *. */
+/* The selector of T is `const T *`, which exists for an incomplete T too.
+ *
+ * Plain integers are the exception. C makes `unsigned` compatible with every enum that is stored in
+ * one, so it would match the arms of all those. Two enums are never compatible with each other, so
+ * a type that matches one of these private enums is a plain integer, and its selector is void *. */
 /* clang-format off */
 enum __attribute__((__packed__)) paramlog_u8_ { PARAMLOG_U8_PROBE_ = 0xff };
 enum __attribute__((__packed__)) paramlog_s8_ { PARAMLOG_S8_PROBE_ = -0x7f };
@@ -53,7 +82,7 @@ enum paramlog_s64_ { PARAMLOG_S64_PROBE_ = -0x7fffffffffffffff };
      PARAMLOG_SAME_(T, enum paramlog_u16_) || PARAMLOG_SAME_(T, enum paramlog_s16_) ||             \
      PARAMLOG_SAME_(T, enum paramlog_u32_) || PARAMLOG_SAME_(T, enum paramlog_s32_) ||             \
      PARAMLOG_SAME_(T, enum paramlog_u64_) || PARAMLOG_SAME_(T, enum paramlog_s64_))
-#define PARAMLOG_KEY_TYPE_(T)                                                                      \
+#define PARAMLOG_SELECTOR_OF_(T)                                                                   \
     __typeof__(__builtin_choose_expr(PARAMLOG_HOLDS_ENUMS_(T), (void *)0, (const T *)0))
 
 /* Whether T is void or one of C's common arithmetic types. */
@@ -69,22 +98,5 @@ enum paramlog_s64_ { PARAMLOG_S64_PROBE_ = -0x7fffffffffffffff };
 #define PARAMLOG_SPARE_LONG_ long
 #endif
 /* clang-format on */
-
-/* A field whose type has no description yet joins a list, made of types, of waiting fields. Each
- * later description marks the ones that it fits, and the library joins them up. */
-struct paramlog_s000none {
-    struct paramlog_s000none *key;
-    struct paramlog_s000none *next;
-};
-typedef struct paramlog_s000none paramlog_s000list_0;
-enum { paramlog_s000waiting_0 };
-typedef struct paramlog_s000unused *paramlog_s000key;
-static const struct paramlog_type_ paramlog_s000type[1] __attribute__((__unused__)) = {{0}};
-static const struct paramlog_link_ paramlog_s000link __attribute__((__unused__)) = {0};
-
-/* With no field waiting, a site refers to no descriptor but those of its arguments. */
-#define PARAMLOG_LINKS_                                                                            \
-    (PARAMLOG_JOIN_(PARAMLOG_LAST_SLOT_, waiting_0) ? &PARAMLOG_JOIN_(PARAMLOG_LAST_SLOT_, link)   \
-                                                    : 0)
 
 #endif

@@ -27,8 +27,10 @@ template <class F_, class... A_>
 auto try_call(int) -> decltype(void(any<F_ &>()(any<A_>()...)), std::true_type());
 template <class F_, class... A_> std::false_type try_call(long);
 
-/* Once bound, 0 and NULL are plain integers. If the call does not compile with them, an integer
- * rvalue that fits nowhere, whatever the other ones are, was a null pointer. */
+/* f(NULL) compiles, but once NULL has been forwarded it is a plain integer, which no pointer
+ * parameter takes. So if the call does not compile as it is, was_null tries each integer rvalue in
+ * turn, with the others replaced by `anything`. If the call still fails, that one was a null
+ * pointer, and `restored` passes nullptr for it. */
 struct anything {
     template <class T_> operator T_() const;
 };
@@ -55,6 +57,7 @@ template <bool Null, class A_> decltype(auto) restored(A_ &&value)
     }
 }
 
+/* As std::make_index_sequence, without the cost of <utility>. */
 template <size_t... I_> struct indices {
 };
 template <size_t N_, size_t... I_> struct count_up : count_up<N_ - 1, N_ - 1, I_...> {
@@ -98,6 +101,7 @@ R_ call_for_result(open_call &call, paramlog_site_ *exit, F_ &function, A_ &&...
     return result;
 }
 
+/* The macro expands to caller{sites, lambda}(arguments...). */
 template <size_t Counted, bool CompiledIn, class F_> struct caller {
     call_sites sites;
     F_ function;
@@ -152,9 +156,9 @@ caller<Counted, CompiledIn, F_> make_caller(call_sites sites, F_ function)
 #endif
 
 #define PARAMLOG_CALL_(written, fn, ...)                                                           \
-    PARAMLOG_WRAP_CALL_(written, fn, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+    PARAMLOG_CALL_OF_N_(written, fn, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
-#define PARAMLOG_WRAP_CALL_(written, fn, count, ...)                                               \
+#define PARAMLOG_CALL_OF_N_(written, fn, count, ...)                                               \
     (::paramlog_cxx_::make_caller<count, PARAMLOG_COMPILED_IN_(PARAMLOG_INFO)>(                    \
         __extension__({                                                                            \
             PARAMLOG_EACH_VALUE_(count, PARAMLOG_CHECK_VALUE_, __VA_ARGS__)                        \

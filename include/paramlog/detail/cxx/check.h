@@ -189,7 +189,7 @@ struct evidence {
                     n.among(PARAMLOG_HELD_(x) PARAMLOG_EACH_MEMBER_(PARAMLOG_NEXT_MEMBER_, ~,      \
                                                                     PARAMLOG_SPREAD_ set)),        \
                     keys, (msg, x), (message, n.first), __VA_ARGS__)
-#define PARAMLOG_NEXT_MEMBER_(unused, i, next, x) , PARAMLOG_HELD_(x)
+#define PARAMLOG_NEXT_MEMBER_(unused, i, rest, x) , PARAMLOG_HELD_(x)
 
 #define PARAMLOG_IF_RELATED_(judge, n, message, keys, x, y, ...)                                   \
     PARAMLOG_JUDGE_(n, n.relate(judge, PARAMLOG_HELD_(x), PARAMLOG_HELD_(y)), keys,                \

@@ -1,12 +1,17 @@
-/* What each form of description expands to in C++: a struct `d` that holds what the user wrote, and
- * an overload that ties it to the type. Its members have prefixes so that they hide no user's name.
- */
+/* What a description expands to in C++: a struct `d` that holds what the user wrote, and the
+ * declaration of an overload that ties it to the type. In outline:
+ *
+ *     struct d { using paramlog_self_ = T; <a table of the fields> };
+ *     struct_description<d> paramlog_description_(paramlog_selector_<T>);
+ *
+ * The members of `d` have prefixes so that they hide no user's name. */
 #ifndef PARAMLOG_DETAIL_CXX_DESCRIPTOR_H
 #define PARAMLOG_DETAIL_CXX_DESCRIPTOR_H
 #pragma GCC system_header
 
 #include <paramlog/detail/cxx/inspect.h>
 #include <paramlog/detail/pp/each.h>
+#include <paramlog/detail/pp/wrappers.h>
 
 #ifdef __cpp_exceptions
 #define PARAMLOG_TRY_ try
@@ -185,11 +190,14 @@ template <class F_> std::false_type has_signature(...);
 } // namespace paramlog_cxx_
 }
 
-#define PARAMLOG_DESCRIBE_(form, builtin, ...)                                                     \
-    PARAMLOG_DESCRIBE_AS_(form, PARAMLOG_JOIN_(paramlog_described_, __COUNTER__), builtin,         \
+/* `macro` is PARAMLOG_STRUCT_ or the like. With MEMBERS_ pasted on, it gives the inside of `d`, and
+ * with DESCRIPTION_, the template above that makes a descriptor of it. */
+#define PARAMLOG_DESCRIBE_(macro, builtin, ...)                                                    \
+    PARAMLOG_DESCRIBE_AS_(macro, PARAMLOG_JOIN_(paramlog_described_, __COUNTER__), builtin,        \
                           __VA_ARGS__)
-/* A second description of a type gets a key that nothing looks up. */
-#define PARAMLOG_DESCRIBE_AS_(form, d, builtin, T, ...)                                            \
+/* It looks T up twice, at the moments `d` and `d *`. Before the overload: a second description of a
+ * type gets a selector that nothing looks up. After it: one in the wrong namespace is an error. */
+#define PARAMLOG_DESCRIBE_AS_(macro, d, builtin, T, ...)                                           \
     extern "C++" {                                                                                 \
     namespace                                                                                      \
     {                                                                                              \
@@ -199,12 +207,12 @@ template <class F_> std::false_type has_signature(...);
         static_assert(__is_class(paramlog_self_) || __is_union(paramlog_self_) ||                  \
                           __is_enum(paramlog_self_),                                               \
                       "paramlog: only a struct, a union or an enum can be described");             \
-        form##MEMBERS_(__VA_ARGS__)                                                                \
+        macro##MEMBERS_(__VA_ARGS__)                                                               \
     };                                                                                             \
     }                                                                                              \
-    __attribute__((__unused__)) static inline ::paramlog_cxx_::form##DESCRIPTION_<d>               \
+    __attribute__((__unused__)) static inline ::paramlog_cxx_::macro##DESCRIPTION_<d>              \
         paramlog_description_(                                                                     \
-            ::paramlog_key_<::std::conditional_t<                                                  \
+            ::paramlog_selector_<::std::conditional_t<                                             \
                 ::paramlog_cxx_::is_described<d::paramlog_self_, d>, d, d::paramlog_self_>>);      \
     static_assert(::paramlog_cxx_::is_described<d::paramlog_self_, d *>,                           \
                   "paramlog: describe a type in the global namespace or in its own");              \
@@ -215,10 +223,9 @@ template <class F_> std::false_type has_signature(...);
     static_assert(__is_enum(paramlog_self_), "paramlog: PARAMLOG_ENUM takes an enum");             \
     static constexpr ::paramlog_enumerator_ paramlog_enumerators_[] = {                            \
         PARAMLOG_EACH_(PARAMLOG_COUNT_(__VA_ARGS__), PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)};
-#define PARAMLOG_ENUMERATOR_(c, i, next, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
+#define PARAMLOG_ENUMERATOR_(c, i, rest, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
 #define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...)                                              \
     {PARAMLOG_KEY_OR_(::paramlog_cxx_::unqualified(#e), key), static_cast<int64_t>(e)},
-#define PARAMLOG_KEY_OR_(text, ...) PARAMLOG_FIRST_(__VA_OPT__("" __VA_ARGS__, ) text, ~)
 
 #define PARAMLOG_PRINTER_DESCRIPTION_ printer_description
 #define PARAMLOG_PRINTER_MEMBERS_(fn)                                                              \
@@ -241,8 +248,9 @@ template <class F_> std::false_type has_signature(...);
     static constexpr paramlog_signature_ *paramlog_function_ = fn;
 
 #define PARAMLOG_STRUCT_DESCRIPTION_ struct_description
-#define PARAMLOG_STRUCT_MEMBERS_(...) PARAMLOG_FIELDS_(PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
-#define PARAMLOG_FIELDS_(n, ...)                                                                   \
+#define PARAMLOG_STRUCT_MEMBERS_(...)                                                              \
+    PARAMLOG_STRUCT_OF_N_(PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_STRUCT_OF_N_(n, ...)                                                              \
     static constexpr uint32_t paramlog_count_ = n;                                                 \
     PARAMLOG_EACH_(n, PARAMLOG_FIELD_, PARAMLOG_FIELD_OFFSET_, __VA_ARGS__)                        \
     template <class paramlog_S_>                                                                   \
@@ -258,10 +266,11 @@ template <class F_> std::false_type has_signature(...);
         PARAMLOG_EACH_(n, PARAMLOG_FIELD_, PARAMLOG_FIELD_IS_SET_, __VA_ARGS__)                    \
         return 0;                                                                                  \
     }
-#define PARAMLOG_FIELD_(m, i, next, x) PARAMLOG_WITH_PARTS_(m, i, x)
+#define PARAMLOG_FIELD_(m, i, rest, x) PARAMLOG_WITH_PARTS_(m, i, x)
 #define PARAMLOG_MEMBER_(S, e) static_cast<S *>(nullptr)->e
 
-/* A bit-field has no address, and so gets the second overload. */
+/* paramlog_offset<i>_(0) is the offset of a field. A bit-field has no address, so only the second
+ * overload exists for it; the library then finds its bits with paramlog_is_set_, as in C. */
 #define PARAMLOG_FIELD_OFFSET_(i, form, key, e, ...)                                               \
     static_assert(sizeof(                                                                          \
         ::paramlog_cxx_::checked_field<form, decltype(PARAMLOG_MEMBER_(paramlog_self_, e))>));     \

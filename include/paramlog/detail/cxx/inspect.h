@@ -10,9 +10,10 @@
 
 extern "C++" {
 
-/* A description of T_ is an overload of paramlog_description_ for this key. Argument-dependent
- * lookup finds it in the global namespace and in that of T_. */
-template <class T_> struct paramlog_key_ {
+/* A description of T_ is an overload of paramlog_description_ that takes this selector. It is never
+ * called: its return type is the answer. Argument-dependent lookup finds it in the global
+ * namespace, where the selector is, and in that of T_. */
+template <class T_> struct paramlog_selector_ {
 };
 
 namespace paramlog_cxx_
@@ -22,9 +23,10 @@ namespace
 
 void paramlog_description_(...);
 
-/* The description of T_, or void. The answer is cached for each `Moment`. */
+/* The description of T_, or void. A compiler instantiates a template once and keeps the answer, so
+ * code that must ask afresh, before the end of the file, passes a type of its own as `Moment`. */
 template <class T_, class Moment = void> struct lookup {
-    using type = decltype(paramlog_description_(paramlog_key_<T_>()));
+    using type = decltype(paramlog_description_(paramlog_selector_<T_>()));
 };
 template <class T_, class Moment = void>
 constexpr bool is_described = !std::is_void<typename lookup<T_, Moment>::type>::value;
@@ -166,6 +168,7 @@ template <class T_, class = void> constexpr bool has_data = false;
 template <class T_>
 constexpr bool has_data<T_, decltype(void(*static_cast<const T_ *>(nullptr)->data()))> = true;
 
+/* The descriptor of T_: the user's, or else a view that reads a standard type, or else null. */
 template <class T_> constexpr const paramlog_type_ *type_of()
 {
     constexpr family is = standard<T_>::is;

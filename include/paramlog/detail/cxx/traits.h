@@ -96,7 +96,8 @@ constexpr bool is_integer = std::is_integral<T_>::value || std::is_enum<T_>::val
  * a look-alike with data() and size() may point to memory that must not be read. */
 enum class family { none, string, list, array, optional, owner, reference, atomic, complex };
 
-/* The text of the only template argument in a __PRETTY_FUNCTION__. */
+/* The name comes from __PRETTY_FUNCTION__ in a function template, which ends in text such as
+ * "[with C_ = std::vector]". This gives what follows the "= ". */
 constexpr const char *argument_in(const char *signature)
 {
     while (signature[0] != '=') {
@@ -116,7 +117,7 @@ constexpr const char *without_std(const char *text)
     return rest;
 }
 
-/* Whether a standard name is `name`, in any inline namespace. */
+/* Whether `text` is `name` and then "]", after any inline namespaces such as __cxx11:: or __1::. */
 constexpr bool is_named(const char *text, const char *name)
 {
     for (const char *rest = text; *rest; rest++) {

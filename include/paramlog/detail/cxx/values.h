@@ -9,6 +9,7 @@
 
 #include <paramlog/detail/cxx/inspect.h>
 #include <paramlog/detail/pp/each.h>
+#include <paramlog/detail/pp/wrappers.h>
 
 extern "C++" {
 namespace paramlog_cxx_
@@ -16,10 +17,10 @@ namespace paramlog_cxx_
 
 /* The state of a call site. A static local of an inline function or a template would be one object
  * for the whole process, and stop dlclose from unloading its module. These are one per module. */
-template <class Tag, bool CompiledIn> struct __attribute__((__visibility__("hidden"))) site_of {
-    static inline paramlog_site_ value = Tag::paramlog_initial_(CompiledIn);
+template <class Place, bool CompiledIn> struct __attribute__((__visibility__("hidden"))) site_of {
+    static inline paramlog_site_ value = Place::paramlog_initial_(CompiledIn);
 };
-template <class Tag, class T_> struct __attribute__((__visibility__("hidden"))) counter_of {
+template <class Place, class T_> struct __attribute__((__visibility__("hidden"))) counter_of {
     static inline T_ value;
 };
 
@@ -55,7 +56,9 @@ template <class T_>
 constexpr bool is_pointed_to =
     !is_copied<T_> && std::is_object<T_>::value && !std::is_array<T_>::value;
 
-/* Scalars are taken by value: no reference binds to a packed field, or to a constant that has no
+/* One value and its type. Overload resolution among the constructors does what c/inspect.h does.
+ *
+ * Scalars are taken by value: no reference binds to a packed field, or to a constant that has no
  * definition. What is stored never depends on a description, since files that share a site may
  * have different ones. */
 struct argument {
@@ -71,7 +74,8 @@ struct argument {
     {
         hold<std::conditional_t<std::is_same<T_, char *>::value, void *, T_>>(scalar);
     }
-    /* A true char pointer is a string. The one above is an array of variable or zero length. */
+    /* A real `char *` binds here, and is a string. A char array of variable or zero length cannot,
+     * so it decays into the constructor above, which logs its address: it may have no NUL. */
     template <class T_, std::enable_if_t<std::is_same<T_, char>::value, int> = 0>
     argument(T_ *const &string)
     {
@@ -148,23 +152,26 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
 /* A constexpr function logs only when it is called at run time. */
 #define PARAMLOG_RUNNING_ (!::paramlog_cxx_::compiling())
 
-/* g++ loses __func__ in a generic lambda inside a template. */
+/* A local struct is a type that no other site has, so it picks a site_of of its own, and brings the
+ * initial value along. The name comes from a built-in, as g++ loses __func__ in a generic lambda
+ * inside a template. */
 #define PARAMLOG_STATIC_SITE_(name, compiled_in, ...)                                              \
     constexpr const char *name##function_ = __builtin_FUNCTION();                                  \
     constexpr bool name##compiled_in_ = compiled_in;                                               \
-    struct name##tag_ {                                                                            \
+    struct name##place_ {                                                                          \
         static constexpr ::paramlog_site_ paramlog_initial_(bool paramlog_compiled_in_)            \
         {                                                                                          \
             return PARAMLOG_SITE_VALUE_(name##function_, paramlog_compiled_in_, __VA_ARGS__);      \
         }                                                                                          \
     };                                                                                             \
-    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##tag_, name##compiled_in_>::value
+    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##place_, name##compiled_in_>::value
 #define PARAMLOG_STATIC_COUNTER_(T, name)                                                          \
-    struct name##tag_;                                                                             \
-    T &name = ::paramlog_cxx_::counter_of<name##tag_, T>::value
+    struct name##place_;                                                                           \
+    T &name = ::paramlog_cxx_::counter_of<name##place_, T>::value
 
+/* Expands m(rest, parts...) for each value, where `rest` is how many follow it. */
 #define PARAMLOG_EACH_VALUE_(count, m, ...) PARAMLOG_EACH_(count, PARAMLOG_VALUE_, m, __VA_ARGS__)
-#define PARAMLOG_VALUE_(m, i, next, x) PARAMLOG_WITH_PARTS_(m, next, x)
+#define PARAMLOG_VALUE_(m, i, rest, x) PARAMLOG_WITH_PARTS_(m, rest, x)
 
 /* Declarations, then the expression function(leading..., refs, values), which evaluates each value
  * once. `leading` is in brackets, and the values are those of the site paramlog_here_. Temporaries
@@ -187,6 +194,7 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
 #define PARAMLOG_FORM_ADDRESS_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap<form>(e, 0)
 #define PARAMLOG_FORM_LIST_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap<form>(e, count)
 #define PARAMLOG_FORM_SHAPE_ARGUMENT_ PARAMLOG_FORM_LIST_ARGUMENT_
+/* A comma unless n is 0. Only for 0 is the pasted name a macro, which adds an item to the list. */
 #define PARAMLOG_COMMA_IF_(n) PARAMLOG_SECOND_OF_(PARAMLOG_NO_COMMA_##n, PARAMLOG_COMMA_, ~)()
 #define PARAMLOG_NO_COMMA_0 ~, PARAMLOG_NOTHING_
 #define PARAMLOG_SECOND_OF_(...) PARAMLOG_SECOND_ITEM_(__VA_ARGS__)

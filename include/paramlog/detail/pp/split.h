@@ -7,9 +7,12 @@
 #define PARAMLOG_SPLIT_(m, context, ...)                                                           \
     PARAMLOG_SPLIT_CALL_(m, context, __VA_ARGS__ PARAMLOG_COMMA_UNLESS_(__VA_ARGS__, )())
 #define PARAMLOG_SPLIT_CALL_(m, ...) m(__VA_ARGS__)
+/* Names a macro: one that gives a comma if `first` is alone, or else one that gives nothing. */
 #define PARAMLOG_COMMA_UNLESS_(first, ...)                                                         \
     PARAMLOG_FIRST_(__VA_OPT__(PARAMLOG_NOTHING_, ) PARAMLOG_COMMA_, ~)
 
+/* A list in brackets passes through other macros as one argument. `PARAMLOG_SPREAD_ list` takes the
+ * brackets off, and `PARAMLOG_FIRST_ list` takes an item. */
 #define PARAMLOG_FIRST_(first, ...) first
 #define PARAMLOG_SECOND_(first, second) second
 #define PARAMLOG_SPREAD_(...) __VA_ARGS__

@@ -1,0 +1,81 @@
+/* How a wrapper such as PARAMLOG_ARRAY(p, n) travels through an argument list.
+ *
+ * A wrapper is no C expression. It expands to a marker, and then its seven parts in brackets:
+ *
+ *     ()()()()()()(form, key, e, count, guard, tag, tag value)
+ *
+ *     form       a paramlog_form_
+ *     key        the string literal of PARAMLOG_NAMED, or empty
+ *     e          the expression, or the field
+ *     count      of PARAMLOG_ARRAY or PARAMLOG_SHAPE
+ *     guard      a paramlog_guard_, which with `tag` and `tag value` says when a field is logged
+ *
+ * `~` fills a part that is not used. The library finds the marker, `key` and `e` in the site's text
+ * too (src/plan/arguments.c), so their spelling and order belong to the ABI. */
+#ifndef PARAMLOG_DETAIL_PP_WRAPPERS_H
+#define PARAMLOG_DETAIL_PP_WRAPPERS_H
+#pragma GCC system_header
+
+#include <paramlog/detail/pp/split.h>
+
+#define PARAMLOG_WRAP_(...) ()()()()()()(__VA_ARGS__)
+
+/* Expands m(context, parts...) for any argument x. One that is no wrapper gets default parts.
+ *
+ * The only thing that the preprocessor can ask about arbitrary tokens is whether they start with a
+ * bracket: a function-like macro put before them expands only then. An expression may start with a
+ * few pairs, as (int)(long)(x) does, so the marker has more than a real one would. Each PEEL eats
+ * one pair, and only the seventh yields a comma, which moves the defaults out of second place:
+ *
+ *     PEEL1 n + 1, (defaults)                 stays as it is
+ *     PEEL1 (int)n, (defaults)                PEEL2 n, (defaults)
+ *     PEEL1 ()()()()()()(parts), (defaults)   ~, (parts), (defaults)
+ */
+#define PARAMLOG_WITH_PARTS_(m, context, x)                                                        \
+    PARAMLOG_WITH_SECOND_(m, context, PARAMLOG_PEEL1_ x,                                           \
+                          (PARAMLOG_FORM_ONE_, , x, ~, PARAMLOG_GUARD_ALWAYS_, ~, 0), ~)
+#define PARAMLOG_PEEL1_(...) PARAMLOG_PEEL2_
+#define PARAMLOG_PEEL2_(...) PARAMLOG_PEEL3_
+#define PARAMLOG_PEEL3_(...) PARAMLOG_PEEL4_
+#define PARAMLOG_PEEL4_(...) PARAMLOG_PEEL5_
+#define PARAMLOG_PEEL5_(...) PARAMLOG_PEEL6_
+#define PARAMLOG_PEEL6_(...) PARAMLOG_PEEL7_
+#define PARAMLOG_PEEL7_(...) ~, (__VA_ARGS__)
+/* A comma that an argument expands to separates arguments only in the next macro call. Hence the
+ * steps that seem to do nothing but pass theirs on. */
+#define PARAMLOG_WITH_SECOND_(...) PARAMLOG_TAKE_SECOND_(__VA_ARGS__)
+#define PARAMLOG_TAKE_SECOND_(m, context, first, parts, ...)                                       \
+    PARAMLOG_APPLY_(m, context, PARAMLOG_SPREAD_ parts)
+#define PARAMLOG_APPLY_(m, ...) m(__VA_ARGS__)
+
+/* PARAMLOG_ARRAY, _SHAPE and _ADDRESS make a wrapper. */
+#define PARAMLOG_COUNTED_(form, pointer, count)                                                    \
+    PARAMLOG_WRAP_(PARAMLOG_FORM_##form##_, , pointer, count, PARAMLOG_GUARD_ALWAYS_, ~, 0)
+#define PARAMLOG_UNFOLLOWED_(pointer) PARAMLOG_COUNTED_(ADDRESS, pointer, ~)
+
+/* PARAMLOG_NAMED, _WHEN and _OPTIONAL take x apart, and wrap it again with some parts replaced. */
+#define PARAMLOG_RENAMED_(key, x) PARAMLOG_WITH_PARTS_(PARAMLOG_SET_KEY_, key, x)
+#define PARAMLOG_SET_KEY_(key, form, old_key, ...) PARAMLOG_WRAP_(form, key, __VA_ARGS__)
+#define PARAMLOG_GUARDED_(guard, tag, value, x)                                                    \
+    PARAMLOG_WITH_PARTS_(PARAMLOG_SET_GUARD_, (PARAMLOG_GUARD_##guard##_, tag, value), x)
+#define PARAMLOG_SET_GUARD_(guard, form, key, e, count, ...)                                       \
+    PARAMLOG_WRAP_(form, key, e, count, PARAMLOG_SPREAD_ guard)
+
+/* x without its wrapper, if it has one. */
+#define PARAMLOG_EXPRESSION_(x) PARAMLOG_WITH_PARTS_(PARAMLOG_GET_EXPRESSION_, ~, x)
+#define PARAMLOG_GET_EXPRESSION_(unused, form, key, e, ...) e
+
+/* The string literal that follows `text`, or `text` if none does. */
+#define PARAMLOG_KEY_OR_(text, ...) PARAMLOG_FIRST_(__VA_OPT__("" __VA_ARGS__, ) text, ~)
+
+/* The preprocessor's `switch` is to paste a suffix to a form or a guard, and to define a macro for
+ * each result. This one gives `counted` for the forms that have a count, and else `single`. */
+#define PARAMLOG_IF_COUNTED_(form, counted, single) form##PICK_(counted, single)
+#define PARAMLOG_FORM_ONE_PICK_(counted, single) single
+#define PARAMLOG_FORM_ADDRESS_PICK_(counted, single) single
+#define PARAMLOG_FORM_LIST_PICK_(counted, single) counted
+#define PARAMLOG_FORM_SHAPE_PICK_(counted, single) counted
+/* The same choice between two macros, with their arguments. */
+#define PARAMLOG_BY_FORM_(form, counted, single, ...) form##PICK_(counted, single)(__VA_ARGS__)
+
+#endif
