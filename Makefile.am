@@ -47,8 +47,6 @@ include include/paramlog/local.am
 include src/local.am
 include src/tensor/local.am
 include src/tool/local.am
-include src/tool/diff/local.am
-include src/tool/stats/local.am
 include single/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am
@@ -66,9 +64,6 @@ include tests/sink/local.am
 include tests/runtime/local.am
 include tests/tensor/local.am
 include tests/tool/local.am
-include tests/tool/log/local.am
-include tests/tool/diff/local.am
-include tests/tool/stats/local.am
 include tests/macros/local.am
 include tests/types/local.am
 include tests/checks/local.am

@@ -2,6 +2,7 @@
 
 #include "record/keys.h"
 #include "text/escape.h"
+#include "text/logfmt.h"
 
 /* Kept for the escape that passes the limit, the end of its colour and the mark of a cut. */
 #define PRETTY_ENDING_ROOM 64
@@ -22,11 +23,6 @@ struct pretty_page {
     size_t scopes; /* around this record */
 };
 
-struct pretty_field {
-    struct plg_slice key;
-    struct plg_slice value; /* as the line has it, quotes too; its text is NULL after a bare key */
-};
-
 /* What goes on a record's first line, in this order. */
 static const struct pretty_head_part {
     const char *colour;
@@ -38,29 +34,6 @@ static const struct pretty_head_part {
                    {PRETTY_BOLD, PLG_KEY_MSG, false},     {PRETTY_FAINT, PLG_KEY_LOGGER, true},
                    {PRETTY_FAINT, PLG_KEY_PID, true},     {PRETTY_FAINT, PLG_KEY_TID, true},
                    {PRETTY_FAINT, PLG_KEY_SPAN_ID, true}, {PRETTY_FAINT, PLG_KEY_SPAN_DEPTH, true}};
-
-/* False if there is none left. */
-static bool take_pretty_field(struct plg_slice *rest, struct pretty_field *field)
-{
-    while (rest->length && rest->text[0] == ' ') {
-        *rest = plg_slice_from(*rest, 1);
-    }
-    size_t at = 0;
-    while (at < rest->length && rest->text[at] != ' ' && rest->text[at] != '=') {
-        at++;
-    }
-    *field = (struct pretty_field){{rest->text, at}, {NULL, 0}};
-    if (at < rest->length && rest->text[at] == '=') {
-        const size_t start = ++at;
-        for (bool quoted = false; at < rest->length && (quoted || rest->text[at] != ' '); at++) {
-            quoted = rest->text[at] == '"' ? at == start : quoted;
-            at += quoted && rest->text[at] == '\\' && at + 1 < rest->length;
-        }
-        field->value = (struct plg_slice){rest->text + start, at - start};
-    }
-    *rest = plg_slice_from(*rest, at);
-    return at > 0;
-}
 
 static void add_markup(struct pretty_page *page, const char *text, size_t times)
 {
@@ -114,10 +87,10 @@ static size_t count_scopes(struct plg_slice depth)
 }
 
 /* Takes the line's own fields off its front, up to the result. `head` is indexed by key. */
-static void take_pretty_head(struct plg_slice *rest, struct pretty_field *head)
+static void take_pretty_head(struct plg_slice *rest, struct plg_pair *head)
 {
-    struct pretty_field field;
-    for (struct plg_slice after = *rest; take_pretty_field(&after, &field); *rest = after) {
+    struct plg_pair field;
+    for (struct plg_slice after = *rest; plg_take_pair(&after, &field); *rest = after) {
         const enum plg_key key = plg_find_key(field.key);
         if (key >= PLG_KEY_RESULT || head[key].value.length || !field.value.length) {
             return;
@@ -126,20 +99,20 @@ static void take_pretty_head(struct plg_slice *rest, struct pretty_field *head)
     }
 }
 
-static struct plg_slice pair_of(struct pretty_field field)
+static struct plg_slice pair_of(struct plg_pair field)
 {
     return (struct plg_slice){field.key.text,
                               field.key.length + (field.value.text != NULL) + field.value.length};
 }
 
-static void add_pretty_head(struct pretty_page *page, const struct pretty_field *head)
+static void add_pretty_head(struct pretty_page *page, const struct plg_pair *head)
 {
     page->scopes = count_scopes(head[PLG_KEY_SPAN_DEPTH].value);
     add_markup(page, "| ", page->scopes);
     bool started = false;
     for (size_t i = 0; i < sizeof pretty_head / sizeof *pretty_head; i++) {
         const struct pretty_head_part part = pretty_head[i];
-        const struct pretty_field f = head[part.key];
+        const struct plg_pair f = head[part.key];
         if (f.value.length) {
             add_markup(page, " ", started);
             add_line_text(page, part.labelled ? pair_of(f) : f.value,
@@ -181,8 +154,8 @@ static size_t count_characters(struct plg_slice text)
 static size_t width_of_siblings(struct plg_slice rest, struct plg_slice parent)
 {
     size_t most = 0;
-    struct pretty_field field;
-    while (take_pretty_field(&rest, &field) && plg_equal(parent_path(field.key), parent)) {
+    struct plg_pair field;
+    while (plg_take_pair(&rest, &field) && plg_equal(parent_path(field.key), parent)) {
         const size_t width = count_characters(plg_slice_from(field.key, parent.length));
         most = width > most && width <= PRETTY_KEY_WIDTH_MAX ? width : most;
     }
@@ -214,9 +187,9 @@ static void add_tree(struct pretty_page *page, struct plg_slice rest)
 {
     struct plg_slice open = {"", 0};
     size_t width = width_of_siblings(rest, open);
-    struct pretty_field field;
-    for (struct plg_slice after = rest;
-         page->out <= page->limit && take_pretty_field(&after, &field); rest = after) {
+    struct plg_pair field;
+    for (struct plg_slice after = rest; page->out <= page->limit && plg_take_pair(&after, &field);
+         rest = after) {
         const struct plg_slice parent = parent_path(field.key);
         const struct plg_slice name = plg_slice_from(field.key, parent.length);
         width = plg_equal(parent, open) ? width : width_of_siblings(rest, parent);
@@ -242,10 +215,10 @@ struct pretty_row {
 static bool take_grid_row(struct plg_slice rest, struct pretty_row *row)
 {
     static const char *const names[] = {".batch", ".channel", ".y", ".row"};
-    struct pretty_field field;
+    struct plg_pair field;
     for (int i = 0; i < 4; i++) {
         const struct plg_slice name = plg_slice_of(names[i]);
-        if (!take_pretty_field(&rest, &field) || field.key.length <= name.length) {
+        if (!plg_take_pair(&rest, &field) || field.key.length <= name.length) {
             return false;
         }
         const struct plg_slice tensor = {field.key.text, field.key.length - name.length};
@@ -269,8 +242,8 @@ static bool take_grid_row(struct plg_slice rest, struct pretty_row *row)
 static bool find_grid_row(struct plg_slice fields, struct pretty_row *row)
 {
     struct plg_slice rest = fields;
-    for (struct pretty_field skipped; !take_grid_row(rest, row);) {
-        if (!take_pretty_field(&rest, &skipped)) {
+    for (struct plg_pair skipped; !take_grid_row(rest, row);) {
+        if (!plg_take_pair(&rest, &skipped)) {
             return false;
         }
     }
@@ -280,7 +253,7 @@ static bool find_grid_row(struct plg_slice fields, struct pretty_row *row)
 
 static void add_faint_pairs(struct pretty_page *page, struct plg_slice fields)
 {
-    for (struct pretty_field field; take_pretty_field(&fields, &field);) {
+    for (struct plg_pair field; plg_take_pair(&fields, &field);) {
         add_markup(page, " ", 1);
         add_line_text(page, pair_of(field), PRETTY_FAINT);
     }
@@ -288,7 +261,7 @@ static void add_faint_pairs(struct pretty_page *page, struct plg_slice fields)
 
 /* The line before a grid's rows has the head. The thread ties them to it. */
 static void add_grid_row(struct pretty_page *page, const struct pretty_row *row,
-                         struct pretty_field tid)
+                         struct plg_pair tid)
 {
     size_t width = 1;
     add_line_text(page, row->tensor, PRETTY_CYAN);
@@ -311,7 +284,7 @@ char *plg_put_pretty(char *out, struct plg_slice line, bool colour)
 {
     struct pretty_page page = {out, out + PLG_PRETTY_ROOM - PRETTY_ENDING_ROOM, colour, 0};
     line.length -= line.length && line.text[line.length - 1] == '\n';
-    struct pretty_field head[PLG_KEY_RESULT] = {0};
+    struct plg_pair head[PLG_KEY_RESULT] = {0};
     struct pretty_row row;
     take_pretty_head(&line, head);
     if (head[PLG_KEY_TID].value.length && find_grid_row(line, &row)) {

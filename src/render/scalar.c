@@ -116,9 +116,9 @@ static char *put_text(struct plg_walk *w, char *out, bool json)
     if (!text.text) {
         return out;
     }
-    if (length == stored && json && plg_looks_like_address(text)) {
-        out = plg_put_slice(plg_put(out, "\"" PLG_TEXT_ZERO), plg_slice_from(text, 1));
-        return plg_put(out, "\"");
+    if (length == stored && json && w->limit - out >= (int64_t)length &&
+        plg_passes_for_json_value(text)) {
+        return plg_put_marked_text(out, text);
     }
     if (length == stored) {
         return plg_put_string(out, w->limit, text, json || upsets_braces(w, text));

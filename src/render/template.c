@@ -14,6 +14,7 @@ enum action {
     ACT_I64,
     ACT_F32,
     ACT_ENUM,
+    ACT_NONZERO, /* an integer; the template does not fit if it is 0 */
     ACT_OTHER,
     ACT_NOTHING,
     ACT_END
@@ -59,6 +60,14 @@ static char *fill_template(const struct plg_templates *t, const struct plg_templ
                    (name = plg_direct_name(w, piece->node, plg_load_integer(in, 4, false)))) {
             out = plg_put_name(w, out, name);
             in += 4;
+        } else if (piece->action == ACT_NONZERO) {
+            const bool is_signed = piece->node->encoding == PLG_SIGNED;
+            const uint64_t value = plg_load_integer(in, piece->node->size, is_signed);
+            if (!value) {
+                return NULL;
+            }
+            out = is_signed ? plg_put_i64(out, (int64_t)value) : plg_put_u64(out, value);
+            in += piece->node->size;
         } else if (piece->action == ACT_END) {
             return in == end && !w->stopped && !w->shortened ? out : NULL;
         } else if (piece->action != ACT_NOTHING) {
@@ -143,7 +152,8 @@ static void add_pieces(struct plg_walk *w, const char *out, const struct plg_nod
 char *plg_put_noted_scalar(struct plg_walk *w, char *out, const struct plg_node *node)
 {
     struct plg_templates *t = w->templates;
-    add_pieces(w, out, node, action_for(node));
+    add_pieces(w, out, node, w->next_is_nonzero ? ACT_NONZERO : action_for(node));
+    w->next_is_nonzero = false;
     out = plg_put_scalar(w, out, node);
     t->in = w->in;
     t->out = out;

@@ -25,7 +25,7 @@ void plg_start_walk(struct plg_walk *w, const struct plg_layout *layout,
     w->limit = limit;
     w->templates = NULL;
     w->style = style;
-    w->stopped = w->shortened = false;
+    w->stopped = w->shortened = w->next_is_nonzero = false;
     w->nesting = 0;
     w->budget = 4 * PLG_RECORD_MAX;
     w->key_length = 0;
@@ -162,6 +162,18 @@ static char *put_joined(struct plg_walk *w, char *out, const struct plg_node *it
     return out;
 }
 
+/* Whether a shape whose items come next can be written as 1x2. One cannot: 0x2 is an address. */
+static bool can_join_with_x(struct plg_walk *w, const struct plg_node *item, struct items items)
+{
+    if (items.count != 2 || item->encoding > PLG_UNSIGNED || item->size > 8 ||
+        item->size > w->end - w->in) {
+        return true;
+    }
+    w->next_is_nonzero = plg_load_integer(w->in, item->size, false) != 0;
+    w->templates = w->next_is_nonzero ? w->templates : NULL; /* it would not fit other shapes */
+    return w->next_is_nonzero;
+}
+
 static char *put_list(struct plg_walk *w, char *start, const struct plg_node *node,
                       struct plg_slice name, struct items items)
 {
@@ -177,7 +189,8 @@ static char *put_list(struct plg_walk *w, char *start, const struct plg_node *no
         out = plg_put_i64(plg_put(out, quoted ? "\"<count " : "<count:"), items.count);
         return whole_or_nothing(w, start, plg_put(out, quoted ? ">\"" : ">"));
     }
-    if (node->encoding == PLG_SHAPE && plain && w->style != PLG_STYLE_JSON) {
+    if (node->encoding == PLG_SHAPE && plain && w->style != PLG_STYLE_JSON &&
+        can_join_with_x(w, item, items)) {
         out = items.count ? put_joined(w, out, item, items, 'x') : plg_put(out, "scalar");
         return whole_or_nothing(w, start, out);
     }

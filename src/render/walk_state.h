@@ -25,8 +25,9 @@ struct plg_walk {
     const char *limit;
     struct plg_templates *templates; /* set while the walk is noted for one */
     enum plg_style style;
-    bool stopped;   /* the record or the room ran out; what was written is whole fields */
-    bool shortened; /* a string lost its end */
+    bool stopped;         /* the record or the room ran out; what was written is whole fields */
+    bool shortened;       /* a string lost its end */
+    bool next_is_nonzero; /* the text so far relies on that, so a template has to check it */
     unsigned nesting;
     unsigned budget;   /* bounds the work on a layout whose nodes write nothing */
     size_t key_length; /* logfmt: the names of the enclosing values, each with its dot */

@@ -87,6 +87,33 @@ char *plg_put_escaped(char *out, const char *limit, struct plg_slice text)
     return out;
 }
 
+static bool looks_like_address(struct plg_slice text)
+{
+    if (text.length < 3 || text.length > 18 || memcmp(text.text, "0x", 2) != 0) {
+        return false;
+    }
+    size_t at = 2;
+    while (at < text.length &&
+           (plg_is_digit(text.text[at]) || (text.text[at] >= 'a' && text.text[at] <= 'f'))) {
+        at++;
+    }
+    return at == text.length && text.text[2] != '0';
+}
+
+/* As 1+2i and nan-infi do. */
+static bool looks_complex(struct plg_slice text)
+{
+    if (text.length < 4 || text.text[text.length - 1] != 'i') {
+        return false;
+    }
+    size_t at = 0;
+    bool has_sign = false;
+    for (; at < text.length && text.text[at] && strchr("0123456789aefin.+-", text.text[at]); at++) {
+        has_sign |= at > 0 && (text.text[at] == '+' || text.text[at] == '-');
+    }
+    return at == text.length && has_sign;
+}
+
 /* Text stays text: bare, it must not pass for a number, a shape, an address or a list. */
 static bool passes_for_another_type(struct plg_slice text)
 {
@@ -98,7 +125,7 @@ static bool passes_for_another_type(struct plg_slice text)
         }
         return at == text.length;
     }
-    return first == '[' || first == '{' || plg_is_value_word(text);
+    return first == '[' || first == '{' || plg_is_value_word(text) || looks_complex(text);
 }
 
 static bool needs_quotes(struct plg_slice text)
@@ -108,7 +135,8 @@ static bool needs_quotes(struct plg_slice text)
     }
     while (text.length) {
         const size_t length = plg_plain_character(text);
-        if (!length || text.text[0] == ' ' || text.text[0] == '=') {
+        /* Some readers of logfmt take an apostrophe for a quote. */
+        if (!length || text.text[0] == ' ' || text.text[0] == '=' || text.text[0] == '\'') {
             return true;
         }
         text = plg_slice_from(text, length);
@@ -116,17 +144,30 @@ static bool needs_quotes(struct plg_slice text)
     return false;
 }
 
-bool plg_looks_like_address(struct plg_slice text)
+static bool looks_like_remainder(struct plg_slice text)
 {
-    if (text.length < 3 || text.length > 18 || memcmp(text.text, "0x", 2) != 0) {
-        return false;
-    }
-    size_t at = 2;
-    while (at < text.length &&
-           (plg_is_digit(text.text[at]) || (text.text[at] >= 'a' && text.text[at] <= 'f'))) {
+    size_t at = strlen("...+");
+    while (at < text.length && plg_is_digit(text.text[at])) {
         at++;
     }
-    return at == text.length && text.text[2] != '0';
+    return at == text.length && plg_starts_with(text, plg_slice_of("...+"));
+}
+
+bool plg_passes_for_json_value(struct plg_slice text)
+{
+    if (!text.length || text.length > PLG_MARKED_TEXT_MAX) {
+        return false;
+    }
+    const size_t sign = text.text[0] == '-';
+    const struct plg_slice word = plg_slice_from(text, sign);
+    return looks_like_address(text) || looks_complex(text) || looks_like_remainder(text) ||
+           plg_equal(word, plg_slice_of("nan")) || plg_equal(word, plg_slice_of("inf"));
+}
+
+char *plg_put_marked_text(char *out, struct plg_slice text)
+{
+    out = plg_put_hex(plg_put(out, "\"\\u"), (unsigned char)text.text[0], 4);
+    return plg_put(plg_put_slice(out, plg_slice_from(text, 1)), "\"");
 }
 
 char *plg_put_string(char *out, const char *limit, struct plg_slice text, bool quoted)

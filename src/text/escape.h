@@ -19,12 +19,13 @@ char *plg_put_escaped(char *out, const char *limit, struct plg_slice text);
 /* The second writes a whole value: in quotes if `quoted`, or if logfmt would misread it. */
 char *plg_put_string(char *out, const char *limit, struct plg_slice text, bool quoted);
 
-/* Whether it is spelled as the library spells an address: 0x7f10. */
-bool plg_looks_like_address(struct plg_slice text);
-
-/* JSON has only strings for addresses, so text that looks like one starts with this in place of its
- * 0. Other readers of JSON see the same string, and the tool sees that it is text. */
-#define PLG_TEXT_ZERO "\\u0030"
+/* JSON has only strings for addresses, nan, inf, complex numbers and a list's remainder. So text
+ * that passes for one of them is marked, by an escape for its first character: "\u0030x10". Other
+ * readers of JSON get the same string, and the tool sees that it is text. */
+#define PLG_MARKED_TEXT_MAX 100
+bool plg_passes_for_json_value(struct plg_slice text);
+/* Writes such a text with its quotes and its mark, which add 7 bytes. */
+char *plg_put_marked_text(char *out, struct plg_slice text);
 
 /* Whether logfmt has this word for a value that is no text. */
 static inline bool plg_is_value_word(struct plg_slice text)

@@ -68,6 +68,24 @@ static inline bool plg_equal(struct plg_slice a, struct plg_slice b)
     return a.length == b.length && plg_starts_with(a, b);
 }
 
+/* The end of `text` from the first `part` on; empty if there is none. `part` is not empty. */
+static inline struct plg_slice plg_from_first(struct plg_slice text, const char *part)
+{
+    for (const char *at; (at = memchr(text.text, *part, text.length));
+         text = plg_slice_from(text, 1)) {
+        text = plg_slice_from(text, (size_t)(at - text.text));
+        if (plg_starts_with(text, plg_slice_of(part))) {
+            return text;
+        }
+    }
+    return plg_slice_from(text, text.length);
+}
+
+static inline bool plg_contains(struct plg_slice text, const char *part)
+{
+    return plg_from_first(text, part).length > 0;
+}
+
 /* Takes the text before the first `separator`, or all of it, off the front of `rest`. */
 static inline struct plg_slice plg_take_until(struct plg_slice *rest, char separator)
 {

@@ -1,5 +1,13 @@
 /* The paramlog tool: picks a command and runs it. */
-#include "tool/cli.h"
+#include "os/tool.h"
+#include "tool/base/messages.h"
+#include "tool/describe/command.h"
+#include "tool/diff/command.h"
+#include "tool/grep/command.h"
+#include "tool/recover/command.h"
+#include "tool/show/command.h"
+#include "tool/stats/command.h"
+#include "tool/trace/command.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +17,7 @@ struct command {
     const char *name;
     const char *summary;
     const char *example;
-    int (*run)(int argc, char **argv);
+    int (*run)(struct plg_arguments *arguments);
     const char *missing; /* in place of `run`: the package that configure did not find */
 };
 
@@ -60,7 +68,7 @@ static int run_command(int argc, char **argv)
             plg_cli_die("not in this build: install %s, then configure and build paramlog again",
                         c->missing);
         }
-        return c->run(argc, argv);
+        return c->run(&(struct plg_arguments){.words = argv, .count = argc});
     }
     plg_cli_misuse("unknown %s '%s'", argv[0][0] == '-' ? "option" : "command", argv[0]);
 }

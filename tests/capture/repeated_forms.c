@@ -41,11 +41,16 @@ static paramlog_tensor_info make_info(FILE *out, const char *key)
             (paramlog_quantization_info){below(4) ? scales : NULL, (size_t)below(3),
                                          below(2) ? offsets : NULL, (size_t)below(3), below(2)};
     }
-    fprintf(out, " %s.shape=", key);
+
     for (int i = 0; i < info.rank; i++) {
         info.shape[i] = (int64_t)next_random(&seed) >> below(64);
-        fprintf(out, "%s%lld", i ? "x" : "", (long long)info.shape[i]);
     }
+    const bool as_list = info.rank == 2 && info.shape[0] == 0; /* 0x3 is an address */
+    fprintf(out, " %s.shape=%s", key, as_list ? "[" : "");
+    for (int i = 0; i < info.rank; i++) {
+        fprintf(out, "%s%lld", !i ? "" : as_list ? "," : "x", (long long)info.shape[i]);
+    }
+    fputs(as_list ? "]" : "", out);
     fprintf(out, " %s.dtype=%s %s.layout=nhwc", key, info.dtype == PARAMLOG_F32 ? "f32" : "999",
             key);
     expect_quantization(out, key, &info.quantization);

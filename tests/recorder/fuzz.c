@@ -1,5 +1,5 @@
 /* libFuzzer's target for the recorder's reader: any bytes give safe, single lines. */
-#include "tool/recover/recover.h"
+#include "tool/recover/print.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
 /* The recorder inside one process, where the sanitizers can watch it. */
 #include "support/support.h"
-#include "tool/recover/recover.h"
+#include "tool/recover/print.h"
+#include "tool/recover/snapshot.h"
 
 #include <paramlog.h>
 #include <paramlog/lstm.h>

@@ -1,11 +1,24 @@
 /* paramlog describe: the command line, and the types that it selects. */
-#include "tool/describe/describe.h"
+#include "tool/describe/command.h"
 
+#include "os/tool.h"
+#include "tool/base/messages.h"
+#include "tool/base/options.h"
+#include "tool/describe/die.h"
+#include "tool/describe/header.h"
+#include "tool/describe/index.h"
+#include "tool/describe/job.h"
+#include "tool/describe/match.h"
+#include "tool/describe/open.h"
+#include "tool/describe/pool.h"
+#include "tool/describe/reach.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <errno.h>
-#include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char help[] =
     "Usage: paramlog describe [OPTION]... FILE [TYPE]...\n"
@@ -34,7 +47,7 @@ static bool is_named(const struct plg_dwarf_entry *entry, const char *glob)
     if (strncmp(glob, keyword, strlen(keyword)) == 0) {
         glob += strlen(keyword);
     }
-    return name && (strcmp(glob, name) == 0 || fnmatch(glob, name, 0) == 0);
+    return name && (strcmp(glob, name) == 0 || plg_name_matches(glob, name));
 }
 
 /* The name may lack its namespace, or differ in case. */
@@ -42,9 +55,8 @@ static const char *suggestion(const struct plg_job *job, const char *glob)
 {
     for (size_t i = 0; i < job->entries.count; i++) {
         const struct plg_dwarf_entry *entry = job->entries.items[i];
-        const char *name = entry->name && fnmatch(glob, entry->name, FNM_CASEFOLD) == 0
-                               ? plg_entry_name(entry)
-                               : NULL;
+        const char *name =
+            entry->name && plg_name_resembles(glob, entry->name) ? plg_entry_name(entry) : NULL;
         if (name && entry->selected && !is_named(entry, glob)) {
             return plg_pool_text(" (did you mean '%s'?)", name);
         }
@@ -163,10 +175,10 @@ static void add_pattern(struct plg_list *patterns, const char *text, bool counte
 /* A run that fails leaves no half-written header for make to trust. */
 static void write_file(const struct plg_job *job, const char *path)
 {
-    struct stat input;
-    struct stat output;
-    if (stat(job->path, &input) == 0 && stat(path, &output) == 0 && input.st_dev == output.st_dev &&
-        input.st_ino == output.st_ino) {
+    struct plg_file_facts input;
+    struct plg_file_facts output;
+    if (plg_tool_look_up(job->path, &input) && plg_tool_look_up(path, &output) &&
+        plg_is_same_file(&input, &output)) {
         plg_cli_die("the output would overwrite %s: choose another name", job->path);
     }
     FILE *out = fopen(path, "w");
@@ -177,7 +189,7 @@ static void write_file(const struct plg_job *job, const char *path)
     const bool failed = ferror(out);
     if (fclose(out) != 0 || failed) {
         const char *cause = strerror(errno);
-        if (lstat(path, &output) == 0 && S_ISREG(output.st_mode)) {
+        if (!plg_tool_is_link(path) && plg_tool_look_up(path, &output) && output.regular) {
             remove(path);
         }
         plg_cli_die("cannot write %s: %s", path, cause);
@@ -190,43 +202,42 @@ struct request {
     const char *output;
 };
 
-static struct request parse_options(int argc, char **argv)
+static struct request parse_options(struct plg_arguments *arguments)
 {
     enum { FOLLOW = PLG_LONG_ONLY, SKIP, SOURCE };
-    static const struct option options[] = {
-        {"functions", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
-        {"follow", required_argument, NULL, FOLLOW}, {"skip", required_argument, NULL, SKIP},
-        {"source", required_argument, NULL, SOURCE}, {0}};
+    static const struct plg_option options[] = {{"functions", true, 'f'}, {"output", true, 'o'},
+                                                {"follow", true, FOLLOW}, {"skip", true, SKIP},
+                                                {"source", true, SOURCE}, {0}};
     struct request request = {0};
-    for (int option; (option = plg_cli_option(argc, argv, options, help)) != -1;) {
+    for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         if (option == 'f') {
-            plg_list_add(&request.functions, optarg);
+            plg_list_add(&request.functions, arguments->value);
         } else if (option == 'o') {
-            request.output = optarg;
+            request.output = arguments->value;
         } else if (option == SOURCE) {
-            request.job.source = optarg;
+            request.job.source = arguments->value;
         } else {
-            add_pattern(option == FOLLOW ? &request.job.follow : &request.job.skip, optarg,
-                        option == FOLLOW);
+            add_pattern(option == FOLLOW ? &request.job.follow : &request.job.skip,
+                        arguments->value, option == FOLLOW);
         }
     }
-    if (optind == argc) {
+    if (arguments->count == 0) {
         plg_cli_misuse("give a file that was compiled with -g");
     }
-    request.job.path = argv[optind++];
-    if (optind == argc && request.functions.count == 0) {
+    request.job.path = arguments->words[0];
+    if (arguments->count == 1 && request.functions.count == 0) {
         plg_cli_misuse("name a type, or give --functions");
     }
     return request;
 }
 
-int plg_describe_main(int argc, char **argv)
+int plg_describe_main(struct plg_arguments *arguments)
 {
-    struct request request = parse_options(argc, argv);
+    struct request request = parse_options(arguments);
     struct plg_job *job = &request.job;
     plg_debug_open(job);
-    for (int i = optind; i < argc; i++) {
-        select_types(job, argv[i]);
+    for (int i = 1; i < arguments->count; i++) {
+        select_types(job, arguments->words[i]);
     }
     for (size_t i = 0; i < request.functions.count; i++) {
         select_functions(job, request.functions.items[i]);

@@ -1,8 +1,13 @@
 /* Questions about one debugging information entry (DIE). */
-#include "tool/describe/describe.h"
+#include "tool/describe/die.h"
+
+#include "tool/base/messages.h"
+#include "tool/describe/job.h"
+#include "tool/describe/match.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <string.h>
 
 void plg_die_damaged(void)
@@ -70,24 +75,6 @@ int plg_die_to_type(Dwarf_Die *die)
         }
     }
     plg_die_damaged();
-}
-
-bool plg_die_to_elements(const struct plg_job *job, Dwarf_Die *die)
-{
-    const struct plg_dwarf_entry *entry = plg_index_find(job, die);
-    if (!entry || !entry->name || !plg_entry_in_std(entry) ||
-        (fnmatch("vector<*", entry->name, 0) && fnmatch("array<*", entry->name, 0) &&
-         fnmatch("optional<*", entry->name, 0))) {
-        return false;
-    }
-    Dwarf_Die child;
-    for (bool more = plg_die_child(die, &child); more; more = plg_die_next(&child)) {
-        if (dwarf_tag(&child) == DW_TAG_template_type_parameter) {
-            *die = child;
-            return true;
-        }
-    }
-    return false;
 }
 
 Dwarf_Word plg_die_number(Dwarf_Die *die, unsigned attribute, Dwarf_Word otherwise)
@@ -164,7 +151,7 @@ bool plg_die_is_internal(Dwarf_Die *die, const char *name)
     }
     const char *file = plg_die_file(die);
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        if (fnmatch(places[i], file, 0) == 0) {
+        if (plg_name_matches(places[i], file)) {
             return true;
         }
     }

@@ -1,7 +1,16 @@
 /* Lists a type's fields or enumerators. Debug information does not tell whether a pointer is valid,
  * or how many objects it points to, so none is followed unless the user says so. */
-#include "tool/describe/describe.h"
+#include "tool/describe/fields.h"
 
+#include "tool/base/messages.h"
+#include "tool/describe/die.h"
+#include "tool/describe/index.h"
+#include "tool/describe/job.h"
+#include "tool/describe/match.h"
+#include "tool/describe/pool.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <string.h>
 
 /* An array of pointers takes a field for each, and lists stop at this length too. */
@@ -195,7 +204,7 @@ static void add_items(struct plg_list *items, const char *name, const struct fie
 }
 
 /* Returns whether logging the member may read through a pointer. */
-static bool add_member(struct plg_job *job, struct plg_description *type,
+static bool add_member(struct plg_job *job, plg_reacher *reach, struct plg_description *type,
                        const struct plg_list *members, const struct member *member)
 {
     const struct field_type kind = classify(job, member->die);
@@ -208,7 +217,7 @@ static bool add_member(struct plg_job *job, struct plg_description *type,
         .address = (kind.pointer && !follow) || kind.reference,
     };
     Dwarf_Die die = member->die;
-    const bool inner = plg_die_follow(&die, DW_AT_type) && plg_reach(job, die, route);
+    const bool inner = plg_die_follow(&die, DW_AT_type) && reach(job, die, route);
     const bool follows = follow || (inner && !kind.pointer);
     if (!obstacle && follows && member->in_union) {
         obstacle = "in a union, and its own description may follow a pointer";
@@ -221,7 +230,7 @@ static bool add_member(struct plg_job *job, struct plg_description *type,
     return follows;
 }
 
-void plg_list_fields(struct plg_job *job, struct plg_description *type)
+void plg_list_fields(struct plg_job *job, struct plg_description *type, plg_reacher *reach)
 {
     struct plg_list members = {0};
     Dwarf_Die die = type->entry->die;
@@ -238,7 +247,7 @@ void plg_list_fields(struct plg_job *job, struct plg_description *type)
         } else if (member->inherited && other_named(&members, member->name, member)) {
             note(type, member->name, "inherited, and another member has its name");
         } else {
-            follows |= add_member(job, type, &members, member);
+            follows |= add_member(job, reach, type, &members, member);
         }
     }
     type->follows = follows || type->items.count == 0;

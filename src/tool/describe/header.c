@@ -1,6 +1,13 @@
 /* Writes descriptions as a header. It holds no path or date, so that builds are reproducible. */
-#include "tool/describe/describe.h"
+#include "tool/describe/header.h"
 
+#include "tool/describe/die.h"
+#include "tool/describe/job.h"
+#include "tool/describe/pool.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { COLUMNS = 100 };

@@ -1,8 +1,14 @@
 /* The types and functions of a file, with their scopes, which a DIE alone does not tell. */
-#include "tool/describe/describe.h"
+#include "tool/describe/index.h"
 
-#include <fnmatch.h>
-#include <stdint.h>
+#include "tool/base/memory.h"
+#include "tool/describe/die.h"
+#include "tool/describe/job.h"
+#include "tool/describe/match.h"
+#include "tool/describe/pool.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,8 +77,8 @@ void plg_index_unit(struct plg_job *job, Dwarf_Die *unit)
     const char *source = dwarf_diename(unit);
     traits.marks_access = producer && strncmp(producer, "GNU", 3) == 0;
     traits.selected =
-        !job->source || (source && (fnmatch(job->source, source, 0) == 0 ||
-                                    fnmatch(plg_pool_text("*/%s", job->source), source, 0) == 0));
+        !job->source || (source && (plg_name_matches(job->source, source) ||
+                                    plg_name_matches(plg_pool_text("*/%s", job->source), source)));
     index_children(job, &traits, unit, NULL, 0);
 }
 
@@ -215,4 +221,22 @@ const struct plg_dwarf_entry *plg_index_definition(const struct plg_job *job,
         }
     }
     return NULL;
+}
+
+bool plg_die_to_elements(const struct plg_job *job, Dwarf_Die *die)
+{
+    const struct plg_dwarf_entry *entry = plg_index_find(job, die);
+    if (!entry || !entry->name || !plg_entry_in_std(entry) ||
+        (!plg_name_matches("vector<*", entry->name) && !plg_name_matches("array<*", entry->name) &&
+         !plg_name_matches("optional<*", entry->name))) {
+        return false;
+    }
+    Dwarf_Die child;
+    for (bool more = plg_die_child(die, &child); more; more = plg_die_next(&child)) {
+        if (dwarf_tag(&child) == DW_TAG_template_type_parameter) {
+            *die = child;
+            return true;
+        }
+    }
+    return false;
 }

@@ -1,13 +1,18 @@
 /* Finds the units of debug information in a file. libdwfl applies an object file's relocations,
  * opens each member of an archive, and finds separate debug files. */
-#include "tool/describe/describe.h"
+#include "tool/describe/open.h"
 
+#include "os/tool.h"
+#include "tool/base/messages.h"
+#include "tool/describe/die.h"
+#include "tool/describe/index.h"
+#include "tool/describe/job.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <elfutils/libdwfl.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static Dwfl *session;
 
@@ -22,12 +27,14 @@ static bool is_cut_short(Elf *elf)
 /* libdwfl's own errors do not tell these cases apart. */
 static void check_file(const char *path)
 {
-    struct stat status;
-    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0 || fstat(file, &status) != 0) {
+    struct plg_file_facts facts = {0};
+    /* Opening a pipe would wait for its writer. */
+    const bool found = plg_tool_look_up(path, &facts);
+    const int file = found && facts.regular ? plg_tool_open_input(path) : -1;
+    if (!found || (facts.regular && file < 0)) {
         plg_cli_die("cannot open %s: %s", path, strerror(errno));
     }
-    if (!S_ISREG(status.st_mode)) {
+    if (!facts.regular) {
         plg_cli_die("%s is not a regular file: give an object file, a library or a program", path);
     }
     elf_version(EV_CURRENT);
@@ -35,7 +42,7 @@ static void check_file(const char *path)
     const Elf_Kind kind = elf_kind(elf);
     const bool damaged = !elf || (kind == ELF_K_ELF && is_cut_short(elf));
     elf_end(elf);
-    close(file);
+    plg_tool_close_input(file);
     if (damaged) {
         plg_cli_die("%s is cut short or damaged: build or copy it again", path);
     }

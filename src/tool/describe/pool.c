@@ -1,7 +1,10 @@
 /* Memory that lasts as long as the command. */
-#include "tool/describe/describe.h"
+#include "tool/describe/pool.h"
+
+#include "tool/base/memory.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,35 +1,24 @@
 /* Walks from a type to the structs and enums behind it, and decides which get a description. */
-#include "tool/describe/describe.h"
+#include "tool/describe/reach.h"
 
-#include <fnmatch.h>
+#include "tool/base/messages.h"
+#include "tool/describe/die.h"
+#include "tool/describe/fields.h"
+#include "tool/describe/index.h"
+#include "tool/describe/job.h"
+#include "tool/describe/match.h"
+#include "tool/describe/pool.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <string.h>
-
-static bool matches(const char *glob, const char *type, const char *field)
-{
-    return type && fnmatch(glob, field ? plg_pool_text("%s.%s", type, field) : type, 0) == 0;
-}
-
-struct plg_pattern *plg_match(const struct plg_list *patterns, const struct plg_description *type,
-                              const char *field)
-{
-    const struct plg_dwarf_entry *alias = type->entry->alias;
-    for (size_t i = patterns->count; i-- > 0;) {
-        struct plg_pattern *pattern = patterns->items[i];
-        if (matches(pattern->glob, type->label, field) ||
-            matches(pattern->glob, type->spelling, field) ||
-            (alias && matches(pattern->glob, plg_entry_name(alias), field))) {
-            return pattern;
-        }
-    }
-    return NULL;
-}
 
 static bool is_in_source_file(const struct plg_dwarf_entry *entry)
 {
     static const char *const endings[] = {"*.[cC]", "*.cc", "*.cpp", "*.cxx"};
     Dwarf_Die die = entry->die;
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        if (fnmatch(endings[i], plg_die_file(&die), 0) == 0) {
+        if (plg_name_matches(endings[i], plg_die_file(&die))) {
             return true;
         }
     }
@@ -164,7 +153,7 @@ static bool describe_type(struct plg_job *job, Dwarf_Die *die, const struct plg_
     if (is_enum) {
         plg_list_enumerators(type);
     } else {
-        plg_list_fields(job, type);
+        plg_list_fields(job, type, plg_reach);
     }
     if (type->items.count > 0) {
         plg_list_add(&job->ready, type);

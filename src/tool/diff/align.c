@@ -1,13 +1,18 @@
 /* Pairs the lines of two sequences in order. Stretches that occur once in each are anchors, which
  * bridge gaps of any length. Between anchors, the best alignment is found in a sliding window. So
  * the time per line has a bound, however much the sequences differ. */
-#include "tool/diff/diff.h"
+#include "tool/diff/align.h"
+
+#include "tool/base/ids.h"
+#include "tool/base/memory.h"
+#include "tool/diff/runs.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { WINDOW = 48, STRETCH = 3, DETOUR_PER_ANCHOR = 16 };
 /* A gap costs only enough to prefer the nearer of two equal matches. */
-enum { SCORE_EXACT = 1000, SCORE_OUTLINE = 900, SCORE_KIND = 400, GAP_COST = 2 };
+enum { SCORE_EXACT = 1000, SCORE_OUTLINE = 900, SCORE_OPERATION = 400, GAP_COST = 2 };
 
 struct range {
     struct plg_sequence sides[PLG_SIDES];
@@ -22,10 +27,10 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static const struct plg_diff_form *form_in(const struct plg_diff *diff, const struct range *range,
-                                           int side, size_t at)
+static const struct plg_diff_signature *signature_in(const struct plg_diff *diff,
+                                                     const struct range *range, int side, size_t at)
 {
-    return plg_form_at(diff, side, range->sides[side].items[at]);
+    return plg_signature_at(diff, side, range->sides[side].items[at]);
 }
 
 static void skip(struct range *range, int side, size_t count)
@@ -47,7 +52,8 @@ static void pair_heads(struct plg_diff *diff, struct range *range)
 static bool pair_common_start(struct plg_diff *diff, struct range *range)
 {
     while (range->sides[PLG_GOOD].count && range->sides[PLG_BAD].count) {
-        if (form_in(diff, range, PLG_GOOD, 0)->exact != form_in(diff, range, PLG_BAD, 0)->exact) {
+        if (signature_in(diff, range, PLG_GOOD, 0)->exact !=
+            signature_in(diff, range, PLG_BAD, 0)->exact) {
             return true;
         }
         pair_heads(diff, range);
@@ -58,18 +64,19 @@ static bool pair_common_start(struct plg_diff *diff, struct range *range)
 /* The lines in view, and the best score from each pair of places to the window's edge. */
 struct window {
     size_t size[PLG_SIDES];
-    struct plg_diff_form forms[PLG_SIDES][2 * WINDOW];
+    struct plg_diff_signature signatures[PLG_SIDES][2 * WINDOW];
     int best[2 * WINDOW + 1][2 * WINDOW + 1];
 };
 
 static int score_if_paired(const struct window *w, size_t i, size_t j)
 {
-    const struct plg_diff_form *good = &w->forms[PLG_GOOD][i], *bad = &w->forms[PLG_BAD][j];
-    return good->kind != bad->kind
+    const struct plg_diff_signature *good = &w->signatures[PLG_GOOD][i],
+                                    *bad = &w->signatures[PLG_BAD][j];
+    return good->operation != bad->operation
                ? INT32_MIN
                : w->best[i + 1][j + 1] + (good->exact == bad->exact       ? SCORE_EXACT
                                           : good->outline == bad->outline ? SCORE_OUTLINE
-                                                                          : SCORE_KIND);
+                                                                          : SCORE_OPERATION);
 }
 
 static void score_window(const struct plg_diff *diff, const struct range *range, struct window *w)
@@ -80,7 +87,7 @@ static void score_window(const struct plg_diff *diff, const struct range *range,
         const size_t surplus = count - least(count, range->sides[!side].count);
         w->size[side] = least(count, WINDOW + least(surplus, WINDOW));
         for (size_t i = 0; i < w->size[side]; i++) {
-            w->forms[side][i] = *form_in(diff, range, side, i);
+            w->signatures[side][i] = *signature_in(diff, range, side, i);
         }
     }
     const size_t rows = w->size[PLG_GOOD], columns = w->size[PLG_BAD];
@@ -138,8 +145,9 @@ static struct anchor *find_unique(const struct plg_diff *diff, const struct rang
         for (uint32_t at = 0; at + STRETCH <= range->sides[side].count; at++) {
             uint64_t hash = 0;
             for (size_t i = 0; i < STRETCH; i++) {
-                const struct plg_diff_form *form = form_in(diff, range, side, at + i);
-                hash = plg_hash_more(hash, exact ? form->exact : form->outline);
+                const struct plg_diff_signature *signature =
+                    signature_in(diff, range, side, at + i);
+                hash = plg_hash_more(hash, exact ? signature->exact : signature->outline);
             }
             uint32_t *seen = &found[plg_id_of(&ids, hash, NULL)].at[side];
             *seen = *seen == PLG_NO_ID ? at : repeated;
@@ -241,7 +249,7 @@ void plg_align(struct plg_diff *diff, struct plg_sequence good, struct plg_seque
         size_t kept = 0;
         for (size_t i = 0; i < lines->count; i++) {
             if (lines->items[i] != PLG_NO_ID &&
-                diff->kinds[form_in(diff, &range, side, i)->kind].in_run[!side]) {
+                diff->operations[signature_in(diff, &range, side, i)->operation].in_run[!side]) {
                 lines->items[kept++] = lines->items[i];
             }
         }

@@ -1,8 +1,16 @@
-/* Draws each tensor's error as a bar, in the order in which the tensors first appear. */
-#include "tool/diff/diff.h"
+#include "tool/diff/chart.h"
+
+#include "tool/base/buffer.h"
+#include "tool/base/ids.h"
+#include "tool/base/memory.h"
+#include "tool/diff/compare.h"
+#include "tool/diff/dumps.h"
+#include "tool/diff/paint.h"
+#include "tool/diff/runs.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* The bar spans the errors from 1e-8, below a float's precision, to 1. */
@@ -18,8 +26,9 @@ struct plg_chart_row {
 void plg_add_to_chart(struct plg_diff *diff, struct plg_chart *chart, uint32_t bad,
                       const struct plg_comparison *comparison)
 {
-    const uint32_t name = plg_name_id(diff, plg_tensor_name(&comparison->forms[PLG_BAD]));
-    const uint32_t function = diff->kinds[plg_form_at(diff, PLG_BAD, bad)->kind].function;
+    const uint32_t name = plg_name_id(diff, plg_tensor_name(&comparison->signatures[PLG_BAD]));
+    const uint32_t function =
+        diff->operations[plg_signature_at(diff, PLG_BAD, bad)->operation].function;
     bool fresh;
     const uint32_t id = plg_id_of(&chart->ids, plg_hash_more(function, name), &fresh);
     if (fresh) {
@@ -70,7 +79,7 @@ static void print_bar(const struct plg_diff *diff, const struct plg_chart_row *r
 
 static int width_of(int least, const char *name)
 {
-    const int width = (int)strnlen(name, MAX_NAME_WIDTH);
+    const int width = plg_column_width(name, MAX_NAME_WIDTH);
     return width > least ? width : least;
 }
 

@@ -1,11 +1,19 @@
 /* paramlog diff: finds where two runs part. */
-#include "tool/cli.h"
-#include "tool/diff/diff.h"
+#include "tool/diff/command.h"
+
+#include "os/tool.h"
+#include "tool/base/ids.h"
+#include "tool/base/messages.h"
+#include "tool/base/options.h"
+#include "tool/diff/pool.h"
+#include "tool/diff/print.h"
+#include "tool/diff/report.h"
+#include "tool/diff/runs.h"
+#include "tool/diff/threads.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <string.h>
 
 static const char help[] =
     "Usage: paramlog diff [OPTION]... GOOD BAD\n"
@@ -27,14 +35,14 @@ static const char help[] =
 
 enum { GOOD_DUMPS = PLG_LONG_ONLY, BAD_DUMPS };
 
-static const struct option options[] = {{"atol", required_argument, NULL, 'a'},
-                                        {"rtol", required_argument, NULL, 'r'},
-                                        {"ignore", required_argument, NULL, 'i'},
-                                        {"max-count", required_argument, NULL, 'm'},
-                                        {"quiet", no_argument, NULL, 'q'},
-                                        {"good-dumps", required_argument, NULL, GOOD_DUMPS},
-                                        {"bad-dumps", required_argument, NULL, BAD_DUMPS},
-                                        {0}};
+static const struct plg_option options[] = {{"atol", true, 'a'},
+                                            {"rtol", true, 'r'},
+                                            {"ignore", true, 'i'},
+                                            {"max-count", true, 'm'},
+                                            {"quiet", false, 'q'},
+                                            {"good-dumps", true, GOOD_DUMPS},
+                                            {"bad-dumps", true, BAD_DUMPS},
+                                            {0}};
 
 static double parse_tolerance(const char *text)
 {
@@ -48,56 +56,57 @@ static double parse_tolerance(const char *text)
 
 static const char *parse_directory(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    struct plg_file_facts facts;
+    if (!plg_tool_look_up(path, &facts) || !facts.directory) {
         plg_cli_die("%s is no directory", path);
     }
     return path;
 }
 
-int plg_diff_main(int argc, char **argv)
+int plg_diff_main(struct plg_arguments *arguments)
 {
     struct plg_diff diff = {0};
     size_t shown = 1;
     bool quiet = false;
-    for (int option; (option = plg_cli_option(argc, argv, options, help)) != -1;) {
+    for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         switch (option) {
         case 'a':
-            diff.tolerance.absolute = parse_tolerance(optarg);
+            diff.tolerance.absolute = parse_tolerance(arguments->value);
             break;
         case 'r':
-            diff.tolerance.relative = parse_tolerance(optarg);
+            diff.tolerance.relative = parse_tolerance(arguments->value);
             break;
         case 'i':
-            plg_ignore(&diff.ignored, optarg);
+            plg_parse_key_patterns(&diff.ignored, "ignore", arguments->value);
             break;
         case 'm':
-            shown = plg_parse_max_count(optarg);
+            shown = plg_parse_max_count(arguments->value);
             break;
         case 'q':
             quiet = true;
             break;
         default:
-            diff.runs[option == GOOD_DUMPS ? PLG_GOOD : PLG_BAD].dumps = parse_directory(optarg);
+            diff.runs[option == GOOD_DUMPS ? PLG_GOOD : PLG_BAD].dumps =
+                parse_directory(arguments->value);
         }
     }
-    if (argc - optind != PLG_SIDES) {
+    if (arguments->count != PLG_SIDES) {
         plg_cli_misuse("it takes two logs, the good run's and then the bad run's");
     }
-    if (!strcmp(argv[optind], "-") && !strcmp(argv[optind + 1], "-")) {
+    if (!strcmp(arguments->words[0], "-") && !strcmp(arguments->words[1], "-")) {
         plg_cli_misuse("only one log can be standard input");
     }
     bool loaded = true;
     for (int side = 0; side < PLG_SIDES && loaded; side++) {
-        struct plg_run *run = &diff.runs[side];
-        run->path = argv[optind + side];
+        struct plg_diff_run *run = &diff.runs[side];
+        run->path = arguments->words[side];
         run->name = plg_printable(strcmp(run->path, "-") ? run->path : "(standard input)");
         loaded = plg_load_run(&diff, side);
     }
     int status = PLG_TROUBLE;
     if (loaded) {
-        plg_free_ids(&diff.form_ids);
-        plg_form_teams(&diff);
+        plg_free_ids(&diff.signature_ids);
+        plg_make_teams(&diff);
         plg_pair_lines(&diff);
         status = plg_report_runs(&diff, shown, quiet);
     }

@@ -1,20 +1,26 @@
-/* Finds the files that two lines name, and compares their elements in constant memory. */
+#include "tool/diff/dumps.h"
+
+#include "os/tool.h"
 #include "tensor/xxh3.h"
-#include "tool/cli.h"
-#include "tool/diff/diff.h"
+#include "text/slice.h"
+#include "tool/base/memory.h"
+#include "tool/diff/runs.h"
+#include "tool/diff/tolerance.h"
+#include "tool/reader/npy.h"
+#include "tool/reader/value.h"
 
 #include <errno.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <string.h>
 
 struct source {
     char *path;
     FILE *file;
-    struct stat status;
+    struct plg_file_facts facts;
     struct plg_npy npy;
     struct plg_xxh3 hasher;
     uint64_t hash;
@@ -26,7 +32,8 @@ static char *find_under(struct plg_slice directory, const char *path)
     for (const char *end = path; end; end = strchr(end + 1, '/')) {
         char *candidate =
             plg_cli_format("%.*s/%s", (int)directory.length, directory.text, end + (*end == '/'));
-        if (access(candidate, F_OK) == 0) {
+        struct plg_file_facts facts;
+        if (plg_tool_look_up(candidate, &facts)) {
             return candidate;
         }
         free(candidate);
@@ -35,7 +42,7 @@ static char *find_under(struct plg_slice directory, const char *path)
 }
 
 /* A file near the log comes before the logged path, which a later run may have used again. */
-static char *find_dump(const struct plg_run *run, const char *value)
+static char *find_dump(const struct plg_diff_run *run, const char *value)
 {
     char *room = plg_cli_format("%s", value);
     const struct plg_slice text = plg_text_of(plg_slice_of(value), room);
@@ -57,10 +64,10 @@ static char *find_dump(const struct plg_run *run, const char *value)
 
 static const char *open_source(struct source *source)
 {
-    if (stat(source->path, &source->status) != 0) {
+    if (!plg_tool_look_up(source->path, &source->facts)) {
         return strerror(errno);
     }
-    if (!S_ISREG(source->status.st_mode)) {
+    if (!source->facts.regular) {
         return "it is no .npy file";
     }
     source->file = fopen(source->path, "rb");
@@ -84,9 +91,10 @@ static double error_at(const struct plg_npy *good, const struct plg_npy *bad, si
 {
     const double a = good->values[i], b = bad->values[i];
     /* Integers may have more digits than a double. */
-    if (good->kind != 'f' && good->kind == bad->kind) {
+    if (good->type_letter != 'f' && good->type_letter == bad->type_letter) {
         const uint64_t x = good->codes[i], y = bad->codes[i];
-        return (double)((good->kind == 'i' ? (int64_t)x > (int64_t)y : x > y) ? x - y : y - x);
+        return (double)((good->type_letter == 'i' ? (int64_t)x > (int64_t)y : x > y) ? x - y
+                                                                                     : y - x);
     }
     return a == b || (isnan(a) && isnan(b)) ? 0
            : isfinite(a) && isfinite(b)     ? fabs(a - b)
@@ -134,10 +142,10 @@ static void describe_worst(const struct source *sources, const struct element *w
         const struct plg_npy *npy = &sources[side].npy;
         char *text = error->values[side];
         const size_t room = sizeof error->values[side];
-        if (npy->kind == 'f') {
+        if (npy->type_letter == 'f') {
             snprintf(text, room, "%.*g", npy->item_size == 8 ? DBL_DECIMAL_DIG : FLT_DECIMAL_DIG,
                      worst->values[side]);
-        } else if (npy->kind == 'i') {
+        } else if (npy->type_letter == 'i') {
             snprintf(text, room, "%" PRId64, (int64_t)worst->codes[side]);
         } else {
             snprintf(text, room, "%" PRIu64, worst->codes[side]);
@@ -165,7 +173,7 @@ static char *compare_sources(struct plg_tolerance tolerance, struct source *sour
         return problem;
     }
     const struct source *good = &sources[PLG_GOOD], *bad = &sources[PLG_BAD];
-    if (good->status.st_dev == bad->status.st_dev && good->status.st_ino == bad->status.st_ino) {
+    if (plg_is_same_file(&good->facts, &bad->facts)) {
         return plg_cli_format("both runs name the same file, %s; give each run its own dump_dir",
                               good->path);
     }
@@ -180,14 +188,14 @@ static char *compare_sources(struct plg_tolerance tolerance, struct source *sour
         }
         compare_piece(tolerance, &good->npy, &bad->npy, error, &worst);
     } while (good->npy.left);
-    error->same_bytes = good->hash == bad->hash && good->npy.kind == bad->npy.kind;
+    error->same_bytes = good->hash == bad->hash && good->npy.type_letter == bad->npy.type_letter;
     if (error->beyond) {
         describe_worst(sources, &worst, error);
     }
     return NULL;
 }
 
-char *plg_compare_dumps(const struct plg_diff *diff, const struct plg_dump dumps[PLG_SIDES],
+char *plg_compare_dumps(const struct plg_diff *diff, const struct plg_logged_dump dumps[PLG_SIDES],
                         struct plg_error *error)
 {
     struct source *sources = plg_filled(PLG_SIDES, sizeof *sources, 0);

@@ -1,15 +1,21 @@
 /* Pairs the lines of each team, after taking out the work that moves between teams.
  *
- * A task is a line, or a scope with all in it, of a kind that some thread runs at its top level. A
- * team that has lost or gained a task is part of a pool, and the order of its tasks means nothing.
- * Everywhere else, order counts. */
-#include "tool/diff/diff.h"
+ * A task is a line, or a scope with all in it, of an operation that some thread runs at its top
+ * level. A team that has lost or gained a task is part of a pool, and the order of its tasks means
+ * nothing. Everywhere else, order counts. */
+#include "tool/diff/pool.h"
+
+#include "tool/base/ids.h"
+#include "tool/base/memory.h"
+#include "tool/diff/align.h"
+#include "tool/diff/runs.h"
+#include "tool/diff/threads.h"
 
 #include <stdlib.h>
 
 enum likeness { SAME_LINES, SAME_OUTLINES, SAME_ENTRY, LIKENESSES };
 
-struct kind_use {
+struct operation_use {
     uint32_t team; /* plus 1 */
     bool shared, at_top;
     bool partial; /* somewhere it is not a scope around all that a thread did */
@@ -28,7 +34,8 @@ struct pool {
 };
 
 /* How many lines, from `start`, are that line or in its scope. */
-static uint32_t extent_of(const struct plg_run *run, const struct plg_sequence *lines, size_t start)
+static uint32_t extent_of(const struct plg_diff_run *run, const struct plg_sequence *lines,
+                          size_t start)
 {
     size_t end = start + 1;
     while (end < lines->count && run->lines[lines->items[end]].scope != PLG_NO_ID &&
@@ -39,19 +46,19 @@ static uint32_t extent_of(const struct plg_run *run, const struct plg_sequence *
 }
 
 static void survey_thread(const struct plg_diff *diff, int side,
-                          const struct plg_diff_thread *thread, struct kind_use *uses)
+                          const struct plg_diff_thread *thread, struct operation_use *uses)
 {
-    const struct plg_run *run = &diff->runs[side];
+    const struct plg_diff_run *run = &diff->runs[side];
     const struct plg_sequence *lines = &thread->lines;
     const bool wrapped = lines->count > 1 && extent_of(run, lines, 0) == lines->count;
     for (size_t i = 0; i < lines->count; i++) {
-        const uint32_t kind = plg_form_at(diff, side, lines->items[i])->kind;
+        const uint32_t operation = plg_signature_at(diff, side, lines->items[i])->operation;
         const uint32_t scope = run->lines[lines->items[i]].scope;
-        struct kind_use *use = &uses[kind];
+        struct operation_use *use = &uses[operation];
         use->shared |= use->team && use->team != thread->team + 1;
         use->team = thread->team + 1;
         use->partial |= i > 0 || !wrapped;
-        use->at_top |= !diff->kinds[kind].exits &&
+        use->at_top |= !diff->operations[operation].exits &&
                        (scope == PLG_NO_ID || (wrapped && scope == lines->items[0]));
     }
 }
@@ -65,16 +72,17 @@ static int order_tasks(const void *left, const void *right)
 /* The number of lines in the task that begins at `start`, or 0. A scope that only one team runs is
  * no task if it holds tasks that others run too: that is a caller who helps its pool. */
 static uint32_t task_length(const struct plg_diff *diff, int side, const struct plg_sequence *lines,
-                            size_t start, const struct kind_use *uses)
+                            size_t start, const struct operation_use *uses)
 {
-    const struct kind_use *use = &uses[plg_form_at(diff, side, lines->items[start])->kind];
+    const struct operation_use *use =
+        &uses[plg_signature_at(diff, side, lines->items[start])->operation];
     if (!use->at_top || !use->partial) {
         return 0;
     }
     const uint32_t count = extent_of(&diff->runs[side], lines, start);
     for (size_t i = 1; !use->shared && i < count; i++) {
-        const struct kind_use *inner =
-            &uses[plg_form_at(diff, side, lines->items[start + i])->kind];
+        const struct operation_use *inner =
+            &uses[plg_signature_at(diff, side, lines->items[start + i])->operation];
         if (inner->shared && inner->at_top) {
             return 0;
         }
@@ -82,10 +90,10 @@ static uint32_t task_length(const struct plg_diff *diff, int side, const struct 
     return count;
 }
 
-static void list_tasks(const struct plg_diff *diff, int side, const struct kind_use *uses,
+static void list_tasks(const struct plg_diff *diff, int side, const struct operation_use *uses,
                        struct pool *pool)
 {
-    const struct plg_run *run = &diff->runs[side];
+    const struct plg_diff_run *run = &diff->runs[side];
     for (uint32_t t = 0; t < run->thread_count; t++) {
         const struct plg_diff_thread *thread = &run->threads[t];
         for (size_t i = 0, count; i < thread->lines.count; i += count ? count : 1) {
@@ -110,8 +118,10 @@ static void pair_tasks(const struct plg_diff *diff, struct pool *pool, enum like
             const struct task *task = &pool->tasks[side][t];
             uint64_t key = within_teams ? task->team : 0;
             for (uint32_t i = 0; i < (likeness == SAME_ENTRY ? 1 : task->count); i++) {
-                const struct plg_diff_form *form = plg_form_at(diff, side, task->lines[i]);
-                key = plg_hash_more(key, likeness == SAME_LINES ? form->exact : form->outline);
+                const struct plg_diff_signature *signature =
+                    plg_signature_at(diff, side, task->lines[i]);
+                key = plg_hash_more(key,
+                                    likeness == SAME_LINES ? signature->exact : signature->outline);
             }
             pool->keyed[side][t].key = key;
         }
@@ -173,7 +183,7 @@ static void align_pool(struct plg_diff *diff, const struct pool *pool)
 
 static void pair_moved_work(struct plg_diff *diff)
 {
-    struct kind_use *uses = plg_filled(diff->kind_ids.count, sizeof *uses, 0);
+    struct operation_use *uses = plg_filled(diff->operation_ids.count, sizeof *uses, 0);
     struct pool pool = {.has_team = plg_filled(diff->team_count, sizeof(bool), 0)};
     for (int side = 0; side < PLG_SIDES; side++) {
         for (uint32_t t = 0; t < diff->runs[side].thread_count; t++) {
@@ -198,7 +208,7 @@ void plg_pair_lines(struct plg_diff *diff)
     if (diff->team_count > 1) {
         pair_moved_work(diff);
     }
-    const struct plg_run *good = &diff->runs[PLG_GOOD], *bad = &diff->runs[PLG_BAD];
+    const struct plg_diff_run *good = &diff->runs[PLG_GOOD], *bad = &diff->runs[PLG_BAD];
     for (uint32_t t = 0; t < bad->thread_count; t++) {
         const struct plg_diff_thread *thread = &bad->threads[t];
         if (thread->team < good->thread_count) {

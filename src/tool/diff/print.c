@@ -1,9 +1,20 @@
-/* Prints one difference: its places, its scopes and its fields. */
+#include "tool/diff/print.h"
+
+#include "record/keys.h"
 #include "text/escape.h"
-#include "tool/diff/diff.h"
+#include "text/slice.h"
+#include "tool/base/buffer.h"
+#include "tool/base/ids.h"
+#include "tool/base/memory.h"
+#include "tool/diff/compare.h"
+#include "tool/diff/paint.h"
+#include "tool/diff/runs.h"
+#include "tool/reader/signature.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_SCOPES = 8, BRIEF_BYTES = 72, MAX_KEY_WIDTH = 40, MAX_SIDE_BY_SIDE = 60 };
 
@@ -12,23 +23,25 @@ static const char *const side_colours[PLG_SIDES] = {PLG_GREEN, PLG_RED};
 
 static bool is_name(const char *key)
 {
-    return !strcmp(key, "name") || !strcmp(key, "msg") || plg_ends_with(plg_slice_of(key), ".name");
+    return !strcmp(key, "name") || plg_find_key(plg_slice_of(key)) == PLG_KEY_MSG ||
+           plg_ends_with(plg_slice_of(key), ".name");
 }
 
 /* The function, with as many fields as help to recognise the call. Names come first. */
 static void print_brief(const struct plg_diff *diff, int side, uint32_t line, bool names_only)
 {
-    const struct plg_diff_kind *kind = &diff->kinds[plg_form_at(diff, side, line)->kind];
-    printf("%s%s", kind->exits ? "exit from " : "", diff->names[kind->function]);
-    struct plg_buffer form = {0};
-    struct plg_form_field field;
-    plg_fetch_form(diff, side, line, &form);
+    const struct plg_diff_operation *operation =
+        &diff->operations[plg_signature_at(diff, side, line)->operation];
+    printf("%s%s", operation->exits ? "exit from " : "", diff->names[operation->function]);
+    struct plg_buffer signature = {0};
+    struct plg_signature_field field;
+    plg_fetch_signature(diff, side, line, &signature);
     size_t used = 0;
     bool cut = false;
     for (int pass = 0; pass < (names_only ? 1 : 2); pass++) {
-        for (size_t at = 0; plg_next_field(&form, &at, &field);) {
-            if (field.role == PLG_ROLE_IDENTITY || field.role > PLG_ROLE_ARGUMENT ||
-                !strcmp(field.key, "level") || is_name(field.key) != (pass == 0)) {
+        for (size_t at = 0; plg_next_field(&signature, &at, &field);) {
+            if (field.topic == PLG_TOPIC_IDENTITY || field.topic > PLG_TOPIC_ARGUMENT ||
+                field.topic == PLG_TOPIC_LEVEL || is_name(field.key) != (pass == 0)) {
                 continue;
             }
             cut |= used && used + strlen(field.key) + strlen(field.value) > BRIEF_BYTES;
@@ -36,12 +49,12 @@ static void print_brief(const struct plg_diff *diff, int side, uint32_t line, bo
         }
     }
     fputs(cut ? " ..." : "", stdout);
-    free(form.text);
+    free(signature.text);
 }
 
 static void print_place(const struct plg_diff *diff, int side, const struct plg_difference *d)
 {
-    const struct plg_run *run = &diff->runs[side];
+    const struct plg_diff_run *run = &diff->runs[side];
     const bool absent = d->lines[side] == PLG_NO_ID;
     const uint32_t index = absent ? d->after : d->lines[side];
     printf("  %s%-4s%s  ", plg_paint(side_colours[side]), side_names[side], plg_paint(PLG_PLAIN));
@@ -61,7 +74,7 @@ static void print_place(const struct plg_diff *diff, int side, const struct plg_
 /* Innermost first, as in a backtrace. */
 static void print_scopes(const struct plg_diff *diff, int side, uint32_t line)
 {
-    const struct plg_run *run = &diff->runs[side];
+    const struct plg_diff_run *run = &diff->runs[side];
     size_t depth = 0;
     while ((line = run->lines[line].scope) != PLG_NO_ID) {
         if (depth++ < MAX_SCOPES) {
@@ -94,7 +107,7 @@ static void print_changes(const struct plg_diff *diff, const struct plg_differen
     plg_compare(diff, d->lines[PLG_GOOD], d->lines[PLG_BAD], &c);
     int width = 2;
     for (size_t i = 0; i < c.change_count; i++) {
-        const int length = (int)strnlen(c.changes[i].key, MAX_KEY_WIDTH);
+        const int length = plg_column_width(c.changes[i].key, MAX_KEY_WIDTH);
         width = length > width ? length : width;
     }
     for (size_t i = 0; i < c.change_count; i++) {

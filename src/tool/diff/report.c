@@ -1,8 +1,18 @@
-/* Goes through the paired runs, and prints what it found. */
-#include "tool/cli.h"
-#include "tool/diff/diff.h"
+#include "tool/diff/report.h"
 
+#include "text/slice.h"
+#include "tool/base/ids.h"
+#include "tool/base/memory.h"
+#include "tool/base/messages.h"
+#include "tool/diff/chart.h"
+#include "tool/diff/compare.h"
+#include "tool/diff/paint.h"
+#include "tool/diff/print.h"
+#include "tool/diff/runs.h"
+
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CHANGED, MISSING, ADDED, OUTCOMES };
 enum { MAX_KEYS = 4, MAX_FUNCTIONS = 20 };
@@ -26,8 +36,8 @@ static struct function_tally *tally_of(const struct plg_diff *diff, const struct
                                        const struct plg_difference *difference)
 {
     const int side = difference->lines[PLG_BAD] != PLG_NO_ID ? PLG_BAD : PLG_GOOD;
-    const uint32_t kind = plg_form_at(diff, side, difference->lines[side])->kind;
-    return &found->functions[diff->kinds[kind].function];
+    const uint32_t operation = plg_signature_at(diff, side, difference->lines[side])->operation;
+    return &found->functions[diff->operations[operation].function];
 }
 
 static struct function_tally *add(const struct plg_diff *diff, struct findings *found, int outcome,
@@ -61,7 +71,7 @@ static uint64_t place_of(uint32_t bad)
 static void judge_pair(struct plg_diff *diff, struct findings *found, uint32_t good, uint32_t bad,
                        struct plg_comparison *c)
 {
-    if (plg_form_at(diff, PLG_GOOD, good) == plg_form_at(diff, PLG_BAD, bad) &&
+    if (plg_signature_at(diff, PLG_GOOD, good) == plg_signature_at(diff, PLG_BAD, bad) &&
         !diff->runs[PLG_BAD].lines[bad].has_dump) {
         found->same++;
         return;
@@ -95,7 +105,7 @@ static void judge_pair(struct plg_diff *diff, struct findings *found, uint32_t g
  * or else in any. */
 static void find_unpaired(const struct plg_diff *diff, struct findings *found, int side)
 {
-    const struct plg_run *run = &diff->runs[side];
+    const struct plg_diff_run *run = &diff->runs[side];
     uint32_t *last = plg_filled(run->thread_count, sizeof *last, 0xff), last_of_all = PLG_NO_ID;
     for (uint32_t i = 0; i < run->line_count; i++) {
         const struct plg_diff_line *line = &run->lines[i];
@@ -172,7 +182,7 @@ bool plg_report_runs(struct plg_diff *diff, size_t shown, bool quiet)
     struct findings found = {.functions =
                                  plg_filled(diff->name_ids.count, sizeof *found.functions, 0)};
     struct plg_comparison comparison = {0};
-    const struct plg_run *bad = &diff->runs[PLG_BAD];
+    const struct plg_diff_run *bad = &diff->runs[PLG_BAD];
     for (uint32_t i = 0; i < bad->line_count; i++) {
         if (bad->lines[i].partner != PLG_NO_ID) {
             judge_pair(diff, &found, bad->lines[i].partner, i, &comparison);

@@ -1,5 +1,8 @@
-/* Matches the threads of two runs, of whatever process, by what they did. */
-#include "tool/diff/diff.h"
+#include "tool/diff/threads.h"
+
+#include "tool/base/ids.h"
+#include "tool/base/memory.h"
+#include "tool/diff/runs.h"
 
 #include <stdlib.h>
 
@@ -59,10 +62,13 @@ static void pair_alike(const struct plg_diff *diff, struct plg_keyed *const thre
         counts[side] = diff->runs[side].thread_count;
         for (uint32_t t = 0; t < counts[side]; t++) {
             const struct plg_sequence *lines = &diff->runs[side].threads[t].lines;
-            uint64_t key = plg_hash_more(0, plg_form_at(diff, side, lines->items[0])->kind);
+            uint64_t key =
+                plg_hash_more(0, plg_signature_at(diff, side, lines->items[0])->operation);
             for (size_t i = 0; likeness != SAME_START && i < lines->count; i++) {
-                const struct plg_diff_form *form = plg_form_at(diff, side, lines->items[i]);
-                key = plg_hash_more(key, likeness == SAME_LINES ? form->exact : form->outline);
+                const struct plg_diff_signature *signature =
+                    plg_signature_at(diff, side, lines->items[i]);
+                key = plg_hash_more(key,
+                                    likeness == SAME_LINES ? signature->exact : signature->outline);
             }
             threads[side][t].key = key;
         }
@@ -90,10 +96,11 @@ static struct trait *list_traits(const struct plg_diff *diff,
             const size_t sampled = threads[side][t].partner == PLG_NO_ID ? SAMPLED_LINES : 0;
             struct plg_ids seen = {0};
             for (size_t i = 0; i < lines->count && i < sampled; i++) {
-                const struct plg_diff_form *form = plg_form_at(diff, side, lines->items[i]);
-                plg_id_of(&seen, form->exact, NULL);
-                plg_id_of(&seen, form->outline, NULL);
-                plg_id_of(&seen, plg_hash_more(0, form->kind), NULL);
+                const struct plg_diff_signature *signature =
+                    plg_signature_at(diff, side, lines->items[i]);
+                plg_id_of(&seen, signature->exact, NULL);
+                plg_id_of(&seen, signature->outline, NULL);
+                plg_id_of(&seen, plg_hash_more(0, signature->operation), NULL);
             }
             for (uint32_t i = 0; i < seen.count; i++) {
                 *PLG_APPEND(traits, listed) = (struct trait){seen.hashes[i], (uint32_t)side, t};
@@ -166,9 +173,9 @@ static void pair_by_votes(const struct plg_diff *diff, struct plg_keyed *const t
 }
 
 /* A good thread's team has its own number. A bad thread with no partner is a team alone. */
-void plg_form_teams(struct plg_diff *diff)
+void plg_make_teams(struct plg_diff *diff)
 {
-    struct plg_run *good = &diff->runs[PLG_GOOD], *bad = &diff->runs[PLG_BAD];
+    struct plg_diff_run *good = &diff->runs[PLG_GOOD], *bad = &diff->runs[PLG_BAD];
     struct plg_keyed *const threads[PLG_SIDES] = {
         plg_filled(good->thread_count, sizeof **threads, 0xff),
         plg_filled(bad->thread_count, sizeof **threads, 0xff)};

@@ -1,8 +1,19 @@
 /* paramlog recover: options, and the account of what was found. */
+#include "tool/recover/command.h"
+
+#include "os/tool.h"
+#include "recorder/format.h"
 #include "render/pretty.h"
-#include "settings/settings.h"
-#include "tool/cli.h"
-#include "tool/recover/recover.h"
+#include "render/walk_state.h"
+#include "text/slice.h"
+#include "tool/base/messages.h"
+#include "tool/base/options.h"
+#include "tool/output/print.h"
+#include "tool/reader/from_logfmt.h"
+#include "tool/reader/record.h"
+#include "tool/recover/print.h"
+#include "tool/recover/salvage.h"
+#include "tool/recover/snapshot.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -31,9 +42,15 @@ static void emit_as_it_is(struct plg_slice line)
 
 static void emit_pretty(struct plg_slice line)
 {
+    static struct plg_record_builder builder;
     static char tree[PLG_PRETTY_ROOM];
-    emit_as_it_is(
-        (struct plg_slice){tree, (size_t)(plg_put_pretty(tree, line, plg_cli_colour()) - tree)});
+    if (plg_read_logfmt(&builder, plg_trim(line))) {
+        plg_print_record(&builder.record, PLG_AS_PRETTY);
+    } else {
+        /* Damage can give a time that no record has, and the line is still worth seeing. */
+        emit_as_it_is((struct plg_slice){
+            tree, (size_t)(plg_put_pretty(tree, line, plg_cli_colour()) - tree)});
+    }
 }
 
 static void refuse_unless_readable(const struct plg_salvage *s, const char *path, size_t size)
@@ -84,26 +101,22 @@ static int give_account(const struct plg_salvage *s, const char *path, bool live
     return sound ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int plg_recover_main(int argc, char **argv)
+int plg_recover_main(struct plg_arguments *arguments)
 {
-    static const struct option options[] = {{"format", required_argument, NULL, PLG_LONG_ONLY},
-                                            {NULL, 0, NULL, 0}};
-    int format = PLG_FORMAT_LOGFMT;
-    while (plg_cli_option(argc, argv, options, help) != -1) {
-        format = plg_find_word(plg_slice_of(optarg), "logfmt, json, pretty");
-        if (!format) {
-            plg_cli_misuse("unknown format '%s': choose logfmt, json or pretty", optarg);
-        }
+    static const struct plg_option options[] = {{"format", true, PLG_LONG_ONLY}, {0}};
+    enum plg_output_format format = PLG_AS_LOGFMT;
+    while (plg_next_option(arguments, options, help) != PLG_OPTIONS_END) {
+        format = plg_parse_output_format(arguments->value);
     }
-    if (argc - optind != 1) {
+    if (arguments->count != 1) {
         plg_cli_misuse("give one file");
     }
-    const char *path = argv[optind];
+    const char *path = arguments->words[0];
     const struct plg_snapshot snapshot = plg_take_snapshot(path);
     struct plg_salvage salvage = plg_salvage_file(snapshot.bytes, snapshot.size);
     refuse_unless_readable(&salvage, path, snapshot.size);
-    plg_print_salvage(&salvage, format == PLG_FORMAT_JSON ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT,
-                      format == PLG_FORMAT_PRETTY ? emit_pretty : emit_as_it_is);
+    plg_print_salvage(&salvage, format == PLG_AS_JSON ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT,
+                      format == PLG_AS_PRETTY ? emit_pretty : emit_as_it_is);
     fflush(stdout);
     const int status = give_account(&salvage, path, snapshot.live);
     plg_free_salvage(&salvage);

@@ -1,8 +1,15 @@
 /* Joins the pieces of layouts and constant fields, and looks them up. */
-#include "tool/cli.h"
-#include "tool/recover/recover.h"
+#include "tool/recover/definitions.h"
+
+#include "record/constants.h"
+#include "record/layout.h"
+#include "recorder/format.h"
+#include "text/slice.h"
+#include "tool/base/memory.h"
+#include "tool/recover/validate.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The fuzzer could never find a checksum, and the checks behind it are what need testing. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION

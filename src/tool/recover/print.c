@@ -1,7 +1,14 @@
 /* Renders salvaged records with the library's own renderer. */
+#include "tool/recover/print.h"
+
+#include "record/layout.h"
+#include "render/line.h"
+#include "render/walk_state.h"
 #include "sink/notice.h"
-#include "tool/cli.h"
-#include "tool/recover/recover.h"
+#include "text/slice.h"
+#include "tool/base/messages.h"
+#include "tool/recover/definitions.h"
+#include "tool/recover/salvage.h"
 
 void plg_print_salvage(const struct plg_salvage *salvage, enum plg_style style,
                        void (*emit)(struct plg_slice line))

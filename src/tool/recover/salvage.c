@@ -1,8 +1,13 @@
 /* Finds the whole records in a file's blocks, and counts what is missing. */
-#include "tool/cli.h"
-#include "tool/recover/recover.h"
+#include "tool/recover/salvage.h"
+
+#include "record/layout.h"
+#include "recorder/format.h"
+#include "tool/base/memory.h"
+#include "tool/recover/definitions.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct found_block {
     const struct plg_block_header *header;

@@ -1,6 +1,11 @@
 /* The renderer trusts a layout, so one from a file is checked first. */
+#include "tool/recover/validate.h"
+
+#include "record/layout.h"
 #include "text/escape.h"
-#include "tool/recover/recover.h"
+#include "text/slice.h"
+
+#include <string.h>
 
 #define HEAD_MAX 4096
 

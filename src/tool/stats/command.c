@@ -1,8 +1,16 @@
 /* paramlog stats: lists each function's configurations. */
-#include "tool/cli.h"
-#include "tool/stats/stats.h"
+#include "tool/stats/command.h"
+
+#include "os/tool.h"
+#include "tool/base/memory.h"
+#include "tool/base/messages.h"
+#include "tool/base/options.h"
+#include "tool/reader/log.h"
+#include "tool/stats/count.h"
+#include "tool/stats/print.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char help[] =
     "Usage: paramlog stats [OPTION]... [FILE]...\n"
@@ -21,25 +29,16 @@ static const char help[] =
 
 enum { FULL = PLG_LONG_ONLY, CSV };
 
-static const struct option options[] = {
-    {"sort", required_argument, NULL, 's'},   {"max-count", required_argument, NULL, 'm'},
-    {"ignore", required_argument, NULL, 'i'}, {"full", no_argument, NULL, FULL},
-    {"csv", no_argument, NULL, CSV},          {0}};
+static const struct plg_option options[] = {{"sort", true, 's'},   {"max-count", true, 'm'},
+                                            {"ignore", true, 'i'}, {"full", false, FULL},
+                                            {"csv", false, CSV},   {0}};
 
 enum column { TOTAL, MEDIAN, WORST, CALLS, FUNCTION, COLUMNS };
-static const char *const column_names[COLUMNS] = {"total", "median", "worst", "calls", "function"};
 
-static enum column parse_column(const char *name)
-{
-    for (int column = 0; column < COLUMNS; column++) {
-        if (!strcmp(name, column_names[column])) {
-            return (enum column)column;
-        }
-    }
-    plg_cli_misuse("--sort takes total, median, worst, calls or function, not '%s'", name);
-}
+/* qsort passes its comparison no context. */
+static enum column sorted_column = TOTAL;
 
-static int order_rows(const void *left, const void *right, void *column)
+static int order_rows(const void *left, const void *right)
 {
     const struct plg_configuration *a = left, *b = right;
     const int orders[COLUMNS] = {[TOTAL] = PLG_ORDER(b->total, a->total),
@@ -47,33 +46,34 @@ static int order_rows(const void *left, const void *right, void *column)
                                  [WORST] = PLG_ORDER(b->worst, a->worst),
                                  [CALLS] = PLG_ORDER(b->calls, a->calls),
                                  [FUNCTION] = strcmp(a->function, b->function)};
-    const int order = orders[*(const enum column *)column];
+    const int order = orders[sorted_column];
     return order ? order : orders[CALLS] ? orders[CALLS] : PLG_ORDER(a->first, b->first);
 }
 
-int plg_stats_main(int argc, char **argv)
+int plg_stats_main(struct plg_arguments *arguments)
 {
-    struct plg_ignored ignored = {0};
-    enum column column = TOTAL;
+    struct plg_key_patterns ignored = {0};
+
     size_t most = SIZE_MAX;
     bool full = false, csv = false;
-    for (int option; (option = plg_cli_option(argc, argv, options, help)) != -1;) {
+    for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         if (option == 's') {
-            column = parse_column(optarg);
+            sorted_column = (enum column)plg_parse_choice("column", arguments->value,
+                                                          "total median worst calls function");
         } else if (option == 'm') {
-            most = plg_parse_max_count(optarg);
+            most = plg_parse_max_count(arguments->value);
         } else if (option == 'i') {
-            plg_ignore(&ignored, optarg);
+            plg_parse_key_patterns(&ignored, "ignore", arguments->value);
         }
         full |= option == FULL;
         csv |= option == CSV;
     }
     struct plg_census census = {0};
-    struct plg_log *log = plg_log_open(argv + optind, argc - optind, 0);
+    struct plg_log *log = plg_log_open(arguments->words, arguments->count, 0);
     plg_take_census(&census, log, &ignored);
     const bool read = plg_log_close(log);
     if (census.count) {
-        qsort_r(census.rows, census.count, sizeof *census.rows, order_rows, &column);
+        qsort(census.rows, census.count, sizeof *census.rows, order_rows);
         most = most < census.count ? most : census.count;
         if (csv) {
             plg_print_census_csv(&census, most);
@@ -82,6 +82,6 @@ int plg_stats_main(int argc, char **argv)
         }
     }
     plg_free_census(&census);
-    free(ignored.patterns);
+    free(ignored.items);
     return read ? EXIT_SUCCESS : PLG_TROUBLE;
 }

@@ -1,53 +1,74 @@
-/* Counts calls by function and arguments, and gives each exit's duration to its entry. */
-#include "tool/cli.h"
-#include "tool/stats/stats.h"
+#include "tool/stats/count.h"
+
+#include "record/keys.h"
+#include "text/slice.h"
+#include "tool/base/buffer.h"
+#include "tool/base/ids.h"
+#include "tool/base/memory.h"
+#include "tool/base/messages.h"
+#include "tool/base/options.h"
+#include "tool/base/progress.h"
+#include "tool/reader/log.h"
+#include "tool/reader/record.h"
+#include "tool/reader/scopes.h"
+#include "tool/reader/signature.h"
+#include "tool/reader/value.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-struct open_scope {
-    int64_t span;
-    uint32_t row;
-};
-
-struct thread {
-    struct open_scope *open;
-    size_t depth;
-};
+#include <string.h>
 
 struct counter {
     struct plg_census *census;
-    struct plg_ids row_ids, function_ids, thread_ids;
-    struct thread *threads;
-    struct plg_buffer form;
+    struct plg_ids row_ids, function_ids;
+    /* A spelling is a configuration with its fields in one order. It is quicker to hash. */
+    struct plg_ids spelling_ids;
+    uint32_t *rows_by_spelling;
+    struct plg_scope_tracker tracker;
+    struct plg_buffer signature;
     uint64_t entries, exits, strays, dropped;
 };
 
 /* A tensor's values are no part of a configuration. */
-static void keep_configuration(struct plg_buffer *form)
+static void keep_configuration(struct plg_buffer *signature)
 {
-    struct plg_form_field field;
+    struct plg_signature_field field;
     size_t kept = 0;
-    for (size_t at = 0, start = 0; plg_next_field(form, &at, &field); start = at) {
-        if (field.role == PLG_ROLE_ARGUMENT ||
-            (field.role == PLG_ROLE_OWN && strcmp(field.key, "level") != 0)) {
-            memmove(form->text + kept, form->text + start, at - start);
+    for (size_t at = 0, start = 0; plg_next_field(signature, &at, &field); start = at) {
+        if (field.topic == PLG_TOPIC_ARGUMENT || field.topic == PLG_TOPIC_OWN) {
+            memmove(signature->text + kept, signature->text + start, at - start);
             kept += at - start;
         }
     }
-    form->length = kept;
+    signature->length = kept;
 }
 
-static uint32_t count_call(struct counter *c, const struct plg_entry *entry,
-                           const struct plg_ignored *ignored)
+static uint64_t hash_in_any_order(const struct plg_buffer *signature)
 {
-    plg_make_form(&c->form, entry, ignored);
-    keep_configuration(&c->form);
-    const struct plg_slice function = plg_function_of(entry), text = plg_contents(&c->form);
+    uint64_t hash = 0;
+    struct plg_signature_field field;
+    for (size_t at = 0; plg_next_field(signature, &at, &field);) {
+        hash += plg_hash_field(&field);
+    }
+    return hash;
+}
+
+static uint32_t count_call(struct counter *c, const struct plg_log_record *record,
+                           const struct plg_key_patterns *ignored)
+{
+    plg_make_signature(&c->signature, record, ignored);
+    keep_configuration(&c->signature);
+    const struct plg_slice function = plg_function_of(record), text = plg_contents(&c->signature);
     const uint64_t function_hash = plg_hash_text(function);
     bool fresh;
-    const uint32_t id =
-        plg_id_of(&c->row_ids, plg_hash_more(function_hash, plg_hash_text(text)), &fresh);
+    const uint32_t spelling =
+        plg_id_of(&c->spelling_ids, plg_hash_more(function_hash, plg_hash_text(text)), &fresh);
+    if (fresh || !c->rows_by_spelling) {
+        c->rows_by_spelling = plg_grow(c->rows_by_spelling, spelling, sizeof *c->rows_by_spelling);
+        c->rows_by_spelling[spelling] = plg_id_of(
+            &c->row_ids, plg_hash_more(function_hash, hash_in_any_order(&c->signature)), &fresh);
+    }
+    const uint32_t id = c->rows_by_spelling[spelling];
     if (fresh) {
         char *copy = memcpy(plg_cli_resize(NULL, text.length, 1), text.text, text.length);
         *PLG_APPEND(c->census->rows, c->census->count) = (struct plg_configuration){
@@ -60,47 +81,17 @@ static uint32_t count_call(struct counter *c, const struct plg_entry *entry,
     return id;
 }
 
-static struct thread *thread_of(struct counter *c, const struct plg_entry *entry)
-{
-    const uint64_t process =
-        plg_hash_more(entry->file_index, plg_hash_text(entry->fields[PLG_AT_PID].value));
-    bool fresh;
-    const uint32_t id =
-        plg_id_of(&c->thread_ids,
-                  plg_hash_more(process, plg_hash_text(entry->fields[PLG_AT_TID].value)), &fresh);
-    if (fresh || !c->threads) {
-        c->threads = plg_grow(c->threads, id, sizeof *c->threads);
-        c->threads[id] = (struct thread){0};
-    }
-    return &c->threads[id];
-}
-
-static int64_t span_of(const struct plg_entry *entry)
-{
-    int64_t span;
-    return plg_integer_of(plg_own_value(entry, "span_id"), &span) ? span : -1;
-}
-
 /* False if the exit has no entry or no duration. */
-static bool time_exit(struct counter *c, const struct plg_entry *entry)
+static bool time_exit(struct counter *c, const struct plg_log_record *record)
 {
-    struct thread *thread = thread_of(c, entry);
-    const int64_t span = span_of(entry);
+    const uint32_t row = plg_track_scopes(&c->tracker, record, PLG_NO_ID).entry;
     int64_t duration;
-    if (!plg_integer_of(plg_own_value(entry, "duration_ns"), &duration) || duration < 0) {
+    if (row == PLG_NO_ID ||
+        !plg_integer_of(plg_own_value(record, PLG_KEY_DURATION_NS), &duration) || duration < 0) {
         return false;
     }
-    for (size_t i = thread->depth; i-- > 0;) {
-        if (thread->open[i].span == span) {
-            struct plg_configuration *row = &c->census->rows[thread->open[i].row];
-            *PLG_APPEND(row->durations, row->timed) = (uint64_t)duration;
-            thread->depth--;
-            memmove(thread->open + i, thread->open + i + 1,
-                    (thread->depth - i) * sizeof *thread->open);
-            return true;
-        }
-    }
-    return false;
+    *PLG_APPEND(c->census->rows[row].durations, c->census->rows[row].timed) = (uint64_t)duration;
+    return true;
 }
 
 static int order_durations(const void *left, const void *right)
@@ -132,23 +123,21 @@ static void warn_of(const char *what, uint64_t count)
 }
 
 void plg_take_census(struct plg_census *census, struct plg_log *log,
-                     const struct plg_ignored *ignored)
+                     const struct plg_key_patterns *ignored)
 {
     struct counter c = {.census = census};
-    for (const struct plg_entry *entry; (entry = plg_log_next(log));) {
-        const struct plg_slice event = plg_own_value(entry, "event");
-        const uint64_t dropped = plg_dropped_before(entry);
+    for (const struct plg_log_record *record; (record = plg_log_next(log));) {
+
+        const uint64_t dropped = plg_dropped_before(record);
         if (dropped) {
             c.dropped += dropped;
-        } else if (plg_equal(event, plg_slice_of("exit"))) {
-            *(time_exit(&c, entry) ? &c.exits : &c.strays) += 1;
-        } else if (plg_equal(event, plg_slice_of("enter"))) {
-            const struct open_scope scope = {span_of(entry), count_call(&c, entry, ignored)};
-            struct thread *thread = thread_of(&c, entry);
-            *PLG_APPEND(thread->open, thread->depth) = scope;
+        } else if (record->event == PLG_EXITS_SCOPE) {
+            *(time_exit(&c, record) ? &c.exits : &c.strays) += 1;
+        } else if (record->event == PLG_ENTERS_SCOPE) {
+            plg_track_scopes(&c.tracker, record, count_call(&c, record, ignored));
             c.entries++;
         } else {
-            count_call(&c, entry, ignored);
+            count_call(&c, record, ignored);
         }
     }
     warn_of("scopes with no exit, counted but not timed", c.entries - c.exits);
@@ -158,14 +147,12 @@ void plg_take_census(struct plg_census *census, struct plg_log *log,
         sum_up(&census->rows[i]);
     }
     census->function_count = c.function_ids.count;
-    for (uint32_t i = 0; c.threads && i < c.thread_ids.count; i++) {
-        free(c.threads[i].open);
-    }
-    free(c.threads);
-    free(c.form.text);
+    plg_free_scope_tracker(&c.tracker);
+    free(c.rows_by_spelling);
+    free(c.signature.text);
     plg_free_ids(&c.row_ids);
     plg_free_ids(&c.function_ids);
-    plg_free_ids(&c.thread_ids);
+    plg_free_ids(&c.spelling_ids);
 }
 
 void plg_free_census(struct plg_census *census)

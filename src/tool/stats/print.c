@@ -1,9 +1,16 @@
-/* Lists configurations as a table for people, or as CSV. */
-#include "tool/stats/stats.h"
+#include "tool/stats/print.h"
+
+#include "text/slice.h"
+#include "tool/base/buffer.h"
+#include "tool/base/ids.h"
+#include "tool/base/memory.h"
+#include "tool/reader/signature.h"
+#include "tool/stats/count.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_FUNCTION_WIDTH = 40 };
 
@@ -14,7 +21,7 @@ struct variety {
 };
 
 static uint32_t *count_with(struct variety *variety, const struct plg_configuration *row,
-                            const struct plg_form_field *field)
+                            const struct plg_signature_field *field)
 {
     const struct plg_slice text = {field->key, strlen(field->key) + 1 + strlen(field->value)};
     bool fresh;
@@ -33,7 +40,7 @@ static struct variety measure_variety(const struct plg_census *census)
                                   plg_filled(census->function_count, sizeof(uint32_t), 0)};
     for (size_t i = 0; i < census->count; i++) {
         const struct plg_configuration *row = &census->rows[i];
-        struct plg_form_field field;
+        struct plg_signature_field field;
         variety.of_function[row->function_id]++;
         for (size_t at = 0; plg_next_field(&row->fields, &at, &field);) {
             ++*count_with(&variety, row, &field);
@@ -65,7 +72,7 @@ static void print_duration(const struct plg_configuration *row, uint64_t nanosec
 static void print_fields(struct variety *variety, const struct plg_configuration *row, bool full)
 {
     const uint32_t siblings = variety->of_function[row->function_id];
-    struct plg_form_field field;
+    struct plg_signature_field field;
     bool hidden = false;
     for (size_t at = 0; plg_next_field(&row->fields, &at, &field);) {
         if (full || siblings == 1 || *count_with(variety, row, &field) < siblings) {
@@ -83,7 +90,7 @@ void plg_print_census_table(const struct plg_census *census, size_t count, bool 
     int width = (int)strlen("function");
     bool timed = false;
     for (size_t i = 0; i < count; i++) {
-        const int length = (int)strnlen(census->rows[i].function, MAX_FUNCTION_WIDTH);
+        const int length = plg_column_width(census->rows[i].function, MAX_FUNCTION_WIDTH);
         width = length > width ? length : width;
         timed |= census->rows[i].timed > 0;
     }
@@ -139,7 +146,7 @@ void plg_print_census_csv(const struct plg_census *census, size_t count)
             fputs(",,,\"", stdout);
         }
         at_start = true;
-        struct plg_form_field field;
+        struct plg_signature_field field;
         for (size_t at = 0; plg_next_field(&row->fields, &at, &field);) {
             print_cell_text(field.key, &at_start);
             print_cell_text("=", &at_start);

@@ -50,7 +50,7 @@ class Fields(DiffTest):
 
 class Alignment(DiffTest):
     def test_the_report_has_places_scopes_and_only_what_differs(self):
-        self.diff(scope("run frame=3", "conv k=3 name=c1 stride=1 bias=0x10", "pool"),
+        self.diff(scope("run frame=3", "conv k=3 name=c1 stride=1 bias=0x7f10", "pool"),
                   scope("run frame=3", "conv k=3 name=c1 stride=2 bias=null"), "-m", "all")
         self.assertEqual(self.out, """\
 First difference: changed conv name=c1
@@ -121,7 +121,7 @@ class Command(DiffTest):
         Path("empty").touch()
         for arguments, part in [("good.log", "two logs"), ("good.log none", "none"), ("- -", "only one"),
                                 ("empty good.log", "empty"), ("-r -1 a b", "tolerance"),
-                                ("-a nan a b", "tolerance"), ("-m x a b", "count"),
+                                ("-a nan a b", "tolerance"), ("-m x a b", "whole number"),
                                 ("-i a, a b", "empty key"), ("--bad-dumps no a b", "no directory")]:
             self.assertEqual((self.tool(*arguments.split()), self.out), (2, ""))
             self.assertIn(part, self.err)

@@ -36,10 +36,9 @@ compare 0 --rtol 0.002 good/app.log bad/app.log
 contains "$report" '102 same (3 within the tolerance)'
 compare 1 --rtol 0.001 good/app.log bad/app.log
 
-if paramlog stats <<<'{"ts":"2026-01-01T00:00:00.000000000Z","level":"info","pid":1,"tid":1,"func":"f","caller":"a.c:1","args":{}}' &>/dev/null; then
-    PARAMLOG_FORMAT=json run json 2 0
-    compare 0 good/app.log json/app.log
-fi
-
 same "$(paramlog stats --ignore '*' --csv --sort calls bad/app.log | cut -d, -f1-3 | xargs)" \
     'function,calls,timed run_layer,60,30 run_frame,6,6'
+
+need_json_input
+PARAMLOG_FORMAT=json run json 2 0
+compare 0 good/app.log json/app.log

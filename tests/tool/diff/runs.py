@@ -46,6 +46,7 @@ class DiffTest(unittest.TestCase):
     def tool(self, *arguments, **more):
         self.result = subprocess.run([TOOL, "diff", *arguments], capture_output=True, text=True, **more)
         self.out, self.err = self.result.stdout, self.result.stderr
+        self.assertNotRegex(self.err, "Sanitizer|runtime error")
         return self.result.returncode
 
     def threads(self, good, bad, *options):

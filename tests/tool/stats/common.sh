@@ -9,7 +9,7 @@ line() {
 }
 
 {
-    line 2 conv 'event=enter span_id=1 span_depth=0 k=1 pad=0 p=0x99'
+    line 2 conv 'event=enter span_id=1 span_depth=0 k=1 pad=0 p=0x7f99'
     for duration in 1000 9000 2000 4000; do
         line 1 conv "event=enter span_id=1 span_depth=0 k=3 pad=0 p=0x$duration"
         line 1 conv "event=exit span_id=1 span_depth=0 duration_ns=$duration"

@@ -22,5 +22,5 @@ same "$(order calls) $(order median) $(order worst) $(order function)" '5411 114
 contains "$(head -n 2 app.log | paramlog stats 2>&1)" 'no exit, counted but not timed: 2'
 contains "$(tail -n 6 app.log | paramlog stats 2>&1)" 'no entry or no duration, left out: 1'
 contains "$(line 1 paramlog 'msg=lost dropped=9' | paramlog stats 2>&1)" 'dropped: 9'
-refuses "not 'size'" stats --sort size app.log
+refuses "unknown column 'size'" stats --sort size app.log
 refuses missing.log stats missing.log

@@ -1,0 +1,162 @@
+#include "os/tool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <getopt.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static bool give_facts(int result, const struct stat *status, struct plg_file_facts *facts)
+{
+    if (result == 0) {
+        *facts = (struct plg_file_facts){S_ISREG(status->st_mode),
+                                         S_ISDIR(status->st_mode),
+                                         (uint64_t)status->st_size,
+                                         {status->st_dev, status->st_ino}};
+    }
+    return result == 0;
+}
+
+bool plg_tool_look_up(const char *path, struct plg_file_facts *facts)
+{
+    struct stat status;
+    return give_facts(path ? stat(path, &status) : fstat(STDIN_FILENO, &status), &status, facts);
+}
+
+bool plg_tool_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+int plg_tool_open_input(const char *path)
+{
+    return path ? open(path, O_RDONLY | O_CLOEXEC) : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+}
+
+void plg_tool_close_input(int input)
+{
+    close(input);
+}
+
+bool plg_tool_look_at_input(int input, struct plg_file_facts *facts)
+{
+    struct stat status;
+    return give_facts(fstat(input, &status), &status, facts);
+}
+
+bool plg_tool_input_is_ready(int input)
+{
+    return poll(&(struct pollfd){input, POLLIN, 0}, 1, 0) != 0;
+}
+
+ptrdiff_t plg_tool_read(int input, void *bytes, size_t room)
+{
+    ssize_t count;
+    /* Standard input may come to us in non-blocking mode. */
+    while ((count = read(input, bytes, room)) < 0 && (errno == EINTR || errno == EAGAIN)) {
+        poll(&(struct pollfd){input, POLLIN, 0}, 1, -1);
+    }
+    return count;
+}
+
+bool plg_tool_read_at(int input, void *bytes, size_t size, uint64_t offset)
+{
+    return pread(input, bytes, size, (off_t)offset) == (ssize_t)size;
+}
+
+void plg_tool_rewind(int input)
+{
+    lseek(input, 0, SEEK_SET);
+}
+
+/* The library holds a lock on the file for as long as it has it mapped. */
+bool plg_tool_is_being_recorded(int input)
+{
+    const bool locked = flock(input, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    flock(input, LOCK_UN);
+    return locked;
+}
+
+void plg_tool_allow_many_inputs(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+/* tmpfile would ignore TMPDIR. */
+FILE *plg_tool_open_temporary(void)
+{
+    const char *directory = getenv("TMPDIR");
+    char *path;
+    if (asprintf(&path, "%s/paramlog-XXXXXX", directory && *directory ? directory : "/tmp") < 0) {
+        return NULL;
+    }
+    const int descriptor = mkstemp(path);
+    if (descriptor >= 0) {
+        unlink(path);
+    }
+    free(path);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+}
+
+bool plg_tool_read_back(FILE *temporary, void *bytes, size_t size, uint64_t offset)
+{
+    return plg_tool_read_at(fileno(temporary), bytes, size, offset);
+}
+
+bool plg_tool_output_is_terminal(void)
+{
+    return isatty(STDOUT_FILENO);
+}
+
+/* A pipe may lead to a pager, which owns the terminal, and a job in the background has none. */
+bool plg_tool_owns_terminal(void)
+{
+    struct stat output;
+    return isatty(STDERR_FILENO) && tcgetpgrp(STDERR_FILENO) == getpgrp() &&
+           fstat(STDOUT_FILENO, &output) == 0 && !S_ISFIFO(output.st_mode);
+}
+
+int64_t plg_tool_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void plg_tool_sleep(int milliseconds)
+{
+    poll(NULL, 0, milliseconds);
+}
+
+int plg_tool_next_option(struct plg_arguments *arguments, const struct plg_option *options,
+                         char *program)
+{
+    struct option long_options[PLG_OPTIONS_MAX + 1] = {{0}};
+    char letters[2 * PLG_OPTIONS_MAX + 1] = "", *end = letters;
+    for (size_t i = 0; i < PLG_OPTIONS_MAX && options[i].name; i++) {
+        long_options[i] = (struct option){options[i].name,
+                                          options[i].takes_value ? required_argument : no_argument,
+                                          NULL, options[i].id};
+        if (options[i].id < PLG_LONG_ONLY) {
+            end += sprintf(end, "%c%s", options[i].id, options[i].takes_value ? ":" : "");
+        }
+    }
+    arguments->words[0] = program; /* getopt_long signs its complaint with this */
+    const int id = getopt_long(arguments->count, arguments->words, letters, long_options, NULL);
+    arguments->value = optarg;
+    if (id == PLG_OPTIONS_END) {
+        arguments->words += optind;
+        arguments->count -= optind;
+    }
+    return id;
+}

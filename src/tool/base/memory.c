@@ -1,0 +1,50 @@
+#include "tool/base/memory.h"
+
+#include "tool/base/messages.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *plg_cli_resize(void *items, size_t count, size_t size)
+{
+    size_t bytes;
+    void *resized =
+        __builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(items, bytes ? bytes : 1);
+    if (!resized) {
+        plg_cli_die("out of memory");
+    }
+    return resized;
+}
+
+void *plg_grow(void *items, size_t count, size_t size)
+{
+    if (count >= INT32_MAX) {
+        plg_cli_die("the limit is %d lines", INT32_MAX);
+    }
+    const bool full = !items || (count & (count - 1)) == 0;
+    return full ? plg_cli_resize(items, count ? 2 * count : 1, size) : items;
+}
+
+char *plg_cli_format(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const int length = vsnprintf(NULL, 0, format, values);
+    va_end(values);
+    if (length < 0) {
+        plg_cli_die("out of memory");
+    }
+    char *text = plg_cli_resize(NULL, (size_t)length + 1, 1);
+    va_start(values, format);
+    vsnprintf(text, (size_t)length + 1, format, values);
+    va_end(values);
+    return text;
+}
+
+void *plg_filled(size_t count, size_t size, int byte)
+{
+    return memset(plg_cli_resize(NULL, count, size), byte, count * size);
+}

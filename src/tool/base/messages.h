@@ -1,0 +1,31 @@
+/* What the tool says on standard error, and how it ends. */
+#ifndef PLG_TOOL_BASE_MESSAGES_H
+#define PLG_TOOL_BASE_MESSAGES_H
+
+#include <stdbool.h>
+
+/* As in grep and diff, 0 and 1 are answers, and this status means that there is none. */
+enum { PLG_TROUBLE = 2 };
+
+#define PLG_PRINTF_LIKE __attribute__((__format__(__printf__, 1, 2)))
+
+/* Names the command that later messages come from. */
+void plg_cli_set_command(const char *name);
+/* "paramlog COMMAND" */
+char *plg_cli_program(void);
+/* Points to --help, and exits with PLG_TROUBLE. */
+_Noreturn void plg_cli_exit_misused(void);
+
+/* Each writes a line "paramlog COMMAND: text" to standard error, with control bytes escaped. The
+ * second then exits with PLG_TROUBLE, and the third does so after pointing to --help. */
+void plg_cli_warn(const char *format, ...) PLG_PRINTF_LIKE;
+_Noreturn void plg_cli_die(const char *format, ...) PLG_PRINTF_LIKE;
+_Noreturn void plg_cli_misuse(const char *format, ...) PLG_PRINTF_LIKE;
+
+/* Exits with `status`, or with PLG_TROUBLE if standard output could not be written. */
+_Noreturn void plg_cli_exit(int status);
+
+/* Whether standard output gets colour. */
+bool plg_cli_colour(void);
+
+#endif

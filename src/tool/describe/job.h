@@ -1,0 +1,67 @@
+/* What was asked for, and what has been found of it so far. */
+#ifndef PLG_TOOL_DESCRIBE_JOB_H
+#define PLG_TOOL_DESCRIBE_JOB_H
+
+#include "tool/describe/pool.h"
+
+#include <elfutils/libdw.h>
+#include <stdbool.h>
+
+enum {
+    PLG_MAX_ITEMS = 512, /* fields or enumerators in one description */
+    PLG_MAX_TYPES = 998, /* descriptions in one source file */
+    PLG_MAX_NESTING = 64 /* deeper than this, debug information is taken to be a loop */
+};
+
+#define PLG_DEFINITION_ADVICE                                                                      \
+    "Give a file that defines it, or compile with -fstandalone-debug (clang) or "                  \
+    "-femit-class-debug-always (gcc)"
+
+/* A namespace, type, typedef or function that is not local to a function. */
+struct plg_dwarf_entry {
+    Dwarf_Die die;
+    const char *name;                    /* NULL if it has none */
+    const struct plg_dwarf_entry *scope; /* NULL at file scope, and always in C */
+    const struct plg_dwarf_entry *alias; /* the first typedef of this very type */
+    bool cxx;
+    bool hidden;   /* private or protected */
+    bool selected; /* by --source */
+};
+
+/* A glob from the command line. */
+struct plg_pattern {
+    const char *glob;
+    const char *count; /* of --follow GLOB:COUNT */
+    bool used;
+};
+
+struct plg_description {
+    const struct plg_dwarf_entry *entry;
+    const char *spelling;  /* as source code names the type */
+    const char *label;     /* as the user names it */
+    struct plg_list items; /* the text of each field or enumerator */
+    struct plg_list notes; /* what is left out, and why */
+    bool follows;          /* logging it may read through a pointer */
+};
+
+struct plg_job {
+    const char *path;
+    const char *source;
+    struct plg_list follow, skip; /* of patterns */
+    struct plg_list entries;      /* in the file's order */
+    struct plg_list by_address;
+    struct plg_list seen;      /* descriptions, finished or not */
+    struct plg_list ready;     /* those that have items, each after the ones that it needs */
+    struct plg_list undefined; /* names that a warning has reported as only declared */
+};
+
+/* How the walk came to a type. */
+struct plg_route {
+    const char *lvalue; /* an expression of the type, which names it if nothing else does */
+    const char *label;
+    const struct plg_dwarf_entry *owner; /* the struct whose field this is */
+    bool named;                          /* by the user, in full */
+    bool address;                        /* behind a pointer that is not followed */
+};
+
+#endif

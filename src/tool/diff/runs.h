@@ -1,0 +1,92 @@
+/* The two runs, as a few numbers for each line, and each distinct signature in a temporary file. */
+#ifndef PLG_TOOL_DIFF_RUNS_H
+#define PLG_TOOL_DIFF_RUNS_H
+
+#include "text/slice.h"
+#include "tool/base/buffer.h"
+#include "tool/base/ids.h"
+#include "tool/base/options.h"
+#include "tool/diff/tolerance.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { PLG_GOOD, PLG_BAD, PLG_SIDES };
+
+/* A signature, with hashes that tell how alike two are. */
+struct plg_diff_signature {
+    uint64_t exact;   /* of all but a dump's path */
+    uint64_t outline; /* also without fractions and statistics, which rounding may change */
+    uint64_t offset;  /* in the temporary file */
+    uint32_t length;
+    uint32_t operation; /* the same function and event */
+};
+
+struct plg_diff_operation {
+    uint32_t function; /* a name */
+    bool exits;
+    bool in_run[PLG_SIDES];
+};
+
+struct plg_diff_line {
+    uint64_t number;
+    uint32_t signature, thread;
+    uint32_t caller;  /* a name */
+    uint32_t scope;   /* the line that entered the innermost one; for an exit, its own entry */
+    uint32_t partner; /* in the other run */
+    bool has_dump;
+};
+
+/* Lines of one run, by index. */
+struct plg_sequence {
+    uint32_t *items;
+    size_t count;
+};
+
+struct plg_diff_thread {
+    uint32_t name;
+    uint32_t team;
+    struct plg_sequence lines;
+};
+
+struct plg_diff_run {
+    char *path;
+    char *name;        /* safe to print */
+    const char *dumps; /* the directory that the user named, or NULL */
+    struct plg_diff_line *lines;
+    struct plg_diff_thread *threads;
+    uint32_t line_count, thread_count;
+};
+
+struct plg_diff {
+    struct plg_diff_run runs[PLG_SIDES];
+    struct plg_tolerance tolerance;
+    struct plg_key_patterns ignored;
+
+    FILE *signature_texts;
+    uint64_t signature_bytes;
+    struct plg_diff_signature *signatures;
+    struct plg_diff_operation *operations;
+    char **names;
+    struct plg_ids signature_ids, operation_ids, name_ids;
+
+    uint32_t team_count;
+    size_t moved; /* calls that another thread made */
+};
+
+static inline const struct plg_diff_signature *plg_signature_at(const struct plg_diff *diff,
+                                                                int side, uint32_t line)
+{
+    return &diff->signatures[diff->runs[side].lines[line].signature];
+}
+
+/* False if the log could not be read, which has been reported. */
+bool plg_load_run(struct plg_diff *diff, int side);
+void plg_fetch_signature(const struct plg_diff *diff, int side, uint32_t line,
+                         struct plg_buffer *signature);
+uint32_t plg_name_id(struct plg_diff *diff, struct plg_slice name);
+void plg_free_diff(struct plg_diff *diff);
+
+#endif

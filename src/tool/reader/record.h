@@ -1,0 +1,92 @@
+/* One record of a log, as every command gets it from either format: typed fields with dotted keys,
+ * of which the line's own come first. Constant fields and arguments follow them. */
+#ifndef PLG_TOOL_READER_RECORD_H
+#define PLG_TOOL_READER_RECORD_H
+
+#include "record/keys.h"
+#include "text/slice.h"
+#include "tool/base/buffer.h"
+#include "tool/reader/value.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* No line of input, and no record's line, is longer. */
+#define PLG_INPUT_LINE_MAX ((size_t)1 << 20)
+/* More than a line of the library's can hold. */
+#define PLG_FIELDS_MAX 16384
+
+enum plg_scope_event { PLG_NO_EVENT, PLG_ENTERS_SCOPE, PLG_EXITS_SCOPE };
+
+struct plg_log_record {
+    const struct plg_field *fields;
+    size_t count, own_count;
+    uint16_t places[PLG_KEY_OTHER]; /* of each own key among the fields, from 1; 0 if absent */
+    int64_t time;                   /* `ts`, in nanoseconds since 1970 */
+    int64_t pid, tid;
+    enum plg_scope_event event;
+    bool truncated;
+
+    struct plg_slice line; /* as logfmt, without a newline */
+    struct plg_slice json; /* as it came, if that was JSON and can be passed on; else empty */
+    const char *file;
+    size_t file_index;
+    uint64_t line_number; /* from 1 */
+};
+
+/* The value under one of the line's own keys, or an empty slice. */
+static inline struct plg_slice plg_own_value(const struct plg_log_record *record, enum plg_key key)
+{
+    return record->places[key] ? record->fields[record->places[key] - 1].value : plg_slice_of("");
+}
+
+/* The wrapped function if there is one, or else the function that logged. */
+static inline struct plg_slice plg_function_of(const struct plg_log_record *record)
+{
+    return plg_own_value(record, record->places[PLG_KEY_CALL] ? PLG_KEY_CALL : PLG_KEY_FUNC);
+}
+
+static inline bool plg_is_own_field(const struct plg_log_record *record, size_t index,
+                                    enum plg_key key)
+{
+    return record->places[key] == index + 1;
+}
+
+/* Lines that the library says that it dropped before this one. */
+uint64_t plg_dropped_before(const struct plg_log_record *record);
+
+/* Sets `own_count`, `places`, `event` and `truncated` by the fields. False if a key that every
+ * line has is missing. */
+bool plg_find_own_keys(struct plg_log_record *record);
+
+/* The memory in which the reader of a format makes a record. It starts as zeros. */
+struct plg_record_builder {
+    struct plg_log_record record;
+    struct plg_field *fields;
+    size_t count, room;
+    struct plg_buffer spelled; /* the line of a record that came as JSON */
+    struct plg_buffer retimed; /* the line of one whose time was spelled in another way */
+};
+
+/* False at PLG_FIELDS_MAX. */
+bool plg_make_room_for_fields(struct plg_record_builder *builder);
+
+static inline bool plg_add_field(struct plg_record_builder *builder, struct plg_field field)
+{
+    if (builder->count == builder->room && !plg_make_room_for_fields(builder)) {
+        return false;
+    }
+    builder->fields[builder->count++] = field;
+    return true;
+}
+
+/* Makes the record of the fields, which `line` spells with one space between them. Returns
+ * whether they are a sound record. */
+bool plg_finish_record(struct plg_record_builder *builder, struct plg_slice line,
+                       struct plg_slice json);
+/* Points the fields into such a line, by their lengths. */
+void plg_place_fields(struct plg_record_builder *builder, const char *line);
+void plg_free_builder(struct plg_record_builder *builder);
+
+#endif

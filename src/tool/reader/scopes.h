@@ -1,0 +1,41 @@
+/* The threads of a log and the scopes that are open in each, in constant time for a record.
+ *
+ * Either line of a pair can be missing: dropped, overwritten, filtered, or left by longjmp. So an
+ * exit also takes the scopes inside its own off the thread's stack, and an exit with no entry
+ * changes nothing. A scope that was taken off that way still pairs with its exit, if that comes. */
+#ifndef PLG_TOOL_READER_SCOPES_H
+#define PLG_TOOL_READER_SCOPES_H
+
+#include "tool/base/ids.h"
+#include "tool/reader/record.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Starts as zeros. */
+struct plg_scope_tracker {
+    struct plg_ids thread_ids;
+    struct plg_tracked_thread *threads;
+    struct plg_tracked_scope *scopes; /* number 0 stands for none */
+    uint32_t *buckets;                /* open scopes by thread and span_id, newest first */
+    uint32_t scope_count, bucket_count, first_free;
+};
+
+/* Where a record stands. Scopes are named by the tags of their entries, or PLG_NO_ID for none. */
+struct plg_position {
+    uint32_t thread; /* counts from 0, by first appearance; each file has its own threads */
+    bool new_thread;
+    uint32_t innermost; /* the top of the thread's stack before this record */
+    uint32_t depth;     /* the scopes around a record, by the last `span_depth` in its thread */
+    /* Of an exit: */
+    uint32_t entry;
+    bool unwinds;     /* its scope was on the stack */
+    uint32_t skipped; /* scopes inside it that had no exit */
+};
+
+/* Takes each record in turn. `tag` is the caller's own name for it, in case it is an entry. */
+struct plg_position plg_track_scopes(struct plg_scope_tracker *t,
+                                     const struct plg_log_record *record, uint32_t tag);
+void plg_free_scope_tracker(struct plg_scope_tracker *t);
+
+#endif

@@ -1,0 +1,176 @@
+/* paramlog trace: the Trace Event Format's JSON, written as the log is read. */
+#include "tool/trace/command.h"
+
+#include "os/tool.h"
+#include "record/keys.h"
+#include "text/slice.h"
+#include "tool/base/buffer.h"
+#include "tool/base/ids.h"
+#include "tool/base/memory.h"
+#include "tool/base/messages.h"
+#include "tool/base/options.h"
+#include "tool/output/print.h"
+#include "tool/output/to_json.h"
+#include "tool/reader/log.h"
+#include "tool/reader/normal.h"
+#include "tool/reader/record.h"
+#include "tool/reader/scopes.h"
+#include "tool/reader/value.h"
+#include "tool/trace/perfetto.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define DAY_NS INT64_C(86400000000000)
+
+static const char help[] =
+    "Usage: paramlog trace [FILE]...\n"
+    "Prints Chrome trace JSON, which Perfetto opens. Scopes and wrapped calls become slices, and\n"
+    "other records instants, all with their arguments. With no FILE, or for -, it reads stdin.\n"
+    "\n"
+    "      --help  show this help\n"
+    "\n"
+    "Example:\n"
+    "  paramlog trace rank*.log > trace.json\n";
+
+struct trace {
+    struct plg_scope_tracker tracker;
+    struct plg_normaliser normaliser;
+    /* Two machines or containers can use one pid, so processes of different files are kept apart.
+     */
+    struct plg_ids processes, used_pids;
+    int64_t *shown_pids; /* by process */
+    int64_t spare_pid;
+    int64_t pid, tid; /* as the current record is shown */
+    int64_t origin;   /* the time that is shown as 0 */
+    bool started;
+    struct plg_buffer out;
+};
+
+static void add(struct trace *t, const char *text)
+{
+    plg_append(&t->out, plg_slice_of(text));
+}
+
+/* Leaves the object open. A double holds microseconds to three decimals only near the origin. */
+static void start_event(struct trace *t, char phase, int64_t time)
+{
+    char text[192];
+    time = time > t->origin ? time - t->origin : 0;
+    snprintf(text, sizeof text,
+             "%s\n{\"ph\":\"%c\",\"pid\":%" PRId64 ",\"tid\":%" PRId64 ",\"ts\":%" PRId64 ".%03d",
+             t->started ? "," : "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", phase, t->pid,
+             t->tid, time / 1000, (int)(time % 1000));
+    add(t, text);
+    t->started = true;
+}
+
+static void choose_track(struct trace *t, const struct plg_log_record *record)
+{
+    bool fresh, unused;
+    const uint32_t id =
+        plg_id_of(&t->processes, plg_hash_more(record->file_index, (uint64_t)record->pid), &fresh);
+    t->tid = 0;
+    if (fresh || !t->shown_pids) {
+        plg_id_of(&t->used_pids, plg_hash_more(0, (uint64_t)record->pid), &unused);
+        t->shown_pids = plg_grow(t->shown_pids, id, sizeof *t->shown_pids);
+        t->pid = t->shown_pids[id] = unused ? record->pid : t->spare_pid++;
+        char *name = plg_cli_format("%s, pid %" PRId64, record->file, record->pid);
+        start_event(t, 'M', 0);
+        add(t, ",\"name\":\"process_name\",\"args\":{\"name\":");
+        plg_append_escaped(&t->out, plg_slice_of(name), true);
+        add(t, "}}");
+        free(name);
+    }
+    t->pid = t->shown_pids[id];
+    t->tid = record->tid;
+}
+
+static void end_event(struct trace *t, const struct plg_log_record *record)
+{
+
+    add(t, ",\"name\":");
+    plg_append_string(&t->out, plg_function_of(record));
+    add(t, ",\"cat\":");
+    plg_append_string(&t->out, plg_own_value(record, PLG_KEY_LEVEL));
+    record = plg_normalise(&t->normaliser, record);
+    struct plg_field *arguments = plg_cli_resize(NULL, record->count, sizeof *arguments);
+    size_t count = 0;
+    for (size_t i = record->places[PLG_KEY_CALLER] - 1U; i < record->count; i++) {
+        if (!plg_is_own_field(record, i, PLG_KEY_EVENT) &&
+            !plg_is_own_field(record, i, PLG_KEY_CALL) &&
+            !plg_is_own_field(record, i, PLG_KEY_SPAN_ID) &&
+            !plg_is_own_field(record, i, PLG_KEY_SPAN_DEPTH)) {
+            arguments[count++] = record->fields[i];
+        }
+    }
+    add(t, ",\"args\":");
+    plg_append_object(&t->out, arguments, count, plg_append_for_perfetto);
+    add(t, "}");
+    free(arguments);
+}
+
+/* An exit whose entry has no open slice is a whole slice, placed by its duration. */
+static void start_whole_slice(struct trace *t, const struct plg_log_record *record)
+{
+    char text[64];
+    int64_t duration;
+    if (!plg_integer_of(plg_own_value(record, PLG_KEY_DURATION_NS), &duration) || duration < 0) {
+        duration = 0;
+    }
+    /* It can't start before the origin, but it does end where the log says. */
+    const int64_t longest = record->time > t->origin ? record->time - t->origin : 0;
+    duration = duration < longest ? duration : longest;
+    start_event(t, 'X', record->time - duration);
+    snprintf(text, sizeof text, ",\"dur\":%" PRId64 ".%03d", duration / 1000,
+             (int)(duration % 1000));
+    add(t, text);
+}
+
+static void add_record(struct trace *t, const struct plg_log_record *record)
+{
+    if (!t->started) {
+        t->origin = record->time < DAY_NS ? 0 : (record->time / DAY_NS - 1) * DAY_NS;
+    }
+    choose_track(t, record);
+    const struct plg_position position = plg_track_scopes(&t->tracker, record, 0);
+    if (record->event == PLG_ENTERS_SCOPE) {
+        start_event(t, 'B', record->time);
+    } else if (position.unwinds) {
+        for (uint32_t i = 0; i < position.skipped; i++) {
+            start_event(t, 'E', record->time);
+            add(t, ",\"args\":{\"exit\":\"not in the log\"}}");
+        }
+        start_event(t, 'E', record->time);
+    } else if (record->event == PLG_EXITS_SCOPE) {
+        start_whole_slice(t, record);
+    } else {
+        start_event(t, 'i', record->time);
+        add(t, ",\"s\":\"t\"");
+    }
+    end_event(t, record);
+}
+
+int plg_trace_main(struct plg_arguments *arguments)
+{
+    static const struct plg_option options[] = {{0}};
+    plg_next_option(arguments, options, help);
+    /* Linux gives out no pid as high as this. */
+    struct trace t = {.spare_pid = 10000000};
+    struct plg_log *log = plg_log_open(arguments->words, arguments->count, PLG_LOG_MERGE);
+    for (const struct plg_log_record *record; (record = plg_log_next(log)); t.out.length = 0) {
+        add_record(&t, record);
+        plg_print(plg_contents(&t.out));
+    }
+    if (t.started) {
+        printf("\n],\"otherData\":{\"origin_unix_seconds\":%" PRId64 "}}\n", t.origin / 1000000000);
+    }
+    plg_free_scope_tracker(&t.tracker);
+    plg_free_normaliser(&t.normaliser);
+    plg_free_ids(&t.processes);
+    plg_free_ids(&t.used_pids);
+    free(t.shown_pids);
+    free(t.out.text);
+    return plg_log_close(log) ? EXIT_SUCCESS : PLG_TROUBLE;
+}

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# trace turns scopes into slices, even where a line of a pair is missing.
+# shellcheck source=tests/tool/reader/common.sh
+source "${top_srcdir:?}/tests/tool/reader/common.sh"
+need jq
+
+paramlog trace app.log >trace.json
+same "$(jq -r '.traceEvents[] | select(.ph == "B" or .ph == "E") | .ph + .name' trace.json | xargs)" \
+    'Brun Btwice Etwice Erun'
+same "$(jq -c '[.traceEvents[] | select(.name == "twice").args | .frame // .result]' trace.json)" '[7,14]'
+same "$(jq '[.traceEvents[] | select(.ph == "i")] | length' trace.json)" 10
+same "$(jq -c '.traceEvents[1].args.input.shape' trace.json)" '[1,10]'
+
+{
+    line 05.000001500 1 'event=exit span_id=1 span_depth=0 duration_ns=1250'
+    line 06.0 1 'event=enter span_id=2 span_depth=0'
+    line 07.0 1 'event=enter span_id=3 span_depth=1'
+    line 08.0 1 'event=exit span_id=2 span_depth=0 duration_ns=2000000000'
+} >a
+line 07.5 1 'event=enter span_id=2 span_depth=0' >'b"'
+paramlog trace a 'b"' >trace.json
+same "$(jq -c '[.traceEvents[] | select(.pid == 1 and .ph != "M") | [.ph, .ts - 97445000000, .dur]]' trace.json)" \
+    '[["X",0.25,1.25],["B",1000000,null],["B",2000000,null],["E",3000000,null],["E",3000000,null]]'
+same "$(jq -r '.otherData.origin_unix_seconds + 97445 | todate' trace.json)" 2026-01-02T03:04:05Z
+same "$(jq -c '[.traceEvents[] | select(.ph == "M") | [.pid, .args.name]]' trace.json)" \
+    '[[1,"a, pid 1"],[10000000,"b\", pid 1"]]'
+
+# Perfetto's parser gathers digits in 64 bits, skips null, and misreads a final backslash.
+line 05.0 1 'a=0.00014285714285714287 b=18446744073709551615 c=null d=[5e-324,0.5] e="\\" f=-7' >odd
+contains "$(paramlog trace odd)" \
+    '"a":1.4285714285714287e-04,"b":"18446744073709551615","c":"null","d":["5e-324",0.5],"e":"\u005c","f":-7}'
