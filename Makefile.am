@@ -52,6 +52,7 @@ include examples/network/local.am
 include examples/xnnpack/local.am
 include bench/local.am
 include tests/support/local.am
+include tests/layers/local.am
 include tests/os/local.am
 include tests/text/local.am
 include tests/plan/local.am

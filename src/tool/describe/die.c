@@ -2,8 +2,8 @@
 #include "tool/describe/die.h"
 
 #include "tool/base/messages.h"
+#include "tool/describe/glob.h"
 #include "tool/describe/job.h"
-#include "tool/describe/match.h"
 
 #include <ctype.h>
 #include <dwarf.h>

@@ -3,8 +3,8 @@
 
 #include "tool/base/memory.h"
 #include "tool/describe/die.h"
+#include "tool/describe/glob.h"
 #include "tool/describe/job.h"
-#include "tool/describe/match.h"
 #include "tool/describe/pool.h"
 
 #include <dwarf.h>
