@@ -37,6 +37,7 @@ def each_table() -> list[str]:
         *counting("PARAMLOG_FEW_", FEW_ITEMS),
         define("PARAMLOG_EACH_WAITING_(m, c)", [f"m(c, {n}, {n + 1})" for n in range(WINDOW)]),
         f"#define PARAMLOG_WAITING_WINDOW_ {WINDOW}",
+        *(f"#define PARAMLOG_NUMBER_{n} PARAMLOG_FOUND_CONSTANT_()" for n in range(MAX_ITEMS + 1)),
         "#define PARAMLOG_EACH_0(...)",
         "#define PARAMLOG_EACH_1(m, c, x) m(c, 1, 0, x)",
     ] + [

@@ -7,7 +7,7 @@ need gcc clang
 cat >prelude.h <<'END'
 #include <paramlog.h>
 struct inner { int depth; };
-struct conv { int stride, n; float scale, *weights; int *sizes; struct inner *inner; int tail[]; };
+struct conv { int stride, n, pads[2]; float scale, *weights; int *sizes; struct inner *inner; int tail[]; };
 enum pool { POOL_MAX };
 int prints_by_value(char *buffer, size_t size, struct conv conv);
 typedef struct hidden *handle;
@@ -60,6 +60,10 @@ call 'PARAMLOG_ONCE(n * 0.5)' 'first argument is a level'
 description STRUCT 'struct conv, n, stirde' "no member named 'stirde'" 6
 description STRUCT 'struct conv, PARAMLOG_ARRAY(weights, m)' "no member named 'm'" 6
 description STRUCT 'struct conv, PARAMLOG_ARRAY(weights, scale)' 'count is an integer'
+description STRUCT 'struct conv, PARAMLOG_ARRAY(weights, 4U)' 'count in round brackets' 9
+description STRUCT 'struct conv, PARAMLOG_ARRAY(weights, 0)' 'constant count is at least 1'
+description STRUCT 'struct conv, PARAMLOG_ARRAY(pads, 3)' 'at most its array.*s length'
+description STRUCT 'struct conv, PARAMLOG_ARRAY(tail, 1)' 'at most its array.*s length'
 description STRUCT 'struct conv, PARAMLOG_WHEN(scale, 1, n)' 'tag is an integer'
 description STRUCT 'struct conv, inner->depth' 'cannot lie behind a pointer' 3
 description STRUCT 'struct conv, sizes[0]' 'non-array' 2

@@ -70,7 +70,7 @@ struct paramlog_field_ {
     uint32_t offset;
     uint32_t waiting; /* if not 0, this is the nth field of the file that had no description yet */
     uint32_t count_offset;
-    uint8_t count_size;
+    uint8_t count_size; /* 0 if no field holds a count; a list then has `extent` items */
     uint8_t count_signed;
     uint8_t guard;
     uint32_t tag_offset;

@@ -83,7 +83,7 @@
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_field_ s##field = {                                           \
         .name = "",                                                                                \
-        .ref = PARAMLOG_REF_(s##f1_, PARAMLOG_FORM_ONE_, 0, 0, 0),                                 \
+        .ref = PARAMLOG_REF_(s##f1_, PARAMLOG_FORM_ONE_, PARAMLOG_EXTENT_(s##f1_), 0, 0, 0),       \
         .waiting = s##f1_waiting};                                                                 \
     PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {                                           \
         {.count = 1, .size = sizeof(s##result), .fields = &s##field, .view = s##view}};
@@ -140,8 +140,15 @@
                    "paramlog: an array field has no address of its own to log");                   \
     _Static_assert(!n##array || n##sized || form != PARAMLOG_FORM_ONE_,                            \
                    "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");        \
-    PARAMLOG_BY_FORM_(form, PARAMLOG_EXPECT_INTEGER_, PARAMLOG_NOTHING_, s, count, "count")        \
-    how##CHECK_(s, tag, "tag")
+    PARAMLOG_BY_COUNT_(form, count, PARAMLOG_NOTHING_, PARAMLOG_EXPECT_COUNT_FIELD_,               \
+                       PARAMLOG_EXPECT_CONSTANT_)                                                  \
+    (s, n, count) how##CHECK_(s, tag, "tag")
+#define PARAMLOG_EXPECT_COUNT_FIELD_(s, n, count)                                                  \
+    _Static_assert(PARAMLOG_FOLDED_(PARAMLOG_IS_NAME_(count)), PARAMLOG_BARE_COUNT_);              \
+    PARAMLOG_EXPECT_INTEGER_(s, count, "count")
+#define PARAMLOG_EXPECT_CONSTANT_(s, n, count)                                                     \
+    _Static_assert((count) >= 1 && (count) <= (n##array ? PARAMLOG_EXTENT_(n) : INT32_MAX),        \
+                   PARAMLOG_BAD_COUNT_);
 #define PARAMLOG_EXPECT_INTEGER_(s, e, what)                                                       \
     _Static_assert(PARAMLOG_IS_INTEGER_(PARAMLOG_DECAYED_(PARAMLOG_MEMBER_(s, e))),                \
                    "paramlog: a " what " is an integer field");
@@ -161,14 +168,18 @@
 /* clang-format off */
 #define PARAMLOG_FIELD_ENTRY_(s, n, form, key, e, count, how, tag, value)                          \
     {.name = PARAMLOG_KEY_OR_(#e, key),                                                            \
-     .ref = PARAMLOG_REF_(n, form, !n##array, 0, 0),                                               \
+     .ref = PARAMLOG_REF_(n, form,                                                                 \
+                          PARAMLOG_BY_COUNT_(form, count, PARAMLOG_EXTENT_(n),                     \
+                                             PARAMLOG_EXTENT_(n), (count)),                        \
+                          !n##array, 0, 0),                                                        \
      .offset = n##integer ? PARAMLOG_FIND_OFFSET_                                                  \
                           : (uint32_t)(uintptr_t)&PARAMLOG_CHOOSE_(n##integer, PARAMLOG_ANY_(char),\
                                                                    PARAMLOG_MEMBER_(s, e)),        \
      .waiting = n##waiting,                                                                        \
-     PARAMLOG_BY_FORM_(form, PARAMLOG_COUNT_FIELD_, PARAMLOG_NOTHING_, s, count)                   \
+     PARAMLOG_BY_COUNT_(form, count, PARAMLOG_NOTHING_, PARAMLOG_COUNTED_BY_,                      \
+                        PARAMLOG_NOTHING_)(s, count)                                               \
      how##FIELD_(s, how, tag, value)},
-#define PARAMLOG_COUNT_FIELD_(s, count)                                                            \
+#define PARAMLOG_COUNTED_BY_(s, count)                                                             \
     .count_offset = offsetof(s##self, count), .count_size = sizeof(PARAMLOG_MEMBER_(s, count)),    \
     .count_signed = (PARAMLOG_DECAYED_(PARAMLOG_MEMBER_(s, count)))-1 < 1,
 #define PARAMLOG_GUARD_ALWAYS_FIELD_(...)

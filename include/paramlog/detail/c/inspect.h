@@ -133,10 +133,10 @@
 /* The initialiser of a struct paramlog_ref_. `wrapper` is the form that a wrapper gave; with
  * PARAMLOG_FORM_ONE_, the form follows from the type. */
 /* clang-format off */
-#define PARAMLOG_REF_(n, wrapper, indirect, framed, offset)                                        \
+#define PARAMLOG_REF_(n, wrapper, extent, indirect, framed, offset)                                \
     {/* type */   PARAMLOG_LOOKUP_(n##selector),                                                   \
      /* size */   sizeof(n##cell),                                                                 \
-     /* extent */ PARAMLOG_EXTENT_(n),                                                             \
+     /* extent */ extent,                                                                          \
      /* row */    n##table ? sizeof(n##row) / (sizeof(n##cell) + !n##table) : 0,                   \
      /* kind */   n##deep ? PARAMLOG_KIND_OPAQUE_ : PARAMLOG_KIND_(n##item, n##class),             \
      /* form */   wrapper != PARAMLOG_FORM_ONE_ ? wrapper                                          \

@@ -66,8 +66,8 @@
 #define PARAMLOG_COPY_TYPE_(n)                                                                     \
     __typeof__(*PARAMLOG_CHOOSE_(n##points || PARAMLOG_IS_LARGE_(n), (uintptr_t *)0, (n##value *)0))
 #define PARAMLOG_FRAMED_REF_(n, form, ...)                                                         \
-    PARAMLOG_REF_(n, (PARAMLOG_IS_LARGE_(n) ? PARAMLOG_FORM_MAYBE_ : form), 1, 1,                  \
-                  __builtin_offsetof(struct paramlog_frame_, n)),
+    PARAMLOG_REF_(n, (PARAMLOG_IS_LARGE_(n) ? PARAMLOG_FORM_MAYBE_ : form), PARAMLOG_EXTENT_(n),   \
+                  1, 1, __builtin_offsetof(struct paramlog_frame_, n)),
 #define PARAMLOG_FRAME_VALUE_(n, form, key, e, count, ...)                                         \
     PARAMLOG_IF_COUNTED_(form, PARAMLOG_ITEMS_, PARAMLOG_COPY_)(n, e, count),
 /* clang-format off */
@@ -97,7 +97,7 @@
 #define PARAMLOG_DECLARE_TYPES_(count, ...)                                                        \
     PARAMLOG_QUIET_ PARAMLOG_INSPECT_VALUES_(count, __VA_ARGS__)                                   \
         PARAMLOG_DECLARE_REFS_(count, PARAMLOG_BOUND_REF_, __VA_ARGS__) PARAMLOG_END_QUIET_
-#define PARAMLOG_BOUND_REF_(n, form, ...) PARAMLOG_REF_(n, form, 1, 0, 0),
+#define PARAMLOG_BOUND_REF_(n, form, ...) PARAMLOG_REF_(n, form, PARAMLOG_EXTENT_(n), 1, 0, 0),
 #define PARAMLOG_BOUND_ADDRESSES_(count, ...)                                                      \
     ((const void *const[count + !count]){                                                          \
         PARAMLOG_EACH_VALUE_(count, PARAMLOG_BOUND_ADDRESS_, __VA_ARGS__)})

@@ -84,6 +84,15 @@ template <int Form, class T_> struct checked_field {
                   "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");
 };
 
+template <int64_t Count, class T_> constexpr paramlog_field_ with_extent(paramlog_field_ field)
+{
+    using array = array_traits<T_>;
+    static_assert(Count >= 1 && Count <= (array::is_array ? array::extent : INT32_MAX),
+                  PARAMLOG_BAD_COUNT_);
+    field.ref.extent = Count;
+    return field;
+}
+
 template <int Guard, class Tag>
 constexpr paramlog_field_ guarded(paramlog_field_ field, uint32_t offset, int64_t value)
 {
@@ -271,7 +280,9 @@ template <class F_> std::false_type has_signature(...);
 
 /* paramlog_offset<i>_(0) is the offset of a field. A bit-field has no address, so only the second
  * overload exists for it; the library then finds its bits with paramlog_is_set_, as in C. */
-#define PARAMLOG_FIELD_OFFSET_(i, form, key, e, ...)                                               \
+#define PARAMLOG_FIELD_OFFSET_(i, form, key, e, count, ...)                                        \
+    static_assert(PARAMLOG_BY_COUNT_(form, count, true, PARAMLOG_IS_NAME_(count), true),           \
+                  PARAMLOG_BARE_COUNT_);                                                           \
     static_assert(sizeof(                                                                          \
         ::paramlog_cxx_::checked_field<form, decltype(PARAMLOG_MEMBER_(paramlog_self_, e))>));     \
     template <class paramlog_S_,                                                                   \
@@ -295,14 +306,17 @@ template <class F_> std::false_type has_signature(...);
 
 #define PARAMLOG_FIELD_ENTRY_(i, form, key, e, count, guard, tag, value)                           \
     guard##FIELD_(                                                                                 \
-        PARAMLOG_IF_COUNTED_(form, PARAMLOG_COUNTED_FIELD_, PARAMLOG_FIRST_)(                      \
+        PARAMLOG_BY_COUNT_(form, count, PARAMLOG_FIRST_, PARAMLOG_COUNTED_BY_,                     \
+                           PARAMLOG_WITH_EXTENT_)(                                                 \
             (::paramlog_cxx_::make_field(                                                          \
                 PARAMLOG_KEY_OR_(#e, key),                                                         \
                 ::paramlog_cxx_::field_ref<form, decltype(PARAMLOG_MEMBER_(paramlog_S_, e))>(),    \
                 paramlog_offset##i##_<paramlog_S_>(0))),                                           \
-            count),                                                                                \
+            e, count),                                                                             \
         guard, tag, value),
-#define PARAMLOG_COUNTED_FIELD_(field, count)                                                      \
+#define PARAMLOG_WITH_EXTENT_(field, e, count)                                                     \
+    ::paramlog_cxx_::with_extent<(count), decltype(PARAMLOG_MEMBER_(paramlog_S_, e))>(field)
+#define PARAMLOG_COUNTED_BY_(field, e, count)                                                      \
     ::paramlog_cxx_::counted_by<decltype(PARAMLOG_MEMBER_(paramlog_S_, count))>(                   \
         field, __builtin_offsetof(paramlog_S_, count))
 #define PARAMLOG_GUARD_ALWAYS_FIELD_(field, ...) field

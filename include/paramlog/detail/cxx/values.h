@@ -197,7 +197,5 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
 /* A comma unless n is 0. Only for 0 is the pasted name a macro, which adds an item to the list. */
 #define PARAMLOG_COMMA_IF_(n) PARAMLOG_SECOND_OF_(PARAMLOG_NO_COMMA_##n, PARAMLOG_COMMA_, ~)()
 #define PARAMLOG_NO_COMMA_0 ~, PARAMLOG_NOTHING_
-#define PARAMLOG_SECOND_OF_(...) PARAMLOG_SECOND_ITEM_(__VA_ARGS__)
-#define PARAMLOG_SECOND_ITEM_(first, second, ...) second
 
 #endif

@@ -19,4 +19,8 @@
 #define PARAMLOG_NOTHING_(...)
 #define PARAMLOG_COMMA_() ,
 
+/* The second item after the list has been expanded, which may have added items to it. */
+#define PARAMLOG_SECOND_OF_(...) PARAMLOG_SECOND_ITEM_(__VA_ARGS__)
+#define PARAMLOG_SECOND_ITEM_(first, second, ...) second
+
 #endif

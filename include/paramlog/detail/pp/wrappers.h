@@ -16,6 +16,7 @@
 #define PARAMLOG_DETAIL_PP_WRAPPERS_H
 #pragma GCC system_header
 
+#include <paramlog/detail/pp/each_table.h>
 #include <paramlog/detail/pp/split.h>
 
 #define PARAMLOG_WRAP_(...) ()()()()()()(__VA_ARGS__)
@@ -77,5 +78,29 @@
 #define PARAMLOG_FORM_SHAPE_PICK_(counted, single) counted
 /* The same choice between two macros, with their arguments. */
 #define PARAMLOG_BY_FORM_(form, counted, single, ...) form##PICK_(counted, single)(__VA_ARGS__)
+
+/* For a field of a description: gives `none`, `field` or `constant`, by what its count is.
+ *
+ * The preprocessor has to decide, since `object->4` is a syntax error even where it is not used. It
+ * can recognise a leading bracket, and the numbers for which each_table.h has a
+ * PARAMLOG_NUMBER_<n>. Either expands PARAMLOG_FOUND_CONSTANT_, which takes second place in the
+ * list. */
+#define PARAMLOG_BY_COUNT_(form, count, none, field, constant)                                     \
+    PARAMLOG_IF_COUNTED_(form, PARAMLOG_TRY_BRACKET_, PARAMLOG_NO_COUNT_)                          \
+    (count, none, field, constant)
+#define PARAMLOG_TRY_BRACKET_(count, ...)                                                          \
+    PARAMLOG_SECOND_OF_(PARAMLOG_FOUND_CONSTANT_ count, PARAMLOG_TRY_NUMBER_, ~)(count, __VA_ARGS__)
+#define PARAMLOG_TRY_NUMBER_(count, ...)                                                           \
+    PARAMLOG_SECOND_OF_(PARAMLOG_NUMBER_##count, PARAMLOG_FIELD_COUNT_, ~)(count, __VA_ARGS__)
+#define PARAMLOG_FOUND_CONSTANT_(...) ~, PARAMLOG_CONSTANT_COUNT_,
+#define PARAMLOG_NO_COUNT_(count, none, field, constant) none
+#define PARAMLOG_FIELD_COUNT_(count, none, field, constant) field
+#define PARAMLOG_CONSTANT_COUNT_(count, none, field, constant) constant
+
+/* Any other number is taken for a field. Both languages say so ahead of the syntax error. */
+#define PARAMLOG_IS_NAME_(count) (__builtin_strcmp(#count, ":") > 0) /* ':' follows '9' */
+#define PARAMLOG_BARE_COUNT_ "paramlog: put this constant count in round brackets"
+#define PARAMLOG_BAD_COUNT_                                                                        \
+    "paramlog: a constant count is at least 1, and at most its array's length"
 
 #endif
