@@ -9,7 +9,7 @@ cp -R --no-preserve=mode "$top_srcdir/include" other
 sed -i -E -e 's/^(#define PARAMLOG_ABI_) .*/\1 9999/' \
     -e '/first in every version/a uintptr_t moved[8];' other/paramlog/detail/abi.h
 junk='{1, 1, 1, 1, 1, 1, 1, 1}'
-sed -i -E "s/\{(PARAMLOG_ABI_|&paramlog_this_unit_), /&$junk, /" other/paramlog/detail/site.h
+sed -i -E "s/\{(PARAMLOG_ABI_|PARAMLOG_REACH_\(&paramlog_this_unit_\)), /&$junk, /" other/paramlog/detail/site.h
 same "$(grep -c moved other/paramlog/detail/abi.h) $(grep -cF "$junk" other/paramlog/detail/site.h)" "2 2"
 
 cat >other.c <<'END'

@@ -11,23 +11,29 @@
 #pragma GCC system_header
 
 #include <paramlog/detail/abi.h>
+#include <paramlog/detail/file_state.h>
 #include <paramlog/detail/level.h>
 #include <paramlog/detail/pp/each.h>
 #include <paramlog/detail/pp/wrappers.h>
 
-/* A file names its logger with a macro of this name, before or after it includes us. */
-#ifndef PARAMLOG_LOGGER
-static const char PARAMLOG_LOGGER[] __attribute__((__unused__)) = "";
+/* A file names its logger with a macro of this name, which it may define and undefine anywhere.
+ * Wherever there is no such macro, a site finds this variable. */
+#pragma push_macro("PARAMLOG_LOGGER")
+#ifdef PARAMLOG_LOGGER /* counts as a use, for -Wunused-macros */
+#undef PARAMLOG_LOGGER
 #endif
+PARAMLOG_FILE_VARIABLE_(static const char, PARAMLOG_LOGGER)[] __attribute__((__unused__)) = "";
+#pragma pop_macro("PARAMLOG_LOGGER")
 
 /* The library's own files have no sites, and so need no unit. */
 #ifndef PARAMLOG_NO_SITES_
-static struct paramlog_unit_ paramlog_this_unit_ = {PARAMLOG_ABI_, 0, 0, 0};
+PARAMLOG_FILE_VARIABLE_(static struct paramlog_unit_, paramlog_this_unit_) = {PARAMLOG_ABI_, 0, 0,
+                                                                              0};
 
 /* The lowest priority open to programs, so that it runs after the module's other destructors. */
 __attribute__((__destructor__(101))) static void paramlog_unload_(void)
 {
-    paramlog_close_unit_(&paramlog_this_unit_);
+    paramlog_close_unit_(PARAMLOG_REACH_(&paramlog_this_unit_));
 }
 #endif
 
@@ -38,8 +44,9 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
                           #__VA_ARGS__)
 /* clang-format off */
 #define PARAMLOG_SITE_VALUE_(function, compiled_in, role, skipped, count, written, expanded)       \
-    {&paramlog_this_unit_, 0, role, skipped, count, __LINE__, 0, 0, PARAMLOG_LINKS_, function,     \
-     __FILE__, PARAMLOG_LOGGER, compiled_in ? written : "", compiled_in ? expanded : ""}
+    {PARAMLOG_REACH_(&paramlog_this_unit_), 0, role, skipped, count, __LINE__, 0, 0,               \
+     PARAMLOG_LINKS_, function, __FILE__, PARAMLOG_REACH_(PARAMLOG_LOGGER),                        \
+     compiled_in ? written : "", compiled_in ? expanded : ""}
 /* clang-format on */
 
 /* All that an idle site runs. The threshold starts as 0, which every level passes, so the first
@@ -68,7 +75,8 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 #include <paramlog/detail/c/descriptor.h>
 #include <paramlog/detail/c/values.h>
 #define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
-    static struct paramlog_site_ name PARAMLOG_TIGHT_ = PARAMLOG_SITE_VALUE_(__func__, __VA_ARGS__)
+    PARAMLOG_ALLOW_STATIC_ static struct paramlog_site_ name PARAMLOG_END_QUIET_ PARAMLOG_TIGHT_ = \
+        PARAMLOG_SITE_VALUE_(__func__, __VA_ARGS__)
 #define PARAMLOG_STATIC_COUNTER_(T, name) static T name
 #define PARAMLOG_RUNNING_ 1
 #endif
@@ -78,8 +86,8 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
     (PARAMLOG_COMPILED_IN_(level) && (int)(value) >= (int)(PARAMLOG_MIN_LEVEL) &&                  \
      PARAMLOG_RUNNING_ && paramlog_is_wanted_(&site, value))
 
-/* Logs the values if their level is wanted and `condition` then holds. The block ends in an
- * expression because clang takes no other in a constexpr function. */
+/* Logs the values if their level is wanted and `condition`, which may declare a counter, then
+ * holds. The block ends in an expression because clang takes no other in a constexpr function. */
 #define PARAMLOG_LINE_(role, level, condition, written, skipped, ...)                              \
     PARAMLOG_LINE_OF_N_(role, level, condition, written, skipped, PARAMLOG_COUNT_(__VA_ARGS__),    \
                         __VA_ARGS__)
@@ -87,7 +95,8 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
     __extension__({                                                                                \
         PARAMLOG_SITE_(paramlog_here_, role, level, written, skipped, count, __VA_ARGS__);         \
         const int paramlog_level_ = (level);                                                       \
-        if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_) && (condition)) {             \
+        if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_) &&                            \
+            PARAMLOG_ALLOW_STATIC_(condition) PARAMLOG_END_QUIET_) {                               \
             PARAMLOG_PASS_(paramlog_write_, (&paramlog_here_, paramlog_level_), count,             \
                            __VA_ARGS__);                                                           \
         }                                                                                          \
@@ -145,7 +154,8 @@ static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
     PARAMLOG_SCOPE_OF_N_(written, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 #define PARAMLOG_SCOPE_OF_N_(written, count, ...)                                                  \
-    __attribute__((__cleanup__(paramlog_leave_), __unused__)) const struct paramlog_scope_         \
+    PARAMLOG_ALLOW_STATIC_ __attribute__((__cleanup__(paramlog_leave_), __unused__))               \
+    PARAMLOG_END_QUIET_ const struct paramlog_scope_                                               \
     PARAMLOG_JOIN_(paramlog_scope_, __COUNTER__) = __extension__({                                 \
         PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_ENTER_, PARAMLOG_INFO, written, 0, count,     \
                        __VA_ARGS__);                                                               \

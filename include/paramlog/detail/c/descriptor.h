@@ -40,10 +40,9 @@
     _Static_assert(PARAMLOG_IS_INTEGER_(s##self), "paramlog: PARAMLOG_ENUM takes an enum");        \
     PARAMLOG_STATIC_ struct paramlog_enumerator_ s##enumerators[] = {                              \
         PARAMLOG_EACH_(PARAMLOG_COUNT_(__VA_ARGS__), PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)};       \
-    PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {                                           \
-        {.count = sizeof s##enumerators / sizeof *s##enumerators,                                  \
-         .enumerators = s##enumerators,                                                            \
-         .shorten_names = shorten}};
+    PARAMLOG_DESCRIPTOR_(s) = {{.count = sizeof s##enumerators / sizeof *s##enumerators,           \
+                                .enumerators = s##enumerators,                                     \
+                                .shorten_names = shorten}};
 #define PARAMLOG_ENUMERATOR_(c, i, rest, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
 #define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...) {PARAMLOG_KEY_OR_(#e, key), (int64_t)(e)},
 
@@ -64,7 +63,7 @@
         return PARAMLOG_FUNCTION_(s, fn)(paramlog_buffer_, paramlog_size_,                         \
                                          (s##self_pointer)paramlog_object_);                       \
     }                                                                                              \
-    PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {{.print = s##print}};
+    PARAMLOG_DESCRIPTOR_(s) = {{.print = s##print}};
 
 /* The result of a view is described as the one field of a struct. */
 #define PARAMLOG_VIEW_(s, last, T, U, fn)                                                          \
@@ -85,7 +84,7 @@
         .name = "",                                                                                \
         .ref = PARAMLOG_REF_(s##f1_, PARAMLOG_FORM_ONE_, PARAMLOG_EXTENT_(s##f1_), 0, 0, 0),       \
         .waiting = s##f1_waiting};                                                                 \
-    PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {                                           \
+    PARAMLOG_DESCRIPTOR_(s) = {                                                                    \
         {.count = 1, .size = sizeof(s##result), .fields = &s##field, .view = s##view}};
 
 /* Three passes over the fields: inspect their types, write s##is_set, and fill the table.
@@ -110,7 +109,7 @@
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_field_ s##fields[] = {                                        \
         PARAMLOG_EACH_(total, PARAMLOG_THIRD_PASS_, s, __VA_ARGS__)};                              \
-    PARAMLOG_STATIC_ struct paramlog_type_ s##type[] = {                                           \
+    PARAMLOG_DESCRIPTOR_(s) = {                                                                    \
         {.count = total, .size = sizeof(s##self), .fields = s##fields, .is_set = s##is_set}};
 
 #define PARAMLOG_FIRST_PASS_(s, i, rest, x)                                                        \

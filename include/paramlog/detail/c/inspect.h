@@ -16,7 +16,6 @@
 
 /* Left alone, gcc aligns static tables to 32 bytes. */
 #define PARAMLOG_TIGHT_ __attribute__((__aligned__(sizeof(void *))))
-#define PARAMLOG_STATIC_ static const __attribute__((__unused__))
 
 /* As ?: on a constant, but with the type of the branch that is chosen. */
 #define PARAMLOG_CHOOSE_ __builtin_choose_expr
@@ -134,7 +133,7 @@
  * PARAMLOG_FORM_ONE_, the form follows from the type. */
 /* clang-format off */
 #define PARAMLOG_REF_(n, wrapper, extent, indirect, framed, offset)                                \
-    {/* type */   PARAMLOG_LOOKUP_(n##selector),                                                   \
+    {/* type */   PARAMLOG_REACH_(PARAMLOG_LOOKUP_(n##selector)),                                  \
      /* size */   sizeof(n##cell),                                                                 \
      /* extent */ extent,                                                                          \
      /* row */    n##table ? sizeof(n##row) / (sizeof(n##cell) + !n##table) : 0,                   \

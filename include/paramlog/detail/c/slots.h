@@ -19,6 +19,7 @@
 
 #include <paramlog/detail/abi.h>
 #include <paramlog/detail/c/slot_table.h>
+#include <paramlog/detail/file_state.h>
 #include <paramlog/detail/pp/each.h>
 
 /* The counter: the next free slot, as three digits that can be pasted into a name. slot_advance.h
@@ -33,9 +34,13 @@
 #define PARAMLOG_BEFORE_(digit) PARAMLOG_PASTE_(PARAMLOG_BEFORE_, digit)
 #define PARAMLOG_FREE_SLOT_ PARAMLOG_SLOT_(PARAMLOG_DIGIT2_, PARAMLOG_DIGIT1_, PARAMLOG_DIGIT0_)
 
+#define PARAMLOG_STATIC_ static const __attribute__((__unused__))
+#define PARAMLOG_DESCRIPTOR_(s)                                                                    \
+    PARAMLOG_FILE_VARIABLE_(PARAMLOG_STATIC_ struct paramlog_type_, s##type)[]
+
 /* Slot 000 matches nothing. It is there so that every description has a slot before it. */
 typedef struct paramlog_s000unused *paramlog_s000selector;
-static const struct paramlog_type_ paramlog_s000type[1] __attribute__((__unused__)) = {{0}};
+PARAMLOG_DESCRIPTOR_(paramlog_s000) = {{0}};
 
 /* The descriptor for a selector, or a null void pointer. A compiler compares every pair of arms in
  * a _Generic, which is slow for hundreds. So each ten slots get their own, whose default is the

@@ -30,7 +30,9 @@ struct paramlog_s000none {
 };
 typedef struct paramlog_s000none paramlog_s000list_0;
 enum { paramlog_s000waiting_0 };
-static const struct paramlog_link_ paramlog_s000link __attribute__((__unused__)) = {0};
+#define PARAMLOG_LINK_OF_(s)                                                                       \
+    PARAMLOG_FILE_VARIABLE_(PARAMLOG_STATIC_ struct paramlog_link_, s##link)
+PARAMLOG_LINK_OF_(paramlog_s000) = {0};
 
 /* The slot s, which has `count` fields, takes over the list from the slot `last`. */
 #define PARAMLOG_INHERIT_WAITING_(s, last, count)                                                  \
@@ -58,23 +60,23 @@ static const struct paramlog_link_ paramlog_s000link __attribute__((__unused__))
     extern s##list_0 s##walk_0;                                                                    \
     PARAMLOG_EACH_WAITING_(PARAMLOG_WALK_, s)                                                      \
     PARAMLOG_STATIC_ unsigned char s##matches[] = {PARAMLOG_EACH_WAITING_(PARAMLOG_MATCH_, s)};    \
-    PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link, s##type, s##matches,            \
-                                                      PARAMLOG_WAITING_WINDOW_, s##waiting_0};
+    PARAMLOG_LINK_OF_(s) = {PARAMLOG_REACH_(&last##link), PARAMLOG_REACH_(s##type), s##matches,    \
+                            PARAMLOG_WAITING_WINDOW_, s##waiting_0};
 #define PARAMLOG_WALK_(s, i, after) extern __typeof__(*s##walk_##i.next) s##walk_##after;
 #define PARAMLOG_MATCH_(s, i, after) PARAMLOG_SAME_(__typeof__(s##walk_##i.selector), s##selector),
 
 /* Step 3. With no field waiting it is null, so the compiler can drop descriptors that no argument
  * uses. */
 #define PARAMLOG_LINKS_                                                                            \
-    (PARAMLOG_JOIN_(PARAMLOG_LAST_SLOT_, waiting_0) ? &PARAMLOG_JOIN_(PARAMLOG_LAST_SLOT_, link)   \
-                                                    : 0)
+    (PARAMLOG_JOIN_(PARAMLOG_LAST_SLOT_, waiting_0)                                                \
+         ? PARAMLOG_REACH_(&PARAMLOG_JOIN_(PARAMLOG_LAST_SLOT_, link))                             \
+         : 0)
 
 /* Steps 1 and 2 for the built-in types. They come after all that they refer to, and so save the
  * time that the real ones take to compile. */
 #define PARAMLOG_NEVER_WAIT_(s, n, i, rest)                                                        \
     enum { s##waiting_##rest = s##waiting_##i, n##waiting = 0 };                                   \
     typedef s##list_##i s##list_##rest;
-#define PARAMLOG_EMPTY_LINK_(s, last, unused)                                                      \
-    PARAMLOG_STATIC_ struct paramlog_link_ s##link = {&last##link};
+#define PARAMLOG_EMPTY_LINK_(s, last, unused) PARAMLOG_LINK_OF_(s) = {PARAMLOG_REACH_(&last##link)};
 
 #endif

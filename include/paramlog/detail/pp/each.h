@@ -12,9 +12,16 @@
 #ifdef __clang__
 #define PARAMLOG_QUIET_                                                                            \
     _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
+/* The same for two warnings only. In a C function that is `inline` but not `static`, each file's
+ * copy of the function has a site of its own, which does no harm. */
+#define PARAMLOG_ALLOW_STATIC_                                                                     \
+    _Pragma("clang diagnostic push")                                                               \
+        _Pragma("clang diagnostic ignored \"-Wstatic-local-in-inline\"")                           \
+            _Pragma("clang diagnostic ignored \"-Wstatic-in-inline\"")
 #define PARAMLOG_END_QUIET_ _Pragma("clang diagnostic pop")
 #else
 #define PARAMLOG_QUIET_
+#define PARAMLOG_ALLOW_STATIC_
 #define PARAMLOG_END_QUIET_
 #endif
 
