@@ -6,6 +6,8 @@
 #define PARAMLOG_DETAIL_OFF_H
 #pragma GCC system_header
 
+#include <paramlog/detail/no_jump.h>
+
 /* To #if, a word such as ON or true is 0. The compiler proper rejects it. */
 #ifdef __cplusplus
 /* It looks at the text, as g++ would not say where an undeclared word is used. */
@@ -64,6 +66,7 @@ int paramlog_never_printf_(int level, const char *format, ...)
 #else
 /* A declaration, as it is when logging is on. */
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
+    PARAMLOG_NO_JUMP_(PARAMLOG_UNIQUE_(__COUNTER__))                                               \
     __extension__ enum { PARAMLOG_UNIQUE_(__COUNTER__) = PARAMLOG_ZERO_(__VA_ARGS__) }
 #endif
 

@@ -13,6 +13,7 @@
 #include <paramlog/detail/abi.h>
 #include <paramlog/detail/file_state.h>
 #include <paramlog/detail/level.h>
+#include <paramlog/detail/no_jump.h>
 #include <paramlog/detail/pp/each.h>
 #include <paramlog/detail/pp/wrappers.h>
 
@@ -152,6 +153,7 @@ static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
 }
 
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
+    PARAMLOG_NO_JUMP_(PARAMLOG_JOIN_(paramlog_no_jump_past_scope_, __COUNTER__))                   \
     PARAMLOG_SCOPE_OF_N_(written, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 #define PARAMLOG_SCOPE_OF_N_(written, count, ...)                                                  \
     PARAMLOG_ALLOW_STATIC_ __attribute__((__cleanup__(paramlog_leave_), __unused__))               \
