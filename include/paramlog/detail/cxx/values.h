@@ -11,6 +11,15 @@
 #include <paramlog/detail/pp/each.h>
 #include <paramlog/detail/pp/wrappers.h>
 
+/* An array or a struct that is a member of a packed struct may be misaligned. g++ copies it to bind
+ * a reference. clang++ binds it in place, and its sanitizer objects unless the reference is to
+ * volatile. The library reads values as bytes, so it needs no alignment. */
+#ifdef __clang__
+#define PARAMLOG_UNALIGNED_ volatile
+#else
+#define PARAMLOG_UNALIGNED_
+#endif
+
 extern "C++" {
 namespace paramlog_cxx_
 {
@@ -43,9 +52,9 @@ template <int Form, class T_, class Count> wrapped<Form, T_> wrap(T_ pointer, Co
     return {pointer, static_cast<int64_t>(count)};
 }
 template <int Form, class T_, size_t N_, class Count>
-wrapped<Form, T_[N_]> wrap(T_ (&array)[N_], Count count)
+wrapped<Form, T_[N_]> wrap(PARAMLOG_UNALIGNED_ T_ (&array)[N_], Count count)
 {
-    return {array, static_cast<int64_t>(count)};
+    return {const_cast<T_ *>(&array[0]), static_cast<int64_t>(count)};
 }
 
 template <class T_, class = void> constexpr bool is_copied = false;
@@ -81,14 +90,27 @@ struct argument {
     {
         hold<char *>(string);
     }
-    template <class T_, std::enable_if_t<is_pointed_to<T_>, long> = 0> argument(const T_ &object)
+    template <class T_, std::enable_if_t<is_pointed_to<T_>, long> = 0>
+    argument(const PARAMLOG_UNALIGNED_ T_ &object)
     {
         hold<T_ &>(__builtin_addressof(object));
     }
-    template <class T_, size_t N_> argument(const T_ (&array)[N_])
+    template <class T_, size_t N_> argument(const PARAMLOG_UNALIGNED_ T_ (&array)[N_])
     {
         hold<T_(&)[N_]>(&array[0]);
     }
+#ifdef __clang__
+    /* An lvalue reference to volatile binds no temporary. */
+    template <class T_, std::enable_if_t<is_pointed_to<T_>, long> = 0>
+    argument(const volatile T_ &&object)
+    {
+        hold<T_ &>(__builtin_addressof(object));
+    }
+    template <class T_, size_t N_> argument(const volatile T_ (&&array)[N_])
+    {
+        hold<T_(&)[N_]>(&array[0]);
+    }
+#endif
     template <class T_> argument(T_ (&array)[])
     {
         store(&address_ref, &array[0]);
