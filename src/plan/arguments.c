@@ -1,7 +1,10 @@
 #include "plan/arguments.h"
 
-/* What every wrapper expands to, before its parts; see <paramlog/detail/each.h>. */
+/* What every wrapper expands to, before its parts; see <paramlog/detail/pp/wrappers.h>. */
 #define WRAPPER_MARK "()()()()()()("
+
+/* The longest argument whose key shows what is inside its braces. */
+#define BRACES_KEPT_UP_TO 32
 
 /* The length of the literal, name, number or single character at the start. */
 static size_t token_length(struct plg_slice text)
@@ -180,6 +183,44 @@ static struct plg_slice unquote(struct plg_slice literals, char *buffer, size_t 
     return (struct plg_slice){buffer, length};
 }
 
+/* Copies `text` without what is inside its braces. */
+static struct plg_slice empty_braces(struct plg_slice text, char *buffer, size_t size)
+{
+    size_t length = 0;
+    for (int depth = 0; text.length;) {
+        const size_t token = token_length(text);
+        depth -= text.text[0] == '}';
+        for (size_t i = 0; depth <= 0 && i < token && length < size; i++) {
+            buffer[length++] = text.text[i];
+        }
+        depth += text.text[0] == '{';
+        text = plg_slice_from(text, token);
+    }
+    return (struct plg_slice){buffer, length};
+}
+
+/* The T of a compound literal (T){}, even in brackets or after an &. Any other text as it is. */
+static struct plg_slice type_of_literal(struct plg_slice text)
+{
+    struct plg_slice rest = text;
+    while (take_start(&rest, "(") || take_start(&rest, "&")) {
+    }
+    const struct plg_slice type = take_item(&rest, NEST_ROUND);
+    if (!take_start(&rest, "{}")) {
+        return text;
+    }
+    while (take_start(&rest, ")")) {
+    }
+    return rest.length ? text : type;
+}
+
+/* The key of a struct starts the key of each of its fields, so a long initialiser is left out. */
+static struct plg_slice shorten(struct plg_slice text, char *buffer, size_t size)
+{
+    const bool is_long = text.length > BRACES_KEPT_UP_TO && memchr(text.text, '{', text.length);
+    return is_long ? type_of_literal(empty_braces(text, buffer, size)) : text;
+}
+
 void plg_name_arguments(struct plg_draft *d, uint32_t first)
 {
     /* Static, to spare the caller's stack. */
@@ -201,6 +242,7 @@ void plg_name_arguments(struct plg_draft *d, uint32_t first)
             text = unquote(text, buffer, sizeof buffer);
         } else {
             take_start(&text, "&");
+            text = shorten(text, buffer, sizeof buffer);
         }
         if (first + i >= d->layout.own_count) {
             d->nodes[first + i].name = plg_draft_name(d, text);

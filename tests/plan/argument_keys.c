@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <paramlog.h>
+#include <paramlog/values.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -99,6 +100,20 @@ START_TEST(no_key_holds_a_space_an_equals_sign_or_a_quote)
     const int n = 5;
     PARAMLOG(n == 5, strlen("a=\", (b"), '"', n >= 6, sizeof n);
     assert_logged("n~~5=1 strlen('a~/',(b')=7 '''=34 n>~6=0 sizeof_n=4");
+}
+END_TEST
+
+START_TEST(a_long_initialiser_is_left_out_of_a_key)
+{
+    const int width = 3, height = 4;
+    PARAMLOG(((int[]){1, 2}), ((int[]){width, height, width * height}));
+    assert_logged("((int[]){1,2})=[1,2] int[]=[3,4,12]");
+    PARAMLOG(add(1, (int[]){width, '}', height, width}[2]), ((int[]){width, height, width + 1})[2]);
+    assert_logged("add(1,(int[]){}[2])=5 ((int[]){})[2]=4");
+    PARAMLOG_STATS((&(paramlog_tensor){.info = {.rank = 1, .shape = {width}}, .name = "x"}));
+    const char *const line = new_lines();
+    ck_assert_ptr_nonnull(strstr(line, " paramlog_tensor.shape=3"));
+    ck_assert_ptr_null(strchr(line, '{'));
 }
 END_TEST
 
@@ -236,8 +251,8 @@ SUITE("lists", no_arguments_give_a_line_that_names_the_place,
       each_of_64_arguments_keeps_its_name_and_value, a_key_is_the_text_before_macro_expansion,
       a_macro_of_the_users_may_pass_arguments_on, keys_lose_arrows_ampersands_and_spaces,
       commas_in_brackets_and_quotes_split_nothing, no_key_holds_a_space_an_equals_sign_or_a_quote,
-      keys_are_unique, an_empty_name_leaves_an_argument_its_own,
-      a_wanted_argument_is_evaluated_once, an_unwanted_argument_is_not_evaluated,
-      a_variable_length_array_is_evaluated_once, two_calls_on_one_line_stay_apart,
-      an_argument_may_log_too, to_string_keeps_the_contract_of_snprintf,
-      to_string_evaluates_once_at_any_level)
+      a_long_initialiser_is_left_out_of_a_key, keys_are_unique,
+      an_empty_name_leaves_an_argument_its_own, a_wanted_argument_is_evaluated_once,
+      an_unwanted_argument_is_not_evaluated, a_variable_length_array_is_evaluated_once,
+      two_calls_on_one_line_stay_apart, an_argument_may_log_too,
+      to_string_keeps_the_contract_of_snprintf, to_string_evaluates_once_at_any_level)
