@@ -33,7 +33,7 @@ static inline const char *plg_skip_word(const char *at, const char *end)
             }
             at += __builtin_ctzll(marks) / 8;
         }
-        const size_t length = *at == ' ' || *at == '='
+        const size_t length = *at == ' ' || *at == '=' || *at == '"'
                                   ? 0
                                   : plg_plain_character((struct plg_slice){at, (size_t)(end - at)});
         if (!length) {

@@ -140,7 +140,8 @@ static bool matches_text(const struct plg_condition *c, struct plg_slice value)
         return plg_equal(text, plg_text_of(c->value, plg_reserve(&wanted_room, c->value.length)));
     }
     /* 12 and null mean those values. NaN and 007 are not how a log spells a number. */
-    return c->type != PLG_VALUE_NUMBER && !plg_is_among(c->value, "null true false") &&
+    return c->type != PLG_VALUE_NUMBER &&
+           (c->type != PLG_VALUE_LITERAL || c->value.text[0] == '{') &&
            plg_matches_pattern(c->value, text);
 }
 

@@ -30,19 +30,38 @@ static enum plg_key next_own_key(struct plg_slice name, int first, bool exits)
 {
     for (int key = first; key < PLG_KEY_ARGS; key++) {
         const struct plg_own_key *own = plg_own_key((enum plg_key)key);
-        if (name.text[0] == own->name.text[0] && plg_equal(name, own->name)) {
+        if (plg_equal(name, own->name)) {
             return exits || own->use != PLG_ON_EXITS ? (enum plg_key)key : PLG_KEY_OTHER;
         }
     }
     return PLG_KEY_OTHER;
 }
 
+static inline bool has_key_in_its_place(struct plg_log_record *record, enum plg_key key)
+{
+    record->places[key] = (uint16_t)(key + 1);
+    return plg_equal(record->fields[key].key, plg_key_name(key));
+}
+
+/* The keys up to `func` have fixed places. They are named one by one, so that each comparison is
+ * with a constant. */
+static bool has_head(struct plg_log_record *record)
+{
+    return record->count > PLG_KEY_FUNC && has_key_in_its_place(record, PLG_KEY_TS) &&
+           has_key_in_its_place(record, PLG_KEY_LEVEL) &&
+           has_key_in_its_place(record, PLG_KEY_PID) && has_key_in_its_place(record, PLG_KEY_TID) &&
+           has_key_in_its_place(record, PLG_KEY_FUNC);
+}
+
 bool plg_find_own_keys(struct plg_log_record *record)
 {
     memset(record->places, 0, sizeof record->places);
     record->event = PLG_NO_EVENT;
-    size_t i = 0;
-    for (int first = 0; i < record->count; i++) {
+    if (!has_head(record)) {
+        return false;
+    }
+    size_t i = PLG_KEY_FUNC + 1;
+    for (int first = PLG_KEY_FUNC + 1; i < record->count; i++) {
         const struct plg_field *field = record->fields + i;
         const bool exits = record->event == PLG_EXITS_SCOPE;
         if (exits && plg_starts_with(field->key, plg_slice_of("result."))) {
@@ -65,12 +84,7 @@ bool plg_find_own_keys(struct plg_log_record *record)
         i < record->count &&
         plg_equal(record->fields[record->count - 1].key, plg_key_name(PLG_KEY_TRUNCATED)) &&
         plg_equal(record->fields[record->count - 1].value, plg_slice_of("true"));
-    for (int key = 0; key <= PLG_KEY_CALLER; key++) {
-        if (!record->places[key] && plg_own_key((enum plg_key)key)->use == PLG_ON_EVERY_LINE) {
-            return false;
-        }
-    }
-    return true;
+    return record->places[PLG_KEY_CALLER] != 0;
 }
 
 bool plg_make_room_for_fields(struct plg_record_builder *builder)
