@@ -1,5 +1,7 @@
 /* libFuzzer's target for the recorder's reader: any bytes give safe, single lines. */
+#include "render/line.h"
 #include "tool/recover/print.h"
+#include "tool/recover/validate.h"
 
 #include <stdlib.h>
 
