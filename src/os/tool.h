@@ -45,6 +45,11 @@ FILE *plg_tool_open_temporary(void);
 /* Reads from it what has been written and flushed. */
 bool plg_tool_read_back(FILE *temporary, void *bytes, size_t size, uint64_t offset);
 
+/* The path of the file `name` in the folder of this program, for the caller to free; or NULL. */
+char *plg_tool_beside_program(const char *name);
+/* Becomes the program `words[0]`, which is a path. The words end with NULL. Returns if it can't. */
+void plg_tool_hand_over(char *const *words);
+
 bool plg_tool_output_is_terminal(void);
 /* Whether standard error is a terminal that no other program is drawing on. */
 bool plg_tool_owns_terminal(void);

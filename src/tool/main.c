@@ -9,6 +9,7 @@
 #include "tool/stats/command.h"
 #include "tool/trace/command.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,23 @@ struct command {
 #define WITH_LIBDW(run) NULL, "elfutils' libdw (Debian: libdw-dev)"
 #endif
 
+#ifdef HAVE_LIBCLANG
+#define WITH_LIBCLANG hand_over, NULL
+/* See clang_main.c. The word before the command's name is this program's own. */
+static int hand_over(struct plg_arguments *arguments)
+{
+    char **words = arguments->words - 1;
+    words[0] = plg_tool_beside_program("paramlog-clang");
+    if (words[0]) {
+        plg_tool_hand_over(words);
+    }
+    plg_cli_die("cannot run %s, which must be in the folder of paramlog: %s",
+                words[0] ? words[0] : "paramlog-clang", strerror(errno));
+}
+#else
+#define WITH_LIBCLANG NULL, "libclang (Debian: libclang-dev)"
+#endif
+
 /* clang-format off */
 static const struct command commands[] = {
     {"show", "print logs as trees, merge them by time, or convert them", "--follow app.log", ALWAYS(plg_show_main)},
@@ -37,6 +55,7 @@ static const struct command commands[] = {
     {"diff", "find the first call where two runs part", "--rtol 1e-4 good.log bad.log", ALWAYS(plg_diff_main)},
     {"recover", "print the records in a flight recorder's file", "app.rec", ALWAYS(plg_recover_main)},
     {"describe", "write type descriptions from debug information", "conv.o conv_params -o conv_log.h", WITH_LIBDW(plg_describe_main)},
+    {"instrument", "put logging calls into the functions of a code base", "-p build -f '*::configure'", WITH_LIBCLANG},
 };
 /* clang-format on */
 static const struct command *const commands_end = commands + sizeof commands / sizeof *commands;
@@ -47,7 +66,7 @@ static void print_help(FILE *out)
           "       paramlog --help | --version\n\nCommands:\n",
           out);
     for (const struct command *c = commands; c < commands_end; c++) {
-        fprintf(out, "  %-10s%s%s\n", c->name, c->summary, c->run ? "" : " (not in this build)");
+        fprintf(out, "  %-12s%s%s\n", c->name, c->summary, c->run ? "" : " (not in this build)");
     }
     fputs("\nExamples:\n", out);
     for (const struct command *c = commands; c < commands_end; c++) {

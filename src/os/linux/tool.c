@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <getopt.h>
+#include <libgen.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -111,6 +112,21 @@ FILE *plg_tool_open_temporary(void)
 bool plg_tool_read_back(FILE *temporary, void *bytes, size_t size, uint64_t offset)
 {
     return plg_tool_read_at(fileno(temporary), bytes, size, offset);
+}
+
+char *plg_tool_beside_program(const char *name)
+{
+    char *program = realpath("/proc/self/exe", NULL), *path = NULL;
+    if (program && asprintf(&path, "%s/%s", dirname(program), name) < 0) {
+        path = NULL;
+    }
+    free(program);
+    return path;
+}
+
+void plg_tool_hand_over(char *const *words)
+{
+    execv(words[0], words);
 }
 
 bool plg_tool_output_is_terminal(void)

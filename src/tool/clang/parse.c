@@ -1,0 +1,108 @@
+#include "tool/clang/parse.h"
+
+#include "tool/base/memory.h"
+#include "tool/base/messages.h"
+
+#include <clang-c/Index.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MESSAGES_SHOWN = 5 };
+
+char *plg_clang_text(CXString string)
+{
+    const char *text = clang_getCString(string);
+    char *copy = plg_cli_format("%s", text ? text : "");
+    clang_disposeString(string);
+    return copy;
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* How many words from this one on would make the compiler write something. */
+static size_t words_of_output_flag(const char *flag)
+{
+    static const char *const with_value[] = {"-o", "-MF", "-MT", "-MQ", "-MJ"};
+    for (size_t i = 0; i < sizeof with_value / sizeof *with_value; i++) {
+        if (strcmp(flag, with_value[i]) == 0) {
+            return 2;
+        }
+    }
+    return starts_with(flag, "-M") || starts_with(flag, "-Wp,-M") ||
+           starts_with(flag, "-save-temps") || starts_with(flag, "--save-temps");
+}
+
+/* Flags are often meant for gcc. One that clang lacks seldom changes what the code means. */
+static bool is_about_a_foreign_flag(CXDiagnostic diagnostic)
+{
+    char *text = plg_clang_text(clang_getDiagnosticSpelling(diagnostic));
+    const bool foreign = starts_with(text, "unknown argument") ||
+                         starts_with(text, "unsupported option") ||
+                         starts_with(text, "unsupported argument");
+    free(text);
+    return foreign;
+}
+
+static unsigned report_errors(CXTranslationUnit unit)
+{
+    unsigned errors = 0;
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+            !is_about_a_foreign_flag(diagnostic) && errors++ < MESSAGES_SHOWN) {
+            char *text = plg_clang_text(clang_formatDiagnostic(
+                diagnostic, CXDiagnostic_DisplaySourceLocation | CXDiagnostic_DisplayColumn));
+            plg_cli_warn("%s", text);
+            free(text);
+        }
+        clang_disposeDiagnostic(diagnostic);
+    }
+    if (errors > MESSAGES_SHOWN) {
+        plg_cli_warn("and %u more errors", errors - MESSAGES_SHOWN);
+    }
+    return errors;
+}
+
+CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request)
+{
+    static CXIndex index;
+    if (!index) {
+        index = clang_createIndex(0, 0);
+    }
+    const char **words = NULL;
+    size_t count = 0;
+    *PLG_APPEND(words, count) = request->compiler ? request->compiler : "cc";
+    for (size_t i = 0; i < request->flag_count;) {
+        const size_t skipped = words_of_output_flag(request->flags[i]);
+        if (!skipped) {
+            *PLG_APPEND(words, count) = request->flags[i];
+        }
+        i += skipped ? skipped : 1;
+    }
+    *PLG_APPEND(words, count) = "-Wno-everything";
+    *PLG_APPEND(words, count) = "-ferror-limit=0";
+
+    struct CXUnsavedFile unsaved = {request->path, request->text,
+                                    request->text ? strlen(request->text) : 0};
+    CXTranslationUnit unit = NULL;
+    const enum CXErrorCode code =
+        clang_parseTranslationUnit2FullArgv(index, request->path, words, (int)count, &unsaved,
+                                            request->text != NULL, request->options, &unit);
+    free((void *)words);
+    if (code != CXError_Success) {
+        plg_cli_warn("%s: %s", request->path,
+                     code == CXError_Crashed
+                         ? "libclang crashed"
+                         : "libclang does not take this as a C or C++ file with these flags");
+        return NULL;
+    }
+    if (report_errors(unit)) {
+        clang_disposeTranslationUnit(unit);
+        return NULL;
+    }
+    return unit;
+}

@@ -1,0 +1,26 @@
+/* paramlog-clang: the commands that need libclang, which is large and slow to load. The paramlog
+ * tool hands over to this program, which lies beside it. */
+#include "os/tool.h"
+#include "tool/base/messages.h"
+#include "tool/instrument/command.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int (*run)(struct plg_arguments *arguments);
+} commands[] = {
+    {"instrument", plg_instrument_main},
+};
+
+int main(int argc, char **argv)
+{
+    for (size_t i = 0; argc > 1 && i < sizeof commands / sizeof *commands; i++) {
+        if (strcmp(commands[i].name, argv[1]) == 0) {
+            plg_cli_set_command(commands[i].name);
+            plg_cli_exit(
+                commands[i].run(&(struct plg_arguments){.words = argv + 1, .count = argc - 1}));
+        }
+    }
+    plg_cli_misuse("paramlog-clang is a part of paramlog, which runs it when it needs to");
+}
