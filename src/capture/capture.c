@@ -10,6 +10,11 @@ static inline bool has_room(const struct plg_capture *c, const unsigned char *ou
     return size + PLG_TAG_ROOM <= (size_t)(c->end - out);
 }
 
+static inline bool can_read(const struct plg_capture *c, const void *start, size_t size)
+{
+    return !c->pages || plg_can_read(c->pages, start, size);
+}
+
 /* No later value may take the place of one that was left out. */
 static unsigned char *end_record(struct plg_capture *c, unsigned char *out)
 {
@@ -69,9 +74,9 @@ static inline int64_t count_of(const struct plg_step *step, const unsigned char 
                             : step->extent;
 }
 
-static unsigned char *store_unfollowed(unsigned char *out, const void *pointer)
+static unsigned char *store_address(unsigned char *out, unsigned char tag, const void *pointer)
 {
-    *out = PLG_TAG_UNFOLLOWED;
+    *out = tag;
     return store_64(out + 1, (uintptr_t)pointer);
 }
 
@@ -99,6 +104,11 @@ static unsigned char *store_length(unsigned char *out, size_t length)
     return out + 2;
 }
 
+static unsigned char *store_unreadable_text(unsigned char *out, const void *text)
+{
+    return store_64(store_length(out, PLG_TEXT_UNREADABLE), (uintptr_t)text);
+}
+
 static unsigned char *copy_text(struct plg_capture *c, const struct plg_step *step,
                                 const unsigned char *base, unsigned char *out)
 {
@@ -110,10 +120,17 @@ static unsigned char *copy_text(struct plg_capture *c, const struct plg_step *st
     size_t room = text_room(c, out);
     const bool fits = step->extent && step->extent <= room;
     room = fits ? step->extent : room;
+    const size_t searched = step->count_size ? 0 : fits ? room : room + 1;
+    if (c->pages && !plg_can_read_string(c->pages, (const char *)text, searched)) {
+        return store_unreadable_text(out, text);
+    }
     /* A negative count reads nothing, and is shown as cut. */
     const uint64_t length =
-        step->count_size ? (uint64_t)count : strnlen((const char *)text, fits ? room : room + 1);
+        step->count_size ? (uint64_t)count : strnlen((const char *)text, searched);
     const size_t kept = count < 0 ? 0 : length < room ? (size_t)length : room;
+    if (!can_read(c, text, kept)) {
+        return store_unreadable_text(out, text);
+    }
     return copy_run(store_length(out, kept | (kept < length ? PLG_TEXT_CUT : 0)), text, kept);
 }
 
@@ -178,10 +195,15 @@ static unsigned char *follow(struct plg_capture *c, const struct plg_step *step,
         return out + 1;
     }
     if (step->operand && c->pointers >= PLG_POINTERS_MAX) {
-        return store_unfollowed(out, object);
+        return store_address(out, PLG_TAG_UNFOLLOWED, object);
     }
     *out = 1;
-    return run_on(c, step, object, (unsigned)step->operand, out + 1);
+    unsigned char *end = run_on(c, step, object, (unsigned)step->operand, out + 1);
+    if (c->unreadable) {
+        c->unreadable = false;
+        return store_address(out, PLG_TAG_UNREADABLE, object);
+    }
+    return end;
 }
 
 static unsigned char *copy_list(struct plg_capture *c, const struct plg_step *step,
@@ -196,7 +218,10 @@ static unsigned char *copy_list(struct plg_capture *c, const struct plg_step *st
         return out + 1;
     }
     if (step->op == PLG_EACH && step->indirect && kept && c->pointers >= PLG_POINTERS_MAX) {
-        return store_unfollowed(out, items);
+        return store_address(out, PLG_TAG_UNFOLLOWED, items);
+    }
+    if (!can_read(c, items, kept * step->size)) {
+        return store_address(out, PLG_TAG_UNREADABLE, items);
     }
     if (step->op != PLG_EACH && !has_room(c, out, kept * step->size)) {
         return end_record(c, out);
@@ -284,6 +309,35 @@ static unsigned char *run_step(struct plg_capture *c, const struct plg_step *ste
     }
 }
 
+/* How many bytes a step reads at its offset. Lists and text check their own items. What a view or a
+ * printer reads is not known, so only the first byte of its object counts. */
+static size_t bytes_read_by(const struct plg_step *step)
+{
+    switch (step->op) {
+    case PLG_COPY_4:
+    case PLG_COPY_8:
+    case PLG_COPY:
+    case PLG_IF_NONZERO:
+    case PLG_IF_EQUAL:
+        return step->size;
+    case PLG_COPY_BITS:
+        return ((size_t)step->operand + step->size + 7) / 8;
+    case PLG_VIEW:
+    case PLG_PRINT:
+        return 1;
+    default:
+        return step->indirect ? sizeof(void *) : 0;
+    }
+}
+
+/* The call's own values are on the caller's stack, and need no check. */
+static bool can_run(const struct plg_capture *c, const struct plg_step *step, uintptr_t base)
+{
+    return c->nesting == 0 ||
+           (can_read(c, (const void *)(base + step->offset), bytes_read_by(step)) &&
+            can_read(c, (const void *)(base + step->count_offset), step->count_size));
+}
+
 static inline const unsigned char *pointee(const struct plg_capture *c, const unsigned char *from)
 {
     const unsigned char *object;
@@ -338,10 +392,14 @@ static __attribute__((noinline)) unsigned char *run_steps(struct plg_capture *c,
 {
     while (step->op != PLG_END && has_room(c, out, 0)) {
         const unsigned char *base = values[step->value];
+        if (c->pages && !can_run(c, step, (uintptr_t)base)) {
+            c->unreadable = true;
+            return out;
+        }
         out = step->op == PLG_IF_NONZERO || step->op == PLG_IF_EQUAL
                   ? run_guard(&step, base + step->offset, out)
                   : run_step(c, step, base, out);
-        step = run_short_steps(c, step + 1, values, &out);
+        step = c->pages ? step + 1 : run_short_steps(c, step + 1, values, &out);
     }
     return step->op == PLG_END ? out : end_record(c, out);
 }
@@ -349,6 +407,6 @@ static __attribute__((noinline)) unsigned char *run_steps(struct plg_capture *c,
 unsigned char *plg_capture(struct plg_capture *c, const struct plg_step *step,
                            const void *const *values, unsigned char *out)
 {
-    step = run_short_steps(c, step, values, &out);
+    step = c->pages ? step : run_short_steps(c, step, values, &out);
     return step->op == PLG_END ? out : run_steps(c, step, values, out);
 }

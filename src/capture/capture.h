@@ -2,6 +2,7 @@
 #ifndef PLG_CAPTURE_H
 #define PLG_CAPTURE_H
 
+#include "os/readable.h"
 #include "record/steps.h"
 
 #include <stdbool.h>
@@ -16,6 +17,8 @@ struct plg_capture {
     size_t scratch_used;
     unsigned pointers;
     unsigned nesting;
+    struct plg_pages *pages; /* NULL unless pointers are checked */
+    bool unreadable;         /* a routine gave up, and the pointer that led to it has to say so */
 };
 
 /* Runs the routine at `step`, and returns the end of what it wrote. Leaves errno unchanged. */

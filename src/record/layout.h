@@ -74,7 +74,7 @@ enum plg_node_encoding {
     PLG_COMPLEX, /* two of the node `first` */
 
     PLG_OPAQUE,  /* nothing; the value had `count` bytes */
-    PLG_TEXT,    /* a 16-bit length, which may be PLG_TEXT_NULL or have PLG_TEXT_CUT; the bytes */
+    PLG_TEXT,    /* a 16-bit length, which may have PLG_TEXT_CUT or be a mark below; the bytes */
     PLG_STRUCT,  /* `count` nodes from `first` */
     PLG_ALIAS,   /* the node `first` */
     PLG_POINTER, /* a tag; if that is 1, the node `first` */
@@ -83,11 +83,16 @@ enum plg_node_encoding {
     PLG_ENCODINGS
 };
 
-enum { PLG_TEXT_CUT = 0x8000, PLG_TEXT_NULL = 0xffff };
+enum {
+    PLG_TEXT_CUT = 0x8000,
+    PLG_TEXT_UNREADABLE = 0xfffe, /* a 64-bit address follows, in place of the bytes */
+    PLG_TEXT_NULL = 0xffff
+};
 
 /* A tag is a byte: a count, or one of these. */
 enum {
-    PLG_TAG_UNFOLLOWED = 0xfd, /* a 64-bit address follows */
+    PLG_TAG_UNREADABLE = 0xfc, /* a 64-bit address follows */
+    PLG_TAG_UNFOLLOWED = 0xfd, /* the same */
     PLG_TAG_PART = 0xfe, /* the count kept follows in a byte, then the true count in 64 bits */
     PLG_TAG_NULL = 0xff
 };

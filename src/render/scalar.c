@@ -91,6 +91,12 @@ char *plg_put_address(char *out, uint64_t address, enum plg_style style)
     return plg_put_quote_if(out, style == PLG_STYLE_JSON);
 }
 
+char *plg_put_unreadable(char *out, uint64_t address, bool quoted)
+{
+    out = plg_put(out, quoted ? "\"<unreadable " : "<unreadable:");
+    return plg_put(plg_put_address(out, address, PLG_STYLE_LOGFMT), quoted ? ">\"" : ">");
+}
+
 /* Between braces or brackets, these would pass for the end of the text. */
 static bool upsets_braces(const struct plg_walk *w, struct plg_slice text)
 {
@@ -110,6 +116,10 @@ static char *put_text(struct plg_walk *w, char *out, bool json)
     const size_t stored = bytes ? (size_t)plg_load_integer(bytes, 2, false) : PLG_TEXT_NULL;
     if (stored == PLG_TEXT_NULL) {
         return plg_put(out, "null");
+    }
+    if (stored == PLG_TEXT_UNREADABLE) {
+        bytes = plg_take(w, 8);
+        return bytes ? plg_put_unreadable(out, plg_load_integer(bytes, 8, false), true) : out;
     }
     const size_t length = stored & ~(size_t)PLG_TEXT_CUT;
     const struct plg_slice text = {(const char *)plg_take(w, length), length};

@@ -8,6 +8,7 @@
 /* The tag of a pointer or a list, decoded. */
 struct items {
     bool present;
+    bool unreadable;
     unsigned kept;
     int64_t count; /* or, if there are no items, the address */
 };
@@ -40,16 +41,18 @@ static inline struct items take_items(struct plg_walk *w)
 {
     const unsigned char *tag = plg_take(w, 1);
     if (!tag || *tag == PLG_TAG_NULL) {
-        return (struct items){false, 0, 0};
+        return (struct items){.present = false};
     }
-    if (*tag < PLG_TAG_UNFOLLOWED) {
-        return (struct items){true, *tag, *tag};
+    if (*tag < PLG_TAG_UNREADABLE) {
+        return (struct items){.present = true, .kept = *tag, .count = *tag};
     }
     const bool part = *tag == PLG_TAG_PART;
     const unsigned char *rest = plg_take(w, part ? 9 : 8);
-    return rest ? (struct items){part, part ? *rest : 0,
-                                 (int64_t)plg_load_integer(rest + part, 8, false)}
-                : (struct items){false, 0, 0};
+    return rest ? (struct items){.present = part,
+                                 .unreadable = *tag == PLG_TAG_UNREADABLE,
+                                 .kept = part ? *rest : 0,
+                                 .count = (int64_t)plg_load_integer(rest + part, 8, false)}
+                : (struct items){.present = false};
 }
 
 static inline char *put_key(const struct plg_walk *w, char *out, struct plg_slice name)
@@ -199,6 +202,17 @@ static char *put_list(struct plg_walk *w, char *start, const struct plg_node *no
     return w->stopped && (plain || out == first) ? start : plg_put(out, "]");
 }
 
+/* In the place of items that the record does not hold. */
+static char *put_absent(struct plg_walk *w, char *start, struct plg_slice name, struct items items)
+{
+    const uint64_t address = (uint64_t)items.count;
+    const bool quoted = name.length || w->style != PLG_STYLE_LOGFMT;
+    char *out = put_key(w, start, name);
+    return whole_or_nothing(w, start,
+                            items.unreadable ? plg_put_unreadable(out, address, quoted)
+                                             : plg_put_address(out, address, w->style));
+}
+
 /* Goes through aliases and pointers to the node that has something to write. */
 static char *put_composite(struct plg_walk *w, char *out, const struct plg_node *node,
                            struct plg_slice name)
@@ -214,9 +228,7 @@ static char *put_composite(struct plg_walk *w, char *out, const struct plg_node 
         if (node->encoding != PLG_ALIAS) {
             const struct items items = take_items(w);
             if (!items.present) {
-                return whole_or_nothing(
-                    w, out,
-                    plg_put_address(put_key(w, out, name), (uint64_t)items.count, w->style));
+                return put_absent(w, out, name, items);
             }
             if (node->encoding != PLG_POINTER) {
                 return put_list(w, out, node, name, items);

@@ -2,6 +2,7 @@
 
 #include "os/os.h"
 #include "runtime/crash.h"
+#include "runtime/pointers.h"
 #include "runtime/recording.h"
 #include "runtime/registry.h"
 #include "runtime/sites.h"
@@ -20,11 +21,23 @@ static enum plg_setter setters[PLG_SETTINGS_MAX];
 static bool complained[PLG_SETTINGS_MAX];
 static bool sync_for_now, sync_for_good;
 
+/* By default they are checked where each line costs a system call anyway. */
+static void apply_pointers(void)
+{
+    const enum plg_mode mode = plg_mode_of(&plg_settings);
+    const bool sync = mode == PLG_MODE_SYNC || (mode == PLG_MODE_ASYNC && sync_for_now);
+    const bool check = plg_settings.pointers == PLG_POINTERS_BY_MODE
+                           ? sync && PLG_OS_HAS_READ_CHECK
+                           : plg_settings.pointers == PLG_POINTERS_CHECK;
+    atomic_store_explicit(&plg_checks_pointers, check, memory_order_relaxed);
+}
+
 void plg_force_sync(bool for_good)
 {
     sync_for_now = true;
     sync_for_good |= for_good;
     plg_raise_writer_flags(PLG_SYNC);
+    apply_pointers();
 }
 
 /* Needs both locks, unless the library is starting. */
@@ -45,6 +58,7 @@ static void apply_levels(void)
 {
     atomic_store_explicit(&plg_drops_on_overflow, plg_settings.overflow == PLG_OVERFLOW_DROP,
                           memory_order_relaxed);
+    apply_pointers();
     plg_refresh_sites();
 }
 
@@ -88,6 +102,9 @@ static const char *what_system_lacks(bool has_path)
     }
     if (!PLG_OS_HAS_MAPPED_FILES && candidate.mode == PLG_MODE_RECORDER) {
         return "this system cannot map a file";
+    }
+    if (!PLG_OS_HAS_READ_CHECK && candidate.pointers == PLG_POINTERS_CHECK) {
+        return "this system cannot tell which memory is readable";
     }
     return NULL;
 }

@@ -4,6 +4,7 @@
 #include "os/memory.h"
 #include "os/os.h"
 #include "runtime/first_use.h"
+#include "runtime/pointers.h"
 #include "runtime/producer.h"
 #include "runtime/recording.h"
 #include "runtime/seen.h"
@@ -118,10 +119,12 @@ static inline __attribute__((always_inline)) bool make_record(struct plg_thread 
                                                               size_t room)
 {
     unsigned char *start = (unsigned char *)record;
+    struct plg_pages pages;
     struct plg_capture capture = {.steps = call->plan->steps,
                                   .site = (uintptr_t)call->site,
                                   .end = start + room,
-                                  .scratch = self->producer->scratch};
+                                  .scratch = self->producer->scratch,
+                                  .pages = plg_begin_checks(&pages)};
     record->time = next_time(self);
     const size_t size =
         (size_t)(plg_capture(&capture, capture.steps, call->values, start + sizeof *record) -

@@ -3,6 +3,7 @@
 #include "os/memory.h"
 #include "render/line.h"
 #include "runtime/first_use.h"
+#include "runtime/pointers.h"
 
 #include <errno.h>
 
@@ -21,10 +22,12 @@ static struct plg_spares spare_benches;
 static size_t format_on(struct workbench *bench, const struct paramlog_site_ *site,
                         const struct plg_plan *plan, const void *const *values)
 {
+    struct plg_pages pages;
     struct plg_capture capture = {.steps = plan->steps,
                                   .site = (uintptr_t)site,
                                   .end = bench->bytes + sizeof bench->bytes,
-                                  .scratch = bench->scratch};
+                                  .scratch = bench->scratch,
+                                  .pages = plg_begin_checks(&pages)};
     const unsigned char *end =
         plg_capture(&capture, plan->steps, values, bench->bytes + sizeof bench->record);
     bench->record.header = plg_record_header((size_t)(end - bench->bytes), 0, 0, 0);

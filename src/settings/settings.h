@@ -14,6 +14,7 @@
 enum plg_format { PLG_FORMAT_AS_FIRST, PLG_FORMAT_LOGFMT, PLG_FORMAT_JSON, PLG_FORMAT_PRETTY };
 enum plg_mode { PLG_MODE_BY_OUTPUT, PLG_MODE_SYNC, PLG_MODE_ASYNC, PLG_MODE_RECORDER };
 enum plg_overflow { PLG_OVERFLOW_WAIT = 1, PLG_OVERFLOW_DROP };
+enum plg_pointers { PLG_POINTERS_BY_MODE, PLG_POINTERS_CHECK, PLG_POINTERS_TRUST };
 enum plg_switch { PLG_ON = 1, PLG_OFF };
 enum plg_target {
     PLG_TARGET_FILE,
@@ -52,6 +53,7 @@ struct plg_settings {
     int mode;
     int overflow;
     int crash_handler;
+    int pointers;
     int64_t recorder_size;
     char filter[PLG_FILTER_MAX];
     struct plg_constants constants;

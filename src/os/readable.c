@@ -1,0 +1,59 @@
+#include "os/readable.h"
+
+#include "os/os.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* The bytes from `address` to the end of its page. */
+static size_t rest_of_page(uintptr_t address)
+{
+    return PLG_OS_PAGE_MIN - address % PLG_OS_PAGE_MIN;
+}
+
+static bool can_read_page(struct plg_pages *pages, uintptr_t address)
+{
+    const uintptr_t last_byte = address | (PLG_OS_PAGE_MIN - 1);
+    uintptr_t *remembered = pages->last_bytes + address / PLG_OS_PAGE_MIN % PLG_PAGES_REMEMBERED;
+    if (*remembered == last_byte) {
+        return true;
+    }
+    const int saved = errno;
+    const bool readable = plg_os_can_read((const void *)address);
+    errno = saved;
+    *remembered = readable ? last_byte : 0;
+    return readable;
+}
+
+bool plg_can_read(struct plg_pages *pages, const void *start, size_t size)
+{
+    const uintptr_t first = (uintptr_t)start;
+    if (!pages) {
+        return true;
+    }
+    if (size > UINTPTR_MAX - first) {
+        return false;
+    }
+    for (size_t done = 0; done < size; done += rest_of_page(first + done)) {
+        if (!can_read_page(pages, first + done)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool plg_can_read_string(struct plg_pages *pages, const char *text, size_t most)
+{
+    for (size_t done = 0; pages && done < most;) {
+        const uintptr_t next = (uintptr_t)text + done;
+        const size_t piece = rest_of_page(next) < most - done ? rest_of_page(next) : most - done;
+        if (!can_read_page(pages, next)) {
+            return false;
+        }
+        if (strnlen(text + done, piece) < piece) {
+            break;
+        }
+        done += piece;
+    }
+    return true;
+}

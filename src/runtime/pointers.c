@@ -1,0 +1,3 @@
+#include "runtime/pointers.h"
+
+atomic_bool plg_checks_pointers;

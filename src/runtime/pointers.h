@@ -1,0 +1,22 @@
+/* Whether the setting `pointers` is `check`, for code that runs without the registry lock. */
+#ifndef PLG_POINTERS_H
+#define PLG_POINTERS_H
+
+#include "os/readable.h"
+
+#include <stdatomic.h>
+
+/* Relaxed: it publishes nothing. Only configure.c stores it. */
+extern __attribute__((visibility("hidden"))) atomic_bool plg_checks_pointers;
+
+/* Empties `pages` and returns it, or returns NULL if pointers are trusted. */
+static inline struct plg_pages *plg_begin_checks(struct plg_pages *pages)
+{
+    if (!atomic_load_explicit(&plg_checks_pointers, memory_order_relaxed)) {
+        return NULL;
+    }
+    *pages = (struct plg_pages){{0}};
+    return pages;
+}
+
+#endif
