@@ -2,7 +2,7 @@
 #ifndef PLG_CAPTURE_H
 #define PLG_CAPTURE_H
 
-#include "os/readable.h"
+#include "capture/readable.h"
 #include "record/steps.h"
 
 #include <stdbool.h>

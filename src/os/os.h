@@ -19,7 +19,6 @@
  *   PLG_OS_HAS_FILES         whether a path can be an output or hold dumps
  *   PLG_OS_HAS_MAPPED_FILES  whether a file can be memory too, which mode=recorder needs
  *   PLG_OS_HAS_READ_CHECK    whether plg_os_can_read can tell, which pointers=check needs
- *   PLG_OS_PAGE_MIN          a power of two: an aligned run of so many bytes is readable as a whole
  *   PLG_OS_WHOLE_WRITE       the most bytes that a pipe keeps in one piece
  *   struct plg_os_blocked    what plg_os_block_signals has to remember */
 #if defined(__linux__)
@@ -35,7 +34,7 @@ void *plg_os_map(size_t size);
 void plg_os_unmap(void *memory, size_t size);
 
 /* False if reading the byte at `address` would fault. True if not, or if the system will not say.
- * It raises no signal, and a memory checker has nothing to report. os/readable.h is built on it. */
+ * It raises no signal, and a memory checker has nothing to report. */
 bool plg_os_can_read(const void *address);
 
 /* Waiting */

@@ -8,6 +8,9 @@
 #define PLG_PATH_MAX 4096
 #define PLG_PATH_ROOM (PLG_PATH_MAX + 64)
 
+/* The smallest page: an aligned run of so many bytes can be read as a whole, or not at all. */
+#define PLG_PAGE_MIN 4096
+
 #define PLG_CRASH_STACK_SIZE ((size_t)256 << 10)
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef PLG_POINTERS_H
 #define PLG_POINTERS_H
 
-#include "os/readable.h"
+#include "capture/readable.h"
+#include "os/os.h"
 
 #include <stdatomic.h>
 
@@ -15,7 +16,7 @@ static inline struct plg_pages *plg_begin_checks(struct plg_pages *pages)
     if (!atomic_load_explicit(&plg_checks_pointers, memory_order_relaxed)) {
         return NULL;
     }
-    *pages = (struct plg_pages){{0}};
+    *pages = (struct plg_pages){.ask = plg_os_can_read};
     return pages;
 }
 

@@ -8,7 +8,6 @@
 #define PLG_OS_HAS_FILES 1
 #define PLG_OS_HAS_MAPPED_FILES 1
 #define PLG_OS_HAS_READ_CHECK 1
-#define PLG_OS_PAGE_MIN 4096
 #define PLG_OS_WHOLE_WRITE 4096
 
 struct plg_os_blocked {

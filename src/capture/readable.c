@@ -1,6 +1,6 @@
-#include "os/readable.h"
+#include "capture/readable.h"
 
-#include "os/os.h"
+#include "os/sizes.h"
 
 #include <errno.h>
 #include <string.h>
@@ -8,18 +8,18 @@
 /* The bytes from `address` to the end of its page. */
 static size_t rest_of_page(uintptr_t address)
 {
-    return PLG_OS_PAGE_MIN - address % PLG_OS_PAGE_MIN;
+    return PLG_PAGE_MIN - address % PLG_PAGE_MIN;
 }
 
 static bool can_read_page(struct plg_pages *pages, uintptr_t address)
 {
-    const uintptr_t last_byte = address | (PLG_OS_PAGE_MIN - 1);
-    uintptr_t *remembered = pages->last_bytes + address / PLG_OS_PAGE_MIN % PLG_PAGES_REMEMBERED;
+    const uintptr_t last_byte = address | (PLG_PAGE_MIN - 1);
+    uintptr_t *remembered = pages->last_bytes + address / PLG_PAGE_MIN % PLG_PAGES_REMEMBERED;
     if (*remembered == last_byte) {
         return true;
     }
     const int saved = errno;
-    const bool readable = plg_os_can_read((const void *)address);
+    const bool readable = pages->ask((const void *)address);
     errno = saved;
     *remembered = readable ? last_byte : 0;
     return readable;

@@ -9,9 +9,10 @@
 
 #define PLG_PAGES_REMEMBERED 16
 
-/* Pages that were found readable. All zero is empty. It must not outlive the host's call, after
- * which any of them may be unmapped. */
+/* Pages that were found readable. It must not outlive the host's call, after which
+ * any of them may be unmapped. */
 struct plg_pages {
+    bool (*ask)(const void *address);
     uintptr_t last_bytes[PLG_PAGES_REMEMBERED];
 };
 
