@@ -88,10 +88,16 @@ void plg_os_admit_signals(const struct plg_os_blocked *blocked, bool admit);
 
 /* Death */
 
-/* Calls `handler` for each kind of crash that the host does not handle itself. If `dying`, the
- * process then ends as it would have; if not, it goes on. */
+/* Calls `handler` for each kind of crash that the host does not handle itself, and likewise for
+ * each request to end, such as Ctrl-C. If `dying`, the process then ends as it would have; if not,
+ * it goes on. It is never called in a child that has inherited this. */
 void plg_os_catch_crashes(void (*handler)(bool dying));
 void plg_os_stop_catching_crashes(void);
+
+/* Whether that handler is, or would be, called at a crash and at the usual requests to end. False
+ * if the host handles one of them, or is of a kind that ends without exit handlers. It is asked
+ * about once a millisecond. */
+bool plg_os_can_see_death(void);
 
 /* After a stack overflow, a handler can run only on another stack. This offers the calling thread
  * PLG_CRASH_STACK_SIZE bytes. True if they were taken, and must be taken back before it ends. */
@@ -115,6 +121,8 @@ struct plg_os_process_hooks {
 void plg_os_watch_process(const struct plg_os_process_hooks *hooks);
 
 uint32_t plg_os_process_id(void);
+/* Whether the process is a copy of its parent, and has started no program of its own. */
+bool plg_os_is_forked_child(void);
 
 /* The entries NAME=VALUE up to a NULL, and one variable's value or NULL. A program that runs with
  * raised privileges seems to have none. */
@@ -149,9 +157,13 @@ struct plg_os_identity {
     bool exists;
     bool regular; /* it is on a disk, so a write never waits for a reader */
     uint64_t device, number;
+    uint64_t size; /* of a regular file, in bytes */
 };
 struct plg_os_identity plg_os_identify(int file);
 struct plg_os_identity plg_os_identify_path(const char *path);
+
+/* When an open file was last written, in nanoseconds since 1970; or 0. */
+uint64_t plg_os_time_written(int file);
 
 static inline bool plg_os_same_file(struct plg_os_identity a, struct plg_os_identity b)
 {
@@ -176,11 +188,14 @@ int plg_os_read_start(int file, void *bytes, size_t size, size_t *got);
 int plg_os_rename(const char *from, const char *to);
 int plg_os_remove(const char *path);
 int plg_os_make_directory(const char *path);
+/* Calls `visit` with each name in a directory. That may remove files there. */
+void plg_os_list_directory(const char *path, void (*visit)(void *user, const char *name),
+                           void *user);
 /* Removes the files that `chosen` picks by name, and then the directory if it is empty. It does not
  * go through a link. */
 void plg_os_clear_directory(const char *path, bool (*chosen)(const char *name));
 /* While `path` names a link, changes it to what that points to, which need not exist. It has
- * PLG_PATH_MAX bytes. One thread at a time. */
+ * PLG_PATH_MAX bytes. */
 void plg_os_follow_links(char *path);
 
 /* Puts a mark on an open directory, which lasts until that is closed or the process ends. True if

@@ -64,6 +64,21 @@ bool plg_has_backlog(void)
     return lane != NULL;
 }
 
+/* If the consumer does move, a record can be overwritten under this, so no size is trusted. */
+uint64_t plg_count_backlog(void)
+{
+    uint64_t count = 0;
+    for (struct plg_lane *lane = plg_first_lane(); lane; lane = lane->next) {
+        unsigned at = atomic_load_explicit(&lane->ring.tail, memory_order_relaxed);
+        const unsigned head = plg_ring_head(&lane->ring);
+        for (unsigned stride = 1; stride && at != head && head - at <= PLG_RING_SIZE; count++) {
+            stride = plg_record_stride(plg_ring_at(&lane->ring, at));
+            at += stride;
+        }
+    }
+    return count;
+}
+
 /* Relaxed: the child has one thread. */
 void plg_reset_lanes(struct plg_lane *kept)
 {

@@ -49,6 +49,8 @@ void plg_free_room(struct plg_lane *lane);
 
 /* Whether some lane has records that are not yet written. Any thread may ask. */
 bool plg_has_backlog(void);
+/* How many there are. It is exact only while the consumer stands still. */
+uint64_t plg_count_backlog(void);
 
 /* In a forked child: empties every lane, and frees all but `kept`, which may be NULL. */
 void plg_reset_lanes(struct plg_lane *kept);

@@ -2,6 +2,7 @@
 
 #include "os/os.h"
 #include "runtime/crash.h"
+#include "runtime/default_mode.h"
 #include "runtime/pointers.h"
 #include "runtime/recording.h"
 #include "runtime/registry.h"
@@ -25,7 +26,8 @@ static bool sync_for_now, sync_for_good;
 static void apply_pointers(void)
 {
     const enum plg_mode mode = plg_mode_of(&plg_settings);
-    const bool sync = mode == PLG_MODE_SYNC || (mode == PLG_MODE_ASYNC && sync_for_now);
+    const bool sync = mode == PLG_MODE_SYNC ||
+                      (mode == PLG_MODE_ASYNC && (sync_for_now || plg_default_mode_is_sync()));
     const bool check = plg_settings.pointers == PLG_POINTERS_BY_MODE
                            ? sync && PLG_OS_HAS_READ_CHECK
                            : plg_settings.pointers == PLG_POINTERS_CHECK;
@@ -58,6 +60,7 @@ static void apply_levels(void)
 {
     atomic_store_explicit(&plg_drops_on_overflow, plg_settings.overflow == PLG_OVERFLOW_DROP,
                           memory_order_relaxed);
+    plg_configure_default_mode();
     apply_pointers();
     plg_refresh_sites();
 }

@@ -1,4 +1,4 @@
-/* Writes what is queued when the process crashes. */
+/* Writes what is queued when the process crashes, or a signal ends it. */
 #ifndef PLG_CRASH_H
 #define PLG_CRASH_H
 
@@ -10,5 +10,11 @@ void plg_want_crash_handlers(bool wanted);
 void plg_install_crash_handlers(void);
 
 bool plg_crash_handlers_wanted(void);
+
+/* For a caller that is about to take the consumer lock. It waits while a handler wants that lock,
+ * which is not fair: among many callers, the handler might never get it. */
+void plg_give_way_to_crash(void);
+/* For a forked child. */
+void plg_forget_crash(void);
 
 #endif

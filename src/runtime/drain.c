@@ -8,8 +8,9 @@
 
 struct plg_lock plg_consumer_lock;
 
-/* Relaxed throughout: it is only a count. */
+/* Relaxed throughout: these are only counts. */
 static _Atomic uint64_t dropped;
+static atomic_uint batches;
 
 /* Whether the consumer is inside write_and_free. */
 static bool writing;
@@ -17,6 +18,16 @@ static bool writing;
 void plg_count_drop(void)
 {
     atomic_fetch_add_explicit(&dropped, 1, memory_order_relaxed);
+}
+
+unsigned plg_batches_written(void)
+{
+    return atomic_load_explicit(&batches, memory_order_relaxed);
+}
+
+uint64_t plg_lines_left(void)
+{
+    return atomic_load_explicit(&dropped, memory_order_relaxed) + plg_count_backlog();
 }
 
 /* Writes the outputs' buffers, and frees the room of their records, in `only` or in every lane. A
@@ -29,6 +40,7 @@ static void write_and_free(struct plg_lane *only)
     writing = true;
     plg_write_outputs(hurried ? PLG_NO_PATIENCE : PLG_FULL_PATIENCE, &blocked);
     writing = false;
+    atomic_fetch_add_explicit(&batches, 1, memory_order_relaxed);
     for (struct plg_lane *lane = only ? only : plg_first_lane(); lane; lane = lane->next) {
         plg_free_room(lane);
         if (only) {

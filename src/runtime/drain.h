@@ -24,8 +24,13 @@ void plg_drain_at_death(void);
 /* Takes the lock, unless that takes longer than the time given, and drains and reports. */
 void plg_flush_within(int milliseconds);
 
-/* Needs no lock. */
+/* These need no lock. */
+
 void plg_count_drop(void);
+/* It rises while the consumer makes progress. */
+unsigned plg_batches_written(void);
+/* The lines that are queued, or dropped and not yet reported. */
+uint64_t plg_lines_left(void);
 
 /* In a forked child, which must not repeat its parent's lines or counts. */
 void plg_reset_consumer(struct plg_lane *kept);

@@ -61,10 +61,12 @@ static void after_fork_in_child(void)
     if (plg_has_started()) {
         plg_start_clock();
         plg_forget_writer();
+        plg_forget_crash();
         plg_forget_recorder();
         plg_reset_consumer(plg_thread.producer ? &plg_thread.producer->lane : NULL);
         if (plg_settings.overflow != PLG_OVERFLOW_DROP) {
             plg_force_sync(false);
+            plg_want_crash_handlers(false);
         }
     }
     plg_leave_library(host);

@@ -3,6 +3,7 @@
 #include "os/memory.h"
 #include "os/os.h"
 #include "runtime/crash.h"
+#include "runtime/default_mode.h"
 #include "runtime/drain.h"
 #include "runtime/thread.h"
 #include "runtime/writer_flags.h"
@@ -70,6 +71,9 @@ static void run_writer(void)
     plg_thread.busy = true;
     for (unsigned quiet_passes = 0;;) {
         const unsigned rung = atomic_load_explicit(&bell, memory_order_relaxed);
+        if (plg_review_default_mode()) {
+            plg_pause(1000); /* see end_line in produce.c */
+        }
         take_turn();
         const size_t drained = plg_drain();
         quiet_passes = drained ? 0 : quiet_passes + (quiet_passes < NAPS_BEFORE_SLEEP);
@@ -121,15 +125,21 @@ static void start_writer(void)
  * the exit handlers, the end of a new one would call exit a second time. */
 static bool may_start_writer(void)
 {
-    return !plg_thread.end_unwatched && !plg_os_may_be_in_handler();
+    return plg_mode_allows_writer() && !plg_thread.end_unwatched && !plg_os_may_be_in_handler();
 }
 
 void plg_see_line_written(struct plg_lane *lane)
 {
+    plg_give_way_to_crash();
+    /* A writer that sleeps has not seen what the host did meanwhile. */
+    if ((plg_writer_flags_now() & (PLG_WRITER_ASLEEP | PLG_NO_WRITER)) == PLG_WRITER_ASLEEP) {
+        plg_review_default_mode();
+    }
     if ((plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) && plg_lock(&plg_consumer_lock)) {
         if ((plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) == PLG_NO_WRITER &&
             may_start_writer()) {
             start_writer();
+            plg_review_default_mode();
         }
         if (plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) {
             plg_drain_own(lane);

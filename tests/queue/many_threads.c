@@ -15,6 +15,12 @@ enum { THREADS = 8 };
 static long lines_each;
 static atomic_int stop;
 
+/* Check runs each test in a forked child, where the default is sync. */
+__attribute__((constructor)) static void use_async(void)
+{
+    setenv("PARAMLOG_MODE", "async", 1);
+}
+
 static void run_threads(int count, void *(*run)(void *))
 {
     pthread_t threads[THREADS];

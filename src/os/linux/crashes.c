@@ -1,22 +1,90 @@
-/* Handlers for the fatal signals. They tell the library, and then let the signal do its work. */
+/* Handlers for the signals that end a process. They tell the library, and then let the signal do
+ * its work. */
 #include "os/linux/signals.h"
 #include "os/linux/unload.h"
 #include "os/os.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #define FAULT_REPEATS 1000
 
-/* Relaxed: every store has the same value, and comes before the handlers are installed. */
+/* Two kinds of host cannot be known by their handlers, so they are known by a function of theirs.
+ * A sanitizer ends the process with _exit after its report, with or without a signal. Python gives
+ * up KeyboardInterrupt if it finds a handler for SIGINT when it starts, which can be at any time.
+ */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+ */
+extern void __sanitizer_set_death_callback(void (*callback)(void))
+    __attribute__((weak, visibility("default")));
+extern int Py_IsInitialized(void) __attribute__((weak, visibility("default")));
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+ */
+
+/* Relaxed: both are stored before the handlers are installed. */
 static _Atomic(void (*)(bool)) crash_hook;
+static _Atomic pid_t catching_process; /* 0 while there are no handlers */
 
 static void on_fatal_signal(int signal, siginfo_t *info, void *context);
+static void on_request_to_end(int signal);
 
+/* The flags are not looked at: a host that puts our handler back with `signal` changes them. */
 static bool is_our_handler(const struct sigaction *action)
 {
-    return (action->sa_flags & SA_SIGINFO) && action->sa_sigaction == on_fatal_signal;
+    return action->sa_sigaction == on_fatal_signal || action->sa_handler == on_request_to_end;
+}
+
+static bool is_hosts_handler(const struct sigaction *action)
+{
+    return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN &&
+           !is_our_handler(action);
+}
+
+/* A signal that the C library keeps for itself seems to be ignored. */
+static struct sigaction action_of(int signal)
+{
+    struct sigaction action = {.sa_handler = SIG_IGN};
+    sigaction(signal, NULL, &action);
+    return action;
+}
+
+static bool is_fatal(int signal)
+{
+    for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
+        if (signal == plg_fatal_signals[i]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Every other signal that can be caught, and ends a process by default. Process 1 ignores them. */
+static bool is_request_to_end(int signal)
+{
+    switch (signal) {
+    case SIGKILL:
+    case SIGSTOP:
+    case SIGTSTP:
+    case SIGTTIN:
+    case SIGTTOU:
+    case SIGCONT:
+    case SIGCHLD:
+    case SIGURG:
+    case SIGWINCH:
+        return false;
+    default:
+        return !is_fatal(signal) && getpid() != 1;
+    }
+}
+
+/* A child has our handlers from the moment of its fork or vfork, but the lines are its parent's. */
+static void tell_library(bool dying)
+{
+    if (getpid() == atomic_load_explicit(&catching_process, memory_order_relaxed)) {
+        atomic_load_explicit(&crash_hook, memory_order_relaxed)(dying);
+    }
 }
 
 /* A host that has put its handler over ours may call ours as "the previous one", for either of two
@@ -35,8 +103,8 @@ static bool fault_persists(const void *address)
 static bool ends_process(int signal, const siginfo_t *info)
 {
     const bool fault = info && info->si_code > 0;
-    struct sigaction current;
-    if (sigaction(signal, NULL, &current) == 0 && !is_our_handler(&current)) {
+    const struct sigaction current = action_of(signal);
+    if (!is_our_handler(&current)) {
         return fault && signal != SIGTRAP && fault_persists(info->si_addr);
     }
     /* Process 1 ignores a signal that is sent to it. */
@@ -51,7 +119,7 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context)
     const int saved = errno;
     const bool dying = ends_process(signal, info);
     (void)context;
-    atomic_load_explicit(&crash_hook, memory_order_relaxed)(dying);
+    tell_library(dying);
     if (dying) {
         sigaction(signal, &by_default, NULL);
         if (!info ||
@@ -62,15 +130,52 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context)
     errno = saved;
 }
 
+/* If the host's handler has called this one, the host decides whether the process ends. The signal
+ * is unblocked here, since the thread may have admitted it only for a call such as ppoll. */
+static void on_request_to_end(int signal)
+{
+    const struct sigaction by_default = {.sa_handler = SIG_DFL};
+    const int saved = errno;
+    const struct sigaction current = action_of(signal);
+    const bool just_removed = current.sa_handler == SIG_DFL &&
+                              !atomic_load_explicit(&catching_process, memory_order_relaxed);
+    const bool dying = is_our_handler(&current) || just_removed;
+    tell_library(dying);
+    if (dying) {
+        sigset_t signals;
+        sigemptyset(&signals);
+        sigaddset(&signals, signal);
+        sigaction(signal, &by_default, NULL);
+        raise(signal);
+        pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+    }
+    errno = saved;
+}
+
+/* Another thread of the host may have set an action since `seen` was read. That one is put back. */
+static void replace_action(int signal, const struct sigaction *seen, const struct sigaction *wanted)
+{
+    struct sigaction replaced;
+    if (sigaction(signal, wanted, &replaced) == 0 && replaced.sa_handler != seen->sa_handler) {
+        sigaction(signal, &replaced, NULL);
+    }
+}
+
 void plg_os_catch_crashes(void (*handler)(bool dying))
 {
-    struct sigaction ours = {.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    struct sigaction current;
+    struct sigaction fatal = {.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    struct sigaction request = {.sa_handler = on_request_to_end, .sa_flags = SA_ONSTACK};
+    sigfillset(&fatal.sa_mask);
+    sigfillset(&request.sa_mask);
     atomic_store_explicit(&crash_hook, handler, memory_order_relaxed);
-    sigfillset(&ours.sa_mask);
-    for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
-        if (sigaction(plg_fatal_signals[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL) {
-            sigaction(plg_fatal_signals[i], &ours, NULL);
+    atomic_store_explicit(&catching_process, getpid(), memory_order_relaxed);
+    for (int signal = 1; signal < NSIG; signal++) {
+        const struct sigaction current = action_of(signal);
+        if (current.sa_handler != SIG_DFL || (signal == SIGINT && Py_IsInitialized)) {
+            continue;
+        }
+        if (is_fatal(signal) || is_request_to_end(signal)) {
+            replace_action(signal, &current, is_fatal(signal) ? &fatal : &request);
         }
     }
 }
@@ -78,12 +183,57 @@ void plg_os_catch_crashes(void (*handler)(bool dying))
 void plg_os_stop_catching_crashes(void)
 {
     const struct sigaction by_default = {.sa_handler = SIG_DFL};
-    struct sigaction current;
-    for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
-        if (sigaction(plg_fatal_signals[i], NULL, &current) == 0 && is_our_handler(&current)) {
-            sigaction(plg_fatal_signals[i], &by_default, NULL);
+    if (!atomic_exchange_explicit(&catching_process, 0, memory_order_relaxed)) {
+        return;
+    }
+    for (int signal = 1; signal < NSIG; signal++) {
+        const struct sigaction current = action_of(signal);
+        if (is_our_handler(&current)) {
+            replace_action(signal, &current, &by_default);
         }
     }
+}
+
+/* Whether our handler has the signal, or would get it. */
+static bool comes_to_us(const struct sigaction *action)
+{
+    return atomic_load_explicit(&catching_process, memory_order_relaxed)
+               ? is_our_handler(action)
+               : action->sa_handler == SIG_DFL || is_our_handler(action);
+}
+
+/* A handler of the host's for SIGINT or SIGTERM often ends in _exit, or sends the signal again. One
+ * for a signal such as SIGALRM or SIGUSR1 seldom ends the process, and is not held against it. */
+bool plg_os_can_see_death(void)
+{
+    bool can = !__sanitizer_set_death_callback && !Py_IsInitialized;
+    for (int signal = 1; can && signal < NSIG; signal++) {
+        if (is_fatal(signal)) {
+            const struct sigaction action = action_of(signal);
+            can = comes_to_us(&action);
+        } else if (signal == SIGINT || signal == SIGTERM) {
+            const struct sigaction action = action_of(signal);
+            can = comes_to_us(&action) || action.sa_handler == SIG_IGN ||
+                  (action.sa_handler == SIG_DFL && getpid() == 1);
+        }
+    }
+    return can;
+}
+
+/* A handler runs with its own signal blocked. So do some ordinary threads, all their lives. */
+bool plg_os_may_be_in_handler(void)
+{
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    for (int signal = 1; signal < NSIG; signal++) {
+        if (sigismember(&blocked, signal) == 1) {
+            const struct sigaction action = action_of(signal);
+            if (is_hosts_handler(&action)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /* No thread can take back another's signal stack, so a copy that can be unloaded lends none. It

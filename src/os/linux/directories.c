@@ -27,32 +27,57 @@ int plg_os_make_directory(const char *path)
 }
 
 /* It does without opendir, which allocates. */
-void plg_os_clear_directory(const char *path, bool (*chosen)(const char *name))
+static void list_names(int directory, void (*visit)(void *user, const char *name), void *user)
 {
     enum { LENGTH_AT = 16, NAME_AT = 19 }; /* in an entry of getdents64 */
-    const int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (directory < 0) {
-        return;
-    }
     _Alignas(8) char entries[1024];
     long size;
     while ((size = syscall(SYS_getdents64, directory, entries, sizeof entries)) > 0) {
         uint16_t length;
         for (long at = 0; at < size; at += length) {
             memcpy(&length, entries + at + LENGTH_AT, sizeof length);
-            if (chosen(entries + at + NAME_AT)) {
-                unlinkat(directory, entries + at + NAME_AT, 0);
-            }
+            visit(user, entries + at + NAME_AT);
         }
     }
-    close(directory);
-    rmdir(path);
+}
+
+void plg_os_list_directory(const char *path, void (*visit)(void *user, const char *name),
+                           void *user)
+{
+    const int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory >= 0) {
+        list_names(directory, visit, user);
+        close(directory);
+    }
+}
+
+struct clearing {
+    int directory;
+    bool (*chosen)(const char *name);
+};
+
+static void remove_if_chosen(void *user, const char *name)
+{
+    const struct clearing *clearing = user;
+    if (clearing->chosen(name)) {
+        unlinkat(clearing->directory, name, 0);
+    }
+}
+
+void plg_os_clear_directory(const char *path, bool (*chosen)(const char *name))
+{
+    const int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (directory >= 0) {
+        list_names(directory, remove_if_chosen, &(struct clearing){directory, chosen});
+        close(directory);
+        rmdir(path);
+    }
 }
 
 /* realpath would need the file to exist. */
 void plg_os_follow_links(char *path)
 {
-    static char target[PLG_PATH_MAX];
+    char target[PLG_PATH_MAX];
     ssize_t length;
     for (int i = 0; i < LINKS_FOLLOWED && (length = readlink(path, target, sizeof target)) > 0;
          i++) {

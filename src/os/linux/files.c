@@ -51,17 +51,18 @@ static struct plg_os_identity identify_at(int fd, const char *path, int flags)
 {
 #ifdef STATX_INO
     struct statx brief;
-    if (statx(fd, path, flags, STATX_TYPE | STATX_INO, &brief) == 0) {
+    if (statx(fd, path, flags, STATX_TYPE | STATX_INO | STATX_SIZE, &brief) == 0) {
         return (struct plg_os_identity){true, S_ISREG(brief.stx_mode),
                                         makedev(brief.stx_dev_major, brief.stx_dev_minor),
-                                        brief.stx_ino};
+                                        brief.stx_ino, brief.stx_size};
     }
 #endif
     struct stat status;
     if (fstatat(fd, path, &status, flags) != 0) {
         return (struct plg_os_identity){0};
     }
-    return (struct plg_os_identity){true, S_ISREG(status.st_mode), status.st_dev, status.st_ino};
+    return (struct plg_os_identity){true, S_ISREG(status.st_mode), status.st_dev, status.st_ino,
+                                    (uint64_t)status.st_size};
 }
 
 struct plg_os_identity plg_os_identify(int file)
@@ -72,6 +73,15 @@ struct plg_os_identity plg_os_identify(int file)
 struct plg_os_identity plg_os_identify_path(const char *path)
 {
     return identify_at(AT_FDCWD, path, 0);
+}
+
+uint64_t plg_os_time_written(int file)
+{
+    struct stat status;
+    if (fstat(file, &status) != 0) {
+        return 0;
+    }
+    return (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
 }
 
 int plg_os_write(int file, const void *bytes, size_t size, size_t *written,

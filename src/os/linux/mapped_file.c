@@ -17,6 +17,22 @@ bool plg_os_lock_file(int file)
     return flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+/* Where the file system cannot reserve room, glibc writes zeros instead, but musl does not. */
+static int write_zeros(int file, size_t count, const struct plg_os_blocked *blocked)
+{
+    enum { PIECE = 64 << 10 };
+    void *zeros = plg_os_map(PIECE);
+    if (!zeros) {
+        return ENOMEM;
+    }
+    int error = 0;
+    for (size_t written; count && (!error || error == EINTR); count -= written) {
+        error = plg_os_write(file, zeros, count < PIECE ? count : PIECE, &written, blocked);
+    }
+    plg_os_unmap(zeros, PIECE);
+    return error;
+}
+
 /* The room is taken now: a full disk would otherwise raise SIGBUS at some later store. */
 static int fill_file(int file, const void *start, size_t start_size, size_t size)
 {
@@ -31,6 +47,9 @@ static int fill_file(int file, const void *start, size_t start_size, size_t size
             error = posix_fallocate(file, 0, (off_t)size);
         } while (error == EINTR);
         plg_cancel_write_signal(&blocked, error);
+        if (error == EOPNOTSUPP || error == ENOSYS) {
+            error = write_zeros(file, size - start_size, &blocked);
+        }
     }
     plg_os_unblock_signals(&blocked);
     return error;

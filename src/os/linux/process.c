@@ -3,14 +3,21 @@
 #include "os/linux/unload.h"
 #include "os/os.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
+/* Among the kernel's flags of a task: PF_FORKNOEXEC. */
+#define FORKED_WITHOUT_EXEC 0x40
+
+static pid_t pid_at_load;
+
 void plg_os_watch_process(const struct plg_os_process_hooks *hooks)
 {
+    pid_at_load = getpid();
     plg_note_streams();
     pthread_atfork(hooks->before_fork, hooks->after_fork_in_parent, hooks->after_fork_in_child);
     at_quick_exit(hooks->quick_exit);
@@ -20,6 +27,29 @@ void plg_os_watch_process(const struct plg_os_process_hooks *hooks)
 uint32_t plg_os_process_id(void)
 {
     return (uint32_t)getpid();
+}
+
+/* They are the seventh field after the program's name, which is in brackets. 0 without /proc. */
+static unsigned long task_flags(void)
+{
+    char text[256] = "";
+    size_t got;
+    const int file = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
+    if (file >= 0) {
+        plg_os_read_start(file, text, sizeof text - 1, &got);
+        close(file);
+    }
+    const char *field = strrchr(text, ')');
+    for (int i = 0; field && i < 7; i++) {
+        field = strchr(field + 1, ' ');
+    }
+    return field ? strtoul(field, NULL, 10) : 0;
+}
+
+/* Only the kernel knows of a fork that came before the library was loaded. */
+bool plg_os_is_forked_child(void)
+{
+    return getpid() != pid_at_load || (task_flags() & FORKED_WITHOUT_EXEC);
 }
 
 const char *const *plg_os_environment(void)

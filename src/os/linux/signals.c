@@ -7,21 +7,6 @@
 const int plg_fatal_signals[PLG_FATAL_SIGNALS] = {SIGSEGV, SIGBUS,  SIGILL,
                                                   SIGFPE,  SIGABRT, SIGTRAP};
 
-/* A handler runs with its own signal blocked. So do some ordinary threads, all their lives. */
-bool plg_os_may_be_in_handler(void)
-{
-    sigset_t blocked;
-    struct sigaction action;
-    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    for (int signal = 1; signal < NSIG; signal++) {
-        if (sigismember(&blocked, signal) == 1 && sigaction(signal, NULL, &action) == 0 &&
-            action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void plg_os_block_signals(struct plg_os_blocked *blocked)
 {
     sigset_t signals;
