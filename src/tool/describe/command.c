@@ -9,6 +9,7 @@
 #include "tool/describe/header.h"
 #include "tool/describe/index.h"
 #include "tool/describe/job.h"
+#include "tool/describe/match.h"
 #include "tool/describe/open.h"
 #include "tool/describe/pool.h"
 #include "tool/describe/reach.h"
@@ -30,6 +31,7 @@ static const char help[] =
     "      --follow=TYPE.FIELD    this pointer is always NULL, a string or one object: log that\n"
     "      --follow=TYPE.FIELD:N  this pointer or array has as many elements as the field N says\n"
     "      --skip=TYPE[.FIELD]    leave out a type or a field\n"
+    "      --omit-zero            log a field only when it is not zero\n"
     "      --source=NAME          look for types and functions only in this source file\n"
     "\n"
     "Names may hold the wildcards * ? [...]. Pointers print as addresses unless --follow says\n"
@@ -157,21 +159,6 @@ static void require_use(const struct plg_list *patterns, const char *option, con
     }
 }
 
-/* In GLOB:COUNT, the colon comes after the last dot, and those of C++ names before it. */
-static void add_pattern(struct plg_list *patterns, const char *text, bool counted)
-{
-    struct plg_pattern *pattern = plg_pool_alloc(sizeof *pattern);
-    char *glob = plg_pool_text("%s", text);
-    char *dot = strrchr(glob, '.');
-    char *colon = counted && dot ? strchr(dot, ':') : NULL;
-    if (colon) {
-        *colon = '\0';
-        pattern->count = colon + 1;
-    }
-    pattern->glob = glob;
-    plg_list_add(patterns, pattern);
-}
-
 /* A run that fails leaves no half-written header for make to trust. */
 static void write_file(const struct plg_job *job, const char *path)
 {
@@ -204,21 +191,27 @@ struct request {
 
 static struct request parse_options(struct plg_arguments *arguments)
 {
-    enum { FOLLOW = PLG_LONG_ONLY, SKIP, SOURCE };
-    static const struct plg_option options[] = {{"functions", true, 'f'}, {"output", true, 'o'},
-                                                {"follow", true, FOLLOW}, {"skip", true, SKIP},
-                                                {"source", true, SOURCE}, {0}};
+    enum { FOLLOW = PLG_LONG_ONLY, SKIP, SOURCE, OMIT_ZERO };
+    static const struct plg_option options[] = {{"functions", true, 'f'},
+                                                {"output", true, 'o'},
+                                                {"follow", true, FOLLOW},
+                                                {"skip", true, SKIP},
+                                                {"source", true, SOURCE},
+                                                {"omit-zero", false, OMIT_ZERO},
+                                                {0}};
     struct request request = {0};
     for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         if (option == 'f') {
             plg_list_add(&request.functions, arguments->value);
         } else if (option == 'o') {
             request.output = arguments->value;
+        } else if (option == OMIT_ZERO) {
+            request.job.omit_zero = true;
         } else if (option == SOURCE) {
             request.job.source = arguments->value;
         } else {
-            add_pattern(option == FOLLOW ? &request.job.follow : &request.job.skip,
-                        arguments->value, option == FOLLOW);
+            plg_add_pattern(option == FOLLOW ? &request.job.follow : &request.job.skip,
+                            arguments->value, option == FOLLOW);
         }
     }
     if (arguments->count == 0) {

@@ -186,19 +186,33 @@ static const char *obstacle_of(const struct field_type *kind, const struct plg_p
     return NULL;
 }
 
+/* PARAMLOG_OPTIONAL reads a field's bytes, so it needs a field with an address and a size. */
+static bool can_be_optional(const struct member *member, const struct field_type *kind)
+{
+    Dwarf_Die die = member->die;
+    return !dwarf_hasattr(&die, DW_AT_bit_size) && !kind->container &&
+           (kind->rank == 0 || kind->length > 0);
+}
+
+static void add_item(struct plg_list *items, bool optional, char *item)
+{
+    plg_list_add(items, optional ? plg_pool_text("PARAMLOG_OPTIONAL(%s)", item) : item);
+}
+
 static void add_items(struct plg_list *items, const char *name, const struct field_type *kind,
-                      const struct plg_pattern *follow)
+                      const struct plg_pattern *follow, bool optional)
 {
     if (follow && follow->count) {
-        plg_list_add(items, plg_pool_text("PARAMLOG_ARRAY(%s, %s)", name, follow->count));
+        add_item(items, optional, plg_pool_text("PARAMLOG_ARRAY(%s, %s)", name, follow->count));
     } else if (follow || !kind->readable) {
-        plg_list_add(items, plg_pool_text("%s", name));
+        add_item(items, optional, plg_pool_text("%s", name));
     } else if (kind->rank == 0) {
-        plg_list_add(items, plg_pool_text("PARAMLOG_ADDRESS(%s)", name));
+        add_item(items, optional, plg_pool_text("PARAMLOG_ADDRESS(%s)", name));
     } else {
         for (unsigned i = 0; i < kind->length; i++) {
-            plg_list_add(items, plg_pool_text("PARAMLOG_NAMED(\"%s.%u\", PARAMLOG_ADDRESS(%s[%u]))",
-                                              name, i, name, i));
+            add_item(items, optional,
+                     plg_pool_text("PARAMLOG_NAMED(\"%s.%u\", PARAMLOG_ADDRESS(%s[%u]))", name, i,
+                                   name, i));
         }
     }
 }
@@ -217,7 +231,8 @@ static bool add_member(struct plg_job *job, plg_reacher *reach, struct plg_descr
         .address = (kind.pointer && !follow) || kind.reference,
     };
     Dwarf_Die die = member->die;
-    const bool inner = plg_die_follow(&die, DW_AT_type) && reach(job, die, route);
+    const bool wanted = !job->only_logged || !route.address;
+    const bool inner = wanted && plg_die_follow(&die, DW_AT_type) && reach(job, die, route);
     const bool follows = follow || (inner && !kind.pointer);
     if (!obstacle && follows && member->in_union) {
         obstacle = "in a union, and its own description may follow a pointer";
@@ -226,7 +241,8 @@ static bool add_member(struct plg_job *job, plg_reacher *reach, struct plg_descr
         note(type, member->name, obstacle);
         return false;
     }
-    add_items(&type->items, member->name, &kind, follow);
+    add_items(&type->items, member->name, &kind, follow,
+              job->omit_zero && can_be_optional(member, &kind));
     return follows;
 }
 

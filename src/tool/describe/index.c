@@ -89,7 +89,7 @@ static int compare_addresses(const void *a, const void *b)
     return PLG_ORDER(x, y);
 }
 
-static struct plg_dwarf_entry *entry_at(const struct plg_job *job, const Dwarf_Die *die)
+struct plg_dwarf_entry *plg_index_find(const struct plg_job *job, const Dwarf_Die *die)
 {
     const struct plg_dwarf_entry probe = {.die = *die};
     const struct plg_dwarf_entry *key = &probe;
@@ -98,16 +98,12 @@ static struct plg_dwarf_entry *entry_at(const struct plg_job *job, const Dwarf_D
     return match ? *match : NULL;
 }
 
-const struct plg_dwarf_entry *plg_index_find(const struct plg_job *job, const Dwarf_Die *die)
-{
-    return entry_at(job, die);
-}
-
 /* What an attribute refers to. A broken reference is an error only if the walk comes to need it. */
 static struct plg_dwarf_entry *referent(const struct plg_job *job, Dwarf_Die die, unsigned name)
 {
     Dwarf_Attribute attribute;
-    return dwarf_formref_die(dwarf_attr(&die, name, &attribute), &die) ? entry_at(job, &die) : NULL;
+    return dwarf_formref_die(dwarf_attr(&die, name, &attribute), &die) ? plg_index_find(job, &die)
+                                                                       : NULL;
 }
 
 void plg_index_finish(struct plg_job *job)

@@ -9,7 +9,7 @@
 
 void plg_index_unit(struct plg_job *job, Dwarf_Die *unit);
 void plg_index_finish(struct plg_job *job);
-const struct plg_dwarf_entry *plg_index_find(const struct plg_job *job, const Dwarf_Die *die);
+struct plg_dwarf_entry *plg_index_find(const struct plg_job *job, const Dwarf_Die *die);
 const struct plg_dwarf_entry *plg_index_definition(const struct plg_job *job,
                                                    const struct plg_dwarf_entry *declaration);
 /* "ns::outer::" or "". This and the next give NULL for what code at file scope cannot name. */

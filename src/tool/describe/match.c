@@ -2,6 +2,9 @@
 
 #include "tool/describe/glob.h"
 #include "tool/describe/index.h"
+#include "tool/describe/pool.h"
+
+#include <string.h>
 
 static bool matches(const char *glob, const char *type, const char *field)
 {
@@ -21,4 +24,19 @@ struct plg_pattern *plg_match(const struct plg_list *patterns, const struct plg_
         }
     }
     return NULL;
+}
+
+/* In GLOB:COUNT, the colon comes after the last dot, and those of C++ names before it. */
+void plg_add_pattern(struct plg_list *patterns, const char *text, bool counted)
+{
+    struct plg_pattern *pattern = plg_pool_alloc(sizeof *pattern);
+    char *glob = plg_pool_text("%s", text);
+    char *dot = strrchr(glob, '.');
+    char *colon = counted && dot ? strchr(dot, ':') : NULL;
+    if (colon) {
+        *colon = '\0';
+        pattern->count = colon + 1;
+    }
+    pattern->glob = glob;
+    plg_list_add(patterns, pattern);
 }

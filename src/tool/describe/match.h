@@ -8,5 +8,7 @@
 /* The last pattern that matches the type, or its field if that is not NULL. */
 struct plg_pattern *plg_match(const struct plg_list *patterns, const struct plg_description *type,
                               const char *field);
+/* Adds the value of a --skip or, if `counted`, of a --follow. */
+void plg_add_pattern(struct plg_list *patterns, const char *text, bool counted);
 
 #endif

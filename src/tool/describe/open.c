@@ -7,6 +7,7 @@
 #include "tool/describe/die.h"
 #include "tool/describe/index.h"
 #include "tool/describe/job.h"
+#include "tool/describe/templates.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -76,23 +77,31 @@ static void index_units(struct plg_job *job, Dwarf *dwarf)
     }
 }
 
-static bool has_debug_section(Dwfl_Module *module)
+static Elf_Scn *debug_section(Dwfl_Module *module)
 {
     Dwarf_Addr bias;
     size_t names;
     Elf *elf = dwfl_module_getelf(module, &bias);
     if (!elf || elf_getshdrstrndx(elf, &names) != 0) {
-        return false;
+        return NULL;
     }
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
         const char *name =
             gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
         if (name && strcmp(name, ".debug_info") == 0) {
-            return true;
+            return section;
         }
     }
-    return false;
+    return NULL;
+}
+
+/* libdw reads these from release 0.189 on, if it was built with zstd. */
+static bool is_zstd(Elf_Scn *section)
+{
+    enum { COMPRESSED_BY_ZSTD = 2 };
+    GElf_Chdr header;
+    return gelf_getchdr(section, &header) && header.ch_type == COMPRESSED_BY_ZSTD;
 }
 
 static int index_module(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr start,
@@ -103,7 +112,15 @@ static int index_module(Dwfl_Module *module, void **user, const char *name, Dwar
     Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
     if (!dwarf) {
         const char *cause = dwfl_errmsg(-1);
-        if (has_debug_section(module)) {
+        Elf_Scn *section = debug_section(module);
+        if (section && is_zstd(section)) {
+            plg_cli_die(
+                "the debug information of %s is compressed with zstd, which this libdw (%s) "
+                "cannot read. Compile with -gz=zlib, or unpack a copy:\n"
+                "  objcopy --decompress-debug-sections FILE COPY",
+                name, dwfl_version(session));
+        }
+        if (section) {
             plg_cli_die("the debug information of %s is damaged (%s): build it again", name, cause);
         }
         return DWARF_CB_OK;
@@ -137,6 +154,7 @@ void plg_debug_open(struct plg_job *job)
                     job->path);
     }
     plg_index_finish(job);
+    plg_complete_template_names(job);
 }
 
 void plg_debug_close(void)

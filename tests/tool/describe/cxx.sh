@@ -9,5 +9,13 @@ paramlog describe classes.o net::ops::Conv --functions 'net::b*' -o described.h
 contains "$(<described.h)" 'secret: not public'
 contains "$(<described.h)" $'struct net::Borrower, count\n'
 refuses "did you mean 'net::Pool'?" describe classes.o Pool
-same "$(logged log.cpp classes.hpp)" "$(words conv.{id=1,rank=4,pool=average,padding=VALID} \
-    conv.mode=winograd 'conv.stride.items=[2,3]' conv.sizes.0.width=5 conv.name=0x10)"
+expected=$(words conv.{id=1,rank=4,pool=average,padding=VALID} \
+    conv.mode=winograd 'conv.stride.items=[2,3]' conv.sizes.0.width=5 conv.name=0x10)
+same "$(logged log.cpp classes.hpp)" "$expected"
+
+if clang++ -g -gsimple-template-names -fstandalone-debug -c classes.cpp; then
+    paramlog describe classes.o net::ops::Conv -o described.h
+    same "$(logged log.cpp classes.hpp)" "$expected"
+else
+    skip_part -gsimple-template-names 'clang++ 14'
+fi

@@ -48,3 +48,9 @@ refuses 'damaged' describe damaged.o layer
 # A name from the file must not become code.
 LC_ALL=C sed 's/corners/a);b(c,/' types.o >damaged.o
 refuses 'damaged' describe damaged.o layer
+
+if ! objcopy --compress-debug-sections=zstd types.o zstd.o; then
+    skip_part zstd 'an objcopy that has it'
+elif ! paramlog describe zstd.o layer >/dev/null 2>&1; then # a newer libdw reads it
+    refuses 'compressed with zstd' describe zstd.o layer
+fi

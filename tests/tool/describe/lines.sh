@@ -37,3 +37,10 @@ same "${lines[3]}" 'value.kind=1 value.bits=16 value.text=0x10 label.text=first'
 same "${lines[4]}" "$(words head.name=head head.next.{name=tail,next=null,graph=0x10,'dims=[]',rank=0} \
     head.graph=0x10 'head.dims=[2,3]' head.rank=2)"
 same "${lines[5]}" 'packet.length=1 packet.data=[9]'
+
+describe --omit-zero --follow node_s.dims:rank --follow 'struct packet.data:length'
+mapfile -t lines < <(logged log.c types.h)
+contains "${lines[2]}" 'host.when.tv_nsec=9 host._Flags=4'
+same "${lines[4]}" "$(words head.{name,next}=ADDRESS head.{graph,aliases.0}=0x10 \
+    'head.dims=[2,3]' head.rank=2)"
+same "${lines[5]}" 'packet.length=1 packet.data=[9]'
