@@ -3,6 +3,7 @@
 #include "os/memory.h"
 #include "os/os.h"
 #include "runtime/crash.h"
+#include "runtime/open_scopes.h"
 #include "runtime/thread.h"
 
 static struct plg_producer *take_producer(void)
@@ -48,5 +49,6 @@ void plg_on_thread_end(void)
     plg_thread.busy = true;
     plg_thread.end_unwatched = true;
     plg_detach_thread();
+    plg_return_scope_stack();
     plg_thread.busy = false;
 }

@@ -1,6 +1,7 @@
 /* The lines that PARAMLOG_SCOPE and PARAMLOG_CALL give at entry and at exit. */
 #include "os/os.h"
 #include "plan/plan.h"
+#include "runtime/open_scopes.h"
 #include "runtime/thread.h"
 
 #include <paramlog.h>
@@ -21,12 +22,13 @@ void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
                      struct paramlog_site_ *exit_site, const struct paramlog_ref_ *refs,
                      const void *const *values)
 {
-    const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_] = {&scope->id, &scope->depth};
-    const size_t count = site->count && refs->framed ? 1 : site->count;
-    memcpy(all + PLG_SPAN_VALUES, values, count * sizeof *values);
     scope->exit = exit_site;
     scope->id = next_span_id(&plg_thread);
-    scope->depth = plg_thread.span_depth++;
+    scope->depth = plg_open_scope(scope->id); /* its whole place, for the exit */
+    const uint32_t depth = plg_depth_at(scope->depth);
+    const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_] = {&scope->id, &depth};
+    const size_t count = site->count && refs->framed ? 1 : site->count;
+    memcpy(all + PLG_SPAN_VALUES, values, count * sizeof *values);
     paramlog_write_(site, PARAMLOG_INFO, refs, all);
     scope->start = plg_os_steady_ns();
 }
@@ -35,9 +37,9 @@ void paramlog_exit_(const struct paramlog_scope_ *scope, const struct paramlog_r
                     const void *const *values)
 {
     const uint64_t duration = plg_os_steady_ns() - scope->start;
-    const void *const all[] = {&scope->id, &scope->depth,
-                               scope->exit->count ? values[0] : &duration, &duration};
-    /* Not one less: a longjmp may have skipped the exits of inner scopes. */
-    plg_thread.span_depth = scope->depth;
+    const uint32_t depth = plg_depth_at(scope->depth);
+    const void *const all[] = {&scope->id, &depth, scope->exit->count ? values[0] : &duration,
+                               &duration};
+    plg_close_scope(scope->id, scope->depth);
     paramlog_write_(scope->exit, PARAMLOG_INFO, refs, all);
 }

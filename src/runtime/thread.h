@@ -13,6 +13,7 @@ struct plg_thread {
     bool end_unwatched;
     bool has_crash_stack;
     uint32_t tid;
+    uint32_t scope_stack; /* its number, or 0; see open_scopes.h */
     uint32_t span_depth;
     uint64_t span_id;
     uint64_t last_time;

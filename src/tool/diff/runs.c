@@ -152,7 +152,7 @@ bool plg_load_run(struct plg_diff *diff, int side)
             .number = record->line_number,
             .signature = signature_id(diff, &signature, record),
             .thread = position.thread,
-            .scope = position.unwinds ? position.entry : position.innermost,
+            .scope = position.entry != PLG_NO_ID ? position.entry : position.innermost,
             .caller = plg_name_id(diff, plg_own_value(record, PLG_KEY_CALLER)),
             .partner = PLG_NO_ID,
             .has_dump = names_dump(&signature)};

@@ -8,15 +8,19 @@
 
 #include <stdlib.h>
 
+/* Open scopes with one id in one process, beyond which the newest is taken. */
+#define COPIES_MAX 16
+
 struct plg_tracked_thread {
     uint32_t top, depth;
 };
 
 struct plg_tracked_scope {
-    uint64_t identity; /* a hash of its thread and span_id */
+    uint64_t identity; /* a hash of its process and span_id */
     uint32_t tag;
-    uint32_t next;  /* in its bucket, or among the free ones */
-    uint32_t outer; /* on its thread's stack */
+    uint32_t next; /* in its bucket, or among the free ones */
+    uint32_t thread, depth;
+    uint32_t outer, inner; /* its neighbours on that thread's stack */
     bool on_stack;
 };
 
@@ -42,8 +46,8 @@ static void double_buckets(struct plg_scope_tracker *t)
     }
 }
 
-static void enter(struct plg_scope_tracker *t, struct plg_tracked_thread *thread, uint64_t identity,
-                  uint32_t tag)
+static void enter(struct plg_scope_tracker *t, uint64_t identity, uint32_t tag,
+                  const struct plg_position *position)
 {
     uint32_t scope = t->first_free;
     if (scope) {
@@ -55,33 +59,75 @@ static void enter(struct plg_scope_tracker *t, struct plg_tracked_thread *thread
             double_buckets(t);
         }
     }
+    struct plg_tracked_thread *thread = &t->threads[position->thread];
     uint32_t *bucket = bucket_of(t, identity);
-    t->scopes[scope] = (struct plg_tracked_scope){identity, tag, *bucket, thread->top, true};
+    t->scopes[scope] = (struct plg_tracked_scope){.identity = identity,
+                                                  .tag = tag,
+                                                  .next = *bucket,
+                                                  .thread = position->thread,
+                                                  .depth = position->depth,
+                                                  .outer = thread->top,
+                                                  .on_stack = true};
+    t->scopes[thread->top].inner = scope;
     *bucket = thread->top = scope;
 }
 
-static void leave(struct plg_scope_tracker *t, struct plg_tracked_thread *thread, uint64_t identity,
-                  struct plg_position *position)
+/* The link to the scope that an exit ends, or NULL. Each copy of the library in a process counts
+ * its own ids, so a scope of the exit's own thread comes before a newer one of another. */
+static uint32_t *find_entry(const struct plg_scope_tracker *t, uint64_t identity, uint32_t thread)
 {
-    uint32_t *link = bucket_of(t, identity);
-    while (*link && t->scopes[*link].identity != identity) {
-        link = &t->scopes[*link].next;
+    uint32_t *newest = NULL, *link = bucket_of(t, identity);
+    for (unsigned alike = 0; *link && alike < COPIES_MAX; link = &t->scopes[*link].next) {
+        if (t->scopes[*link].identity != identity) {
+            continue;
+        }
+        if (t->scopes[*link].thread == thread) {
+            return link;
+        }
+        newest = newest ? newest : link;
+        alike++;
+    }
+    return newest;
+}
+
+static void take_off_stack(struct plg_scope_tracker *t, uint32_t number)
+{
+    struct plg_tracked_scope *scope = &t->scopes[number];
+    struct plg_tracked_thread *thread = &t->threads[scope->thread];
+    scope->on_stack = false;
+    if (thread->top == number) {
+        thread->top = scope->outer;
+        thread->depth = scope->depth;
+    } else {
+        t->scopes[scope->inner].outer = scope->outer;
+        t->scopes[scope->outer].inner = scope->inner;
+    }
+}
+
+/* False if the exit has no entry. */
+static bool leave(struct plg_scope_tracker *t, uint64_t identity, struct plg_position *position)
+{
+    uint32_t *link = find_entry(t, identity, position->thread);
+    if (!link) {
+        return false;
     }
     const uint32_t found = *link;
-    if (!found) {
-        return;
-    }
     struct plg_tracked_scope *scope = &t->scopes[found];
+    const struct plg_tracked_thread *thread = &t->threads[position->thread];
     position->entry = scope->tag;
-    position->unwinds = scope->on_stack;
-    while (scope->on_stack) {
-        position->skipped += thread->top != found;
-        t->scopes[thread->top].on_stack = false;
-        thread->top = t->scopes[thread->top].outer;
+    position->unwinds = scope->on_stack && scope->thread == position->thread;
+    while (position->unwinds && thread->top != found) {
+        *PLG_APPEND(t->skipped, position->skipped_count) = t->scopes[thread->top].tag;
+        take_off_stack(t, thread->top);
+    }
+    position->skipped = t->skipped;
+    if (scope->on_stack) {
+        take_off_stack(t, found);
     }
     *link = scope->next;
     scope->next = t->first_free;
     t->first_free = found;
+    return true;
 }
 
 struct plg_position plg_track_scopes(struct plg_scope_tracker *t,
@@ -93,8 +139,8 @@ struct plg_position plg_track_scopes(struct plg_scope_tracker *t,
         t->buckets = plg_filled(t->bucket_count, sizeof *t->buckets, 0);
     }
     struct plg_position position = {.entry = PLG_NO_ID};
-    const uint64_t thread_hash = plg_hash_more(
-        plg_hash_more(record->file_index, (uint64_t)record->pid), (uint64_t)record->tid);
+    const uint64_t process_hash = plg_hash_more(record->file_index, (uint64_t)record->pid);
+    const uint64_t thread_hash = plg_hash_more(process_hash, (uint64_t)record->tid);
     position.thread = plg_id_of(&t->thread_ids, thread_hash, &position.new_thread);
     if (position.new_thread || !t->threads) {
         t->threads = plg_grow(t->threads, position.thread, sizeof *t->threads);
@@ -107,17 +153,17 @@ struct plg_position plg_track_scopes(struct plg_scope_tracker *t,
         return position;
     }
     int64_t depth, span_id;
-    if (plg_integer_of(plg_own_value(record, PLG_KEY_SPAN_DEPTH), &depth) && depth >= 0 &&
-        depth < INT32_MAX) {
-        position.depth = (uint32_t)depth;
-        thread->depth = position.depth + (record->event == PLG_ENTERS_SCOPE);
-    }
-    const bool numbered = plg_integer_of(plg_own_value(record, PLG_KEY_SPAN_ID), &span_id);
-    const uint64_t identity = plg_hash_more(thread_hash, numbered ? (uint64_t)span_id : UINT64_MAX);
+    const bool has_depth = plg_integer_of(plg_own_value(record, PLG_KEY_SPAN_DEPTH), &depth) &&
+                           depth >= 0 && depth < INT32_MAX;
+    position.depth = has_depth ? (uint32_t)depth : position.depth;
+    const uint64_t identity = plg_integer_of(plg_own_value(record, PLG_KEY_SPAN_ID), &span_id)
+                                  ? plg_hash_more(process_hash, (uint64_t)span_id)
+                                  : plg_hash_more(thread_hash, UINT64_MAX);
     if (record->event == PLG_ENTERS_SCOPE) {
-        enter(t, thread, identity, tag);
-    } else {
-        leave(t, thread, identity, &position);
+        enter(t, identity, tag, &position);
+        thread->depth = position.depth + has_depth;
+    } else if (!leave(t, identity, &position)) {
+        thread->depth = position.depth;
     }
     return position;
 }
@@ -128,4 +174,5 @@ void plg_free_scope_tracker(struct plg_scope_tracker *t)
     free(t->threads);
     free(t->scopes);
     free(t->buckets);
+    free(t->skipped);
 }

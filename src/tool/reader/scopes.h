@@ -2,7 +2,9 @@
  *
  * Either line of a pair can be missing: dropped, overwritten, filtered, or left by longjmp. So an
  * exit also takes the scopes inside its own off the thread's stack, and an exit with no entry
- * changes nothing. A scope that was taken off that way still pairs with its exit, if that comes. */
+ * changes nothing. A scope that was taken off that way still pairs with its exit, if that comes, as
+ * it does for a coroutine or a fiber. Their exits may also come on another thread of the process.
+ */
 #ifndef PLG_TOOL_READER_SCOPES_H
 #define PLG_TOOL_READER_SCOPES_H
 
@@ -17,7 +19,8 @@ struct plg_scope_tracker {
     struct plg_ids thread_ids;
     struct plg_tracked_thread *threads;
     struct plg_tracked_scope *scopes; /* number 0 stands for none */
-    uint32_t *buckets;                /* open scopes by thread and span_id, newest first */
+    uint32_t *buckets;                /* open scopes by process and span_id, newest first */
+    uint32_t *skipped;                /* what the last position points to */
     uint32_t scope_count, bucket_count, first_free;
 };
 
@@ -29,8 +32,10 @@ struct plg_position {
     uint32_t depth;     /* the scopes around a record, by the last `span_depth` in its thread */
     /* Of an exit: */
     uint32_t entry;
-    bool unwinds;     /* its scope was on the stack */
-    uint32_t skipped; /* scopes inside it that had no exit */
+    bool unwinds; /* its scope was on this thread's stack */
+    /* The scopes inside it that have had no exit yet; valid until the next record. */
+    const uint32_t *skipped;
+    uint32_t skipped_count;
 };
 
 /* Takes each record in turn. `tag` is the caller's own name for it, in case it is an entry. */

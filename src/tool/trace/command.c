@@ -1,4 +1,7 @@
-/* paramlog trace: the Trace Event Format's JSON, written as the log is read. */
+/* paramlog trace: the Trace Event Format's JSON, written as the log is read.
+ *
+ * Slices on a thread's track must nest, and only a scope's exit shows whether it does. So an entry
+ * is held back until then; the format lets events come in any order. */
 #include "tool/trace/command.h"
 
 #include "os/tool.h"
@@ -23,6 +26,7 @@
 #include <stdlib.h>
 
 #define DAY_NS INT64_C(86400000000000)
+#define ROUNDING_NS 1000000
 
 static const char help[] =
     "Usage: paramlog trace [FILE]...\n"
@@ -34,6 +38,14 @@ static const char help[] =
     "Example:\n"
     "  paramlog trace rank*.log > trace.json\n";
 
+/* An entry whose exit has not come. */
+struct held_entry {
+    char *members; /* of its event, from the name on; NULL while this is free */
+    int64_t pid, tid, time;
+    int64_t cut_at; /* when the scope around it ended, or 0 */
+    uint32_t next_free;
+};
+
 struct trace {
     struct plg_scope_tracker tracker;
     struct plg_normaliser normaliser;
@@ -42,8 +54,12 @@ struct trace {
     struct plg_ids processes, used_pids;
     int64_t *shown_pids; /* by process */
     int64_t spare_pid;
-    int64_t pid, tid; /* as the current record is shown */
-    int64_t origin;   /* the time that is shown as 0 */
+    int64_t pid, tid;        /* as the current record is shown */
+    int64_t origin;          /* the time that is shown as 0 */
+    int64_t *last_times;     /* by thread */
+    struct held_entry *held; /* by the tag that the tracker knows it by */
+    uint32_t held_count, first_free;
+    uint64_t async_count;
     bool started;
     struct plg_buffer out;
 };
@@ -89,7 +105,6 @@ static void choose_track(struct trace *t, const struct plg_log_record *record)
 
 static void end_event(struct trace *t, const struct plg_log_record *record)
 {
-
     add(t, ",\"name\":");
     plg_append_string(&t->out, plg_function_of(record));
     add(t, ",\"cat\":");
@@ -111,10 +126,18 @@ static void end_event(struct trace *t, const struct plg_log_record *record)
     free(arguments);
 }
 
-/* An exit whose entry has no open slice is a whole slice, placed by its duration. */
-static void start_whole_slice(struct trace *t, const struct plg_log_record *record)
+static void start_slice(struct trace *t, int64_t time, int64_t duration)
 {
     char text[64];
+    start_event(t, 'X', time);
+    snprintf(text, sizeof text, ",\"dur\":%" PRId64 ".%03d", duration / 1000,
+             (int)(duration % 1000));
+    add(t, text);
+}
+
+/* An exit with no entry is a whole slice, placed by its duration. */
+static void start_whole_slice(struct trace *t, const struct plg_log_record *record)
+{
     int64_t duration;
     if (!plg_integer_of(plg_own_value(record, PLG_KEY_DURATION_NS), &duration) || duration < 0) {
         duration = 0;
@@ -122,10 +145,94 @@ static void start_whole_slice(struct trace *t, const struct plg_log_record *reco
     /* It can't start before the origin, but it does end where the log says. */
     const int64_t longest = record->time > t->origin ? record->time - t->origin : 0;
     duration = duration < longest ? duration : longest;
-    start_event(t, 'X', record->time - duration);
-    snprintf(text, sizeof text, ",\"dur\":%" PRId64 ".%03d", duration / 1000,
-             (int)(duration % 1000));
-    add(t, text);
+    start_slice(t, record->time - duration, duration);
+}
+
+static uint32_t take_tag(struct trace *t)
+{
+    const uint32_t tag = t->first_free;
+    if (tag == PLG_NO_ID) {
+        PLG_APPEND(t->held, t->held_count)->members = NULL;
+        return t->held_count - 1;
+    }
+    t->first_free = t->held[tag].next_free;
+    return tag;
+}
+
+static void hold_entry(struct trace *t, uint32_t tag, const struct plg_log_record *record,
+                       int64_t time)
+{
+    const size_t start = t->out.length;
+    end_event(t, record);
+    t->held[tag] = (struct held_entry){
+        .members = plg_cli_format("%.*s", (int)(t->out.length - start), t->out.text + start),
+        .pid = t->pid,
+        .tid = t->tid,
+        .time = time};
+    t->out.length = start;
+}
+
+/* A scope that does not nest is an async slice, which gets a track of its own. */
+static void add_pair(struct trace *t, const struct plg_position *position,
+                     const struct plg_log_record *exit, int64_t time)
+{
+    struct held_entry *entry = &t->held[position->entry];
+    char id[64] = "";
+    if (!position->unwinds) {
+        snprintf(id, sizeof id, ",\"id2\":{\"local\":\"0x%" PRIx64 "\"}", ++t->async_count);
+    }
+    t->tid = entry->tid;
+    start_event(t, position->unwinds ? 'B' : 'b', entry->time);
+    add(t, id);
+    add(t, entry->members);
+    t->tid = exit->tid;
+    start_event(t, position->unwinds ? 'E' : 'e', time);
+    add(t, id);
+    end_event(t, exit);
+    free(entry->members);
+    *entry = (struct held_entry){.next_free = t->first_free};
+    t->first_free = position->entry;
+    for (uint32_t i = 0; i < position->skipped_count; i++) {
+        t->held[position->skipped[i]].cut_at = time;
+    }
+}
+
+static void print_entries_without_exit(struct trace *t)
+{
+    for (struct held_entry *entry = t->held; entry && entry < t->held + t->held_count; entry++) {
+        if (!entry->members) {
+            continue;
+        }
+        t->pid = entry->pid;
+        t->tid = entry->tid;
+        t->out.length = 0;
+        if (entry->cut_at) {
+            start_slice(t, entry->time,
+                        entry->cut_at > entry->time ? entry->cut_at - entry->time : 0);
+        } else {
+            start_event(t, 'B', entry->time);
+        }
+        add(t, entry->members);
+        if (entry->cut_at) {
+            t->out.length -= strlen("}}"); /* opens the arguments again */
+            add(t, ",\"exit\":\"not in the log\"}}");
+        }
+        plg_print(plg_contents(&t->out));
+        free(entry->members);
+    }
+}
+
+/* Only times tell a viewer which slice is inside which. They rise within a thread, unless another
+ * program has rounded them; then they are moved a nanosecond apart. */
+static int64_t rising_time(struct trace *t, const struct plg_position *position, int64_t time)
+{
+    if (position->new_thread || !t->last_times) {
+        t->last_times = plg_grow(t->last_times, position->thread, sizeof *t->last_times);
+        return t->last_times[position->thread] = time;
+    }
+    int64_t *last = &t->last_times[position->thread];
+    return *last = (uint64_t)*last - (uint64_t)time < ROUNDING_NS && *last < INT64_MAX ? *last + 1
+                                                                                       : time;
 }
 
 static void add_record(struct trace *t, const struct plg_log_record *record)
@@ -134,22 +241,21 @@ static void add_record(struct trace *t, const struct plg_log_record *record)
         t->origin = record->time < DAY_NS ? 0 : (record->time / DAY_NS - 1) * DAY_NS;
     }
     choose_track(t, record);
-    const struct plg_position position = plg_track_scopes(&t->tracker, record, 0);
+    const uint32_t tag = record->event == PLG_ENTERS_SCOPE ? take_tag(t) : PLG_NO_ID;
+    const struct plg_position position = plg_track_scopes(&t->tracker, record, tag);
+    const int64_t time = rising_time(t, &position, record->time);
     if (record->event == PLG_ENTERS_SCOPE) {
-        start_event(t, 'B', record->time);
-    } else if (position.unwinds) {
-        for (uint32_t i = 0; i < position.skipped; i++) {
-            start_event(t, 'E', record->time);
-            add(t, ",\"args\":{\"exit\":\"not in the log\"}}");
-        }
-        start_event(t, 'E', record->time);
+        hold_entry(t, tag, record, time);
+    } else if (position.entry != PLG_NO_ID) {
+        add_pair(t, &position, record, time);
     } else if (record->event == PLG_EXITS_SCOPE) {
         start_whole_slice(t, record);
+        end_event(t, record);
     } else {
-        start_event(t, 'i', record->time);
+        start_event(t, 'i', time);
         add(t, ",\"s\":\"t\"");
+        end_event(t, record);
     }
-    end_event(t, record);
 }
 
 int plg_trace_main(struct plg_arguments *arguments)
@@ -157,12 +263,13 @@ int plg_trace_main(struct plg_arguments *arguments)
     static const struct plg_option options[] = {{0}};
     plg_next_option(arguments, options, help);
     /* Linux gives out no pid as high as this. */
-    struct trace t = {.spare_pid = 10000000};
+    struct trace t = {.spare_pid = 10000000, .first_free = PLG_NO_ID};
     struct plg_log *log = plg_log_open(arguments->words, arguments->count, PLG_LOG_MERGE);
     for (const struct plg_log_record *record; (record = plg_log_next(log)); t.out.length = 0) {
         add_record(&t, record);
         plg_print(plg_contents(&t.out));
     }
+    print_entries_without_exit(&t);
     if (t.started) {
         printf("\n],\"otherData\":{\"origin_unix_seconds\":%" PRId64 "}}\n", t.origin / 1000000000);
     }
@@ -171,6 +278,8 @@ int plg_trace_main(struct plg_arguments *arguments)
     plg_free_ids(&t.processes);
     plg_free_ids(&t.used_pids);
     free(t.shown_pids);
+    free(t.last_times);
+    free(t.held);
     free(t.out.text);
     return plg_log_close(log) ? EXIT_SUCCESS : PLG_TROUBLE;
 }

@@ -1,0 +1,118 @@
+#include "runtime/open_scopes.h"
+
+#include "os/memory.h"
+#include "runtime/thread.h"
+
+#include <stdatomic.h>
+
+#define SCOPE_STACKS 4096
+#define SCOPE_ENDED 0
+
+/* Only its thread pushes and pops. Another thread may only turn a mark into SCOPE_ENDED, and then
+ * set `has_ended`; the release there pairs with the owner's acquire. Marks publish nothing, so they
+ * are relaxed. A stack is never unmapped, since a scope can outlive the thread that entered it. */
+struct scope_stack {
+    atomic_bool has_ended;
+    _Atomic uint32_t marks[PLG_DEPTH_MAX];
+};
+
+/* Number 0 is never used: it stands for none. Acquire and release pass a stack from one thread to
+ * the next, and publish a new one. */
+static _Atomic(struct scope_stack *) scope_stacks[SCOPE_STACKS];
+static atomic_bool scope_stack_taken[SCOPE_STACKS];
+
+static uint32_t mark_of(uint64_t id)
+{
+    return (uint32_t)(id << 1) | 1;
+}
+
+static struct scope_stack *stack_numbered(uint32_t number)
+{
+    return atomic_load_explicit(scope_stacks + number, memory_order_acquire);
+}
+
+/* Its number, or 0 if stacks or memory have run out. */
+static uint32_t take_scope_stack(void)
+{
+    for (uint32_t number = 1; number < SCOPE_STACKS; number++) {
+        atomic_bool *taken = scope_stack_taken + number;
+        if (atomic_load_explicit(taken, memory_order_relaxed) ||
+            atomic_exchange_explicit(taken, true, memory_order_acquire)) {
+            continue;
+        }
+        if (!stack_numbered(number)) {
+            const struct plg_host_state host = plg_enter_library();
+            atomic_store_explicit(scope_stacks + number, plg_map(sizeof(struct scope_stack)),
+                                  memory_order_release);
+            plg_leave_library(host);
+        }
+        if (stack_numbered(number)) {
+            return number;
+        }
+        atomic_store_explicit(taken, false, memory_order_release);
+        break;
+    }
+    return 0;
+}
+
+void plg_return_scope_stack(void)
+{
+    const uint32_t number = plg_thread.scope_stack;
+    plg_thread.scope_stack = plg_thread.span_depth = 0;
+    atomic_store_explicit(scope_stack_taken + number, false, memory_order_release);
+}
+
+static void pop_scopes_ended_elsewhere(struct plg_thread *self, struct scope_stack *stack)
+{
+    if (atomic_load_explicit(&stack->has_ended, memory_order_relaxed) &&
+        atomic_exchange_explicit(&stack->has_ended, false, memory_order_acquire)) {
+        uint32_t depth = 0;
+        while (depth < self->span_depth &&
+               atomic_load_explicit(stack->marks + depth, memory_order_relaxed) != SCOPE_ENDED) {
+            depth++;
+        }
+        self->span_depth = depth;
+    }
+}
+
+uint32_t plg_open_scope(uint64_t id)
+{
+    struct plg_thread *self = &plg_thread;
+    if (!self->scope_stack && self->span_depth == 0) {
+        self->scope_stack = take_scope_stack();
+    }
+    struct scope_stack *stack = stack_numbered(self->scope_stack);
+    if (stack) {
+        pop_scopes_ended_elsewhere(self, stack);
+    }
+    const uint32_t depth = self->span_depth;
+    if (depth < PLG_DEPTH_MAX) {
+        if (stack) {
+            atomic_store_explicit(stack->marks + depth, mark_of(id), memory_order_relaxed);
+        }
+        self->span_depth++;
+    }
+    return self->scope_stack * (PLG_DEPTH_MAX + 1) + depth;
+}
+
+void plg_close_scope(uint64_t id, uint32_t place)
+{
+    struct plg_thread *self = &plg_thread;
+    const uint32_t number = place / (PLG_DEPTH_MAX + 1), depth = plg_depth_at(place);
+    struct scope_stack *stack = stack_numbered(number);
+    uint32_t mark = mark_of(id);
+    if (number != self->scope_stack) {
+        if (stack && depth < PLG_DEPTH_MAX &&
+            atomic_compare_exchange_strong_explicit(stack->marks + depth, &mark, SCOPE_ENDED,
+                                                    memory_order_relaxed, memory_order_relaxed)) {
+            atomic_store_explicit(&stack->has_ended, true, memory_order_release);
+        }
+    } else if (depth < self->span_depth &&
+               (!stack ||
+                atomic_load_explicit(stack->marks + depth, memory_order_relaxed) == mark)) {
+        self->span_depth = depth;
+        if (depth == 0 && self->end_unwatched) {
+            plg_return_scope_stack();
+        }
+    }
+}
