@@ -2,36 +2,37 @@
 
 #include "os/os.h"
 
-static _Atomic(struct plg_lane *) lanes;
-
+_Atomic(struct plg_lane *) plg_lanes[PLG_LANES_MAX + 1];
 atomic_uint plg_lane_count;
 
-/* Acquire pairs with the release in plg_add_lane. */
-struct plg_lane *plg_first_lane(void)
-{
-    return atomic_load_explicit(&lanes, memory_order_acquire);
-}
-
-void plg_add_lane(struct plg_lane *lane)
+/* It takes the first empty place, so the table never has a gap. */
+bool plg_add_lane(struct plg_lane *lane)
 {
     plg_ring_reset(&lane->ring);
     atomic_init(&lane->taken, true);
-    lane->next = plg_first_lane();
-    while (!atomic_compare_exchange_weak_explicit(&lanes, &lane->next, lane, memory_order_release,
-                                                  memory_order_relaxed)) {
+    for (unsigned i = 0; i < PLG_LANES_MAX; i++) {
+        struct plg_lane *none = NULL;
+        if (!plg_lane_at(i) &&
+            atomic_compare_exchange_strong_explicit(plg_lanes + i, &none, lane,
+                                                    memory_order_release, memory_order_relaxed)) {
+            atomic_fetch_add_explicit(&plg_lane_count, 1, memory_order_seq_cst);
+            return true;
+        }
     }
-    atomic_fetch_add_explicit(&plg_lane_count, 1, memory_order_seq_cst);
+    return false;
 }
 
 /* Acquire pairs with plg_return_lane, and passes on the producer's side of the ring. */
 struct plg_lane *plg_take_lane(void)
 {
-    struct plg_lane *lane = plg_first_lane();
-    while (lane && (atomic_load_explicit(&lane->taken, memory_order_relaxed) ||
-                    atomic_exchange_explicit(&lane->taken, true, memory_order_acquire))) {
-        lane = lane->next;
+    struct plg_lane *lane;
+    for (unsigned i = 0; (lane = plg_lane_at(i)); i++) {
+        if (!atomic_load_explicit(&lane->taken, memory_order_relaxed) &&
+            !atomic_exchange_explicit(&lane->taken, true, memory_order_acquire)) {
+            atomic_fetch_add_explicit(&plg_lane_count, 1, memory_order_seq_cst);
+            break;
+        }
     }
-    atomic_fetch_add_explicit(&plg_lane_count, lane != NULL, memory_order_seq_cst);
     return lane;
 }
 
@@ -53,23 +54,24 @@ void plg_free_room(struct plg_lane *lane)
     }
 }
 
-/* Relaxed: it is a hint. */
 bool plg_has_backlog(void)
 {
-    struct plg_lane *lane = plg_first_lane();
-    while (lane && plg_ring_head(&lane->ring) ==
-                       atomic_load_explicit(&lane->ring.tail, memory_order_relaxed)) {
-        lane = lane->next;
+    struct plg_lane *lane;
+    for (unsigned i = 0; (lane = plg_lane_at(i)); i++) {
+        if (plg_ring_head(&lane->ring) != plg_ring_tail(&lane->ring)) {
+            return true;
+        }
     }
-    return lane != NULL;
+    return false;
 }
 
 /* If the consumer does move, a record can be overwritten under this, so no size is trusted. */
 uint64_t plg_count_backlog(void)
 {
     uint64_t count = 0;
-    for (struct plg_lane *lane = plg_first_lane(); lane; lane = lane->next) {
-        unsigned at = atomic_load_explicit(&lane->ring.tail, memory_order_relaxed);
+    struct plg_lane *lane;
+    for (unsigned i = 0; (lane = plg_lane_at(i)); i++) {
+        unsigned at = plg_ring_tail(&lane->ring);
         const unsigned head = plg_ring_head(&lane->ring);
         for (unsigned stride = 1; stride && at != head && head - at <= PLG_RING_SIZE; count++) {
             stride = plg_record_stride(plg_ring_at(&lane->ring, at));
@@ -82,7 +84,8 @@ uint64_t plg_count_backlog(void)
 /* Relaxed: the child has one thread. */
 void plg_reset_lanes(struct plg_lane *kept)
 {
-    for (struct plg_lane *lane = plg_first_lane(); lane; lane = lane->next) {
+    struct plg_lane *lane;
+    for (unsigned i = 0; (lane = plg_lane_at(i)); i++) {
         plg_ring_discard(&lane->ring);
         atomic_store_explicit(&lane->taken, lane == kept, memory_order_relaxed);
     }

@@ -3,17 +3,17 @@
 #ifndef PLG_LANE_H
 #define PLG_LANE_H
 
+#include "os/sizes.h"
 #include "queue/ring.h"
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each side has its own cache lines */
 struct plg_lane {
-    _Alignas(128) struct plg_lane *next;
-    atomic_bool taken;
+    _Alignas(128) atomic_bool taken;
     atomic_uint wants_room; /* its producer sleeps on this */
     unsigned look_at;       /* the use of the ring above which its producer looks at the tail */
 
     /* The consumer's, during one merge. */
-    _Alignas(128) struct plg_lane *later;
+    _Alignas(128) struct plg_lane *next_to_free;
     unsigned due;   /* the bytes that must still come out in this merge */
     unsigned limit; /* the end of the records that may */
 
@@ -22,12 +22,21 @@ struct plg_lane {
 
 /* A lane that no thread has, or NULL. Never waits. */
 struct plg_lane *plg_take_lane(void);
-/* Adds a lane in zeroed memory that is never freed. The caller has then taken it. */
-void plg_add_lane(struct plg_lane *lane);
+/* Adds a lane in zeroed memory that is never freed. The caller has then taken it. False if there
+ * are PLG_LANES_MAX already. */
+bool plg_add_lane(struct plg_lane *lane);
 void plg_return_lane(struct plg_lane *lane);
 
-/* Lanes are only ever added, at the front. */
-struct plg_lane *plg_first_lane(void);
+/* Lanes are only ever added, at the end. With a table, unlike a list, the processor can fetch many
+ * of them at once. */
+extern
+    __attribute__((visibility("hidden"))) _Atomic(struct plg_lane *) plg_lanes[PLG_LANES_MAX + 1];
+
+/* NULL past the last. Acquire pairs with the release in plg_add_lane. */
+static inline struct plg_lane *plg_lane_at(unsigned index)
+{
+    return atomic_load_explicit(plg_lanes + index, memory_order_acquire);
+}
 
 extern __attribute__((visibility("hidden"))) atomic_uint plg_lane_count;
 

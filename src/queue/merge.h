@@ -1,4 +1,5 @@
-/* The records of all lanes, in order of time. Only the consumer merges. */
+/* The records of all lanes, in order of time. Only the consumer merges, so there is one merge at a
+ * time. */
 #ifndef PLG_MERGE_H
 #define PLG_MERGE_H
 
@@ -6,7 +7,7 @@
 
 struct plg_merge {
     struct plg_lane *current; /* the lane that was given last */
-    struct plg_lane *waiting; /* the others that have records, the earliest first */
+    size_t waiting;           /* how many lanes have records, that one included */
     size_t due;
 };
 

@@ -79,16 +79,22 @@ static inline unsigned plg_ring_head(struct plg_spsc_ring *ring)
     return atomic_load_explicit(&ring->head, memory_order_acquire);
 }
 
+/* Relaxed: the tail is the consumer's own, and to anyone else this is only a hint. */
+static inline unsigned plg_ring_tail(struct plg_spsc_ring *ring)
+{
+    return atomic_load_explicit(&ring->tail, memory_order_relaxed);
+}
+
 /* Consumer: frees what it has read. Release pairs with plg_ring_used_now. */
 static inline void plg_ring_free(struct plg_spsc_ring *ring)
 {
     atomic_store_explicit(&ring->tail, ring->read, memory_order_release);
 }
 
-/* Consumer: goes back to the first record that is not written. Relaxed: the tail is its own. */
+/* Consumer: goes back to the first record that is not written. */
 static inline void plg_ring_rewind(struct plg_spsc_ring *ring)
 {
-    ring->read = atomic_load_explicit(&ring->tail, memory_order_relaxed);
+    ring->read = plg_ring_tail(ring);
 }
 
 #endif

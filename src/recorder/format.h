@@ -17,7 +17,8 @@ struct plg_file_header {
     uint32_t exited; /* 1 once the process has reached the end of exit */
     uint64_t dropped;
     uint64_t fields_lost_at; /* if not 0, the time from which the constant fields are unknown */
-    unsigned char unused[24];
+    uint64_t overwritten;    /* records; it rises just after their block is reused */
+    unsigned char unused[16];
 };
 
 enum { PLG_BLOCK_RECORDS = 0x52474c50, PLG_BLOCK_DEFINITIONS = 0x44474c50 }; /* PLGR, PLGD */

@@ -14,7 +14,7 @@ static struct plg_block *blocks_of(const struct plg_recorder *recorder)
 int plg_open_recorder(char *path, size_t size, struct plg_recorder **opened)
 {
     const size_t count = (size - sizeof(struct plg_file_header)) / sizeof(struct plg_block);
-    struct plg_recorder *recorder = plg_keep(sizeof *recorder + count * sizeof *recorder->held);
+    struct plg_recorder *recorder = plg_keep(sizeof *recorder + count * sizeof *recorder->states);
     const int error = recorder ? plg_create_recorder_file(path, size, &recorder->header) : ENOMEM;
     if (!error) {
         recorder->size = size;
@@ -24,7 +24,31 @@ int plg_open_recorder(char *path, size_t size, struct plg_recorder **opened)
     return error;
 }
 
-/* Acquire pairs with the release in plg_next_block. The counter only spreads the search. */
+static struct plg_block_state *state_of(struct plg_recorder *recorder,
+                                        const struct plg_block *block)
+{
+    return recorder->states + (block - blocks_of(recorder));
+}
+
+/* Acquire pairs with the release in let_go. */
+static bool try_to_hold(struct plg_recorder *recorder, const struct plg_block *block)
+{
+    if (atomic_exchange_explicit(&state_of(recorder, block)->held, true, memory_order_acquire)) {
+        return false;
+    }
+    atomic_fetch_add_explicit(&recorder->held_count, 1, memory_order_relaxed);
+    return true;
+}
+
+static void let_go(struct plg_recorder *recorder, const struct plg_block *block)
+{
+    if (block) {
+        atomic_fetch_sub_explicit(&recorder->held_count, 1, memory_order_relaxed);
+        atomic_store_explicit(&state_of(recorder, block)->held, false, memory_order_release);
+    }
+}
+
+/* The counter only spreads the search. */
 static struct plg_block *take_block(struct plg_recorder *recorder)
 {
     if (atomic_load_explicit(&recorder->held_count, memory_order_relaxed) >=
@@ -35,8 +59,7 @@ static struct plg_block *take_block(struct plg_recorder *recorder)
         const uint32_t i =
             atomic_fetch_add_explicit(&recorder->next_block, 1, memory_order_relaxed) %
             recorder->block_count;
-        if (!atomic_exchange_explicit(recorder->held + i, true, memory_order_acquire)) {
-            atomic_fetch_add_explicit(&recorder->held_count, 1, memory_order_relaxed);
+        if (try_to_hold(recorder, blocks_of(recorder) + i)) {
             return blocks_of(recorder) + i;
         }
     }
@@ -51,25 +74,68 @@ static void start_block(struct plg_recorder *recorder, struct plg_recorder_ring 
     __atomic_store_n(&block->header.used, 0, __ATOMIC_SEQ_CST);
     __atomic_fetch_add(&block->header.reuses, 1, __ATOMIC_SEQ_CST);
     __atomic_store_n(&block->header.contents, contents, __ATOMIC_SEQ_CST);
+    struct plg_block_state *state = state_of(recorder, block);
+    __atomic_fetch_add(&recorder->header->overwritten, state->records, __ATOMIC_SEQ_CST);
+    state->records = 0;
     block->header.ring = ring->id;
-    block->header.first = ring->count;
+    block->header.first = ring->first = ring->count;
     ring->recorder = recorder;
     ring->previous = ring->block;
     ring->block = block;
     ring->used = 0;
 }
 
-bool plg_next_block(struct plg_recorder *recorder, struct plg_recorder_ring *ring)
+static void note_records(const struct plg_recorder_ring *ring)
+{
+    if (ring->block) {
+        state_of(ring->recorder, ring->block)->records = (uint32_t)(ring->count - ring->first);
+    }
+}
+
+void plg_release_blocks(struct plg_recorder_ring *ring)
+{
+    if (ring->block) {
+        note_records(ring);
+        let_go(ring->recorder, ring->previous);
+        let_go(ring->recorder, ring->block);
+        ring->released = ring->block;
+        ring->block = ring->previous = NULL;
+        ring->used = PLG_BLOCK_BYTES;
+    }
+}
+
+/* The next thread goes on where the last one stopped, unless that block has been reused. Otherwise
+ * a run of short-lived threads would spend a block on each. */
+static bool take_back_block(struct plg_recorder_ring *ring, uint32_t stride)
+{
+    struct plg_block *block = ring->released;
+    ring->released = NULL;
+    if (!block || !try_to_hold(ring->recorder, block)) {
+        return false;
+    }
+    if (block->header.contents != PLG_BLOCK_RECORDS || block->header.ring != ring->id ||
+        stride > PLG_BLOCK_BYTES - block->header.used) {
+        let_go(ring->recorder, block);
+        return false;
+    }
+    ring->block = block;
+    ring->used = block->header.used;
+    return true;
+}
+
+bool plg_next_block(struct plg_recorder *recorder, struct plg_recorder_ring *ring, uint32_t stride)
 {
     if (ring->recorder != recorder) {
         *ring = (struct plg_recorder_ring){
             .id = atomic_fetch_add_explicit(&recorder->next_ring, 1, memory_order_relaxed)};
     }
+    if (take_back_block(ring, stride)) {
+        return true;
+    }
+    note_records(ring);
     struct plg_block *block = take_block(recorder);
-    if (block && ring->previous) {
-        atomic_fetch_sub_explicit(&recorder->held_count, 1, memory_order_relaxed);
-        atomic_store_explicit(recorder->held + (ring->previous - blocks_of(recorder)), false,
-                              memory_order_release);
+    if (block) {
+        let_go(recorder, ring->previous);
     }
     /* When every block is held, the ring goes on in those that it has. */
     block = block ? block : ring->previous ? ring->previous : ring->block;

@@ -14,6 +14,8 @@ static atomic_uint batches;
 
 /* Whether the consumer is inside write_and_free. */
 static bool writing;
+/* The lanes that have records in the outputs' buffers. */
+static struct plg_lane *lanes_to_free;
 
 void plg_count_drop(void)
 {
@@ -30,7 +32,7 @@ uint64_t plg_lines_left(void)
     return atomic_load_explicit(&dropped, memory_order_relaxed) + plg_count_backlog();
 }
 
-/* Writes the outputs' buffers, and frees the room of their records, in `only` or in every lane. A
+/* Writes the outputs' buffers, and frees the room of their records. A
  * handler finds either `writing` set, or that the tails say exactly what is written. */
 static void write_and_free(struct plg_lane *only)
 {
@@ -41,11 +43,8 @@ static void write_and_free(struct plg_lane *only)
     plg_write_outputs(hurried ? PLG_NO_PATIENCE : PLG_FULL_PATIENCE, &blocked);
     writing = false;
     atomic_fetch_add_explicit(&batches, 1, memory_order_relaxed);
-    for (struct plg_lane *lane = only ? only : plg_first_lane(); lane; lane = lane->next) {
-        plg_free_room(lane);
-        if (only) {
-            break;
-        }
+    for (; lanes_to_free; lanes_to_free = lanes_to_free->next_to_free) {
+        plg_free_room(lanes_to_free);
     }
     plg_os_unblock_signals(&blocked);
 }
@@ -67,6 +66,10 @@ static void consume(struct plg_lane *lane, struct plg_lane *only)
 {
     const struct plg_record *record = only ? plg_next_record(lane) : next_record_apart(lane);
     const bool full = plg_append_record(plg_plan_by_id(plg_record_plan(record))->layout, record);
+    if (lane->ring.read == plg_ring_tail(&lane->ring)) {
+        lane->next_to_free = lanes_to_free;
+        lanes_to_free = lane;
+    }
     lane->ring.read += plg_record_stride(record);
     if (full) {
         write_and_free(only);
@@ -123,7 +126,9 @@ void plg_drain_at_death(void)
         write_and_free(NULL);
     }
     plg_abandon_buffers();
-    for (struct plg_lane *lane = plg_first_lane(); lane; lane = lane->next) {
+    lanes_to_free = NULL;
+    struct plg_lane *lane;
+    for (unsigned i = 0; (lane = plg_lane_at(i)); i++) {
         plg_ring_rewind(&lane->ring);
     }
     plg_drain_and_report();
@@ -133,6 +138,7 @@ void plg_reset_consumer(struct plg_lane *kept)
 {
     plg_reset_lock(&plg_consumer_lock);
     plg_reset_lanes(kept);
+    lanes_to_free = NULL;
     writing = false;
     atomic_store_explicit(&dropped, 0, memory_order_relaxed);
     plg_reset_outputs();

@@ -6,15 +6,27 @@
 #include "runtime/open_scopes.h"
 #include "runtime/thread.h"
 
+/* Caches choose a place by the low bits of an address, so lanes that all began at the same point of
+ * a page would push each other out. Each starts a different number of steps into its memory. */
+#define STAGGER_STEP _Alignof(struct plg_producer)
+#define STAGGER_STEPS 32
+
 static struct plg_producer *take_producer(void)
 {
     struct plg_lane *lane = plg_take_lane();
     if (lane) {
         return (void *)((char *)lane - offsetof(struct plg_producer, lane));
     }
-    struct plg_producer *producer = plg_map(sizeof *producer);
-    if (producer) {
-        plg_add_lane(&producer->lane);
+    const size_t size = sizeof(struct plg_producer) + STAGGER_STEPS * STAGGER_STEP;
+    char *memory = plg_map(size);
+    if (!memory) {
+        return NULL;
+    }
+    struct plg_producer *producer =
+        (void *)(memory + plg_lanes_taken() % STAGGER_STEPS * STAGGER_STEP);
+    if (!plg_add_lane(&producer->lane)) {
+        plg_unmap(memory, size);
+        return NULL;
     }
     return producer;
 }
@@ -39,6 +51,7 @@ void plg_detach_thread(void)
     if (self->has_crash_stack) {
         plg_os_take_back_crash_stack(self->producer->crash_stack);
     }
+    plg_release_blocks(&self->producer->recorded);
     plg_return_lane(&self->producer->lane);
     self->producer = NULL;
 }

@@ -17,7 +17,7 @@ struct plg_producer {
     struct plg_lane lane;
 };
 
-/* Sets plg_thread.producer. False if memory has run out. */
+/* Sets plg_thread.producer. False if memory or lanes have run out. */
 bool plg_attach_thread(void);
 void plg_detach_thread(void);
 

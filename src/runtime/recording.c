@@ -151,7 +151,7 @@ bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *
     }
     if (plg_is_defined(plan, recorder) &&
         (plg_block_has_room(recorder, ring, plg_record_stride(record)) ||
-         plg_next_block(recorder, ring))) {
+         plg_next_block(recorder, ring, plg_record_stride(record)))) {
         memcpy(ring->block->bytes + ring->used, record, plg_record_size(record));
         plg_block_commit(ring, plg_record_stride(record));
     } else {

@@ -13,6 +13,7 @@
 #define SHORTEST_NAP_US 1000
 #define LONGEST_NAP_US 16000
 #define NAPS_BEFORE_SLEEP 10
+#define FEW_LANES 128U
 #define SLEEP_US 1000000
 /* After a drain of this much, more is surely waiting. */
 #define HEAVY_DRAIN (PLG_RING_SIZE / 16)
@@ -66,6 +67,17 @@ static long time_to_rest(unsigned quiet_passes)
                                                                          : LONGEST_NAP_US;
 }
 
+/* Each pass looks at every lane, idle or not. So the more lanes there are, the more of the short
+ * naps are left out. A producer whose ring fills cuts any nap short. */
+static unsigned naps_to_skip(void)
+{
+    unsigned naps = 0;
+    while (SHORTEST_NAP_US << naps < LONGEST_NAP_US && plg_lane_at(FEW_LANES << naps)) {
+        naps++;
+    }
+    return naps;
+}
+
 static void run_writer(void)
 {
     plg_thread.busy = true;
@@ -76,7 +88,7 @@ static void run_writer(void)
         }
         take_turn();
         const size_t drained = plg_drain();
-        quiet_passes = drained ? 0 : quiet_passes + (quiet_passes < NAPS_BEFORE_SLEEP);
+        quiet_passes = drained ? naps_to_skip() : quiet_passes + (quiet_passes < NAPS_BEFORE_SLEEP);
         const bool unneeded = (plg_writer_flags_now() & PLG_SYNC) ||
                               (quiet_passes == NAPS_BEFORE_SLEEP && !plg_lanes_taken());
         const bool retired = unneeded && retire();

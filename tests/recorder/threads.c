@@ -52,6 +52,56 @@ START_TEST(threads_share_the_blocks_and_every_record_is_accounted_for)
 }
 END_TEST
 
+enum { BURST = 100, SHORT_THREADS = 300 };
+static pthread_barrier_t all_alive;
+
+static void *log_once(void *barrier)
+{
+    PARAMLOG();
+    if (barrier) {
+        pthread_barrier_wait(barrier);
+    }
+    return NULL;
+}
+
+/* The burst has more threads than the file has blocks. */
+START_TEST(threads_that_have_ended_hold_no_block)
+{
+    pthread_t threads[BURST];
+    start_recorder();
+    ck_assert_int_eq(pthread_barrier_init(&all_alive, NULL, BURST), 0);
+    log_lines(NULL);
+    for (int i = 0; i < BURST; i++) {
+        ck_assert_int_eq(pthread_create(threads + i, NULL, log_once, &all_alive), 0);
+    }
+    for (int i = 0; i < BURST; i++) {
+        ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
+    }
+    log_lines(NULL);
+    log_lines(NULL);
+    struct plg_salvage salvage = salvage_log();
+    ck_assert_uint_gt(salvage.count, LINES / 2);
+    ck_assert_uint_lt(salvage.header.dropped, BURST);
+    ck_assert_uint_eq(salvage.count + salvage.overwritten + salvage.header.dropped,
+                      3 * LINES + BURST);
+    plg_free_salvage(&salvage);
+}
+END_TEST
+
+START_TEST(short_threads_do_not_spend_a_block_each)
+{
+    start_recorder();
+    for (int i = 0; i < SHORT_THREADS; i++) {
+        pthread_t thread;
+        ck_assert_int_eq(pthread_create(&thread, NULL, log_once, NULL), 0);
+        ck_assert_int_eq(pthread_join(thread, NULL), 0);
+    }
+    struct plg_salvage salvage = salvage_log();
+    ck_assert(salvage.count == SHORT_THREADS && salvage.overwritten == 0);
+    plg_free_salvage(&salvage);
+}
+END_TEST
+
 enum { CHANGES = 400 };
 
 /* Each change of the fields takes room among the definitions. */
@@ -106,5 +156,6 @@ START_TEST(sites_that_find_no_room_are_counted)
 END_TEST
 
 SUITE("recorder", threads_share_the_blocks_and_every_record_is_accounted_for,
+      threads_that_have_ended_hold_no_block, short_threads_do_not_spend_a_block_each,
       fields_that_find_no_room_are_left_out_and_not_shown_as_they_were,
       sites_that_find_no_room_are_counted)

@@ -141,6 +141,8 @@ struct plg_salvage plg_salvage_file(const unsigned char *bytes, size_t size)
     qsort(blocks, count, sizeof *blocks, compare_blocks);
     read_blocks(&s, blocks, count);
     free(blocks);
+    /* The blocks cannot tell of a ring that has none left, and the header can be a block behind. */
+    s.overwritten = s.header.overwritten > s.overwritten ? s.header.overwritten : s.overwritten;
     if (s.count) {
         qsort(s.records, s.count, sizeof *s.records, compare_records);
     }
