@@ -9,6 +9,8 @@ from trials import Compilation, Logger, Network, Run, SiteSize, Trial
 ASYNC = Logger("paramlog", "paramlog", ("mode", "async"))
 JSON = Logger("paramlog json", "paramlog", ("mode", "async", "format", "json"), "json")
 SYNC = Logger("paramlog sync", "paramlog", ("mode", "sync"))
+TRUSTING = Logger("paramlog sync, trust", "paramlog", ("mode", "sync", "pointers", "trust"))
+CHECKING = Logger("paramlog async, check", "paramlog", ("mode", "async", "pointers", "check"))
 RECORDER = Logger("paramlog recorder", "paramlog", ("mode", "recorder"), "records")
 QUILL = Logger("Quill", "quill")
 SPDLOG = Logger("spdlog", "spdlog")
@@ -72,6 +74,10 @@ def caller_figures() -> Iterator[Figure]:
     yield Figure("caller-p50-lstm", "ns", "p50", caller(ASYNC, "lstm"), rest)
     write = caller(WRITE, "conv")
     yield Figure("sync-conv", "ns", "p50", caller(SYNC, "conv"), {write: at_most(0.5)})
+    unchecked = {caller(TRUSTING, "conv"): None, write: at_most(1)}
+    yield Figure("pointers-sync-conv", "ns", "p50", caller(SYNC, "conv"), unchecked)
+    unchecked = {caller(ASYNC, "conv"): None, write: None}
+    yield Figure("pointers-async-conv", "ns", "p50", caller(CHECKING, "conv"), unchecked)
 
 
 def throughput_figures() -> Iterator[Figure]:
