@@ -10,7 +10,8 @@
 #endif
 #include <paramlog/tensor.h>
 
-/* Codes, devices and flags are numbers here, since older headers lack the names of newer ones. */
+/* Codes, devices and flags are numbers here, since older headers lack the names of newer ones.
+ * An unsigned type of 1 bit is left unknown: DLPack packs it, but TVM's takes a byte. */
 static inline paramlog_data_type paramlog_dlpack_dtype_(DLDataType type)
 {
     static const struct {
@@ -18,35 +19,20 @@ static inline paramlog_data_type paramlog_dlpack_dtype_(DLDataType type)
         uint8_t bits;
         paramlog_data_type dtype;
     } known[] = {
-        {2, 32, PARAMLOG_F32},
-        {2, 16, PARAMLOG_F16},
-        {2, 64, PARAMLOG_F64},
-        {4, 16, PARAMLOG_BF16},
-        {0, 4, PARAMLOG_S4},
-        {0, 8, PARAMLOG_S8},
-        {0, 16, PARAMLOG_S16},
-        {0, 32, PARAMLOG_S32},
-        {0, 64, PARAMLOG_S64},
-        {1, 1, PARAMLOG_BIN},
-        {1, 4, PARAMLOG_U4},
-        {1, 8, PARAMLOG_U8},
-        {1, 16, PARAMLOG_U16},
-        {1, 32, PARAMLOG_U32},
-        {1, 64, PARAMLOG_U64},
-        {5, 64, PARAMLOG_COMPLEX64},
-        {5, 128, PARAMLOG_COMPLEX128},
-        {6, 8, PARAMLOG_BOOL},
-        {7, 8, PARAMLOG_F8_E3M4},
-        {8, 8, PARAMLOG_F8_E4M3},
-        {9, 8, PARAMLOG_F8_E4M3B11FNUZ},
-        {10, 8, PARAMLOG_F8_E4M3FN},
-        {11, 8, PARAMLOG_F8_E4M3FNUZ},
-        {12, 8, PARAMLOG_F8_E5M2},
-        {13, 8, PARAMLOG_F8_E5M2FNUZ},
-        {14, 8, PARAMLOG_F8_E8M0FNU},
-        {15, 6, PARAMLOG_F6_E2M3FN},
-        {16, 6, PARAMLOG_F6_E3M2FN},
-        {17, 4, PARAMLOG_F4_E2M1FN},
+        {2, 32, PARAMLOG_F32},        {2, 16, PARAMLOG_F16},
+        {2, 64, PARAMLOG_F64},        {4, 16, PARAMLOG_BF16},
+        {0, 4, PARAMLOG_S4},          {0, 8, PARAMLOG_S8},
+        {0, 16, PARAMLOG_S16},        {0, 32, PARAMLOG_S32},
+        {0, 64, PARAMLOG_S64},        {1, 4, PARAMLOG_U4},
+        {1, 8, PARAMLOG_U8},          {1, 16, PARAMLOG_U16},
+        {1, 32, PARAMLOG_U32},        {1, 64, PARAMLOG_U64},
+        {5, 64, PARAMLOG_COMPLEX64},  {5, 128, PARAMLOG_COMPLEX128},
+        {6, 8, PARAMLOG_BOOL},        {7, 8, PARAMLOG_F8_E3M4},
+        {8, 8, PARAMLOG_F8_E4M3},     {9, 8, PARAMLOG_F8_E4M3B11FNUZ},
+        {10, 8, PARAMLOG_F8_E4M3FN},  {11, 8, PARAMLOG_F8_E4M3FNUZ},
+        {12, 8, PARAMLOG_F8_E5M2},    {13, 8, PARAMLOG_F8_E5M2FNUZ},
+        {14, 8, PARAMLOG_F8_E8M0FNU}, {15, 6, PARAMLOG_F6_E2M3FN},
+        {16, 6, PARAMLOG_F6_E3M2FN},  {17, 4, PARAMLOG_F4_E2M1FN},
     };
     size_t i;
     for (i = 0; type.lanes == 1 && i < sizeof known / sizeof *known; i++) {
@@ -76,7 +62,7 @@ static inline void paramlog_dlpack_take_shape_(paramlog_tensor *to, const DLTens
     int32_t i;
     if (from->ndim < 0 || (from->ndim > 0 && !from->shape)) {
         to->info.rank = -1;
-        to->dlpack_.ndim = from->ndim;
+        to->from_dlpack_.ndim = from->ndim;
         return;
     }
     to->info.rank = from->ndim;
@@ -84,8 +70,8 @@ static inline void paramlog_dlpack_take_shape_(paramlog_tensor *to, const DLTens
         to->info.shape[i] = from->shape[i];
     }
     if (from->ndim > PARAMLOG_MAX_RANK) {
-        to->dlpack_.ndim = from->ndim;
-        to->dlpack_.shape = from->shape;
+        to->from_dlpack_.ndim = from->ndim;
+        to->from_dlpack_.shape = from->shape;
     }
     if (!paramlog_dlpack_is_dense_(from)) {
         to->info.strides = from->strides;
@@ -94,15 +80,15 @@ static inline void paramlog_dlpack_take_shape_(paramlog_tensor *to, const DLTens
 
 static inline void paramlog_dlpack_take_type_(paramlog_tensor *to, DLDataType type, bool padded)
 {
-    to->dlpack_.padded = padded && type.bits < 8;
-    if (!to->dlpack_.padded) {
+    to->from_dlpack_.padded = padded && type.bits < 8;
+    if (!to->from_dlpack_.padded) {
         to->info.dtype = paramlog_dlpack_dtype_(type);
     }
     if (to->info.dtype == PARAMLOG_DTYPE_UNKNOWN) {
-        to->dlpack_.has_type = 1;
-        to->dlpack_.code = type.code;
-        to->dlpack_.bits = type.bits;
-        to->dlpack_.lanes = type.lanes;
+        to->from_dlpack_.has_type = 1;
+        to->from_dlpack_.code = type.code;
+        to->from_dlpack_.bits = type.bits;
+        to->from_dlpack_.lanes = type.lanes;
     }
 }
 
@@ -114,9 +100,9 @@ static inline void paramlog_dlpack_take_device_(paramlog_tensor *to, const DLDev
     to->device =
         type != paramlog_cpu_ && type != paramlog_cuda_host_ && type != paramlog_rocm_host_;
     if (type != paramlog_cpu_) {
-        to->dlpack_.has_device = 1;
-        to->dlpack_.device_type = type;
-        to->dlpack_.device_id = device->device_id;
+        to->from_dlpack_.has_device = 1;
+        to->from_dlpack_.device_type = type;
+        to->from_dlpack_.device_id = device->device_id;
     }
 }
 
@@ -131,7 +117,7 @@ static inline void paramlog_dlpack_take_data_(paramlog_tensor *to, const DLTenso
         to->info.offset = (int64_t)(bytes * 8 / from->dtype.bits);
         return;
     }
-    to->dlpack_.byte_offset = bytes;
+    to->from_dlpack_.byte_offset = bytes;
     if (from->data && !to->device) {
         const uintptr_t start = (uintptr_t)from->data;
         to->data = bytes <= UINTPTR_MAX - start ? (const void *)(start + (uintptr_t)bytes) : NULL;
@@ -149,13 +135,14 @@ static inline paramlog_tensor paramlog_dlpack_convert_(const DLTensor *from, boo
     return to;
 }
 
-static inline paramlog_tensor paramlog_dlpack_view_(const DLTensor *from)
+/* For what a DLTensor cannot say: give the result a name, a layout or a stream, and log that. */
+static inline paramlog_tensor paramlog_from_dlpack(const DLTensor *from)
 {
     return paramlog_dlpack_convert_(from, false);
 }
 
 #define PARAMLOG_BUILTIN_
-#define PARAMLOG_VIEW DLTensor, paramlog_tensor, paramlog_dlpack_view_
+#define PARAMLOG_VIEW DLTensor, paramlog_tensor, paramlog_from_dlpack
 #include <paramlog/describe.h>
 
 static inline paramlog_tensor paramlog_dlpack_view_managed_(const DLManagedTensor *from)
@@ -179,7 +166,7 @@ static inline paramlog_tensor paramlog_dlpack_view_versioned_(const DLManagedTen
     /* Another major version may lay the rest out differently. */
     __builtin_memset(&to, 0, sizeof to);
     to.info.rank = -1;
-    to.dlpack_.major_version = from->version.major;
+    to.from_dlpack_.major_version = from->version.major;
     return to;
 }
 

@@ -72,6 +72,17 @@ typedef struct paramlog_dlpack_rest_ {
         PARAMLOG_WHEN(has_device, 1, device_type), PARAMLOG_WHEN(has_device, 1, device_id)
 #include <paramlog/describe.h>
 
+/* Private: another name for `type_name`, which logs the info with that as its dtype. */
+typedef struct paramlog_type_name_ {
+    const char *text;
+} paramlog_type_name_;
+
+/* Private: as large as the members of a paramlog_tensor that follow `user`. */
+typedef struct paramlog_tensor_end_ {
+    const void *pointers[3];
+    paramlog_dlpack_rest_ rest;
+} paramlog_tensor_end_;
+
 /* Prints as its info and its name. Only the macros of <paramlog/values.h> use the data. */
 typedef struct paramlog_tensor {
     paramlog_tensor_info info;
@@ -84,13 +95,40 @@ typedef struct paramlog_tensor {
     const void *(*map)(void *user);
     void (*unmap)(void *user, const void *mapped);
     void *user;
-    paramlog_dlpack_rest_ dlpack_;
+    /* In release 0.1 one member, dlpack_, came after `user`. To an initialiser the rest is still
+     * one member, so that {0}, {} or .dlpack_ = {} in its place leaves none to be warned of. */
+#ifdef __cplusplus
+    __extension__ union {
+        paramlog_tensor_end_ dlpack_;
+#endif
+        __extension__ struct {
+            /* For a packed type. It stores `count` values, from number `first` in logical order,
+             * and returns 0. `first` is a multiple of 256, and so is `count` unless the tensor ends
+             * there. With it, the values need only the shape. */
+            int (*read)(void *user, int64_t first, int64_t count, float *out);
+            __extension__ union {
+                const char *type_name; /* if set, it prints as the dtype: "q4_0" */
+                uintptr_t type_name_bits_;
+                paramlog_type_name_ type_name_;
+#ifndef __cplusplus
+                paramlog_type_name_ dlpack_;
+#endif
+            };
+            void *stream; /* with <paramlog/cuda.h>, the cudaStream_t whose work comes first */
+            paramlog_dlpack_rest_ from_dlpack_;
+        };
+#ifdef __cplusplus
+    };
+#endif
 } paramlog_tensor;
+
+#include <paramlog/detail/type_name.h>
 
 #define PARAMLOG_BUILTIN_
 #define PARAMLOG_STRUCT                                                                            \
-    paramlog_tensor, PARAMLOG_NAMED("", info), PARAMLOG_OPTIONAL(name),                            \
-        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("dlpack", dlpack_))
+    paramlog_tensor, PARAMLOG_WHEN(type_name_bits_, 0, PARAMLOG_NAMED("", info)),                  \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("", type_name_)), PARAMLOG_OPTIONAL(name),                \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("dlpack", from_dlpack_))
 #include <paramlog/describe.h>
 
 /* Prints as key.0.shape= and so on. An entry may be NULL. */

@@ -2,14 +2,18 @@
 
 #include "runtime/registry.h"
 
+#include <paramlog.h>
+
 /* Above any level. */
 #define THRESHOLD_NEVER 255
 
 static struct paramlog_unit_ *open_units;
+/* Relaxed: it only says whether to take the lock. */
+static atomic_bool filter_has_tensor_rule;
 
-static uint8_t threshold_for(const struct paramlog_site_ *site)
+static uint8_t threshold_for(const struct paramlog_site_ *site, const char *tensor_name)
 {
-    const int level = plg_threshold(&plg_settings, site);
+    const int level = plg_threshold(&plg_settings, site, tensor_name);
     return level == PLG_LEVEL_OFF ? THRESHOLD_NEVER : (uint8_t)level;
 }
 
@@ -21,9 +25,11 @@ static void set_threshold(struct paramlog_site_ *site, uint8_t threshold)
 
 void plg_refresh_sites(void)
 {
+    atomic_store_explicit(&filter_has_tensor_rule, plg_has_tensor_rule(plg_settings.filter),
+                          memory_order_relaxed);
     for (struct paramlog_unit_ *unit = open_units; unit; unit = unit->next) {
         for (struct paramlog_site_ *site = unit->sites; site; site = site->next) {
-            set_threshold(site, threshold_for(site));
+            set_threshold(site, threshold_for(site, NULL));
         }
     }
 }
@@ -31,7 +37,7 @@ void plg_refresh_sites(void)
 int plg_register_site(struct paramlog_site_ *site)
 {
     struct paramlog_unit_ *unit = site->unit;
-    const uint8_t threshold = threshold_for(site);
+    const uint8_t threshold = threshold_for(site, NULL);
     if (!unit->closed && !__atomic_load_n(&site->threshold, __ATOMIC_RELAXED)) {
         if (!unit->sites) {
             unit->next = open_units;
@@ -57,4 +63,15 @@ void plg_forget_unit(struct paramlog_unit_ *unit)
         set_threshold(unit->sites, 0);
     }
     unit->closed = 1;
+}
+
+bool plg_wants_tensor(const struct paramlog_site_ *site, int level, const char *name)
+{
+    if (!atomic_load_explicit(&filter_has_tensor_rule, memory_order_relaxed) ||
+        !plg_lock(&plg_registry_lock)) {
+        return true;
+    }
+    const uint8_t threshold = threshold_for(site, name ? name : "");
+    plg_unlock(&plg_registry_lock);
+    return (level < PARAMLOG_ERROR ? level : PARAMLOG_ERROR) >= threshold;
 }

@@ -3,7 +3,7 @@
 #include "settings/words.h"
 #include "text/pattern.h"
 
-enum rule_subject { RULE_FUNC = 1, RULE_FILE, RULE_LOGGER };
+enum rule_subject { RULE_FUNC = 1, RULE_FILE, RULE_LOGGER, RULE_TENSOR };
 
 struct rule {
     int subject; /* 0 if the rule is wrong, as is level */
@@ -14,7 +14,7 @@ struct rule {
 static struct rule parse_rule(struct plg_slice text)
 {
     struct rule rule;
-    rule.subject = plg_find_word(plg_take_until(&text, ':'), "func, file, logger");
+    rule.subject = plg_find_word(plg_take_until(&text, ':'), "func, file, logger, tensor");
     /* The last = is the one that counts: operator= is a function. */
     const char *equals = plg_find_last(text, '=');
     const size_t length = equals ? (size_t)(equals - text.text) : text.length;
@@ -32,7 +32,7 @@ const char *plg_parse_filter(char *filter, struct plg_slice value)
         const struct plg_slice text = plg_trim(plg_take_until(&rest, ','));
         const struct rule rule = parse_rule(text);
         if (text.length && (!rule.subject || !rule.level)) {
-            return !rule.subject ? "a rule starts with func:, file: or logger:"
+            return !rule.subject ? "a rule starts with func:, file:, logger: or tensor:"
                                  : "a rule ends with = and a level";
         }
     }
@@ -60,11 +60,39 @@ static bool rule_matches(struct rule rule, const struct paramlog_site_ *site)
     return false;
 }
 
-int plg_filtered_level(const char *filter, const struct paramlog_site_ *site, int level)
+/* Before the name is known, a rule can only lower the level, unless it matches every name. */
+static int apply_tensor_rule(struct rule rule, const struct paramlog_site_ *site, const char *name,
+                             int level)
+{
+    if (name) {
+        return glob_matches(rule.pattern, name) ? rule.level : level;
+    }
+    if (site->role != PARAMLOG_ROLE_VALUES_) {
+        return level;
+    }
+    return rule.level < level || plg_equal(rule.pattern, plg_slice_of("*")) ? rule.level : level;
+}
+
+int plg_filtered_level(const char *filter, const struct paramlog_site_ *site,
+                       const char *tensor_name, int level)
 {
     for (struct plg_slice rest = plg_slice_of(filter); rest.length;) {
         const struct rule rule = parse_rule(plg_take_until(&rest, ','));
-        level = rule.level && rule_matches(rule, site) ? rule.level : level;
+        if (rule.level && rule.subject == RULE_TENSOR) {
+            level = apply_tensor_rule(rule, site, tensor_name, level);
+        } else if (rule.level && rule_matches(rule, site)) {
+            level = rule.level;
+        }
     }
     return level;
+}
+
+bool plg_has_tensor_rule(const char *filter)
+{
+    for (struct plg_slice rest = plg_slice_of(filter); rest.length;) {
+        if (parse_rule(plg_take_until(&rest, ',')).subject == RULE_TENSOR) {
+            return true;
+        }
+    }
+    return false;
 }

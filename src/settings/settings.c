@@ -128,8 +128,8 @@ static const char *parse_dump_dir(const struct plg_setting *setting, void *field
 const struct plg_setting plg_setting_table[] = {
     {"level", parse_choice, FIELD_AT(level), PLG_LEVEL_WORDS, 0},
     {"filter", parse_filter, FIELD_AT(filter),
-     "rules such as func:conv*=debug,file:pool.c=off,logger:graph=trace, with the "
-     "levels " PLG_LEVEL_WORDS,
+     "rules such as func:conv*=debug,file:pool.c=off,logger:graph=trace,tensor:ffn*=info, "
+     "with the levels " PLG_LEVEL_WORDS,
      0},
     {"mode", parse_choice, FIELD_AT(mode), "sync, async, recorder", PLG_TOUCHES_OUTPUTS},
     {"recorder_size", parse_recorder_size, FIELD_AT(recorder_size), "1M to 1G, such as 16M", 0},
@@ -198,9 +198,10 @@ enum plg_mode plg_mode_of(const struct plg_settings *settings)
     return PLG_MODE_ASYNC;
 }
 
-int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site)
+int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site,
+                  const char *tensor_name)
 {
-    const int level = plg_filtered_level(settings->filter, site, settings->level);
+    const int level = plg_filtered_level(settings->filter, site, tensor_name, settings->level);
     int lowest = PLG_LEVEL_OFF;
     for (int i = 0; i < plg_outputs_in_use(settings); i++) {
         const struct plg_output_settings *output = settings->outputs + i;

@@ -96,7 +96,9 @@ static inline int plg_outputs_in_use(const struct plg_settings *settings)
                : PLG_OUTPUTS;
 }
 
-/* The lowest level of the site's that reaches an output, or PLG_LEVEL_OFF. */
-int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site);
+/* The lowest level of the site's that reaches an output, or PLG_LEVEL_OFF. For `tensor_name`, see
+ * plg_filtered_level. */
+int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site,
+                  const char *tensor_name);
 
 #endif

@@ -4,12 +4,26 @@
 
 #define VIEWS_IN_A_ROW_MAX 16
 
+/* A paramlog_tensor of release 0.1 has `from_dlpack_` here, and ends with it. */
+#define OLD_DLPACK_OFFSET offsetof(paramlog_tensor, read)
+
 /* Each file has its own copy of a description, so ours is known by its private last member. */
 static bool describes_tensor(const struct paramlog_type_ *type)
 {
     const struct paramlog_field_ *last = type->fields + type->count - 1;
-    return !type->view && type->size == sizeof(paramlog_tensor) &&
-           last->offset == offsetof(paramlog_tensor, dlpack_) && strcmp(last->name, "dlpack") == 0;
+    return !type->view && type->size == last->offset + sizeof(paramlog_dlpack_rest_) &&
+           (last->offset == offsetof(paramlog_tensor, from_dlpack_) ||
+            last->offset == OLD_DLPACK_OFFSET) &&
+           strcmp(last->name, "dlpack") == 0;
+}
+
+/* Members that the caller's release lacks become zero. */
+static void copy_tensor(paramlog_tensor *to, const unsigned char *from, size_t size)
+{
+    const size_t dlpack_offset = size - sizeof to->from_dlpack_;
+    memset(to, 0, sizeof *to);
+    memcpy(to, from, dlpack_offset);
+    memcpy(&to->from_dlpack_, from + dlpack_offset, sizeof to->from_dlpack_);
 }
 
 const char *plg_find_tensor(const paramlog_tensor **tensor, const struct paramlog_site_ *site,
@@ -31,7 +45,8 @@ const char *plg_find_tensor(const paramlog_tensor **tensor, const struct paramlo
             return "the tensor is null";
         }
         if (describes_tensor(type)) {
-            *tensor = value;
+            copy_tensor(&results->tensor, value, type->size);
+            *tensor = &results->tensor;
             return NULL;
         }
         if (!type->view) {

@@ -7,10 +7,11 @@
 
 struct plg_view_results {
     _Alignas(64) unsigned char bytes[16384];
+    paramlog_tensor tensor;
 };
 
-/* Follows pointers and views, running each view once. The tensor may then lie in `results`. Returns
- * NULL, or what is wrong. */
+/* Follows pointers and views, running each view once. The tensor is then a copy in `results`.
+ * Returns NULL, or what is wrong. */
 const char *plg_find_tensor(const paramlog_tensor **tensor, const struct paramlog_site_ *site,
                             struct paramlog_ref_ ref, const void *value,
                             struct plg_view_results *results);

@@ -11,6 +11,8 @@
 #include "text/digits.h"
 #include "text/hash.h"
 
+#include <errno.h>
+
 #define DUMP_LABEL_MAX 128
 #define DUMP_LABEL_BUCKETS 256
 /* A file takes a block of the disk, and one tensor can make millions of text files. */
@@ -100,6 +102,7 @@ static int write_text_plane(struct plg_dump *d, const struct plg_planes *p, int6
         for (at[PLG_X] = 0; at[PLG_X] < p->end[PLG_X] && !d->file.error; at[PLG_X]++) {
             char text[PLG_FLOAT_ROOM];
             char *end = plg_put_number(text, plg_value_at(p, at), p->reader->domain);
+            d->file.error = p->reader->error ? EIO : 0;
             *end++ = at[PLG_X] + 1 < p->end[PLG_X] ? ' ' : '\n';
             plg_append_to_file(&d->file, text, (size_t)(end - text));
         }
@@ -157,7 +160,9 @@ void plg_dump(struct plg_dump *d, struct plg_reader *reader, const char *functio
         *plg_put(stem_end, ".npy") = '\0';
         error = plg_write_npy(&d->file, d->path, d->settings.limit, reader);
     }
-    if (error) {
+    if (reader->error) {
+        report->error = reader->error;
+    } else if (error) {
         char *out = plg_put(plg_put(plg_put(d->error, "cannot write "), d->path), ": ");
         const bool over = error == PLG_OVER_BUDGET;
         *plg_put(out, over ? "it would exceed dump_limit" : plg_os_error_text(error)) = '\0';

@@ -64,7 +64,7 @@ static void log_grid_row(struct plg_grid *g, char *end)
 {
     const struct plg_grid_row row = {g->at[PLG_BATCH], g->at[PLG_CHANNEL], g->at[PLG_Y], g->row};
     *end = '\0';
-    if (g->call) {
+    if (g->call && !g->planes.reader->error) {
         plg_log_report(g->call, (struct plg_report){.grid = &row});
     }
 }
@@ -108,7 +108,7 @@ static void walk_grid(struct plg_grid *g, int axis)
     g->at[axis] = g->planes.first[axis];
 }
 
-void plg_log_grid(struct plg_grid *g, struct plg_reader *reader, struct plg_call *call)
+const char *plg_log_grid(struct plg_grid *g, struct plg_reader *reader, struct plg_call *call)
 {
     const struct plg_host_state host = plg_enter_library();
     plg_lock(&plg_registry_lock);
@@ -118,13 +118,17 @@ void plg_log_grid(struct plg_grid *g, struct plg_reader *reader, struct plg_call
 
     const char *wrong =
         plg_choose_planes(&g->planes, reader, g->settings.batch, g->settings.channel);
-    plg_log_report(call, (struct plg_report){.tensor = reader->tensor, .error = wrong});
-    if (!wrong) {
-        memcpy(g->at, g->planes.first, sizeof g->at);
-        g->width = 0;
-        g->call = NULL;
-        walk_grid(g, PLG_BATCH);
+    if (wrong) {
+        return wrong;
+    }
+    memcpy(g->at, g->planes.first, sizeof g->at);
+    g->width = 0;
+    g->call = NULL;
+    walk_grid(g, PLG_BATCH);
+    if (!reader->error) {
+        plg_log_report(call, (struct plg_report){.tensor = reader->tensor});
         g->call = call;
         walk_grid(g, PLG_BATCH);
     }
+    return reader->error;
 }

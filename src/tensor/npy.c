@@ -3,6 +3,8 @@
 #include "text/digits.h"
 #include "text/slice.h"
 
+#include <errno.h>
+
 #define NPY_PREAMBLE 10
 #define NPY_ALIGNMENT 64
 #define NPY_HEADER_ROOM 320
@@ -52,6 +54,7 @@ int plg_write_npy(struct plg_dump_file *file, const char *path, int64_t budget,
     for (int64_t first = 0; first < r->geometry.count && !file->error; first += PLG_CHUNK) {
         const size_t count = plg_chunk_at(r, first, PLG_CHUNK);
         const void *codes = plg_read_codes(r, first, count);
+        file->error = r->error ? EIO : 0;
         plg_append_to_file(file, as_stored ? codes : plg_decode(r, codes, first, count),
                            count * item_size);
     }

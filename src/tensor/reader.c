@@ -7,13 +7,23 @@ const struct plg_vector_loops *plg_vector_loops(void)
 }
 #endif
 
+static bool is_dlpack_uint1(const paramlog_dlpack_rest_ *rest)
+{
+    return rest->code == 1 && rest->bits == 1 && rest->lanes == 1 && !rest->padded;
+}
+
 static const char *check_element_type(const paramlog_tensor *t)
 {
+    if (t->info.dtype == PARAMLOG_DTYPE_UNKNOWN && is_dlpack_uint1(&t->from_dlpack_)) {
+        return "a 1-bit DLPack type is ambiguous: an element may take a bit or a byte";
+    }
     if (t->info.dtype == PARAMLOG_COMPLEX64 || t->info.dtype == PARAMLOG_COMPLEX128 ||
         (t->info.details && t->info.details->num_channels > 1)) {
         return "an element has several values; describe them as a last dimension";
     }
-    return plg_dtype_of(t->info.dtype) ? NULL : "the element type is unknown";
+    return plg_dtype_of(t->info.dtype) ? NULL
+           : t->type_name              ? "the type has only a name, and there is no read hook"
+                                       : "the element type is unknown";
 }
 
 static const char *take_quantization(struct plg_reader *r, const paramlog_tensor_info *info)
@@ -65,27 +75,38 @@ static const char *check_storage(const struct plg_reader *r, const paramlog_tens
     if (t->device && !t->map) {
         return "the data is on a device, and there is no map hook";
     }
-    if (t->device && t->dlpack_.byte_offset) {
+    if (t->device && t->from_dlpack_.byte_offset) {
         return "the byte offset into device memory is not a whole number of elements";
     }
     return t->data || t->map ? NULL : "there is no data";
 }
 
+/* What a read hook gives is a dense tensor of floats, however it is stored. */
+static paramlog_tensor_info as_hook_gives(const paramlog_tensor_info *stored)
+{
+    paramlog_tensor_info info = {.rank = stored->rank, .dtype = PARAMLOG_F32};
+    memcpy(info.shape, stored->shape, sizeof info.shape);
+    return info;
+}
+
 const char *plg_open_tensor(struct plg_reader *r, const paramlog_tensor *t)
 {
-    if (t->dlpack_.major_version) {
+    if (t->from_dlpack_.major_version) {
         return "the DLPack version is not one that this program was built for";
     }
-    const char *wrong = plg_measure(&r->geometry, &t->info);
-    wrong = wrong ? wrong : check_element_type(t);
+    const paramlog_tensor_info info = t->read ? as_hook_gives(&t->info) : t->info;
+    const char *wrong = plg_measure(&r->geometry, &info);
+    wrong = wrong || t->read ? wrong : check_element_type(t);
     if (wrong) {
         return wrong;
     }
     r->tensor = t;
-    r->type = plg_dtype_of(t->info.dtype);
+    r->error = NULL;
+    r->hooked_first = -1;
+    r->type = plg_dtype_of(info.dtype);
     r->vector = plg_vector_loops();
     r->code_size = (r->type->bits + 7U) / 8;
-    wrong = take_quantization(r, &t->info);
+    wrong = take_quantization(r, &info);
     const bool is_float = plg_is_float(r->type);
     r->domain = r->type->bits <= (is_float ? 32 : 16)  ? PLG_AS_F32
                 : is_float || r->quantized             ? PLG_AS_F64
@@ -95,7 +116,7 @@ const char *plg_open_tensor(struct plg_reader *r, const paramlog_tensor *t)
         r->widened[code] = plg_widen_float(r->type, code);
     }
     plg_join_axes(&r->geometry);
-    return wrong || !r->geometry.count ? wrong : check_storage(r, t);
+    return wrong || !r->geometry.count || t->read ? wrong : check_storage(r, t);
 }
 
 const char *plg_attach_data(struct plg_reader *r, const void *data)
@@ -150,8 +171,29 @@ static void gather_run(const struct plg_reader *r, struct plg_run run, unsigned 
     }
 }
 
+/* The hook is asked for whole chunks, so that it never has to split one of its blocks. */
+static const void *read_through_hook(struct plg_reader *r, int64_t first)
+{
+    enum { FLOATS = PLG_CHUNK_BYTES / sizeof(float) };
+    _Static_assert(FLOATS % 256 == 0, "<paramlog/tensor.h> promises this");
+    const int64_t start = first - first % FLOATS;
+    float *values = (float *)r->codes;
+    if (start != r->hooked_first && !r->error) {
+        const int64_t count = (int64_t)plg_chunk_at(r, start, FLOATS);
+        r->hooked_first = start;
+        if (r->tensor->read(r->tensor->user, start, count, values) != 0) {
+            r->error = "the read hook failed";
+            memset(r->codes, 0, sizeof r->codes);
+        }
+    }
+    return values + (first - start);
+}
+
 const void *plg_read_codes(struct plg_reader *r, int64_t first, size_t count)
 {
+    if (r->tensor->read) {
+        return read_through_hook(r, first);
+    }
     const bool usable_as_stored = r->type->bits >= 8 && r->type->encoding != PLG_CODE_BOOL;
     struct plg_cursor cursor;
     plg_seek(&cursor, &r->geometry, first);

@@ -21,6 +21,9 @@ struct plg_reader {
     bool quantized;
     int64_t channels;    /* of the quantization: 1 if it is per tensor */
     int64_t channel_run; /* elements in a row that share one */
+    /* Why a read has failed, or NULL. From then on all codes are zero, and mean nothing. */
+    const char *error;
+    int64_t hooked_first; /* where the piece of the read hook in `codes` starts, or -1 */
     uint32_t widened[256];
     _Alignas(64) union plg_number codes[PLG_CHUNK], values[PLG_CHUNK];
 };
@@ -30,7 +33,8 @@ const char *plg_open_tensor(struct plg_reader *reader, const paramlog_tensor *te
 const char *plg_attach_data(struct plg_reader *reader, const void *data);
 
 /* Elements as stored, side by side and valid until the next call. A bool is 0 or 1, and an element
- * of under 8 bits fills a byte, with its sign if it is an integer. */
+ * of under 8 bits fills a byte, with its sign if it is an integer. They must all lie in one
+ * chunk, where chunks follow each other from element 0. Check the reader's `error` afterwards. */
 const void *plg_read_codes(struct plg_reader *reader, int64_t first, size_t count);
 
 /* The real values of those codes, in the reader's domain. Both must fit in PLG_CHUNK_BYTES. */

@@ -248,7 +248,7 @@ void plg_take_stats(struct plg_stats *stats, struct plg_reader *reader)
     if (!reader->geometry.count) {
         stats->hash = plg_finish_xxh3(&hash, "", 0);
     }
-    for (; t.position < reader->geometry.count; t.position += chunk) {
+    for (; t.position < reader->geometry.count && !reader->error; t.position += chunk) {
         const size_t count = plg_chunk_at(reader, t.position, chunk);
         const void *codes = plg_read_codes(reader, t.position, count);
         if (t.position + chunk < reader->geometry.count) {

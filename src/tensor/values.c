@@ -1,6 +1,7 @@
 /* The entry point of <paramlog/values.h>. It all runs on the caller's thread. */
 #include "os/memory.h"
 #include "runtime/recording.h"
+#include "runtime/sites.h"
 #include "runtime/thread.h"
 #include "tensor/argument.h"
 #include "tensor/dump.h"
@@ -27,10 +28,14 @@ static __attribute__((noinline)) void read_values(struct workspace *w, int task,
                                                   struct plg_report *report)
 {
     if (task == PARAMLOG_TASK_GRID_) {
-        plg_log_grid(&w->grid, &w->reader, &w->call);
+        report->error = plg_log_grid(&w->grid, &w->reader, &w->call);
         return;
     }
     plg_summarize(&w->summary, &w->reader);
+    if (w->reader.error) {
+        report->error = w->reader.error;
+        return;
+    }
     report->summary = &w->summary;
     if (task == PARAMLOG_TASK_DUMP_) {
         plg_dump(&w->dump, &w->reader, w->call.site->function, report);
@@ -46,7 +51,7 @@ static void map_and_read(struct workspace *w, int task, struct plg_report *repor
         report->error = "the map hook failed";
         return;
     }
-    report->error = has_elements ? plg_attach_data(&w->reader, data) : NULL;
+    report->error = has_elements && !t->read ? plg_attach_data(&w->reader, data) : NULL;
     if (!report->error) {
         struct plg_float_environment host;
         plg_enter_default_floats(&host);
@@ -55,6 +60,17 @@ static void map_and_read(struct workspace *w, int task, struct plg_report *repor
     }
     if (maps && t->unmap) {
         t->unmap(t->user, data);
+    }
+}
+
+static void read_and_log(struct workspace *w, int task, struct plg_report report)
+{
+    report.error = report.error ? report.error : plg_open_tensor(&w->reader, report.tensor);
+    if (!report.error) {
+        map_and_read(w, task, &report);
+    }
+    if (report.summary || report.error) {
+        plg_log_report(&w->call, report);
     }
 }
 
@@ -77,14 +93,11 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
     }
     struct plg_report report = {0};
     report.error = plg_find_tensor(&report.tensor, site, refs[0], w->call.values[0], &w->views);
+    const bool wanted = plg_wants_tensor(site, level, report.tensor ? report.tensor->name : NULL);
     /* Nothing of the thread's is in use from here on, so hooks and signal handlers may log. */
     plg_thread.busy = false;
-    report.error = report.error ? report.error : plg_open_tensor(&w->reader, report.tensor);
-    if (!report.error) {
-        map_and_read(w, task, &report);
-    }
-    if (report.summary || report.error) {
-        plg_log_report(&w->call, report);
+    if (wanted) {
+        read_and_log(w, task, report);
     }
     plg_give_back(&spare_workspaces, w, sizeof *w);
     plg_leave_library(host);

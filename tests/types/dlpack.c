@@ -2,7 +2,9 @@
 #include "support/support.h"
 
 #include <paramlog/dlpack.h>
+#include <paramlog/values.h>
 #include <stdio.h>
+#include <string.h>
 
 #define PLAIN_TEXT "t.shape=2x1x3 t.dtype=f32 t.layout=unknown"
 #define UNTYPED_TEXT "t.shape=2x1x3 t.dtype=unknown t.layout=unknown"
@@ -52,16 +54,20 @@ START_TEST(every_code_with_a_counterpart_has_its_name)
         uint8_t code, bits;
         const char *name;
     } types[] = {
-        {0, 4, "s4"},           {0, 8, "s8"},           {0, 16, "s16"},
-        {0, 32, "s32"},         {0, 64, "s64"},         {1, 1, "bin"},
-        {1, 4, "u4"},           {1, 8, "u8"},           {1, 16, "u16"},
-        {1, 32, "u32"},         {1, 64, "u64"},         {2, 16, "f16"},
-        {2, 32, "f32"},         {2, 64, "f64"},         {4, 16, "bf16"},
-        {5, 64, "complex64"},   {5, 128, "complex128"}, {6, 8, "bool"},
-        {7, 8, "f8_e3m4"},      {8, 8, "f8_e4m3"},      {9, 8, "f8_e4m3b11fnuz"},
-        {10, 8, "f8_e4m3fn"},   {11, 8, "f8_e4m3fnuz"}, {12, 8, "f8_e5m2"},
-        {13, 8, "f8_e5m2fnuz"}, {14, 8, "f8_e8m0fnu"},  {15, 6, "f6_e2m3fn"},
-        {16, 6, "f6_e3m2fn"},   {17, 4, "f4_e2m1fn"},
+        {0, 4, "s4"},          {0, 8, "s8"},
+        {0, 16, "s16"},        {0, 32, "s32"},
+        {0, 64, "s64"},        {1, 4, "u4"},
+        {1, 8, "u8"},          {1, 16, "u16"},
+        {1, 32, "u32"},        {1, 64, "u64"},
+        {2, 16, "f16"},        {2, 32, "f32"},
+        {2, 64, "f64"},        {4, 16, "bf16"},
+        {5, 64, "complex64"},  {5, 128, "complex128"},
+        {6, 8, "bool"},        {7, 8, "f8_e3m4"},
+        {8, 8, "f8_e4m3"},     {9, 8, "f8_e4m3b11fnuz"},
+        {10, 8, "f8_e4m3fn"},  {11, 8, "f8_e4m3fnuz"},
+        {12, 8, "f8_e5m2"},    {13, 8, "f8_e5m2fnuz"},
+        {14, 8, "f8_e8m0fnu"}, {15, 6, "f6_e2m3fn"},
+        {16, 6, "f6_e3m2fn"},  {17, 4, "f4_e2m1fn"},
     };
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         char expected[80];
@@ -81,6 +87,29 @@ START_TEST(vectors_and_unknown_codes_keep_their_numbers)
     ck_assert_str_eq(logged(t), UNTYPED_TEXT " t.dlpack.code=2 t.dlpack.bits=32 t.dlpack.lanes=4");
     t.dtype = (DLDataType){200, 8, 1};
     ck_assert_str_eq(logged(t), UNTYPED_TEXT " t.dlpack.code=200 t.dlpack.bits=8 t.dlpack.lanes=1");
+}
+END_TEST
+
+/* TVM's bool has this type, and takes a byte. Read as bits, these would have a mean of 0.125. */
+START_TEST(one_bit_is_ambiguous_until_the_caller_says_which)
+{
+    uint8_t all_true[] = {1, 1, 1, 1, 1, 1, 1, 1};
+    DLTensor flags = plain();
+    flags.data = all_true;
+    flags.ndim = 1;
+    flags.shape = (int64_t[]){8};
+    flags.dtype = (DLDataType){kDLUInt, 1, 1};
+    PARAMLOG_STATS(flags);
+    assert_logged("flags.shape=8 flags.dtype=unknown flags.layout=unknown flags.dlpack.code=1 "
+                  "flags.dlpack.bits=1 flags.dlpack.lanes=1 flags.error=\"a 1-bit DLPack type is "
+                  "ambiguous: an element may take a bit or a byte\"");
+    paramlog_tensor t = paramlog_from_dlpack(&flags);
+    t.info.dtype = PARAMLOG_BOOL;
+    PARAMLOG_STATS(t);
+    ck_assert_ptr_nonnull(strstr(new_fields(), " t.mean=1 "));
+    t.info.dtype = PARAMLOG_BIN;
+    PARAMLOG_STATS(t);
+    ck_assert_ptr_nonnull(strstr(new_fields(), " t.mean=0.125 "));
 }
 END_TEST
 
@@ -118,12 +147,12 @@ END_TEST
 START_TEST(device_is_named_and_only_host_memory_is_readable)
 {
     DLTensor t = plain();
-    ck_assert(!paramlog_dlpack_view_(&t).device);
+    ck_assert(!paramlog_from_dlpack(&t).device);
     t.device = (DLDevice){kDLCUDA, 5};
     ck_assert_str_eq(logged(t), PLAIN_TEXT " t.dlpack.device_type=2 t.dlpack.device_id=5");
     for (int type = 2; type < 40; type++) {
         t.device.device_type = (DLDeviceType)type;
-        ck_assert(paramlog_dlpack_view_(&t).device == (type != kDLCUDAHost && type != kDLROCMHost));
+        ck_assert(paramlog_from_dlpack(&t).device == (type != kDLCUDAHost && type != kDLROCMHost));
     }
 }
 END_TEST
@@ -133,13 +162,13 @@ START_TEST(byte_offset_is_counted_once)
     DLTensor t = plain();
     t.byte_offset = 12;
     ck_assert_str_eq(logged(t), PLAIN_TEXT " t.offset=3");
-    ck_assert_ptr_eq(paramlog_dlpack_view_(&t).data, data);
+    ck_assert_ptr_eq(paramlog_from_dlpack(&t).data, data);
     t.byte_offset = 13;
     ck_assert_str_eq(logged(t), PLAIN_TEXT " t.dlpack.byte_offset=13");
-    ck_assert_ptr_eq(paramlog_dlpack_view_(&t).data, data + 13);
+    ck_assert_ptr_eq(paramlog_from_dlpack(&t).data, data + 13);
     t.byte_offset = UINT64_MAX - 3;
     ck_assert_str_eq(logged(t), PLAIN_TEXT " t.dlpack.byte_offset=18446744073709551612");
-    ck_assert_ptr_null(paramlog_dlpack_view_(&t).data);
+    ck_assert_ptr_null(paramlog_from_dlpack(&t).data);
     t.byte_offset = 13;
     t.dtype = (DLDataType){kDLUInt, 4, 1};
     ck_assert_str_eq(logged(t), "t.shape=2x1x3 t.dtype=u4 t.layout=unknown t.offset=26");
@@ -168,6 +197,7 @@ END_TEST
 
 SUITE("dlpack", managed_tensor_logs_by_value_and_by_pointer, strides_show_unless_dense,
       every_code_with_a_counterpart_has_its_name, vectors_and_unknown_codes_keep_their_numbers,
-      all_zero_tensor_is_safe, rank_above_eight_shows_the_whole_shape, broken_shape_is_not_read,
+      one_bit_is_ambiguous_until_the_caller_says_which, all_zero_tensor_is_safe,
+      rank_above_eight_shows_the_whole_shape, broken_shape_is_not_read,
       device_is_named_and_only_host_memory_is_readable, byte_offset_is_counted_once,
       versioned_tensor_heeds_its_version_and_flags)

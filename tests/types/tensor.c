@@ -34,7 +34,8 @@ START_TEST(plain_tensor_has_three_fields_whatever_its_padding_bytes_hold)
     t.info.padding = NULL;
     t.info.blocking = t.name = NULL;
     t.info.details = NULL;
-    t.dlpack_ = (paramlog_dlpack_rest_){0};
+    t.type_name = NULL;
+    t.from_dlpack_ = (paramlog_dlpack_rest_){0};
     t.device = true;
     PARAMLOG(&t); /* its data and hooks are wild pointers */
     assert_logged(PLAIN_TEXT);

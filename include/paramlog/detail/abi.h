@@ -120,7 +120,8 @@ enum paramlog_role_ {
     PARAMLOG_ROLE_IF_NEW_,
     PARAMLOG_ROLE_ENTER_,
     PARAMLOG_ROLE_EXIT_, /* its value, if any, is the result */
-    PARAMLOG_ROLE_TO_STRING_
+    PARAMLOG_ROLE_TO_STRING_,
+    PARAMLOG_ROLE_VALUES_ /* a line of <paramlog/values.h>; release 0.1 made them plain lines */
 };
 
 /* One per call of a macro in the source. */

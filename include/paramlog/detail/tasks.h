@@ -22,7 +22,7 @@ extern "C"
                         __VA_ARGS__)
 #define PARAMLOG_TASK_OF_N_(task, level, written, count, ...)                                      \
     __extension__({                                                                                \
-        PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_LINE_, level, written, 0, count,              \
+        PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_VALUES_, level, written, 0, count,            \
                        __VA_ARGS__);                                                               \
         const int paramlog_level_ = (level);                                                       \
         if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_)) {                            \
