@@ -71,7 +71,8 @@ enum { PLG_LONG_ONLY = 256, PLG_OPTIONS_MAX = 64, PLG_OPTIONS_END = -1, PLG_BAD_
 struct plg_arguments {
     char **words;
     int count;
-    char *value; /* of the last option */
+    char *value;             /* of the last option */
+    bool options_come_first; /* the first operand ends them, as it does in a command to run */
 };
 
 /* Returns the next option's id, by GNU's conventions. A bad one is reported as from `program`. */

@@ -46,7 +46,8 @@ static struct plg_text add_head(struct plg_draft *d, bool json)
     const uint32_t start = d->layout.text_size;
     const char *file = plg_file_name(site->file);
     char *end = plg_put_slice(caller, (struct plg_slice){file, strnlen(file, 255)});
-    end = plg_put_u64(plg_put(end, ":"), site->line);
+    /* A shim's site has no line: its `file` is the whole place. */
+    end = site->line ? plg_put_u64(plg_put(end, ":"), site->line) : end;
     add_head_field(d, PLG_KEY_FUNC, plg_slice_of(site->function), json);
     add_head_field(d, PLG_KEY_CALLER, (struct plg_slice){caller, (size_t)(end - caller)}, json);
     if (site->logger[0]) {

@@ -6,6 +6,7 @@
 #include <libgen.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -158,7 +159,8 @@ int plg_tool_next_option(struct plg_arguments *arguments, const struct plg_optio
                          char *program)
 {
     struct option long_options[PLG_OPTIONS_MAX + 1] = {{0}};
-    char letters[2 * PLG_OPTIONS_MAX + 1] = "", *end = letters;
+    char letters[2 * PLG_OPTIONS_MAX + 2] = "";
+    char *end = stpcpy(letters, arguments->options_come_first ? "+" : "");
     for (size_t i = 0; i < PLG_OPTIONS_MAX && options[i].name; i++) {
         long_options[i] = (struct option){options[i].name,
                                           options[i].takes_value ? required_argument : no_argument,

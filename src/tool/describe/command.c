@@ -118,13 +118,6 @@ static void select_types(struct plg_job *job, const char *glob)
     }
 }
 
-static void reach_type_of(struct plg_job *job, Dwarf_Die die)
-{
-    if (!dwarf_hasattr(&die, DW_AT_artificial) && plg_die_follow(&die, DW_AT_type)) {
-        plg_reach(job, die, (struct plg_route){.address = true});
-    }
-}
-
 static void select_functions(struct plg_job *job, const char *glob)
 {
     bool found = false;
@@ -134,13 +127,7 @@ static void select_functions(struct plg_job *job, const char *glob)
             continue;
         }
         found = true;
-        reach_type_of(job, entry->die);
-        Dwarf_Die die;
-        for (bool more = plg_die_child(&entry->die, &die); more; more = plg_die_next(&die)) {
-            if (dwarf_tag(&die) == DW_TAG_formal_parameter) {
-                reach_type_of(job, die);
-            }
-        }
+        plg_reach_function(job, entry->die);
     }
     if (!found) {
         plg_cli_die("%s has no function '%s'%s. Give the file that defines it, compiled with -g, "

@@ -145,6 +145,24 @@ static bool can_count(const struct member *count)
            encoding == DW_ATE_signed_char || encoding == DW_ATE_unsigned_char;
 }
 
+static bool points_to_const_object(Dwarf_Die die, const struct field_type *kind)
+{
+    if (!kind->readable || plg_die_to_type(&die) != DW_TAG_pointer_type) {
+        return false;
+    }
+    Dwarf_Die target = die;
+    if (plg_die_to_type(&target) == DW_TAG_enumeration_type) {
+        return false;
+    }
+    /* That has shown the chain of typedefs and qualifiers to have an end. */
+    while (plg_die_follow(&die, DW_AT_type) && plg_tag_is_transparent(dwarf_tag(&die))) {
+        if (dwarf_tag(&die) == DW_TAG_const_type) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The --follow that applies to a member. Nothing tells which member of a union is the live one. */
 static const struct plg_pattern *permission(struct plg_job *job, const struct plg_description *type,
                                             const struct plg_list *members,
@@ -152,6 +170,9 @@ static const struct plg_pattern *permission(struct plg_job *job, const struct pl
                                             const struct field_type *kind)
 {
     struct plg_pattern *follow = plg_match(&job->follow, type, member->name);
+    if (!follow && job->follow_const && points_to_const_object(member->die, kind)) {
+        follow = plg_pool_alloc(sizeof *follow);
+    }
     if (!follow || member->in_union) {
         return NULL;
     }

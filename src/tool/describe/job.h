@@ -48,7 +48,8 @@ struct plg_job {
     const char *path;
     const char *source;
     bool omit_zero;
-    bool only_logged; /* no description for what lies behind a field that prints as an address */
+    bool follow_const; /* as if --follow named each field that points to const text or a struct */
+    bool only_logged;  /* no description for what lies behind a field that prints as an address */
     struct plg_list follow, skip; /* of patterns */
     struct plg_list entries;      /* in the file's order */
     struct plg_list by_address;

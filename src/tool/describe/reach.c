@@ -200,3 +200,21 @@ bool plg_reach(struct plg_job *job, Dwarf_Die type, struct plg_route route)
     }
     plg_die_damaged();
 }
+
+static void reach_type_of(struct plg_job *job, Dwarf_Die die)
+{
+    if (!dwarf_hasattr(&die, DW_AT_artificial) && plg_die_follow(&die, DW_AT_type)) {
+        plg_reach(job, die, (struct plg_route){.address = true});
+    }
+}
+
+void plg_reach_function(struct plg_job *job, Dwarf_Die function)
+{
+    reach_type_of(job, function);
+    Dwarf_Die die;
+    for (bool more = plg_die_child(&function, &die); more; more = plg_die_next(&die)) {
+        if (dwarf_tag(&die) == DW_TAG_formal_parameter) {
+            reach_type_of(job, die);
+        }
+    }
+}
