@@ -15,10 +15,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_THREADS = 256 };
+enum { MAX_THREADS = 1000, FEW_THREADS = 8 };
 
 static int64_t *acknowledged;
 static long lines;
+static int count;
 static pthread_barrier_t all_alive;
 
 static void *work(void *argument)
@@ -28,7 +29,9 @@ static void *work(void *argument)
     for (long n = 0; lines < 0 || n < (thread ? lines : lines / 64 + 1); n++) {
         PARAMLOG(thread, n, PARAMLOG_NAMED("text", filler + n % 52));
         __atomic_store_n(acknowledged + thread, n + 1, __ATOMIC_RELEASE);
-        if (lines < 0 && (!thread || n % 256 == 0)) {
+        if (lines < 0 && count > FEW_THREADS) {
+            usleep(20000); /* or the first would keep the last from starting */
+        } else if (lines < 0 && (!thread || n % 256 == 0)) {
             usleep(100);
         }
     }
@@ -81,7 +84,7 @@ int main(int argc, char **argv)
         return 2;
     }
     acknowledged = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    const int count = atoi(argv[2]);
+    count = atoi(argv[2]);
     lines = atol(argv[3]);
     if (acknowledged == MAP_FAILED || count < 1 || count > MAX_THREADS ||
         pthread_barrier_init(&all_alive, NULL, (unsigned)count) != 0) {

@@ -12,16 +12,11 @@
 #define FAULT_REPEATS 1000
 
 /* Two kinds of host cannot be known by their handlers, so they are known by a function of theirs.
- * A sanitizer ends the process with _exit after its report, with or without a signal. Python gives
- * up KeyboardInterrupt if it finds a handler for SIGINT when it starts, which can be at any time.
- */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
-extern void __sanitizer_set_death_callback(void (*callback)(void))
-    __attribute__((weak, visibility("default")));
-extern int Py_IsInitialized(void) __attribute__((weak, visibility("default")));
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
+ * A sanitizer ends the process with _exit after its report, with or without a signal. Python does
+ * without KeyboardInterrupt if it finds a handler for SIGINT, and it can start at any time. */
+#define IF_LINKED __attribute__((weak, visibility("default")))
+extern void __sanitizer_set_death_callback(void (*callback)(void)) IF_LINKED; /* NOLINT */
+extern int Py_IsInitialized(void) IF_LINKED;
 
 /* Relaxed: both are stored before the handlers are installed. */
 static _Atomic(void (*)(bool)) crash_hook;
