@@ -1,4 +1,4 @@
-/* Makes a recorder's file without destroying an earlier one. */
+/* Makes a recorder's file and keeps a few earlier ones, those of crashes above all. */
 #ifndef PLG_RECORDER_FILE_H
 #define PLG_RECORDER_FILE_H
 

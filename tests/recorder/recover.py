@@ -111,6 +111,33 @@ def test_a_forked_child_has_its_own_file():
         assert text.count("\n") == 1 and f"pid={child} tid={child} " in text
 
 
+def test_the_files_of_ended_children_are_bounded_and_crashes_are_kept():
+    parent = start(1, -1)
+    try:
+        wait_for_lines(parent, 1, 1)
+        os.mkdir("child")
+        os.chdir("child")
+        live = start(1, -1, output="../app.rec")
+        try:
+            wait_for_lines(live, 1, 1)
+            os.chdir("..")
+            crashed = run(1, 1, "kill", status=-signal.SIGKILL)[0]
+            Path("app.rec.pid1").write_text("someone else's")
+            Path("app.rec.pid1.saved").write_bytes(Path(f"app.rec.pid{crashed}").read_bytes())
+            good = []
+            for age in range(12):
+                good.append(run(1, 1)[0])
+                os.utime(f"app.rec.pid{good[-1]}", (age, age))
+        finally:
+            live.kill()
+            live.wait()
+    finally:
+        parent.kill()
+        parent.wait()
+    kept = {f"app.rec.pid{pid}" for pid in [live.pid, crashed, 1, "1.saved"] + good[-4:]}
+    assert {path.name for path in Path().glob("app.rec.pid*")} == kept
+
+
 def test_settings_can_change_while_recording():
     run(1, 1, "switch", fields="phase=1")
     first, second = recover("app.rec")[0].splitlines()
