@@ -78,6 +78,14 @@ static const char *parse_recorder_size(const struct plg_setting *setting, void *
     return parse_amount(field, value, 1 << 20, 1 << 30);
 }
 
+static const char *parse_output_size(const struct plg_setting *setting, void *field,
+                                     struct plg_slice value)
+{
+    (void)setting;
+    *(int64_t *)field = 0;
+    return plg_find_spelling(value, "none") ? NULL : parse_amount(field, value, 1 << 10, INT64_MAX);
+}
+
 static const char *parse_dump_limit(const struct plg_setting *setting, void *field,
                                     struct plg_slice value)
 {
@@ -142,6 +150,8 @@ const struct plg_setting plg_setting_table[] = {
     OUTPUT_ROWS(1, "output2", "output2_format"),
     OUTPUT_ROWS(2, "output3", "output3_format"),
     OUTPUT_ROWS(3, "output4", "output4_format"),
+    {"output_size", parse_output_size, FIELD_AT(output_size), "none, or 1K or more, such as 100M",
+     PLG_TOUCHES_OUTPUTS},
     {"dump_dir", parse_dump_dir, FIELD_AT(dump.directory),
      "none, or a path, with %p, %h and %e{VAR}", PLG_STARTS_WITH_PATH},
     {"dump_limit", parse_dump_limit, FIELD_AT(dump.limit), "a number of bytes, such as 500M", 0},

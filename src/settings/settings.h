@@ -55,6 +55,7 @@ struct plg_settings {
     int crash_handler;
     int pointers;
     int64_t recorder_size;
+    int64_t output_size; /* 0 for no limit */
     char filter[PLG_FILTER_MAX];
     struct plg_constants constants;
     struct plg_dump_settings dump;

@@ -18,9 +18,14 @@ void plg_lose_patience(void)
     atomic_store_explicit(&out_of_patience, true, memory_order_relaxed);
 }
 
-static bool still_ours(const struct plg_channel *channel)
+static bool still_ours(struct plg_channel *channel)
 {
-    return channel->fd >= 0 && plg_os_same_file(plg_os_identify(channel->fd), channel->file);
+    if (channel->fd < 0) {
+        return false;
+    }
+    const struct plg_os_identity found = plg_os_identify(channel->fd);
+    channel->file.size = found.size;
+    return plg_os_same_file(found, channel->file);
 }
 
 void plg_close_channel(struct plg_channel *channel)

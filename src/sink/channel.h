@@ -7,10 +7,10 @@
 #include "text/slice.h"
 
 struct plg_channel {
-    const char *pattern; /* a path that may hold %p and %%; NULL for a standard stream */
-    int fd;              /* -1 until a file is opened */
-    struct plg_os_identity file;
-    bool stalled; /* it has used up the patience, and is not waited for again */
+    const char *pattern;         /* a path that may hold %p and %%; NULL for a standard stream */
+    int fd;                      /* -1 until a file is opened */
+    struct plg_os_identity file; /* with its size at the last check */
+    bool stalled;                /* it has used up the patience, and is not waited for again */
     uint64_t next_check;
 };
 

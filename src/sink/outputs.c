@@ -4,6 +4,7 @@
 #include "render/line.h"
 #include "render/pretty.h"
 #include "sink/notice.h"
+#include "sink/size_limit.h"
 #include "sink/warn.h"
 #include "text/digits.h"
 
@@ -27,6 +28,7 @@ struct output {
     bool opened;    /* it has been open, so its path is good */
     bool torn;      /* the last write ended inside a line */
     bool warned;
+    uint64_t size_limit; /* 0 for none */
 };
 
 static struct output outputs[PLG_OUTPUTS];
@@ -129,6 +131,7 @@ int plg_configure_outputs(const struct plg_settings *settings, bool open_now)
     for (int i = 0; i < PLG_OUTPUTS; i++) {
         struct plg_output_settings *own = &outputs[i].settings;
         *own = *text_output(settings, i);
+        outputs[i].size_limit = (uint64_t)settings->output_size;
         own->format =
             own->format == PLG_FORMAT_AS_FIRST ? settings->outputs[0].format : own->format;
     }
@@ -263,13 +266,35 @@ static uint64_t count_records(struct plg_slice text)
     return count;
 }
 
+/* Writes what is unsent, or as much of it as fills the file. A limit applies only to a file on a
+ * disk, and no handler can interrupt a write to one. */
+static int write_within_limit(struct output *o, enum plg_patience patience,
+                              const struct plg_os_blocked *blocked)
+{
+    const int stuck = plg_switch_if_full(&o->channel, o->size_limit);
+    if (stuck) {
+        o->size_limit = 0;
+        plg_warn("cannot start a new file for ", output_name(o), ": ", plg_os_error_text(stuck),
+                 "; it will grow past output_size");
+    }
+    const size_t later =
+        o->unsent.length - plg_length_within(&o->channel, o->unsent, o->size_limit);
+    o->unsent.length -= later;
+    const int error = write_text(o, &o->unsent, patience, blocked);
+    o->unsent.length += later;
+    return error;
+}
+
 static void write_output(struct output *o, enum plg_patience patience,
                          const struct plg_os_blocked *blocked)
 {
     o->unsent = o->unsent.text ? o->unsent : (struct plg_slice){o->buffer, o->used};
-    int error = check_output(o);
-    error = !error && o->lost ? write_loss(o, patience, blocked) : error;
-    error = error ? error : write_text(o, &o->unsent, patience, blocked);
+    int error;
+    do {
+        error = check_output(o);
+        error = !error && o->lost ? write_loss(o, patience, blocked) : error;
+        error = error ? error : write_within_limit(o, patience, blocked);
+    } while (!error && o->unsent.length);
     o->lost += count_records(o->unsent) + (o->unsent.length && o->drops ? o->drops - 1 : 0);
     o->unsent.text = NULL;
     o->used = 0;

@@ -1,4 +1,4 @@
-/* Real logrotate, while threads log. */
+/* Real logrotate, and output_size, while threads and processes log. */
 #include "support/scenario.h"
 
 #define LOGROTATE "PATH=$PATH:/usr/sbin:/sbin logrotate"
@@ -58,5 +58,104 @@ START_TEST(copytruncate_leaves_no_nul_bytes)
     ck_assert(t.total > 0 && t.cut == 0);
 }
 
-MODED_SUITE("rotation", {output_leaves_a_renamed_file_and_loses_nothing, WRITING_MODES},
+enum { LIMIT = 64 << 10, LONGEST_LINE = 200, SHARERS = 4 };
+
+static off_t size_of(const char *path)
+{
+    struct stat status;
+    ck_assert_int_eq(lstat(path, &status), 0);
+    return status.st_size;
+}
+
+static void log_many(void)
+{
+    log_lines(0, 5000);
+}
+
+static struct tally tally_both_files(void)
+{
+    ck_assert_int_eq(system("cat " LOG_FILE ".1 " LOG_FILE " >all"), 0);
+    ck_assert_str_eq(file_text(ERROR_FILE), "");
+    return tally_text(file_text("all"));
+}
+
+START_TEST(two_files_of_output_size_hold_the_last_lines)
+{
+    ck_assert_int_eq(setenv("PARAMLOG_OUTPUT_SIZE", "64K", 1), 0);
+    run(log_many);
+    ck_assert(size_of(LOG_FILE ".1") >= LIMIT && size_of(LOG_FILE ".1") < LIMIT + LONGEST_LINE);
+    ck_assert(size_of(LOG_FILE) < LIMIT + LONGEST_LINE && access(LOG_FILE ".2", F_OK) != 0);
+    const struct tally t = tally_both_files();
+    const long first = atol(strstr(file_text("all"), " n=") + 3);
+    ck_assert(first > 0 && first + t.total == 5000 && !t.cut && !t.cut_ending);
+}
+
+/* Each round fills the file once, and the next starts when the test has taken the old one away. */
+enum { ROUNDS = 25, LINES_A_ROUND = 100 };
+
+static void share_the_file(void)
+{
+    log_lines(SHARERS, 1);
+    for (int source = 0; source < SHARERS; source++) {
+        if (fork() == 0) {
+            REQUIRE(SANITIZED || EMULATED || paramlog_set("mode", getenv("PARAMLOG_MODE")) == 0);
+            for (int round = 0; round < ROUNDS; round++) {
+                AWAIT(shared->step >= SHARERS * round + round)
+                log_lines(source, LINES_A_ROUND);
+                paramlog_flush();
+                shared->step++;
+            }
+            _exit(0);
+        }
+    }
+    for (int status; wait(&status) > 0;) {
+        REQUIRE(status == 0);
+    }
+}
+
+START_TEST(processes_that_share_a_file_lose_nothing_at_a_switch)
+{
+    ck_assert_int_eq(setenv("PARAMLOG_OUTPUT_SIZE", "64K", 1), 0);
+    const pid_t pid = start(share_the_file);
+    int switches = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        AWAIT(shared->step == SHARERS * (round + 1) + round)
+        if (access(LOG_FILE ".1", F_OK) == 0) {
+            ck_assert_int_ge(size_of(LOG_FILE ".1"), LIMIT);
+            ck_assert_int_eq(system("cat " LOG_FILE ".1 >>all && rm " LOG_FILE ".1"), 0);
+            switches++;
+        }
+        shared->step++;
+    }
+    expect_end(pid, 0);
+    ck_assert_int_eq(system("cat " LOG_FILE " >>all"), 0);
+    ck_assert_int_eq(expect_all_lines("all").total, 1 + SHARERS * ROUNDS * LINES_A_ROUND);
+    ck_assert_int_ge(switches, ROUNDS / 3);
+}
+
+START_TEST(a_link_stays_and_a_record_of_many_lines_is_not_split)
+{
+    ck_assert(setenv("PARAMLOG_OUTPUT_SIZE", "4K", 1) == 0 &&
+              setenv("PARAMLOG_FORMAT", "pretty", 1) == 0);
+    ck_assert_int_eq(symlink("real", LOG_FILE), 0);
+    run(log_many);
+    ck_assert_int_eq(size_of(LOG_FILE), sizeof "real" - 1);
+    ck_assert(strstr(file_text("real.1"), "\n ") && file_text("real.1")[0] != ' ');
+    ck_assert(file_text("real")[0] != ' ');
+}
+
+START_TEST(a_file_that_cannot_be_moved_grows_after_one_warning)
+{
+    ck_assert(setenv("PARAMLOG_OUTPUT_SIZE", "64K", 1) == 0 && mkdir(LOG_FILE ".1", 0777) == 0);
+    run(log_many);
+    ck_assert_int_eq(tally_text(file_text(LOG_FILE)).total, 5000);
+    ck_assert_int_eq(tally_text(file_text(ERROR_FILE)).warnings, 1);
+    ck_assert_ptr_nonnull(strstr(file_text(ERROR_FILE), "will grow past output_size"));
+}
+
+MODED_SUITE("rotation", {two_files_of_output_size_hold_the_last_lines, WRITING_MODES},
+            {processes_that_share_a_file_lose_nothing_at_a_switch, WRITING_MODES},
+            {a_link_stays_and_a_record_of_many_lines_is_not_split, WRITING_MODES},
+            {a_file_that_cannot_be_moved_grows_after_one_warning, WRITING_MODES},
+            {output_leaves_a_renamed_file_and_loses_nothing, WRITING_MODES},
             {copytruncate_leaves_no_nul_bytes, WRITING_MODES})
