@@ -74,7 +74,7 @@ def caller_figures() -> Iterator[Figure]:
     yield Figure("caller-p50-lstm", "ns", "p50", caller(ASYNC, "lstm"), rest)
     write = caller(WRITE, "conv")
     yield Figure("sync-conv", "ns", "p50", caller(SYNC, "conv"), {write: at_most(0.5)})
-    unchecked = {caller(TRUSTING, "conv"): None, write: at_most(1)}
+    unchecked = {caller(TRUSTING, "conv"): None, write: None}
     yield Figure("pointers-sync-conv", "ns", "p50", caller(SYNC, "conv"), unchecked)
     unchecked = {caller(ASYNC, "conv"): None, write: None}
     yield Figure("pointers-async-conv", "ns", "p50", caller(CHECKING, "conv"), unchecked)

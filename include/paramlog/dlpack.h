@@ -8,6 +8,7 @@
 #ifndef DLPACK_DLPACK_H_
 #include <dlpack/dlpack.h>
 #endif
+#include <paramlog/detail/readable.h>
 #include <paramlog/tensor.h>
 
 /* Codes, devices and flags are numbers here, since older headers lack the names of newer ones.
@@ -57,12 +58,20 @@ static inline bool paramlog_dlpack_is_dense_(const DLTensor *from)
     return true;
 }
 
+static inline bool paramlog_dlpack_can_read_(const int64_t *list, int32_t count)
+{
+    return (size_t)count <= SIZE_MAX / sizeof *list &&
+           PARAMLOG_READABLE_(list, (size_t)count * sizeof *list);
+}
+
 static inline void paramlog_dlpack_take_shape_(paramlog_tensor *to, const DLTensor *from)
 {
     int32_t i;
-    if (from->ndim < 0 || (from->ndim > 0 && !from->shape)) {
+    if (from->ndim < 0 || (from->ndim > 0 && !from->shape) ||
+        !paramlog_dlpack_can_read_(from->shape, from->ndim)) {
         to->info.rank = -1;
         to->from_dlpack_.ndim = from->ndim;
+        to->from_dlpack_.shape = from->ndim > 0 ? from->shape : NULL;
         return;
     }
     to->info.rank = from->ndim;
@@ -73,7 +82,8 @@ static inline void paramlog_dlpack_take_shape_(paramlog_tensor *to, const DLTens
         to->from_dlpack_.ndim = from->ndim;
         to->from_dlpack_.shape = from->shape;
     }
-    if (!paramlog_dlpack_is_dense_(from)) {
+    if (from->strides && (!paramlog_dlpack_can_read_(from->strides, from->ndim) ||
+                          !paramlog_dlpack_is_dense_(from))) {
         to->info.strides = from->strides;
     }
 }

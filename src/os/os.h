@@ -184,6 +184,9 @@ bool plg_os_await_room(int file, int milliseconds, const struct plg_os_blocked *
 /* Reads up to `size` bytes from the start of the file, and says how many. */
 int plg_os_read_start(int file, void *bytes, size_t size, size_t *got);
 
+/* The bytes of the disk that a closed file or a directory takes, or 0 if that is not known. */
+int64_t plg_os_disk_usage(const char *path);
+
 /* Replaces `to` if it exists. */
 int plg_os_rename(const char *from, const char *to);
 int plg_os_remove(const char *path);

@@ -199,12 +199,27 @@ static void locate(struct plg_draft *d, uint32_t at, struct probe *p, uint32_t f
     }
 }
 
+/* A shape that is an array has room for the highest rank. So no other list that the rank counts,
+ * such as a tensor's strides, can have more items than that. 0 if the field is no such list. */
+static uint32_t limit_by_rank(const struct paramlog_type_ *type, const struct paramlog_field_ *list)
+{
+    for (uint32_t i = 0; list->count_size && list->ref.indirect && i < type->count; i++) {
+        const struct paramlog_field_ *shape = type->fields + i;
+        if (shape->ref.form == PARAMLOG_FORM_SHAPE_ && !shape->ref.indirect && shape->count_size &&
+            shape->count_offset == list->count_offset) {
+            return shape->ref.extent;
+        }
+    }
+    return 0;
+}
+
 static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uint32_t index)
 {
     const struct paramlog_field_ *field = probe->type->fields + index;
     struct plg_source *source = d->sources + at;
     struct paramlog_ref_ ref = field->ref;
     ref.type = plg_field_type(d->site, field);
+    ref.extent = ref.extent ? ref.extent : limit_by_rank(probe->type, field);
     source->step.offset = field->offset;
     source->step.count_offset = field->count_offset;
     source->step.count_size = field->count_size < 8 ? field->count_size & 7 : 8;
@@ -339,6 +354,7 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
     if (type->view) {
         step->op = PLG_VIEW;
         step->size = type->size;
+        step->extent = type->fields->tag_size;
         step->operand = (intptr_t)((uintptr_t)type->view - (uintptr_t)d->site);
     }
 }

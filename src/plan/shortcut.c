@@ -6,21 +6,21 @@
 #define INFO_AT(member) ((uint32_t)offsetof(paramlog_tensor_info, member))
 #define INFO_SIZE(member) ((uint32_t)sizeof(((paramlog_tensor_info *)0)->member))
 /* clang-format off */
-#define INFO_LIST(member, count, item_size, limit)                                                 \
+#define INFO_LIST(member, count, item_size, limit, pointer)                                                 \
     {.op = PLG_COPY_LIST, .offset = INFO_AT(member), .size = item_size, .extent = limit,           \
-     .indirect = !limit, .count_offset = INFO_AT(count), .count_size = INFO_SIZE(count)}
+     .indirect = pointer, .count_offset = INFO_AT(count), .count_size = INFO_SIZE(count)}
 #define INFO_GUARD(member, skipped)                                                                \
     {.op = PLG_IF_NONZERO, .offset = INFO_AT(member), .size = INFO_SIZE(member), .target = skipped}
 /* clang-format on */
 
 static const struct plg_step info_steps[] = {
-    INFO_LIST(shape, rank, 8, PARAMLOG_MAX_RANK),
+    INFO_LIST(shape, rank, 8, PARAMLOG_MAX_RANK, 0),
     {.op = PLG_COPY_8, .offset = INFO_AT(dtype), .size = 8},
     INFO_GUARD(strides, 1),
-    INFO_LIST(strides, rank, 8, 0),
+    INFO_LIST(strides, rank, 8, PARAMLOG_MAX_RANK, 1),
     INFO_GUARD(quantization, 3),
-    INFO_LIST(quantization.scale, quantization.scale_count, 4, 0),
-    INFO_LIST(quantization.offset, quantization.offset_count, 4, 0),
+    INFO_LIST(quantization.scale, quantization.scale_count, 4, 0, 1),
+    INFO_LIST(quantization.offset, quantization.offset_count, 4, 0, 1),
     {.op = sizeof(ptrdiff_t) == 8 ? PLG_COPY_8 : PLG_COPY_4,
      .offset = INFO_AT(quantization.axis),
      .size = sizeof(ptrdiff_t)}};

@@ -1,3 +1,4 @@
 #include "runtime/pointers.h"
 
-atomic_bool plg_checks_pointers;
+/* paramlog_to_string can run before the settings are read. */
+atomic_bool plg_checks_pointers = PLG_OS_HAS_READ_CHECK;

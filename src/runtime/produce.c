@@ -1,5 +1,6 @@
 /* The caller's side of a line: from a site's values to a record in the thread's ring. */
 #include "capture/capture.h"
+#include "capture/message.h"
 #include "os/clock.h"
 #include "os/memory.h"
 #include "os/os.h"
@@ -16,7 +17,6 @@
 #include <errno.h>
 #include <paramlog.h>
 #include <stdarg.h>
-#include <stdio.h>
 
 /* Fuller than this, a producer looks at the tail again and hurries the writer. */
 #define RING_BUSY (PLG_RING_SIZE / 2)
@@ -213,8 +213,10 @@ void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format
         const int saved = errno;
         va_list arguments;
         va_start(arguments, format);
-        const int length =
-            vsnprintf(self->producer->message, sizeof self->producer->message, format, arguments);
+        struct plg_pages pages;
+        const int length = plg_format_message(
+            self->producer->message, sizeof self->producer->message, plg_begin_checks(&pages),
+            (char *)self->producer->scratch, format, arguments);
         va_end(arguments);
         errno = saved;
         const struct paramlog_items_ message =

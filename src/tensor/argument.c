@@ -1,6 +1,7 @@
 #include "tensor/argument.h"
 
 #include "plan/nodes.h"
+#include "runtime/pointers.h"
 
 #define VIEWS_IN_A_ROW_MAX 16
 
@@ -30,6 +31,8 @@ const char *plg_find_tensor(const paramlog_tensor **tensor, const struct paramlo
                             struct paramlog_ref_ ref, const void *value,
                             struct plg_view_results *results)
 {
+    static const char unreadable[] = "the tensor is unreadable";
+    struct plg_pages room, *pages = plg_begin_checks(&room);
     size_t used = 0;
     for (int views = 0; views < VIEWS_IN_A_ROW_MAX; views++) {
         const struct paramlog_type_ *type = ref.type;
@@ -39,10 +42,17 @@ const char *plg_find_tensor(const paramlog_tensor **tensor, const struct paramlo
         }
         int pointers = (ref.form == PARAMLOG_FORM_MAYBE_) + (ref.kind == PARAMLOG_KIND_POINTER_);
         for (; pointers && value; pointers--) {
+            if (!plg_can_read(pages, value, sizeof value)) {
+                return unreadable;
+            }
             memcpy(&value, value, sizeof value);
         }
         if (!value) {
             return "the tensor is null";
+        }
+        const size_t size = type->view ? type->fields->tag_size : type->size;
+        if (!plg_can_read(pages, value, size ? size : 1)) {
+            return unreadable;
         }
         if (describes_tensor(type)) {
             copy_tensor(&results->tensor, value, type->size);

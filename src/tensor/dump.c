@@ -14,17 +14,15 @@
 #include <errno.h>
 
 #define DUMP_LABEL_MAX 128
-#define DUMP_LABEL_BUCKETS 256
-/* A file takes a block of the disk, and one tensor can make millions of text files. */
-#define TEXT_FILE_COST 4096
 
-/* Each label counts its own dumps, so a name does not depend on what other threads dump. */
+/* Each label counts its own dumps, so a name does not depend on what other threads dump. The
+ * labels form a tree, in which two bits of the hash pick each next branch. */
 struct dump_label {
-    struct dump_label *next;
+    struct dump_label *branches[4];
     int64_t uses;
     char text[];
 };
-static struct dump_label *dump_labels[DUMP_LABEL_BUCKETS];
+static struct dump_label *dump_labels;
 
 /* What is left can be no path, hidden file or option. */
 static void make_dump_label(char *label, const char *name)
@@ -41,9 +39,10 @@ static void make_dump_label(char *label, const char *name)
 static int64_t use_dump_label(const char *text)
 {
     const size_t size = strlen(text) + 1;
-    struct dump_label **label = dump_labels + plg_hash(text, size) % DUMP_LABEL_BUCKETS;
-    while (*label && strcmp((*label)->text, text) != 0) {
-        label = &(*label)->next;
+    struct dump_label **label = &dump_labels;
+    for (uint64_t hash = plg_hash(text, size); *label && strcmp((*label)->text, text) != 0;
+         hash >>= 2) {
+        label = (*label)->branches + hash % 4;
     }
     if (!*label) {
         *label = plg_keep(sizeof **label + size);
@@ -95,9 +94,7 @@ static bool is_plane_name(const char *name)
 static int write_text_plane(struct plg_dump *d, const struct plg_planes *p, int64_t *at)
 {
     /* A number and what follows it take two bytes at least. */
-    const int64_t least = 2 * p->end[PLG_Y] * p->end[PLG_X];
-    plg_create_file(&d->file, d->path, least > TEXT_FILE_COST ? least : TEXT_FILE_COST,
-                    d->settings.limit);
+    plg_create_file(&d->file, d->path, 2 * p->end[PLG_Y] * p->end[PLG_X], d->settings.limit);
     for (at[PLG_Y] = 0; at[PLG_Y] < p->end[PLG_Y] && !d->file.error; at[PLG_Y]++) {
         for (at[PLG_X] = 0; at[PLG_X] < p->end[PLG_X] && !d->file.error; at[PLG_X]++) {
             char text[PLG_FLOAT_ROOM];
@@ -126,6 +123,7 @@ static int write_text_planes(struct plg_dump *d, const struct plg_planes *p, cha
         }
     }
     *stem_end = '\0';
+    error = error ? error : plg_charge_directory(d->path, d->settings.limit);
     if (error) {
         plg_os_clear_directory(d->path, is_plane_name);
         plg_refund_budget(charged);

@@ -6,23 +6,43 @@
 
 #include <errno.h>
 
+/* The usual one. A disk with larger blocks says so once a file is on it. */
+#define DISK_BLOCK 4096
+
 /* Relaxed: the count publishes nothing. */
 static _Atomic int64_t dumped_bytes;
 
-/* Makes sure that the budget covers `size` bytes of the file. */
-static void charge_budget(struct plg_dump_file *f, int64_t size)
+/* False, and nothing is taken, if that would pass the budget. */
+static bool take_from_budget(int64_t size, int64_t budget)
 {
-    const int64_t more = size - f->charged;
     int64_t used = atomic_load_explicit(&dumped_bytes, memory_order_relaxed);
-    while (f->charged < size && !f->error) {
-        if (more > f->budget - used) {
-            f->error = PLG_OVER_BUDGET;
-        } else if (atomic_compare_exchange_weak_explicit(&dumped_bytes, &used, used + more,
-                                                         memory_order_relaxed,
-                                                         memory_order_relaxed)) {
-            f->charged = size;
+    while (size <= budget - used) {
+        if (atomic_compare_exchange_weak_explicit(&dumped_bytes, &used, used + size,
+                                                  memory_order_relaxed, memory_order_relaxed)) {
+            return true;
         }
     }
+    return false;
+}
+
+/* Makes sure that the budget covers `size` bytes of the file, in whole blocks. */
+static void charge_budget(struct plg_dump_file *f, int64_t size)
+{
+    size = (size + DISK_BLOCK - 1) / DISK_BLOCK * DISK_BLOCK;
+    if (f->error || size <= f->charged) {
+        return;
+    }
+    if (take_from_budget(size - f->charged, f->budget)) {
+        f->charged = size;
+    } else {
+        f->error = PLG_OVER_BUDGET;
+    }
+}
+
+int plg_charge_directory(const char *path, int64_t budget)
+{
+    const int64_t usage = plg_os_disk_usage(path), size = usage > DISK_BLOCK ? usage : DISK_BLOCK;
+    return take_from_budget(size, budget) ? 0 : PLG_OVER_BUDGET;
 }
 
 void plg_refund_budget(int64_t size)
@@ -87,6 +107,7 @@ int plg_finish_file(struct plg_dump_file *f, const char *path)
         write_buffered(f);
         const int closing = plg_os_close(f->descriptor);
         f->error = f->error ? f->error : closing;
+        charge_budget(f, plg_os_disk_usage(f->temporary));
         f->error = f->error ? f->error : plg_os_rename(f->temporary, path);
         if (f->error) {
             plg_os_remove(f->temporary);

@@ -1,5 +1,5 @@
-/* A dump's file. It gets its name only when it is whole, and its bytes count against a budget that
- * all threads share. */
+/* A dump's file. It gets its name only when it is whole, and the room that it takes on the
+ * disk counts against a budget that all threads share. */
 #ifndef PLG_DUMP_FILE_H
 #define PLG_DUMP_FILE_H
 
@@ -29,6 +29,8 @@ void plg_create_file(struct plg_dump_file *file, const char *path, int64_t size,
 void plg_append_to_file(struct plg_dump_file *file, const void *data, size_t size);
 /* Returns 0, or the error after which nothing is left of the file. */
 int plg_finish_file(struct plg_dump_file *file, const char *path);
+/* Counts a directory that was made for such files. Returns 0 or PLG_OVER_BUDGET. */
+int plg_charge_directory(const char *path, int64_t budget);
 /* For finished files that have been removed again. */
 void plg_refund_budget(int64_t size);
 

@@ -185,14 +185,3 @@ struct plg_run plg_next_run(struct plg_cursor *c, int64_t most)
     }
     return run;
 }
-
-void paramlog_measure_blocks_(paramlog_blocks_ *blocks, const paramlog_tensor_info *info)
-{
-    struct plg_geometry g;
-    memset(blocks, 0, sizeof *blocks);
-    blocks->rank = plg_measure(&g, info) ? 0 : g.rank;
-    for (int d = 0; d < blocks->rank; d++) {
-        blocks->padded_shape[d] = g.axes[d].padded;
-        blocks->outer_strides[d] = g.axes[d].stride;
-    }
-}

@@ -7,6 +7,7 @@
 #include "tensor/dump.h"
 #include "tensor/environment.h"
 #include "tensor/grid.h"
+#include "tensor/readable.h"
 
 #include <paramlog/values.h>
 
@@ -51,7 +52,10 @@ static void map_and_read(struct workspace *w, int task, struct plg_report *repor
         report->error = "the map hook failed";
         return;
     }
-    report->error = has_elements && !t->read ? plg_attach_data(&w->reader, data) : NULL;
+    if (has_elements && !t->read) {
+        report->error = plg_attach_data(&w->reader, data);
+        report->error = report->error ? report->error : plg_unreadable_in_data(&w->reader);
+    }
     if (!report->error) {
         struct plg_float_environment host;
         plg_enter_default_floats(&host);
@@ -65,6 +69,7 @@ static void map_and_read(struct workspace *w, int task, struct plg_report *repor
 
 static void read_and_log(struct workspace *w, int task, struct plg_report report)
 {
+    report.error = report.error ? report.error : plg_unreadable_in_tensor(report.tensor);
     report.error = report.error ? report.error : plg_open_tensor(&w->reader, report.tensor);
     if (!report.error) {
         map_and_read(w, task, &report);
@@ -93,7 +98,8 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
     }
     struct plg_report report = {0};
     report.error = plg_find_tensor(&report.tensor, site, refs[0], w->call.values[0], &w->views);
-    const bool wanted = plg_wants_tensor(site, level, report.tensor ? report.tensor->name : NULL);
+    report.error = report.error ? report.error : plg_unreadable_in_name(report.tensor);
+    const bool wanted = plg_wants_tensor(site, level, report.error ? NULL : report.tensor->name);
     /* Nothing of the thread's is in use from here on, so hooks and signal handlers may log. */
     plg_thread.busy = false;
     if (wanted) {

@@ -62,14 +62,22 @@ class Dumps(DriverTest):
 
     def test_the_budget_is_never_passed(self):
         small = self.dense(np.zeros(4, "u1"))
-        lines = self.run_driver(f"set dump_dir . set dump_limit {608 + 132} {self.script} dump dump {small} dump dump")
+        large = self.dense(np.zeros(1024, "f4"))
+        lines = self.run_driver(f"set dump_dir . set dump_limit 12K {large} dump dump {small} dump dump")
         self.assertEqual(["dump_limit" in line.get("error", "") for line in lines], [False, True, False, True])
-        self.assertEqual([os.path.getsize(name) for name in files()], [608, 132])
+        self.assertEqual([os.path.getsize(name) for name in files()], [4224, 132])
         self.assertEqual(lines[1]["hash"], lines[0]["hash"])
+
+    def test_tiny_tensors_take_about_the_limit_of_the_disk(self):
+        tiny = self.dense(np.zeros(1, "u1"))
+        for name in ["npy", "text"]:
+            self.run_driver(f"set dump_dir {name} set dump_format {name} set dump_limit 256K {tiny}" + " dump" * 300)
+            kib = int(subprocess.check_output(["du", "-sk", name]).split()[0])
+            self.assertTrue(100 < kib <= 256 + 8, (name, kib))
 
     def test_text_that_passes_the_budget_leaves_nothing_and_costs_nothing(self):
         failed, written = self.run_driver(
-            f"set dump_dir . set dump_format text set dump_limit {3 * 4096} {self.script} dump set dump_batch 1 dump")
+            f"set dump_dir . set dump_format text set dump_limit {4 * 4096} {self.script} dump set dump_batch 1 dump")
         self.assertIn("main-0: it would exceed dump_limit", failed["error"])
         self.assertEqual(sorted(os.listdir()), ["inputs", "main-1"])
         self.assertEqual(len(os.listdir(written["file"])), 3)
@@ -84,7 +92,7 @@ class Dumps(DriverTest):
     def test_a_failed_write_leaves_nothing_and_costs_no_budget(self):
         large = self.dense(np.zeros(50000, "f4"))
         failed, written = self.run_driver(
-            f"set dump_dir . set dump_limit 200128 {large} dump {self.script} dump",
+            f"set dump_dir . set dump_limit 196K {large} dump {self.script} dump",
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000)))
         self.assertRegex(failed["error"], "cannot write .*main-0.npy: .*large")
         self.assertEqual(("file" in failed, "error" in written, files()), (False, False, ["main-1.npy"]))

@@ -74,7 +74,8 @@ struct paramlog_field_ {
     uint8_t count_signed;
     uint8_t guard;
     uint32_t tag_offset;
-    uint32_t tag_size;
+    uint32_t
+        tag_size; /* in a view's field, which has no tag: the size of the viewed object, or 0 */
     int64_t tag_value;
 };
 

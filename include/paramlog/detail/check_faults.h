@@ -5,6 +5,7 @@
 #pragma GCC system_header
 
 #include <paramlog.h>
+#include <paramlog/detail/readable.h>
 #include <paramlog/tensor.h>
 
 #define PARAMLOG_MAX_AXES_ 64
@@ -32,17 +33,34 @@ static inline paramlog_fault_ paramlog_fault_of_(const char *cause)
     return fault;
 }
 
+/* Why two tensors cannot be compared, or NULL. */
+static inline const char *paramlog_incomparable_(const paramlog_tensor_info *a,
+                                                 const paramlog_tensor_info *b)
+{
+    if (!a || !b) {
+        return "null_pointer";
+    }
+    return PARAMLOG_READABLE_(a, sizeof *a) && PARAMLOG_READABLE_(b, sizeof *b) ? NULL
+                                                                                : "unreadable";
+}
+
 static inline paramlog_fault_ paramlog_same_dtype_(const paramlog_tensor_info *a,
                                                    const paramlog_tensor_info *b)
 {
-    return paramlog_fault_of_(!a || !b ? "null_pointer" : a->dtype != b->dtype ? "dtype" : NULL);
+    const char *const cause = paramlog_incomparable_(a, b);
+    return paramlog_fault_of_(cause ? cause : a->dtype != b->dtype ? "dtype" : NULL);
 }
 
 static inline paramlog_fault_ paramlog_same_layout_(const paramlog_tensor_info *a,
                                                     const paramlog_tensor_info *b)
 {
-    if (!a || !b || a->layout != b->layout) {
-        return paramlog_fault_of_(a && b ? "layout" : "null_pointer");
+    const char *const cause = paramlog_incomparable_(a, b);
+    if (cause || a->layout != b->layout) {
+        return paramlog_fault_of_(cause ? cause : "layout");
+    }
+    if ((a->blocking && !PARAMLOG_READABLE_(a->blocking, PARAMLOG_UP_TO_NUL_)) ||
+        (b->blocking && !PARAMLOG_READABLE_(b->blocking, PARAMLOG_UP_TO_NUL_))) {
+        return paramlog_fault_of_("unreadable");
     }
     return paramlog_fault_of_(
         __builtin_strcmp(a->blocking ? a->blocking : "", b->blocking ? b->blocking : "") != 0
@@ -53,9 +71,9 @@ static inline paramlog_fault_ paramlog_same_layout_(const paramlog_tensor_info *
 static inline paramlog_fault_ paramlog_compare_extents_(const paramlog_tensor_info *a,
                                                         const paramlog_tensor_info *b, bool exact)
 {
-    paramlog_fault_ fault = paramlog_fault_of_(NULL);
-    if (!a || !b) {
-        return paramlog_fault_of_("null_pointer");
+    paramlog_fault_ fault = paramlog_fault_of_(paramlog_incomparable_(a, b));
+    if (fault.cause) {
+        return fault;
     }
     if (a->rank != b->rank || a->rank < 0 || a->rank > PARAMLOG_MAX_RANK) {
         return paramlog_fault_of_("rank");
@@ -107,6 +125,9 @@ static inline paramlog_fault_ paramlog_permutes_(const void *order, size_t size,
     }
     if (!order && count) {
         return paramlog_fault_of_("null_pointer");
+    }
+    if (!PARAMLOG_READABLE_(order, size * (size_t)count)) {
+        return paramlog_fault_of_("unreadable");
     }
     for (int i = 0; i < count; i++) {
         const int axis = paramlog_axis_at_((const unsigned char *)order, size, i);

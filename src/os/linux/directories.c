@@ -11,6 +11,12 @@
 
 #define LINKS_FOLLOWED 40
 
+int64_t plg_os_disk_usage(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 ? (int64_t)status.st_blocks * 512 : 0;
+}
+
 int plg_os_rename(const char *from, const char *to)
 {
     return rename(from, to) != 0 ? errno : 0;

@@ -7,12 +7,16 @@
 #error "paramlog: PARAMLOG_STRUCT takes a type and 1 to 512 fields"
 #else
 
-/* 1. Choose whether its fields can wait; see waiting.h. */
+/* 1. Choose whether its fields can wait; see waiting.h. Only a type of ours is sure to be
+ * complete, and so to have a size. */
 #undef PARAMLOG_WAIT_
+#undef PARAMLOG_VIEWED_SIZE_
 #ifdef PARAMLOG_BUILTIN_
 #define PARAMLOG_WAIT_ PARAMLOG_NEVER_WAIT_
+#define PARAMLOG_VIEWED_SIZE_(T) sizeof(T)
 #else
 #define PARAMLOG_WAIT_ PARAMLOG_WAIT_IF_UNKNOWN_
+#define PARAMLOG_VIEWED_SIZE_(T) 0
 #endif
 
 /* 2. Declare the descriptor. */

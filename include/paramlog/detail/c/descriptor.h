@@ -83,7 +83,8 @@
     PARAMLOG_STATIC_ struct paramlog_field_ s##field = {                                           \
         .name = "",                                                                                \
         .ref = PARAMLOG_REF_(s##f1_, PARAMLOG_FORM_ONE_, PARAMLOG_EXTENT_(s##f1_), 0, 0, 0),       \
-        .waiting = s##f1_waiting};                                                                 \
+        .waiting = s##f1_waiting,                                                                  \
+        .tag_size = PARAMLOG_VIEWED_SIZE_(s##self)};                                               \
     PARAMLOG_DESCRIPTOR_(s) = {                                                                    \
         {.count = 1, .size = sizeof(s##result), .fields = &s##field, .view = s##view}};
 

@@ -7,6 +7,7 @@
 #pragma GCC system_header
 
 #include <paramlog/detail/cxx/traits.h>
+#include <paramlog/detail/readable.h>
 
 extern "C++" {
 
@@ -79,7 +80,11 @@ template <class V_> struct view {
     }
     static constexpr field_table<1> fields()
     {
-        return {{V_::field()}};
+        paramlog_field_ field = V_::field();
+        if constexpr (is_complete<typename V_::object>) {
+            field.tag_size = sizeof(typename V_::object);
+        }
+        return {{field}};
     }
     static constexpr paramlog_type_ type()
     {
@@ -110,19 +115,32 @@ template <class T_, class Element> struct list_view {
 template <class T_> struct bits_view {
     using object = T_;
     struct result {
+        const void *items; /* `bits`, or else the memory that cannot be read */
         bool bits[64];
         int64_t count;
     };
     static void fill(result &out, const T_ &list)
     {
         out.count = static_cast<int64_t>(list.size());
+        out.items = out.bits;
+        /* An iterator is the address of a word and the number of a bit, unless it is for debugging.
+         */
+        const auto first = list.begin();
+        if constexpr (sizeof first == 2 * sizeof(void *)) {
+            const void *words;
+            __builtin_memcpy(&words, &first, sizeof words);
+            if (out.count && !PARAMLOG_READABLE_(words, 1)) {
+                out.items = words;
+                return;
+            }
+        }
         for (size_t i = 0; i < list.size() && i < sizeof out.bits; i++) {
             out.bits[i] = list[i];
         }
     }
     static constexpr paramlog_field_ field()
     {
-        const paramlog_ref_ ref = elements_ref<bool>(PARAMLOG_FORM_LIST_, 0, false);
+        const paramlog_ref_ ref = elements_ref<bool>(PARAMLOG_FORM_LIST_, 0, true);
         return counted_by<int64_t>(make_field("", ref, 0), offsetof(result, count));
     }
 };
