@@ -25,7 +25,8 @@ struct plg_source {
 
 struct plg_draft {
     const struct paramlog_site_ *site;
-    bool overflowed; /* something did not fit, so the draft is void */
+    struct plg_slice class_name; /* empty unless the site is in a member function */
+    bool overflowed;             /* something did not fit, so the draft is void */
     struct plg_layout layout;
     uint32_t step_count;
     uint32_t type_count;

@@ -96,7 +96,7 @@ void plg_make_keys_unique(struct plg_draft *d)
         }
     }
     for (uint32_t at = d->layout.own_count; at < count; at++) {
-        if (plg_is_reserved_key(name_of(d, d->nodes + at))) {
+        if (plg_is_reserved_key(name_of(d, d->nodes + at), d->class_name.length > 0)) {
             rename_node(d, at, "arg.", name_of(d, d->nodes + at), 0);
         }
     }

@@ -5,6 +5,7 @@
 #include "plan/keys.h"
 #include "plan/nodes.h"
 #include "plan/steps.h"
+#include "record/class_name.h"
 #include "record/keys.h"
 #include "text/digits.h"
 #include "text/escape.h"
@@ -49,6 +50,9 @@ static struct plg_text add_head(struct plg_draft *d, bool json)
     /* A shim's site has no line: its `file` is the whole place. */
     end = site->line ? plg_put_u64(plg_put(end, ":"), site->line) : end;
     add_head_field(d, PLG_KEY_FUNC, plg_slice_of(site->function), json);
+    if (d->class_name.length) {
+        add_head_field(d, PLG_KEY_CLASS, d->class_name, json);
+    }
     add_head_field(d, PLG_KEY_CALLER, (struct plg_slice){caller, (size_t)(end - caller)}, json);
     if (site->logger[0]) {
         add_head_field(d, PLG_KEY_LOGGER, plg_slice_of(site->logger), json);
@@ -162,12 +166,14 @@ static struct plg_plan *intern_draft(struct plg_draft *d)
 struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct paramlog_ref_ *refs)
 {
     static struct plg_draft *draft;
+    static char class_name[PLG_CLASS_NAME_MAX];
     draft = draft ? draft : plg_keep(sizeof *draft);
     if (!draft || site->count > PARAMLOG_MAX_ARGUMENTS_) {
         return NULL;
     }
     memset(draft, 0, offsetof(struct plg_draft, types));
     draft->site = site;
+    draft->class_name = plg_class_name(site, class_name);
     fill_draft(draft, refs);
     return draft->overflowed ? NULL : intern_draft(draft);
 }

@@ -12,6 +12,7 @@ enum plg_key {
     PLG_KEY_PID,
     PLG_KEY_TID,
     PLG_KEY_FUNC,
+    PLG_KEY_CLASS,
     PLG_KEY_CALLER,
     PLG_KEY_LOGGER,
     PLG_KEY_EVENT,
@@ -31,6 +32,7 @@ enum plg_key {
 enum plg_key_use {
     PLG_ON_EVERY_LINE,
     PLG_ON_ANY_LINE,
+    PLG_ON_MEMBERS, /* of C++ classes. Elsewhere an argument may be named so. */
     /* Lines with these keys have no arguments that could clash, so an argument may be named so. */
     PLG_ON_EXITS,
     PLG_AMONG_ARGUMENTS
@@ -53,6 +55,7 @@ static inline const struct plg_own_key *plg_own_key(enum plg_key key)
         [PLG_KEY_PID] = PLG_OWN_KEY("pid", PLG_ON_EVERY_LINE),
         [PLG_KEY_TID] = PLG_OWN_KEY("tid", PLG_ON_EVERY_LINE),
         [PLG_KEY_FUNC] = PLG_OWN_KEY("func", PLG_ON_EVERY_LINE),
+        [PLG_KEY_CLASS] = PLG_OWN_KEY("class", PLG_ON_MEMBERS),
         [PLG_KEY_CALLER] = PLG_OWN_KEY("caller", PLG_ON_EVERY_LINE),
         [PLG_KEY_LOGGER] = PLG_OWN_KEY("logger", PLG_ON_ANY_LINE),
         [PLG_KEY_EVENT] = PLG_OWN_KEY("event", PLG_ON_ANY_LINE),
@@ -84,10 +87,11 @@ static inline enum plg_key plg_find_key(struct plg_slice name)
 }
 
 /* Whether an argument of this name would clash with a key of its line. */
-static inline bool plg_is_reserved_key(struct plg_slice name)
+static inline bool plg_is_reserved_key(struct plg_slice name, bool has_class)
 {
     const enum plg_key key = plg_find_key(name);
-    return key != PLG_KEY_OTHER && plg_own_key(key)->use <= PLG_ON_ANY_LINE;
+    return key != PLG_KEY_OTHER &&
+           plg_own_key(key)->use <= (has_class ? PLG_ON_MEMBERS : PLG_ON_ANY_LINE);
 }
 
 /* The length of a key's first name. That may be an expression, whose dots are its own: f(a.b),

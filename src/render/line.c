@@ -1,5 +1,6 @@
 #include "render/line.h"
 
+#include "record/keys.h"
 #include "render/walk.h"
 #include "text/digits.h"
 
@@ -93,6 +94,18 @@ static char *put_argument(struct plg_renderer *r, char *out, const struct plg_no
     return plg_put_field(&r->walk, out, node, (struct plg_slice){renamed, name.length + 4});
 }
 
+/* The fields from func to call. A constant field that is named class takes the place of the site's.
+ */
+static char *put_site(const struct plg_renderer *r, char *out, struct plg_slice head, bool json)
+{
+    if (r->constants && plg_is_among(plg_key_name(PLG_KEY_CLASS), r->constants->keys)) {
+        const struct plg_slice from_class = plg_from_first(head, json ? ",\"class\":" : " class=");
+        out = plg_put_slice(out, (struct plg_slice){head.text, head.length - from_class.length});
+        head = plg_from_first(from_class, json ? ",\"caller\":" : " caller=");
+    }
+    return plg_put_blocks(out, head);
+}
+
 static char *put_body(struct plg_renderer *r, char *out, const struct plg_layout *layout)
 {
     struct plg_walk *w = &r->walk;
@@ -101,7 +114,7 @@ static char *put_body(struct plg_renderer *r, char *out, const struct plg_layout
                                                     : json        ? r->constants->json
                                                                   : r->constants->logfmt);
     w->limit -= constants.length;
-    out = plg_put_blocks(out, plg_walk_text(w, json ? layout->json_head : layout->logfmt_head));
+    out = put_site(r, out, plg_walk_text(w, json ? layout->json_head : layout->logfmt_head), json);
 
     const struct plg_node *node = w->nodes;
     for (uint32_t i = 0; i < layout->own_count && !w->stopped; i++, node++) {

@@ -92,7 +92,8 @@ static void take_pretty_head(struct plg_slice *rest, struct plg_pair *head)
     struct plg_pair field;
     for (struct plg_slice after = *rest; plg_take_pair(&after, &field); *rest = after) {
         const enum plg_key key = plg_find_key(field.key);
-        if (key >= PLG_KEY_RESULT || head[key].value.length || !field.value.length) {
+        if (key >= PLG_KEY_RESULT || head[key].value.length || !field.value.length ||
+            (key == PLG_KEY_CLASS && head[PLG_KEY_CALLER].value.length)) {
             return;
         }
         head[key] = field;
@@ -115,6 +116,10 @@ static void add_pretty_head(struct pretty_page *page, const struct plg_pair *hea
         const struct plg_pair f = head[part.key];
         if (f.value.length) {
             add_markup(page, " ", started);
+            if (part.key == PLG_KEY_FUNC && head[PLG_KEY_CLASS].value.length) {
+                add_line_text(page, head[PLG_KEY_CLASS].value, part.colour);
+                add_markup(page, "::", 1);
+            }
             add_line_text(page, part.labelled ? pair_of(f) : f.value,
                           part.key == PLG_KEY_LEVEL ? colour_of_level(f.value) : part.colour);
             started = true;

@@ -7,16 +7,15 @@
 #include "runtime/thread.h"
 #include "sink/warn.h"
 
-/* Of a site built for another contract, nothing but its unit's number can be read. */
+/* Of a site built for a later contract, nothing but its unit's number can be read. */
 static bool speaks_our_abi(const struct paramlog_unit_ *unit)
 {
     static atomic_flag warned = ATOMIC_FLAG_INIT;
-    if (unit->abi != PARAMLOG_ABI_ &&
-        !atomic_flag_test_and_set_explicit(&warned, memory_order_relaxed)) {
+    if (!plg_is_served(unit) && !atomic_flag_test_and_set_explicit(&warned, memory_order_relaxed)) {
         plg_warn("some code was compiled with headers that this libparamlog does not support, and "
                  "logs nothing; rebuild it, or update the library");
     }
-    return unit->abi == PARAMLOG_ABI_;
+    return plg_is_served(unit);
 }
 
 int paramlog_wanted_(struct paramlog_site_ *site, int level)
@@ -38,7 +37,7 @@ int paramlog_wanted_(struct paramlog_site_ *site, int level)
 void paramlog_close_unit_(struct paramlog_unit_ *unit)
 {
     const struct plg_host_state host = plg_enter_library();
-    if (unit->abi == PARAMLOG_ABI_ && plg_lock(&plg_registry_lock)) {
+    if (plg_is_served(unit) && plg_lock(&plg_registry_lock)) {
         plg_forget_unit(unit);
         plg_unlock(&plg_registry_lock);
     }

@@ -71,7 +71,8 @@ const char *plg_parse_constants(struct plg_constants *constants, struct plg_slic
         if (!has_equals || !is_constant_key(key)) {
             return "a key is up to 64 letters, digits, _ and -, followed by =";
         }
-        if (plg_find_key(key) != PLG_KEY_OTHER || plg_is_among(key, constants->keys)) {
+        const enum plg_key own = plg_find_key(key);
+        if ((own != PLG_KEY_OTHER && own != PLG_KEY_CLASS) || plg_is_among(key, constants->keys)) {
             return "a key is repeated, or is one of the line's own";
         }
         const bool quoted = plg_starts_with(rest, plg_slice_of("\""));

@@ -1,12 +1,13 @@
 /* The contract between the inline code and the library. Like every name that ends in an underscore,
- * it is private. A change to it raises PARAMLOG_ABI_. */
+ * it is private. A release that changes it raises PARAMLOG_ABI_. The library serves every earlier
+ * number too, so structs only grow, and it reads a later member only if the site's unit has it. */
 #ifndef PARAMLOG_DETAIL_ABI_H
 #define PARAMLOG_DETAIL_ABI_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#define PARAMLOG_ABI_ 1
+#define PARAMLOG_ABI_ 2
 #define PARAMLOG_MAX_ARGUMENTS_ 64
 
 /* What sort of C type one item has. */
@@ -141,6 +142,9 @@ struct paramlog_site_ {
     const char *logger;
     const char *written;  /* the arguments before macro expansion */
     const char *expanded; /* the values after it */
+    /* From ABI 2, and NULL in C: the texts that src/record/class_name.c finds the class in. */
+    const char *signature;
+    const char *neighbour;
 };
 
 struct paramlog_scope_ {

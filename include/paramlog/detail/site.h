@@ -44,10 +44,12 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
     PARAMLOG_STATIC_SITE_(name, PARAMLOG_COMPILED_IN_(level), role, skipped, count, written,       \
                           #__VA_ARGS__)
 /* clang-format off */
-#define PARAMLOG_SITE_VALUE_(function, compiled_in, role, skipped, count, written, expanded)       \
+#define PARAMLOG_SITE_VALUE_(function, signature, neighbour, compiled_in, role, skipped, count,    \
+                             written, expanded)                                                    \
     {PARAMLOG_REACH_(&paramlog_this_unit_), 0, role, skipped, count, __LINE__, 0, 0,               \
      PARAMLOG_LINKS_, function, __FILE__, PARAMLOG_REACH_(PARAMLOG_LOGGER),                        \
-     compiled_in ? written : "", compiled_in ? expanded : ""}
+     compiled_in ? written : "", compiled_in ? expanded : "",                                     \
+     signature, neighbour}
 /* clang-format on */
 
 /* All that an idle site runs. The threshold starts as 0, which every level passes, so the first
@@ -77,7 +79,7 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 #include <paramlog/detail/c/values.h>
 #define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
     PARAMLOG_ALLOW_STATIC_ static struct paramlog_site_ name PARAMLOG_END_QUIET_ PARAMLOG_TIGHT_ = \
-        PARAMLOG_SITE_VALUE_(__func__, __VA_ARGS__)
+        PARAMLOG_SITE_VALUE_(__func__, 0, 0, __VA_ARGS__)
 #define PARAMLOG_STATIC_COUNTER_(T, name) static T name
 #define PARAMLOG_RUNNING_ 1
 #endif

@@ -195,12 +195,21 @@ static void add_own(struct json_reading *r, const struct lh_entry *const *own, e
     }
 }
 
+/* A constant field may be named class. In a line that kept its order, that comes after caller. */
+static enum plg_key key_of(const struct lh_entry *member, const struct lh_entry *const *earlier)
+{
+    const enum plg_key key = plg_find_key(plg_json_name_of(member));
+    const bool is_constant = key == PLG_KEY_CLASS && earlier[PLG_KEY_CALLER] &&
+                             earlier[PLG_KEY_TS] && !earlier[PLG_KEY_ARGS];
+    return is_constant ? PLG_KEY_OTHER : key;
+}
+
 /* In the library's order: own keys, constant fields, arguments, and the mark of a cut. */
 static bool add_members(struct json_reading *r, json_object *object)
 {
     const struct lh_entry *own[PLG_KEY_OTHER + 1] = {0};
     for (const struct lh_entry *m = first_member(object); m; m = lh_entry_next(m)) {
-        own[plg_find_key(plg_json_name_of(m))] = m;
+        own[key_of(m, own)] = m;
     }
     json_object *arguments = own[PLG_KEY_ARGS] ? lh_entry_v(own[PLG_KEY_ARGS]) : NULL;
     if (!json_object_is_type(arguments, json_type_object)) {
@@ -213,7 +222,7 @@ static bool add_members(struct json_reading *r, json_object *object)
     for (const struct lh_entry *m = first_member(object);
          m && (own[PLG_KEY_OTHER] || own[PLG_KEY_DROPPED]); m = lh_entry_next(m)) {
         const enum plg_key key = plg_find_key(plg_json_name_of(m));
-        if (key == PLG_KEY_OTHER || key == PLG_KEY_DROPPED) {
+        if (key == PLG_KEY_OTHER || key == PLG_KEY_DROPPED || (key == PLG_KEY_CLASS && !own[key])) {
             add_value(r, plg_json_name_of(m), lh_entry_v(m));
         }
     }

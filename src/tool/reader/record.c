@@ -10,6 +10,37 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_quoted(struct plg_slice value)
+{
+    return value.length >= 2 && value.text[0] == '"';
+}
+
+static struct plg_slice inside_quotes(struct plg_slice value)
+{
+    return is_quoted(value) ? (struct plg_slice){value.text + 1, value.length - 2} : value;
+}
+
+struct plg_slice plg_function_of(const struct plg_log_record *record)
+{
+    static struct plg_buffer joined;
+    const struct plg_slice function = plg_own_value(record, PLG_KEY_FUNC);
+    const struct plg_slice class_name = plg_own_value(record, PLG_KEY_CLASS);
+    if (record->places[PLG_KEY_CALL]) {
+        return plg_own_value(record, PLG_KEY_CALL);
+    }
+    if (!class_name.length) {
+        return function;
+    }
+    const char *quote = is_quoted(class_name) || is_quoted(function) ? "\"" : "";
+    joined.length = 0;
+    plg_append_text(&joined, quote);
+    plg_append(&joined, inside_quotes(class_name));
+    plg_append_text(&joined, "::");
+    plg_append(&joined, inside_quotes(function));
+    plg_append_text(&joined, quote);
+    return plg_contents(&joined);
+}
+
 uint64_t plg_dropped_before(const struct plg_log_record *record)
 {
     if (!plg_equal(plg_own_value(record, PLG_KEY_FUNC), plg_slice_of("paramlog"))) {

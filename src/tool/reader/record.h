@@ -41,11 +41,9 @@ static inline struct plg_slice plg_own_value(const struct plg_log_record *record
     return record->places[key] ? record->fields[record->places[key] - 1].value : plg_slice_of("");
 }
 
-/* The wrapped function if there is one, or else the function that logged. */
-static inline struct plg_slice plg_function_of(const struct plg_log_record *record)
-{
-    return plg_own_value(record, record->places[PLG_KEY_CALL] ? PLG_KEY_CALL : PLG_KEY_FUNC);
-}
+/* The wrapped function if there is one, or else the function that logged, after its class if it has
+ * one: nn::Conv::run. It is spelled as a value, and lasts until the next call. */
+struct plg_slice plg_function_of(const struct plg_log_record *record);
 
 static inline bool plg_is_own_field(const struct plg_log_record *record, size_t index,
                                     enum plg_key key)

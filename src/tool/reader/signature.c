@@ -119,6 +119,7 @@ static int own_topic(const struct plg_log_record *record, size_t index)
         }
     }
     return plg_is_own_field(record, index, PLG_KEY_FUNC) ||
+                   plg_is_own_field(record, index, PLG_KEY_CLASS) ||
                    plg_is_own_field(record, index, PLG_KEY_EVENT) ||
                    plg_is_own_field(record, index, PLG_KEY_CALL)
                ? PLG_TOPIC_IDENTITY
@@ -137,8 +138,10 @@ void plg_make_signature(struct plg_buffer *signature, const struct plg_log_recor
         const struct plg_field *field = &record->fields[i];
         const int topic = i < record->own_count ? own_topic(record, i)
                                                 : (int)argument_topic(record, field->key, prefix);
-        if (!topic || (ignored->count && topic != PLG_TOPIC_IDENTITY &&
-                       plg_covers_key(ignored, field->key))) {
+        /* Without the class, a run can be compared with one of release 0.1, which had none. */
+        const bool needed =
+            topic == PLG_TOPIC_IDENTITY && !plg_is_own_field(record, i, PLG_KEY_CLASS);
+        if (!topic || (ignored->count && !needed && plg_covers_key(ignored, field->key))) {
             continue;
         }
         /* At worst, each "0x1" becomes ADDRESS. */

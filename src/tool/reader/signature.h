@@ -16,7 +16,7 @@
 
 /* What a field tells of. */
 enum plg_topic {
-    PLG_TOPIC_IDENTITY = 1, /* func, event, call */
+    PLG_TOPIC_IDENTITY = 1, /* func, class, event, call */
     PLG_TOPIC_LEVEL,
     PLG_TOPIC_OWN, /* the line's other keys */
     PLG_TOPIC_ARGUMENT,

@@ -41,6 +41,12 @@ __attribute__((__always_inline__)) constexpr bool compiling()
     return __builtin_is_constant_evaluated();
 }
 
+/* Text that ends in the qualified name of F_. */
+template <void (*F_)()> constexpr auto name_of()
+{
+    return __PRETTY_FUNCTION__;
+}
+
 /* An argument in a wrapper. T_ is its type, before it decays. */
 template <int Form, class T_> struct wrapped {
     std::decay_t<T_> pointer;
@@ -176,17 +182,30 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
 
 /* A local struct is a type that no other site has, so it picks a site_of of its own, and brings the
  * initial value along. The name comes from a built-in, as g++ loses __func__ in a generic lambda
- * inside a template. */
-#define PARAMLOG_STATIC_SITE_(name, compiled_in, ...)                                              \
+ * inside a template. The struct's name ends in PARAMLOG_ABI_, so that the linker merges no site
+ * with one from older headers.
+ *
+ * A function that is declared in a block belongs to the nearest namespace, so this `neighbour`
+ * tells the library where the function's namespaces end and its class starts. It is never defined.
+ * Each has a name of its own, since clang merges those in extern "C" functions. */
+#define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
+    PARAMLOG_SITE_BESIDE_(PARAMLOG_JOIN_(paramlog_neighbour_, __COUNTER__), name, __VA_ARGS__)
+#define PARAMLOG_SITE_BESIDE_(neighbour, name, compiled_in, ...)                                   \
+    PARAMLOG_QUIET_ void neighbour();                                                              \
+    constexpr const char *name##neighbour_ = ::paramlog_cxx_::name_of<neighbour>();                \
+    PARAMLOG_END_QUIET_                                                                            \
     constexpr const char *name##function_ = __builtin_FUNCTION();                                  \
     constexpr bool name##compiled_in_ = compiled_in;                                               \
-    struct name##place_ {                                                                          \
+    struct name##place2_ {                                                                         \
         static constexpr ::paramlog_site_ paramlog_initial_(bool paramlog_compiled_in_)            \
         {                                                                                          \
-            return PARAMLOG_SITE_VALUE_(name##function_, paramlog_compiled_in_, __VA_ARGS__);      \
+            return PARAMLOG_SITE_VALUE_(name##function_,                                           \
+                                        paramlog_compiled_in_ ? __PRETTY_FUNCTION__ : nullptr,     \
+                                        paramlog_compiled_in_ ? name##neighbour_ : nullptr,        \
+                                        paramlog_compiled_in_, __VA_ARGS__);                       \
         }                                                                                          \
     };                                                                                             \
-    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##place_, name##compiled_in_>::value
+    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##place2_, name##compiled_in_>::value
 #define PARAMLOG_STATIC_COUNTER_(T, name)                                                          \
     struct name##place_;                                                                           \
     T &name = ::paramlog_cxx_::counter_of<name##place_, T>::value
