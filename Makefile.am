@@ -47,6 +47,7 @@ include include/paramlog/local.am
 include src/local.am
 include src/tensor/local.am
 include src/tool/local.am
+include src/tool/run/local.am
 include single/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am

@@ -3,6 +3,7 @@
 #include "os/tool.h"
 #include "tool/base/messages.h"
 #include "tool/instrument/command.h"
+#include "tool/run/command.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ static const struct {
     int (*run)(struct plg_arguments *arguments);
 } commands[] = {
     {"instrument", plg_instrument_main},
+    {"run", plg_run_main},
 };
 
 int main(int argc, char **argv)

@@ -56,6 +56,7 @@ static const struct command commands[] = {
     {"recover", "print the records in a flight recorder's file", "app.rec", ALWAYS(plg_recover_main)},
     {"describe", "write type descriptions from debug information", "conv.o conv_params -o conv_log.h", WITH_LIBDW(plg_describe_main)},
     {"instrument", "put logging calls into the functions of a code base", "-p build -f '*::configure'", WITH_LIBCLANG},
+    {"run", "log the calls that an unmodified program makes to a library", "-H CL/cl.h -f 'clGet*' -- clinfo", WITH_LIBCLANG},
 };
 /* clang-format on */
 static const struct command *const commands_end = commands + sizeof commands / sizeof *commands;

@@ -1,0 +1,9 @@
+dnl The library that the shims of paramlog run are linked with. It needs no libclang, so that a
+dnl cross build has it. Its stubs are assembly, and it follows the rules of glibc's loader.
+AC_CACHE_CHECK([whether shims can be built], [pl_cv_shim],
+  [AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <stdlib.h>
+#if !(defined __linux__ && defined __GLIBC__ && \
+      ((defined __x86_64__ && defined __LP64__) || defined __aarch64__ || defined __arm__))
+#error no
+#endif]])], [pl_cv_shim=yes], [pl_cv_shim=no])])
+AM_CONDITIONAL([HAVE_SHIM], [test "$pl_cv_shim" = yes])

@@ -1,0 +1,239 @@
+/* paramlog run: the command line, and the start of the program. */
+#include "tool/run/command.h"
+
+#include "os/preload.h"
+#include "os/tool.h"
+#include "recorder/format.h"
+#include "tool/base/messages.h"
+#include "tool/base/options.h"
+#include "tool/describe/pool.h"
+#include "tool/run/build.h"
+#include "tool/run/prototypes.h"
+#include "tool/run/request.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* As shells have them. */
+enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
+
+static const char help[] =
+    "Usage: paramlog run -H HEADER [OPTION]... -- COMMAND [ARGUMENT]...\n"
+    "       paramlog run -H HEADER [OPTION]... --emit FILE.c\n"
+    "Logs the calls that an unmodified program makes to a shared C library: the arguments by\n"
+    "name, the result, the duration and who called. It needs the header and a C compiler.\n"
+    "\n"
+    "  -H, --header=HEADER      a file, or a name as in #include <HEADER>\n"
+    "  -f, --functions=PATTERN  log only these functions; * is any text, and ? any byte\n"
+    "  -o, --output=LOG         write a new LOG instead of standard error\n"
+    "  -I, --include=DIR        look for headers here too\n"
+    "  -D, --define=NAME[=X]    define a macro for the headers\n"
+    "      --emit=FILE.c        write the source of the shim, to edit or cross-compile\n"
+    "\n"
+    "-H, -f, -I and -D may repeat. The PARAMLOG_ settings apply, with the defaults mode=sync and\n"
+    "pointers=check. The exit status is the command's; or 2 for trouble before it starts, 126 if\n"
+    "it cannot be run, and 127 if it is not found.\n"
+    "\n"
+    "Examples:\n"
+    "  paramlog run -H CL/cl.h -f 'clGet*' -- clinfo\n"
+    "  paramlog run -H dnnl.h -o good.log -- ./app --batch 8\n"
+    "  paramlog run -H zlib.h -f 'deflate*' --emit shim.c\n";
+
+/* In a log's path, the settings give % a meaning, which it must not get in the folder's name. */
+static char *absolute(const char *path, bool is_log)
+{
+    char *folder = *path == '/' ? NULL : plg_working_folder();
+    if (*path != '/' && !folder) {
+        plg_cli_die("cannot find the working directory: %s", strerror(errno));
+    }
+    const char *start = "";
+    for (const char *c = folder; c && *c; c++) {
+        start = plg_pool_text("%s%c%s", start, *c, is_log && *c == '%' ? "%" : "");
+    }
+    free(folder);
+    return plg_pool_text("%s%s%s", start, *start ? "/" : "", path);
+}
+
+static char *header_named(const char *name)
+{
+    struct plg_file_facts facts;
+    const bool is_file = plg_tool_look_up(name, &facts) && !facts.directory;
+    char *header = is_file ? absolute(name, false) : plg_pool_text("%s", name);
+    if (!*header || strpbrk(header, *header == '/' ? "\"\n" : ">\n")) {
+        plg_cli_misuse("an #include cannot name '%s'", header);
+    }
+    return header;
+}
+
+static struct plg_run_request parse_options(struct plg_arguments *arguments)
+{
+    enum { EMIT = PLG_LONG_ONLY };
+    static const struct plg_option options[] = {{"header", true, 'H'},
+                                                {"functions", true, 'f'},
+                                                {"output", true, 'o'},
+                                                {"include", true, 'I'},
+                                                {"define", true, 'D'},
+                                                {"emit", true, EMIT},
+                                                {0}};
+    struct plg_run_request request = {0};
+    arguments->options_come_first = true;
+    for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
+        char *value = arguments->value;
+        if (!*value) {
+            plg_cli_misuse("an option has an empty value");
+        } else if (option == 'H') {
+            plg_list_add(&request.headers, header_named(value));
+        } else if (option == 'f') {
+            plg_list_add(&request.patterns, value);
+        } else if (option == 'I') {
+            plg_list_add(&request.folders, plg_pool_text("-I%s", value));
+        } else if (option == 'D') {
+            plg_list_add(&request.macros, value);
+        } else {
+            *(option == EMIT ? &request.emit : &request.log) = value;
+        }
+    }
+    if (request.headers.count == 0) {
+        plg_cli_misuse("give the library's header with -H");
+    }
+    if (arguments->count == 0 && !request.emit) {
+        plg_cli_misuse("give a command after --, or --emit");
+    }
+    if (request.patterns.count == 0) {
+        plg_list_add(&request.patterns, plg_pool_text("*"));
+    }
+    return request;
+}
+
+static _Noreturn void die_unable_to_run(const char *name)
+{
+    const int error = errno;
+    plg_cli_warn("cannot run %s: %s", name, strerror(error));
+    plg_cli_exit(error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE);
+}
+
+static const char *find_program(const char *name)
+{
+    static const char *const advice[] = {
+        [PLG_IS_STATIC] = "is linked statically, so no shim can be loaded into it. Link it with "
+                          "the shared library, or use paramlog instrument on the library's source",
+        [PLG_IS_PRIVILEGED] = "is set-uid or set-gid, or has capabilities, so the loader puts no "
+                              "shim into it. Run a plain copy of it, or run paramlog as its owner",
+        [PLG_IS_FOREIGN] = "is for another kind of processor than paramlog. Write the shim with "
+                           "--emit, and compile it for that one"};
+    char *found = plg_find_command(name);
+    if (!found) {
+        die_unable_to_run(name);
+    }
+    const char *program = plg_pool_text("%s", found);
+    free(found);
+    const enum plg_obstacle obstacle = plg_obstacle_to_preloading(program);
+    if (obstacle != PLG_NO_OBSTACLE) {
+        plg_cli_die("%s %s", program, advice[obstacle]);
+    }
+    return program;
+}
+
+/* One line for each reason. Returns how many functions are left. */
+static size_t report_unwrapped(const struct plg_list *prototypes)
+{
+    size_t left = prototypes->count;
+    bool *reported = plg_pool_alloc(prototypes->count);
+    for (size_t i = 0; i < prototypes->count; i++) {
+        const char *obstacle = ((const struct plg_prototype *)prototypes->items[i])->obstacle;
+        const char *names = "";
+        size_t count = 0;
+        for (size_t k = i; obstacle && k < prototypes->count; k++) {
+            const struct plg_prototype *other = prototypes->items[k];
+            if (!reported[k] && other->obstacle && strcmp(other->obstacle, obstacle) == 0) {
+                reported[k] = true;
+                names = plg_pool_text("%s %s", names, other->name);
+                count++;
+            }
+        }
+        if (count) {
+            plg_cli_warn("%zu of %zu functions cannot be logged, %s:%s", count, prototypes->count,
+                         obstacle, names);
+        }
+        left -= count;
+    }
+    return left;
+}
+
+static bool is_recorder_file(const char *path)
+{
+    char magic[sizeof PLG_FILE_MAGIC - 1];
+    const int input = plg_tool_open_input(path);
+    const bool is = input >= 0 && plg_tool_read_at(input, magic, sizeof magic, 0) &&
+                    memcmp(magic, PLG_FILE_MAGIC, sizeof magic) == 0;
+    if (input >= 0) {
+        plg_tool_close_input(input);
+    }
+    return is;
+}
+
+/* Each process appends to the log, so it is emptied here. A recorder keeps its earlier files. */
+static void empty_log(const char *path)
+{
+    struct plg_file_facts facts;
+    const bool exists = plg_tool_look_up(path, &facts);
+    const bool is_text = !exists || facts.directory || (facts.regular && !is_recorder_file(path));
+    if (is_text && !strchr(path, '%') && strncmp(path, "/dev/std", strlen("/dev/std")) != 0) {
+        FILE *log = fopen(path, "w");
+        if (!log || fclose(log) != 0) {
+            plg_cli_die("cannot write %s: %s", path, strerror(errno));
+        }
+    }
+}
+
+/* An output is about to replace the file at `path`. */
+static void protect_inputs(const char *path, const struct plg_list *headers, const char *program)
+{
+    struct plg_file_facts output, input;
+    for (size_t i = 0; path && plg_tool_look_up(path, &output) && i <= headers->count; i++) {
+        const char *other = i ? headers->items[i - 1] : program;
+        if (other && plg_tool_look_up(other, &input) && plg_is_same_file(&input, &output)) {
+            plg_cli_die("the output would overwrite %s: choose another name", other);
+        }
+    }
+}
+
+int plg_run_main(struct plg_arguments *arguments)
+{
+    const struct plg_run_request request = parse_options(arguments);
+    const char *program = arguments->count ? find_program(arguments->words[0]) : NULL;
+    protect_inputs(request.log, &request.headers, program);
+    protect_inputs(request.emit, &request.headers, program);
+    const struct plg_interface interface = plg_read_interface(&request);
+    const size_t wrapped = report_unwrapped(&interface.prototypes);
+    if (wrapped == 0) {
+        plg_cli_die("no function is left to log");
+    }
+    if (request.emit) {
+        plg_emit_shim(&request, &interface);
+    }
+    if (!program) {
+        plg_pool_free();
+        return EXIT_SUCCESS;
+    }
+
+    const char *cache = plg_open_cache();
+    const struct plg_launch launch = {
+        .program = program,
+        .words = arguments->words,
+        .shim = plg_cached_shim(&request, &interface, cache),
+        .log = request.log ? absolute(request.log, true) : NULL,
+        .folder = cache,
+        .silence = plg_pool_text(
+            "paramlog run: no call was seen, to any of %zu function%s. Check that -f names one "
+            "that the program calls, that the library is a shared one (ldd), and that no script "
+            "on the way clears LD_PRELOAD or starts a static or set-uid program\n",
+            wrapped, wrapped == 1 ? "" : "s")};
+    if (request.log) {
+        empty_log(request.log);
+    }
+    plg_become_preloaded(&launch);
+    die_unable_to_run(program);
+}
