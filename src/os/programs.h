@@ -3,7 +3,8 @@
 #define PLG_OS_PROGRAMS_H
 
 /* Runs a program, which is sought as a shell would, and waits for it. The words end with NULL. It
- * works in `folder`, or for NULL in ours, reads nothing, and has standard error for all its output.
+ * works in `folder`, or for NULL in ours, and reads nothing. What it prints goes to standard error,
+ * and only if it fails.
  * Returns its exit status, 128 and the number of a signal that ended it, or -1 if it never ran. */
 int plg_run_program(char *const *words, const char *folder);
 

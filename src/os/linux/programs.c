@@ -1,5 +1,7 @@
 #include "os/programs.h"
 
+#include "os/tool.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -12,12 +14,13 @@
 
 enum { OPEN_FOLDERS = 8 };
 
-int plg_run_program(char *const *words, const char *folder)
+static int run_with_output(char *const *words, const char *folder, int output)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     if (folder) {
         posix_spawn_file_actions_addchdir_np(&actions, folder);
     }
@@ -32,6 +35,23 @@ int plg_run_program(char *const *words, const char *folder)
     posix_spawn_file_actions_destroy(&actions);
     errno = error;
     return error ? -1 : WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+int plg_run_program(char *const *words, const char *folder)
+{
+    FILE *output = plg_tool_open_temporary();
+    const int status = run_with_output(words, folder, output ? fileno(output) : STDERR_FILENO);
+    const int error = errno;
+    if (output) {
+        char text[BUFSIZ];
+        rewind(output);
+        for (size_t size; status != 0 && (size = fread(text, 1, sizeof text, output)) > 0;) {
+            fwrite(text, 1, size, stderr);
+        }
+        fclose(output);
+    }
+    errno = error;
+    return status;
 }
 
 char *plg_make_temporary_folder(const char *parent)

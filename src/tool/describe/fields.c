@@ -291,6 +291,17 @@ void plg_list_fields(struct plg_job *job, struct plg_description *type, plg_reac
     keep_to_limit(type, "fields");
 }
 
+/* A value prints as its first name. `values` has those of the `count` enumerators that are kept. */
+static bool is_alias(const Dwarf_Word *values, size_t count, Dwarf_Word value)
+{
+    for (size_t i = 0; i < count && i < PLG_MAX_ITEMS; i++) {
+        if (values[i] == value) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void plg_list_enumerators(struct plg_description *type)
 {
     Dwarf_Die die = type->entry->die;
@@ -302,11 +313,20 @@ void plg_list_enumerators(struct plg_description *type)
     if (!prefix) {
         return;
     }
+    Dwarf_Word *values = plg_pool_alloc(PLG_MAX_ITEMS * sizeof *values);
     Dwarf_Die child;
     for (bool more = plg_die_child(&die, &child); more; more = plg_die_next(&child)) {
         const char *name = plg_die_identifier(&child);
         if (!name) {
             plg_die_damaged();
+        }
+        const size_t count = type->items.count;
+        const Dwarf_Word number = plg_die_number(&child, DW_AT_const_value, count);
+        if (is_alias(values, count, number)) {
+            continue;
+        }
+        if (count < PLG_MAX_ITEMS) {
+            values[count] = number;
         }
         const char *value = strchr(prefix, ',') ? plg_pool_text("(%s%s)", prefix, name)
                                                 : plg_pool_text("%s%s", prefix, name);

@@ -18,7 +18,7 @@ paramlog describe big.o --functions configure -o described.h
 same "$(logged big.c big.h)" "${expected# }"
 
 {
-    echo "enum many { $(echo e{1..513},) };"
+    echo "enum many { alias = 0, first = 0, $(echo e{2..513},) };"
     echo "struct huge { int $(echo f{1..514},) last; enum many many; };"
     printf 'struct s%d { int x; };\n' {1..999}
 } >huge.h
