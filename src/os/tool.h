@@ -18,6 +18,10 @@ struct plg_file_facts {
 bool plg_tool_look_up(const char *path, struct plg_file_facts *facts);
 bool plg_tool_is_link(const char *path);
 
+/* Calls `take` with the name of each entry, in any order. */
+bool plg_tool_list_directory(const char *path, void (*take)(void *user, const char *name),
+                             void *user);
+
 static inline bool plg_is_same_file(const struct plg_file_facts *a, const struct plg_file_facts *b)
 {
     return a->identity[0] == b->identity[0] && a->identity[1] == b->identity[1];

@@ -1,5 +1,6 @@
 #include "os/tool.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <getopt.h>
@@ -34,6 +35,22 @@ bool plg_tool_is_link(const char *path)
 {
     struct stat status;
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool plg_tool_list_directory(const char *path, void (*take)(void *user, const char *name),
+                             void *user)
+{
+    DIR *directory = opendir(path);
+    if (!directory) {
+        return false;
+    }
+    for (const struct dirent *entry; (errno = 0, entry = readdir(directory));) {
+        take(user, entry->d_name);
+    }
+    const int error = errno;
+    closedir(directory);
+    errno = error;
+    return !error;
 }
 
 int plg_tool_open_input(const char *path)

@@ -249,6 +249,7 @@ void plg_align(struct plg_diff *diff, struct plg_sequence good, struct plg_seque
         size_t kept = 0;
         for (size_t i = 0; i < lines->count; i++) {
             if (lines->items[i] != PLG_NO_ID &&
+                diff->runs[side].lines[lines->items[i]].pairing == PLG_BY_ALIGNMENT &&
                 diff->operations[signature_in(diff, &range, side, i)->operation].in_run[!side]) {
                 lines->items[kept++] = lines->items[i];
             }

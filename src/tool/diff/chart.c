@@ -1,115 +1,168 @@
 #include "tool/diff/chart.h"
 
-#include "tool/base/buffer.h"
+#include "text/slice.h"
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
-#include "tool/diff/compare.h"
-#include "tool/diff/dumps.h"
-#include "tool/diff/paint.h"
-#include "tool/diff/runs.h"
+#include "tool/diff/label.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-/* The bar spans the errors from 1e-8, below a float's precision, to 1. */
-enum { DECADES = 8, CELLS_PER_DECADE = 4, CELLS = DECADES * CELLS_PER_DECADE, MAX_NAME_WIDTH = 40 };
+enum { DECADES = 12, CONTEXT = 3, EQUAL_ROWS_SHOWN = 6, FAILURES_SHOWN = 5 };
+/* What floats differ by anyway. A rise from below this counts from here. */
+#define LEAST_NMSE 1e-14
 
-struct plg_chart_row {
-    uint32_t function, name;
-    uint64_t compared, failed, beyond; /* dumps */
-    double absolute, relative;
-    uint64_t start; /* the bad log's line, if this tensor is the first beyond the tolerance */
-};
-
-void plg_add_to_chart(struct plg_diff *diff, struct plg_chart *chart, uint32_t bad,
-                      const struct plg_comparison *comparison)
+static void count_repeats(const struct plg_diff *diff, struct plg_chart *chart)
 {
-    const uint32_t name = plg_name_id(diff, plg_tensor_name(&comparison->signatures[PLG_BAD]));
-    const uint32_t function =
-        diff->operations[plg_signature_at(diff, PLG_BAD, bad)->operation].function;
-    bool fresh;
-    const uint32_t id = plg_id_of(&chart->ids, plg_hash_more(function, name), &fresh);
-    if (fresh) {
-        chart->rows = plg_grow(chart->rows, id, sizeof *chart->rows);
-        chart->rows[id] = (struct plg_chart_row){.name = name, .function = function};
+    struct plg_ids labels = {0};
+    size_t *last = plg_filled(chart->count, sizeof *last, 0);
+    for (size_t i = 0; i < chart->count; i++) {
+        char *label = plg_label_tensor(diff, diff->lead, chart->rows[i].lines[diff->lead]);
+        bool fresh;
+        const uint32_t id = plg_id_of(&labels, plg_hash_text(plg_slice_of(label)), &fresh);
+        if (!fresh) {
+            struct plg_chart_row *earlier = &chart->rows[last[id]];
+            earlier->repeat += !earlier->repeat;
+            chart->rows[i].repeat = earlier->repeat + 1;
+        }
+        last[id] = i;
+        free(label);
     }
-    struct plg_chart_row *row = &chart->rows[id];
-    const struct plg_error *error = &comparison->error;
-    if (!comparison->has_error) {
-        row->failed++;
-        return;
+    free(last);
+    plg_free_ids(&labels);
+}
+
+void plg_finish_chart(const struct plg_diff *diff, struct plg_chart *chart)
+{
+    struct plg_error *errors = plg_filled(chart->count, sizeof *errors, 0);
+    size_t *rows = plg_filled(chart->count, sizeof *rows, 0), compared = 0;
+    double before = LEAST_NMSE, steepest = 1;
+    chart->start = chart->steepest = PLG_NO_JUMP;
+    for (size_t i = 0; i < chart->count && diff->ordered; i++) {
+        const struct plg_error *error = &chart->rows[i].error;
+        if (!chart->rows[i].compared) {
+            continue;
+        }
+        rows[compared] = i;
+        errors[compared++] = *error;
+        if (error->too_large && chart->start == PLG_NO_JUMP) {
+            chart->start = i;
+        }
+        if (error->nmse / before > steepest) {
+            steepest = error->nmse / before;
+            chart->steepest = i;
+        }
+        before = fmax(before, error->nmse);
     }
-    row->compared++;
-    row->beyond += error->beyond > 0;
-    if (error->largest > 0) {
-        row->absolute = fmax(row->absolute, error->largest);
-        row->relative =
-            fmax(row->relative, error->scale > 0 ? error->largest / error->scale : HUGE_VAL);
+    const size_t jump = plg_find_jump(errors, compared);
+    chart->jump = jump == PLG_NO_JUMP ? jump : rows[jump];
+    free(errors);
+    free(rows);
+    count_repeats(diff, chart);
+}
+
+char *plg_label_row(const struct plg_diff *diff, const struct plg_chart_row *row)
+{
+    char *label = plg_label_tensor(diff, diff->lead, row->lines[diff->lead]);
+    if (!row->repeat) {
+        return label;
     }
-    if (error->beyond && !chart->has_start) {
-        chart->has_start = true;
-        row->start = diff->runs[PLG_BAD].lines[bad].number;
+    char *counted = plg_cli_format("%s #%" PRIu32, label, row->repeat);
+    free(label);
+    return counted;
+}
+
+const char *plg_mark_of_row(const struct plg_chart *chart, size_t row)
+{
+    return row == chart->jump                                  ? "<- largest jump"
+           : row == chart->start && chart->jump == PLG_NO_JUMP ? "<- starts here"
+                                                               : "";
+}
+
+double plg_nmse_before(const struct plg_chart *chart, size_t row)
+{
+    double largest = 0;
+    while (row-- > 0) {
+        largest = fmax(largest, chart->rows[row].error.nmse);
+    }
+    return largest;
+}
+
+const struct plg_chart_scale *plg_scale_of_chart(struct plg_tolerance tolerance)
+{
+    static const struct plg_chart_scale of_nmse = {"NMSE of each tensor",
+                                                   {"1e-12", "1e-9", "1e-6", "1e-3", "1"}},
+                                        of_excess = {
+                                            "Each tensor's worst error, over its tolerance",
+                                            {"1e-6", "1e-3", "1", "1e3", "1e6"}};
+    return plg_judges_elements(tolerance) ? &of_excess : &of_nmse;
+}
+
+double plg_bar_length(struct plg_tolerance tolerance, const struct plg_error *error)
+{
+    const double length = plg_judges_elements(tolerance) ? log10(error->excess) / DECADES + 0.5
+                                                         : log10(error->nmse) / DECADES + 1;
+    return error->largest > 0 ? fmin(1, fmax(0.02, length)) : 0;
+}
+
+static bool is_equal(const struct plg_chart_row *row)
+{
+    return row->compared && row->error.largest == 0;
+}
+
+static void show_around(const struct plg_chart *chart, bool *shown, size_t row, size_t reach)
+{
+    for (size_t i = row > reach ? row - reach : 0;
+         row != PLG_NO_JUMP && i <= row + reach && i < chart->count; i++) {
+        shown[i] = true;
     }
 }
 
-static void print_bar(const struct plg_diff *diff, const struct plg_chart_row *row)
+/* Of each stretch of rows, the one with the largest error. */
+static void show_samples(const struct plg_chart *chart, bool *shown, size_t most)
 {
-    const double decades = log10(row->relative) + (double)DECADES;
-    const double reach = row->absolute > 0 ? fmax(1, round(decades * (double)CELLS_PER_DECADE)) : 0;
-    printf("|%s", plg_paint(row->beyond ? PLG_RED : PLG_GREEN));
-    for (int cell = 0; cell < CELLS; cell++) {
-        putchar(cell >= reach ? ' ' : row->beyond ? '#' : '=');
+    const size_t stretch = chart->count <= most ? 1 : 2 * chart->count / most + 1;
+    for (size_t start = 0; start < chart->count; start += stretch) {
+        size_t worst = start;
+        for (size_t i = start; i < start + stretch && i < chart->count; i++) {
+            worst = chart->rows[i].error.nmse > chart->rows[worst].error.nmse ? i : worst;
+        }
+        shown[worst] = stretch == 1 || chart->rows[worst].error.nmse > 0;
     }
-    printf("%s|", plg_paint(PLG_PLAIN));
-    if (row->compared) {
-        printf(" %8.2g %8.2g", row->relative, row->absolute);
-    }
-    if (row->failed) {
-        printf(" %" PRIu64 " of %" PRIu64 " not compared", row->failed,
-               row->failed + row->compared);
-    }
-    if (row->start) {
-        printf("  %s<- starts here, %s:%" PRIu64 "%s", plg_paint(PLG_BOLD),
-               diff->runs[PLG_BAD].name, row->start, plg_paint(PLG_PLAIN));
-    }
-    putchar('\n');
 }
 
-static int width_of(int least, const char *name)
+bool *plg_choose_rows(const struct plg_chart *chart, size_t most)
 {
-    const int width = plg_column_width(name, MAX_NAME_WIDTH);
-    return width > least ? width : least;
+    bool *shown = plg_filled(chart->count, sizeof *shown, 0);
+    show_samples(chart, shown, most);
+    for (size_t i = 0, equal = 0, failures = 0; i < chart->count; i++) {
+        equal = is_equal(&chart->rows[i]) ? equal + 1 : 0;
+        for (size_t back = 0; equal > EQUAL_ROWS_SHOWN && back <= EQUAL_ROWS_SHOWN; back++) {
+            shown[i - back] = false;
+        }
+        shown[i] |= !chart->rows[i].compared && failures++ < FAILURES_SHOWN;
+    }
+    show_around(chart, shown, chart->jump, CONTEXT);
+    show_around(chart, shown, chart->start, chart->jump == PLG_NO_JUMP ? CONTEXT : 0);
+    show_around(chart, shown, chart->jump == PLG_NO_JUMP ? chart->steepest : PLG_NO_JUMP, 1);
+    /* A row takes no more room than a line that stands for it. */
+    for (size_t i = 0; i < chart->count; i++) {
+        shown[i] |= (i == 0 || shown[i - 1]) && (i + 1 == chart->count || shown[i + 1]);
+    }
+    return shown;
 }
 
-void plg_print_chart(const struct plg_diff *diff, const struct plg_chart *chart)
+char *plg_fold_rows(const struct plg_chart *chart, const bool *shown, size_t *row)
 {
-    int name_width = 0, function_width = 0;
-    bool any = false;
-    for (uint32_t i = 0; i < chart->ids.count; i++) {
-        name_width = width_of(name_width, diff->names[chart->rows[i].name]);
-        function_width = width_of(function_width, diff->names[chart->rows[i].function]);
-        any |= chart->rows[i].compared > 0;
+    size_t count = 0, failures = 0;
+    double largest = 0;
+    for (; *row < chart->count && !shown[*row]; ++*row) {
+        count++;
+        failures += !chart->rows[*row].compared;
+        largest = fmax(largest, chart->rows[*row].error.nmse);
     }
-    if (!any) {
-        return;
-    }
-    printf("%sLargest error in each tensor%s (# beyond the tolerance, = within it)\n",
-           plg_paint(PLG_BOLD), plg_paint(PLG_PLAIN));
-    printf("  %*s 1e-8    1e-6    1e-4    1e-2     1 relative absolute\n",
-           function_width + 1 + name_width, "");
-    for (uint32_t i = 0; i < chart->ids.count; i++) {
-        const struct plg_chart_row *row = &chart->rows[i];
-        printf("  %-*s %-*s ", function_width, diff->names[row->function], name_width,
-               diff->names[row->name]);
-        print_bar(diff, row);
-    }
-    putchar('\n');
-}
-
-void plg_free_chart(struct plg_chart *chart)
-{
-    plg_free_ids(&chart->ids);
-    free(chart->rows);
+    return failures      ? plg_cli_format("... %zu tensors, %zu not compared", count, failures)
+           : largest > 0 ? plg_cli_format("... %zu tensors, NMSE up to %.2g", count, largest)
+                         : plg_cli_format("... %zu equal tensors", count);
 }

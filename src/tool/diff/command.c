@@ -2,13 +2,18 @@
 #include "tool/diff/command.h"
 
 #include "os/tool.h"
-#include "tool/base/ids.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
+#include "tool/diff/by_name.h"
+#include "tool/diff/findings.h"
+#include "tool/diff/label.h"
+#include "tool/diff/names.h"
+#include "tool/diff/page.h"
 #include "tool/diff/pool.h"
-#include "tool/diff/print.h"
 #include "tool/diff/report.h"
 #include "tool/diff/runs.h"
+#include "tool/diff/shapes.h"
+#include "tool/diff/sides.h"
 #include "tool/diff/threads.h"
 
 #include <math.h>
@@ -17,32 +22,52 @@
 
 static const char help[] =
     "Usage: paramlog diff [OPTION]... GOOD BAD\n"
-    "Shows the first call where two runs part, the error in each dumped tensor, and a summary.\n"
+    "Shows where two runs part, the error in each dumped tensor, and where that error jumps.\n"
     "Times, ids, durations, addresses, source lines and the interleaving of threads do not count.\n"
+    "Each side is a log, a .npy, .npz or .safetensors file, or a folder of .npy files.\n"
     "One of the logs may be -, for standard input.\n\n"
     "  -a, --atol=X          numbers may differ by X\n"
     "  -r, --rtol=X          and by X times the good one\n"
+    "      --nmse=X          tensors may have a normalised mean squared error of X\n"
     "  -i, --ignore=KEY,...  leave out these keys and their members; * is a wildcard\n"
+    "      --names=FILE      pair tensors by its lines, such as: layers.*.mlp  ffn_out-*\n"
+    "      --good-layout=L   the layout of GOOD's tensors that state none, such as nchw\n"
+    "      --bad-layout=L    the same for BAD\n"
+    "      --good-dumps=DIR  where GOOD's dumps are, if not near it or where it says\n"
+    "      --bad-dumps=DIR   the same for BAD\n"
     "  -m, --max-count=N     show the first N differences, or 'all' (1)\n"
     "  -q, --quiet           give only the exit status\n"
-    "      --good-dumps=DIR  where GOOD's dumps are, if not near it or where it says\n"
-    "      --bad-dumps=DIR   the same for BAD\n\n"
-    "Exit status: 0 if the runs are the same, 1 if they differ, 2 for trouble.\n\n"
+    "      --report=FILE     write an HTML page too, with pictures of where the errors lie\n\n"
+    "Exit status: 0 if the runs are the same, 1 if they differ, 2 for trouble or if it cannot "
+    "tell.\n\n"
     "Examples:\n"
     "  paramlog diff good.log bad.log\n"
     "  paramlog diff --rtol 1e-4 --atol 1e-6 cpu/app.log gpu/app.log\n"
+    "  paramlog diff --good-layout nchw --report diff.html torch.npz int8/app.log\n"
     "  ./app 2>&1 | paramlog diff --ignore 'seed,*.strides' good.log -\n";
 
-enum { GOOD_DUMPS = PLG_LONG_ONLY, BAD_DUMPS };
+enum { GOOD_DUMPS = PLG_LONG_ONLY, BAD_DUMPS, GOOD_LAYOUT, BAD_LAYOUT, NMSE, NAMES, REPORT };
 
 static const struct plg_option options[] = {{"atol", true, 'a'},
                                             {"rtol", true, 'r'},
+                                            {"nmse", true, NMSE},
                                             {"ignore", true, 'i'},
+                                            {"names", true, NAMES},
                                             {"max-count", true, 'm'},
                                             {"quiet", false, 'q'},
+                                            {"report", true, REPORT},
                                             {"good-dumps", true, GOOD_DUMPS},
                                             {"bad-dumps", true, BAD_DUMPS},
+                                            {"good-layout", true, GOOD_LAYOUT},
+                                            {"bad-layout", true, BAD_LAYOUT},
                                             {0}};
+
+struct request {
+    struct plg_report_options report;
+    bool quiet;
+    const char *page;
+    struct plg_name_rules rules;
+};
 
 static double parse_tolerance(const char *text)
 {
@@ -63,53 +88,109 @@ static const char *parse_directory(const char *path)
     return path;
 }
 
+static const char *parse_layout(char *text)
+{
+    if (!plg_is_layout(text)) {
+        plg_cli_misuse("a layout has a letter for each dimension, such as nchw or nhwc, not '%s'",
+                       text);
+    }
+    for (char *letter = text; *letter; letter++) {
+        *letter = plg_lower(*letter);
+    }
+    return text;
+}
+
+static void take_option(struct plg_diff *diff, struct request *request, int option, char *value)
+{
+    switch (option) {
+    case 'a':
+        diff->tolerance.absolute = parse_tolerance(value);
+        break;
+    case 'r':
+        diff->tolerance.relative = parse_tolerance(value);
+        break;
+    case NMSE:
+        diff->tolerance.nmse = parse_tolerance(value);
+        diff->tolerance.by_nmse = true;
+        break;
+    case 'i':
+        plg_parse_key_patterns(&diff->ignored, "ignore", value);
+        break;
+    case NAMES:
+        plg_read_name_rules(&request->rules, value);
+        break;
+    case 'm':
+        request->report = (struct plg_report_options){plg_parse_max_count(value), true};
+        break;
+    case 'q':
+        request->quiet = true;
+        break;
+    case REPORT:
+        request->page = value;
+        break;
+    case GOOD_LAYOUT:
+    case BAD_LAYOUT:
+        diff->runs[option == GOOD_LAYOUT ? PLG_GOOD : PLG_BAD].layout = parse_layout(value);
+        break;
+    default:
+        diff->runs[option == GOOD_DUMPS ? PLG_GOOD : PLG_BAD].dumps = parse_directory(value);
+    }
+}
+
+static bool is_one_file(const char *a, const char *b)
+{
+    struct plg_file_facts facts[2];
+    return a && b && plg_tool_look_up(a, &facts[0]) && plg_tool_look_up(b, &facts[1]) &&
+           facts[0].regular && plg_is_same_file(&facts[0], &facts[1]);
+}
+
+static int compare_sides(struct plg_diff *diff, struct request *request)
+{
+    plg_pair_by_name(diff, &request->rules);
+    plg_warn_of_unused_rules(&request->rules);
+    if (!plg_has_arrays(diff)) {
+        plg_make_teams(diff);
+        plg_pair_lines(diff);
+    }
+    struct plg_findings found;
+    plg_make_findings(diff, &found);
+    int status = plg_status_of(&found);
+    if (!request->quiet) {
+        plg_print_report(diff, &found, request->report);
+    } else if (status == PLG_TROUBLE) {
+        plg_cli_warn("cannot tell: not every tensor was compared");
+    }
+    if (request->page && !plg_write_page(diff, &found, request->page)) {
+        status = PLG_TROUBLE;
+    }
+    plg_free_findings(&found);
+    return status;
+}
+
 int plg_diff_main(struct plg_arguments *arguments)
 {
     struct plg_diff diff = {0};
-    size_t shown = 1;
-    bool quiet = false;
+    struct request request = {.report = {.shown = 1}};
     for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
-        switch (option) {
-        case 'a':
-            diff.tolerance.absolute = parse_tolerance(arguments->value);
-            break;
-        case 'r':
-            diff.tolerance.relative = parse_tolerance(arguments->value);
-            break;
-        case 'i':
-            plg_parse_key_patterns(&diff.ignored, "ignore", arguments->value);
-            break;
-        case 'm':
-            shown = plg_parse_max_count(arguments->value);
-            break;
-        case 'q':
-            quiet = true;
-            break;
-        default:
-            diff.runs[option == GOOD_DUMPS ? PLG_GOOD : PLG_BAD].dumps =
-                parse_directory(arguments->value);
-        }
+        take_option(&diff, &request, option, arguments->value);
     }
     if (arguments->count != PLG_SIDES) {
-        plg_cli_misuse("it takes two logs, the good run's and then the bad run's");
+        plg_cli_misuse(
+            "it takes two logs or sets of arrays, the good run's and then the bad run's");
     }
     if (!strcmp(arguments->words[0], "-") && !strcmp(arguments->words[1], "-")) {
         plg_cli_misuse("only one log can be standard input");
     }
-    bool loaded = true;
-    for (int side = 0; side < PLG_SIDES && loaded; side++) {
+    for (int side = 0; side < PLG_SIDES; side++) {
         struct plg_diff_run *run = &diff.runs[side];
         run->path = arguments->words[side];
+        if (is_one_file(request.page, run->path) || is_one_file(request.page, request.rules.path)) {
+            plg_cli_misuse("the report would overwrite %s", request.page);
+        }
         run->name = plg_printable(strcmp(run->path, "-") ? run->path : "(standard input)");
-        loaded = plg_load_run(&diff, side);
     }
-    int status = PLG_TROUBLE;
-    if (loaded) {
-        plg_free_ids(&diff.signature_ids);
-        plg_make_teams(&diff);
-        plg_pair_lines(&diff);
-        status = plg_report_runs(&diff, shown, quiet);
-    }
+    const int status = plg_load_sides(&diff) ? compare_sides(&diff, &request) : PLG_TROUBLE;
+    plg_free_name_rules(&request.rules);
     plg_free_diff(&diff);
     return status;
 }

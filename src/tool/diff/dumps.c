@@ -1,35 +1,21 @@
 #include "tool/diff/dumps.h"
 
 #include "os/tool.h"
-#include "tensor/xxh3.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
-#include "tool/diff/runs.h"
-#include "tool/diff/tolerance.h"
-#include "tool/reader/npy.h"
-#include "tool/reader/value.h"
 
-#include <errno.h>
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct source {
-    char *path;
-    FILE *file;
-    struct plg_file_facts facts;
-    struct plg_npy npy;
-    struct plg_xxh3 hasher;
-    uint64_t hash;
-};
+/* Elements in the wrong order have an NMSE of about 1 or more. */
+#define NMSE_OF_DISORDER 0.25
 
 /* Looks under `directory` for ever shorter ends of the path. */
 static char *find_under(struct plg_slice directory, const char *path)
 {
-    for (const char *end = path; end; end = strchr(end + 1, '/')) {
+    for (const char *end = path; end && *end; end = strchr(end + 1, '/')) {
         char *candidate =
             plg_cli_format("%.*s/%s", (int)directory.length, directory.text, end + (*end == '/'));
         struct plg_file_facts facts;
@@ -44,17 +30,13 @@ static char *find_under(struct plg_slice directory, const char *path)
 /* A file near the log comes before the logged path, which a later run may have used again. */
 static char *find_dump(const struct plg_diff_run *run, const char *value)
 {
-    char *room = plg_cli_format("%s", value);
-    const struct plg_slice text = plg_text_of(plg_slice_of(value), room);
-    char *logged =
-        plg_cli_format("%.*s", text.length ? (int)text.length : 1, text.length ? text.text : ".");
+    char *logged = plg_unquoted(value);
     const char *slash = strrchr(run->path, '/'), *name = strrchr(logged, '/');
     char *found =
         run->dumps ? plg_cli_format("%s/%s", run->dumps, name ? name + 1 : logged)
                    : find_under(slash ? (struct plg_slice){run->path, (size_t)(slash - run->path)}
                                       : plg_slice_of("."),
                                 logged);
-    free(room);
     if (!found) {
         return logged;
     }
@@ -62,158 +44,175 @@ static char *find_dump(const struct plg_diff_run *run, const char *value)
     return found;
 }
 
-static const char *open_source(struct source *source)
+static char *open_side(struct plg_dumps *dumps, int side, const struct plg_diff_run *run,
+                       uint32_t line, const struct plg_logged_tensor *tensor)
 {
-    if (!plg_tool_look_up(source->path, &source->facts)) {
-        return strerror(errno);
+    struct plg_array dump = {0};
+    const struct plg_array *array = &dump;
+    if (run->container) {
+        array = &run->arrays.items[line];
+        dumps->places[side] = plg_place_of_array(run, line);
+    } else if (tensor->file) {
+        dumps->places[side] = dump.path = find_dump(run, tensor->file);
+    } else {
+        return plg_cli_format("%s:%" PRIu64 " names no dump%s%s", run->name,
+                              run->lines[line].number, tensor->error ? ": " : "",
+                              tensor->error ? tensor->error : "");
     }
-    if (!source->facts.regular) {
-        return "it is no .npy file";
-    }
-    source->file = fopen(source->path, "rb");
-    plg_start_xxh3(&source->hasher, NULL);
-    return source->file ? plg_npy_start(&source->npy, source->file) : strerror(errno);
+    const char *problem = plg_open_array(&dumps->readers[side], array);
+    return problem ? plg_cli_format("%s: %s", dumps->places[side], problem) : NULL;
 }
 
-static const char *read_piece(struct source *source)
+static void find_layouts(const char *layouts[PLG_SIDES], const struct plg_diff *diff,
+                         const struct plg_logged_tensor tensors[PLG_SIDES])
 {
-    struct plg_npy *npy = &source->npy;
-    const char *problem = plg_npy_read(npy);
-    if (!problem && npy->left) {
-        plg_add_xxh3(&source->hasher, npy->bytes, npy->piece * npy->item_size);
-    } else if (!problem) {
-        source->hash = plg_finish_xxh3(&source->hasher, npy->bytes, npy->piece * npy->item_size);
+    for (int side = 0; side < PLG_SIDES; side++) {
+        const char *logged = tensors[side].layout;
+        layouts[side] = logged && plg_is_layout(logged) ? logged : diff->runs[side].layout;
     }
+}
+
+static char *match_dumps(struct plg_dumps *dumps, const char *const layouts[PLG_SIDES])
+{
+    const struct plg_array_format *const formats[] = {&dumps->readers[PLG_GOOD].format,
+                                                      &dumps->readers[PLG_BAD].format};
+    dumps->fit = plg_match_shapes(&dumps->match, formats, layouts);
+    if (dumps->fit == PLG_FITS) {
+        return NULL;
+    }
+    char *good = plg_shape_text(formats[PLG_GOOD]), *bad = plg_shape_text(formats[PLG_BAD]);
+    const char *hint = dumps->fit != PLG_NEEDS_LAYOUT ? ""
+                       : !layouts[PLG_GOOD] == !layouts[PLG_BAD]
+                           ? "; to transpose them, give --good-layout and --bad-layout"
+                       : layouts[PLG_BAD] ? "; to transpose them, give --good-layout"
+                                          : "; to transpose them, give --bad-layout";
+    char *problem =
+        plg_cli_format("%s and %s have different shapes, %s and %s%s", dumps->places[PLG_GOOD],
+                       dumps->places[PLG_BAD], good, bad, hint);
+    free(good);
+    free(bad);
     return problem;
 }
 
-static double error_at(const struct plg_npy *good, const struct plg_npy *bad, size_t i)
+char *plg_open_dumps(struct plg_dumps *dumps, const struct plg_diff *diff,
+                     const uint32_t lines[PLG_SIDES],
+                     const struct plg_logged_tensor tensors[PLG_SIDES])
 {
-    const double a = good->values[i], b = bad->values[i];
-    /* Integers may have more digits than a double. */
-    if (good->type_letter != 'f' && good->type_letter == bad->type_letter) {
-        const uint64_t x = good->codes[i], y = bad->codes[i];
-        return (double)((good->type_letter == 'i' ? (int64_t)x > (int64_t)y : x > y) ? x - y
-                                                                                     : y - x);
-    }
-    return a == b || (isnan(a) && isnan(b)) ? 0
-           : isfinite(a) && isfinite(b)     ? fabs(a - b)
-                                            : HUGE_VAL;
-}
-
-struct element {
-    uint64_t index, codes[PLG_SIDES];
-    double error, values[PLG_SIDES];
-};
-
-static void compare_piece(struct plg_tolerance tolerance, const struct plg_npy *good,
-                          const struct plg_npy *bad, struct plg_error *error, struct element *worst)
-{
-    for (size_t i = 0; i < good->piece; i++) {
-        const double size = error_at(good, bad, i), magnitude = fabs(good->values[i]);
-        error->scale = magnitude > error->scale && isfinite(magnitude) ? magnitude : error->scale;
-        error->largest = size > error->largest ? size : error->largest;
-        if (plg_within(tolerance, size, magnitude)) {
-            continue;
-        }
-        error->beyond++;
-        if (size > worst->error) {
-            *worst = (struct element){error->count + i,
-                                      {good->codes[i], bad->codes[i]},
-                                      size,
-                                      {good->values[i], bad->values[i]}};
-        }
-    }
-    error->count += good->piece;
-}
-
-static void describe_worst(const struct source *sources, const struct element *worst,
-                           struct plg_error *error)
-{
-    const struct plg_npy *good = &sources[PLG_GOOD].npy;
-    char *out = plg_put(error->index, "[");
-    uint64_t step = good->count;
-    for (int d = 0; d < good->rank; d++) {
-        step /= good->shape[d];
-        out += sprintf(out, "%s%" PRIu64, d ? "," : "", worst->index / step % good->shape[d]);
-    }
-    *plg_put(out, "]") = '\0';
+    *dumps = (struct plg_dumps){.readers = {{.input = -1}, {.input = -1}}};
     for (int side = 0; side < PLG_SIDES; side++) {
-        const struct plg_npy *npy = &sources[side].npy;
-        char *text = error->values[side];
-        const size_t room = sizeof error->values[side];
-        if (npy->type_letter == 'f') {
-            snprintf(text, room, "%.*g", npy->item_size == 8 ? DBL_DECIMAL_DIG : FLT_DECIMAL_DIG,
-                     worst->values[side]);
-        } else if (npy->type_letter == 'i') {
-            snprintf(text, room, "%" PRId64, (int64_t)worst->codes[side]);
-        } else {
-            snprintf(text, room, "%" PRIu64, worst->codes[side]);
-        }
-    }
-}
-
-/* Takes a step on each side, and returns the first problem. */
-static char *on_both(struct source *sources, const char *(*step)(struct source *))
-{
-    for (int side = 0; side < PLG_SIDES; side++) {
-        const char *problem = step(&sources[side]);
+        char *problem = open_side(dumps, side, &diff->runs[side], lines[side], &tensors[side]);
         if (problem) {
-            return plg_cli_format("%s: %s", sources[side].path, problem);
+            return problem;
         }
+    }
+    if (!plg_has_arrays(diff) &&
+        plg_is_same_file(&dumps->readers[PLG_GOOD].facts, &dumps->readers[PLG_BAD].facts)) {
+        return plg_cli_format("both runs name the same file, %s; give each run its own dump_dir",
+                              dumps->places[PLG_GOOD]);
+    }
+    const char *layouts[PLG_SIDES];
+    find_layouts(layouts, diff, tensors);
+    return match_dumps(dumps, layouts);
+}
+
+char *plg_read_dumps(struct plg_dumps *dumps, plg_piece_taker *take, void *user)
+{
+    int side = 0;
+    const char *problem = plg_read_pieces(dumps->readers, &dumps->match, take, user, &side);
+    return problem ? plg_cli_format("%s: %s", dumps->places[side], problem) : NULL;
+}
+
+void plg_close_dumps(struct plg_dumps *dumps)
+{
+    for (int side = 0; side < PLG_SIDES; side++) {
+        plg_close_array(&dumps->readers[side]);
+        free(dumps->places[side]);
+    }
+}
+
+/* The index is in the bad array's shape. */
+static char *describe_worst(const struct plg_dumps *dumps, const struct plg_measurement *m)
+{
+    uint64_t index[PLG_ARRAY_MAX_RANK] = {0};
+    for (int a = 0; a < dumps->match.rank; a++) {
+        const struct plg_shared_axis *axis = &dumps->match.axes[a];
+        index[axis->dimension] = plg_index_along(axis, m->worst_position);
+    }
+    char text[21 * PLG_ARRAY_MAX_RANK + 1] = "", *out = text;
+    for (int d = 0; d < dumps->readers[PLG_BAD].format.rank; d++) {
+        out += sprintf(out, "%s%" PRIu64, d ? "," : "", index[d]);
+    }
+    return plg_cli_format("[%s]: %s -> %s", text, m->worst_values[PLG_GOOD],
+                          m->worst_values[PLG_BAD]);
+}
+
+static char *check_hash(struct plg_dumps *dumps, int side, const struct plg_diff_run *run,
+                        const struct plg_logged_tensor *tensor)
+{
+    struct plg_array_reader *reader = &dumps->readers[side];
+    const char *problem = reader->hashes ? plg_hash_array(reader) : NULL;
+    if (problem) {
+        return plg_cli_format("%s: %s", dumps->places[side], problem);
+    }
+    if (reader->hashes && tensor->file_is_hashed &&
+        (strlen(tensor->hash) < strlen("xxh3:") ||
+         strtoull(tensor->hash + strlen("xxh3:"), NULL, 16) != reader->hash)) {
+        return plg_cli_format("%s does not have the hash in %s, so it is of another run",
+                              dumps->places[side], run->name);
     }
     return NULL;
 }
 
-static char *compare_sources(struct plg_tolerance tolerance, struct source *sources,
-                             struct plg_error *error)
+static char *measure_dumps(struct plg_dump_result *result, struct plg_dumps *dumps,
+                           const struct plg_diff *diff,
+                           const struct plg_logged_tensor tensors[PLG_SIDES])
 {
-    char *problem = on_both(sources, open_source);
+    struct plg_array_reader *good = &dumps->readers[PLG_GOOD], *bad = &dumps->readers[PLG_BAD];
+    struct plg_measurement measurement = {.tolerance = diff->tolerance};
+    good->hashes = tensors[PLG_GOOD].hash != NULL;
+    bad->hashes = tensors[PLG_BAD].hash != NULL;
+    char *problem = plg_read_dumps(dumps, plg_measure_piece, &measurement);
+    for (int side = 0; side < PLG_SIDES && !problem; side++) {
+        problem = check_hash(dumps, side, &diff->runs[side], &tensors[side]);
+    }
     if (problem) {
         return problem;
     }
-    const struct source *good = &sources[PLG_GOOD], *bad = &sources[PLG_BAD];
-    if (plg_is_same_file(&good->facts, &bad->facts)) {
-        return plg_cli_format("both runs name the same file, %s; give each run its own dump_dir",
-                              good->path);
+    result->error = plg_error_of(&measurement);
+    if (dumps->match.fits_either && plg_has_arrays(diff) && result->error.nmse > NMSE_OF_DISORDER) {
+        const char *layouts[PLG_SIDES];
+        find_layouts(layouts, diff, tensors);
+        const int side = layouts[PLG_GOOD] ? PLG_BAD : PLG_GOOD;
+        return plg_cli_format("%s may have its channels first or last; give --%s-layout",
+                              dumps->places[side], plg_side_name(side));
     }
-    if (good->npy.rank != bad->npy.rank ||
-        memcmp(good->npy.shape, bad->npy.shape, sizeof good->npy.shape) != 0) {
-        return plg_cli_format("%s and %s have different shapes", good->path, bad->path);
-    }
-    struct element worst = {0};
-    do {
-        if ((problem = on_both(sources, read_piece))) {
-            return problem;
-        }
-        compare_piece(tolerance, &good->npy, &bad->npy, error, &worst);
-    } while (good->npy.left);
-    error->same_bytes = good->hash == bad->hash && good->npy.type_letter == bad->npy.type_letter;
-    if (error->beyond) {
-        describe_worst(sources, &worst, error);
-    }
+    result->worst = measurement.beyond ? describe_worst(dumps, &measurement) : NULL;
+    result->transposed = dumps->match.transposed;
+    result->same_bytes = good->hashes && bad->hashes && good->hash == bad->hash &&
+                         good->format.dtype == bad->format.dtype;
     return NULL;
 }
 
-char *plg_compare_dumps(const struct plg_diff *diff, const struct plg_logged_dump dumps[PLG_SIDES],
-                        struct plg_error *error)
+void plg_compare_dumps(struct plg_dump_result *result, const struct plg_diff *diff,
+                       const uint32_t lines[PLG_SIDES],
+                       const struct plg_logged_tensor tensors[PLG_SIDES])
 {
-    struct source *sources = plg_filled(PLG_SIDES, sizeof *sources, 0);
-    for (int side = 0; side < PLG_SIDES; side++) {
-        sources[side].path = find_dump(&diff->runs[side], dumps[side].path);
+    struct plg_dumps dumps;
+    result->problem = plg_open_dumps(&dumps, diff, lines, tensors);
+    if (!result->problem) {
+        result->problem = measure_dumps(result, &dumps, diff, tensors);
     }
-    char *problem = compare_sources(diff->tolerance, sources, error);
-    for (int side = 0; side < PLG_SIDES; side++) {
-        const char *hash = dumps[side].hash;
-        if (!problem && hash && strtoull(hash + strlen("xxh3:"), NULL, 16) != sources[side].hash) {
-            problem = plg_cli_format("%s does not have the hash in %s, so it is of another run",
-                                     sources[side].path, diff->runs[side].name);
-        }
-        if (sources[side].file) {
-            fclose(sources[side].file);
-        }
-        free(sources[side].path);
+    for (int side = 0; side < PLG_SIDES && dumps.fit == PLG_DOES_NOT_FIT; side++) {
+        result->shapes[side] = plg_shape_text(&dumps.readers[side].format);
     }
-    free(sources);
-    return problem;
+    plg_close_dumps(&dumps);
+}
+
+void plg_clear_dump_result(struct plg_dump_result *result)
+{
+    free(result->problem);
+    free(result->worst);
+    free(result->shapes[PLG_GOOD]);
+    free(result->shapes[PLG_BAD]);
+    *result = (struct plg_dump_result){0};
 }

@@ -1,208 +1,143 @@
 #include "tool/diff/report.h"
 
-#include "text/slice.h"
-#include "tool/base/ids.h"
+#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
-#include "tool/base/messages.h"
 #include "tool/diff/chart.h"
-#include "tool/diff/compare.h"
 #include "tool/diff/paint.h"
 #include "tool/diff/print.h"
-#include "tool/diff/runs.h"
+#include "tool/diff/summary.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHANGED, MISSING, ADDED, OUTCOMES };
-enum { MAX_KEYS = 4, MAX_FUNCTIONS = 20 };
+enum { MAX_FUNCTIONS = 20, MAX_ROWS = 48, MAX_LABEL_WIDTH = 56, CELLS_PER_TICK = 9 };
+enum { CELLS = CELLS_PER_TICK * (PLG_TICKS - 1) };
 
-struct function_tally {
-    size_t counts[OUTCOMES];
-    uint32_t keys[MAX_KEYS + 1]; /* names; the last only shows that there are more */
-    size_t key_count;
-    bool printed;
-};
-
-struct findings {
-    struct plg_difference *differences;
-    size_t count;
-    struct function_tally *functions; /* by name */
-    size_t counts[OUTCOMES], same, tolerated, unverified, problems;
-    struct plg_chart chart;
-};
-
-static struct function_tally *tally_of(const struct plg_diff *diff, const struct findings *found,
-                                       const struct plg_difference *difference)
+static bool is_at_jump(const struct plg_chart *chart, const struct plg_difference *difference)
 {
-    const int side = difference->lines[PLG_BAD] != PLG_NO_ID ? PLG_BAD : PLG_GOOD;
-    const uint32_t operation = plg_signature_at(diff, side, difference->lines[side])->operation;
-    return &found->functions[diff->operations[operation].function];
+    return chart->jump != PLG_NO_JUMP &&
+           !memcmp(difference->lines, chart->rows[chart->jump].lines, sizeof difference->lines);
 }
 
-static struct function_tally *add(const struct plg_diff *diff, struct findings *found, int outcome,
-                                  struct plg_difference difference)
+/* Where the error jumps later, the first tensor that differs at all is only the first with noise.
+ * So the jump comes first, and other tensors' values are shown only if the user asks for more. */
+static void print_differences(const struct plg_diff *diff, const struct plg_findings *found,
+                              struct plg_report_options options)
 {
-    struct function_tally *tally = tally_of(diff, found, &difference);
-    *PLG_APPEND(found->differences, found->count) = difference;
-    found->counts[outcome]++;
-    tally->counts[outcome]++;
-    return tally;
-}
-
-static void note_key(struct plg_diff *diff, struct function_tally *tally, const char *key)
-{
-    for (size_t i = 0; i < tally->key_count; i++) {
-        if (!strcmp(diff->names[tally->keys[i]], key)) {
-            return;
+    const struct plg_chart *chart = &found->chart;
+    const bool jump_first = chart->jump != PLG_NO_JUMP && found->count && options.shown &&
+                            !is_at_jump(chart, found->differences);
+    if (jump_first) {
+        const uint32_t *lines = chart->rows[chart->jump].lines;
+        plg_print_difference(
+            diff, &(struct plg_difference){.lines = {lines[PLG_GOOD], lines[PLG_BAD]}}, 0);
+    }
+    for (size_t i = 0, printed = 0; i < found->count && printed < options.shown; i++) {
+        const struct plg_difference *difference = &found->differences[i];
+        if (!jump_first || options.count_is_given ||
+            !(difference->only_values || is_at_jump(chart, difference))) {
+            plg_print_difference(diff, difference, i + 1);
+            printed++;
         }
     }
-    if (tally->key_count <= MAX_KEYS) {
-        tally->keys[tally->key_count++] = plg_name_id(diff, plg_slice_of(key));
-    }
 }
 
-/* Places are even for the bad run's lines, and odd for what is missing between them. */
-static uint64_t place_of(uint32_t bad)
+static void print_row(const struct plg_diff *diff, const struct plg_chart *chart, size_t index)
 {
-    return bad == PLG_NO_ID ? 0 : 2 * ((uint64_t)bad + 1);
+    const struct plg_chart_row *row = &chart->rows[index];
+    const struct plg_error *error = &row->error;
+    const double reach = round(plg_bar_length(diff->tolerance, error) * CELLS);
+    printf("|%s", plg_paint(error->too_large ? PLG_RED : PLG_GREEN));
+    for (int cell = 0; cell < CELLS; cell++) {
+        putchar(cell >= reach ? ' ' : error->too_large ? '#' : '=');
+    }
+    printf("%s|", plg_paint(PLG_PLAIN));
+    if (row->compared) {
+        printf(" %8.2g %9.6f %8.2g", error->nmse, error->cosine, error->largest);
+    } else {
+        fputs(" not compared", stdout);
+    }
+    const char *mark = plg_mark_of_row(chart, index);
+    if (*mark) {
+        printf("  %s%s%s", plg_paint(PLG_BOLD), mark, plg_paint(PLG_PLAIN));
+    }
+    putchar('\n');
 }
 
-static void judge_pair(struct plg_diff *diff, struct findings *found, uint32_t good, uint32_t bad,
-                       struct plg_comparison *c)
+static void print_chart(const struct plg_diff *diff, const struct plg_chart *chart, size_t most)
 {
-    if (plg_signature_at(diff, PLG_GOOD, good) == plg_signature_at(diff, PLG_BAD, bad) &&
-        !diff->runs[PLG_BAD].lines[bad].has_dump) {
-        found->same++;
-        return;
+    bool *shown = plg_choose_rows(chart, most);
+    int width = 0;
+    for (size_t i = 0; i < chart->count; i++) {
+        char *label = shown[i] ? plg_label_row(diff, &chart->rows[i]) : NULL;
+        const int length = label ? plg_column_width(label, MAX_LABEL_WIDTH) : 0;
+        width = length > width ? length : width;
+        free(label);
     }
-    plg_compare(diff, good, bad, c);
-    if (c->has_error || c->problem) {
-        plg_add_to_chart(diff, &found->chart, bad, c);
+    const struct plg_chart_scale *scale = plg_scale_of_chart(diff->tolerance);
+    printf("%s%s%s (# beyond the tolerance, = within it)\n  %*s ", plg_paint(PLG_BOLD),
+           scale->title, plg_paint(PLG_PLAIN), width, "");
+    for (int tick = 0; tick < PLG_TICKS - 2; tick++) {
+        printf("%-*s", CELLS_PER_TICK, scale->ticks[tick]);
     }
-    if (c->problem && !found->problems++) {
-        char *problem = plg_printable(c->problem);
-        plg_cli_warn("cannot compare dumps: %s", problem);
-        free(problem);
-    }
-    if (!c->differs) {
-        found->same++;
-        found->tolerated += c->tolerated;
-        found->unverified += c->unverified;
-        return;
-    }
-    struct function_tally *tally =
-        add(diff, found, CHANGED, (struct plg_difference){place_of(bad), {good, bad}, PLG_NO_ID});
-    if (c->has_error && c->error.beyond) {
-        note_key(diff, tally, "(elements)");
-    }
-    for (size_t i = 0; i < c->change_count; i++) {
-        note_key(diff, tally, c->changes[i].key);
-    }
-}
-
-/* A line with no partner would follow the partner of the last line before it: in its own thread,
- * or else in any. */
-static void find_unpaired(const struct plg_diff *diff, struct findings *found, int side)
-{
-    const struct plg_diff_run *run = &diff->runs[side];
-    uint32_t *last = plg_filled(run->thread_count, sizeof *last, 0xff), last_of_all = PLG_NO_ID;
-    for (uint32_t i = 0; i < run->line_count; i++) {
-        const struct plg_diff_line *line = &run->lines[i];
-        const uint32_t after = last[line->thread] != PLG_NO_ID ? last[line->thread] : last_of_all;
-        if (line->partner != PLG_NO_ID) {
-            last[line->thread] = last_of_all = line->partner;
-        } else if (side == PLG_GOOD) {
-            add(diff, found, MISSING,
-                (struct plg_difference){place_of(after) + 1, {i, PLG_NO_ID}, after});
+    printf("%-5s%6s %8s %9s %8s\n", scale->ticks[PLG_TICKS - 2], scale->ticks[PLG_TICKS - 1],
+           "nmse", "cosine", "largest");
+    for (size_t i = 0; i < chart->count;) {
+        char *text;
+        if (shown[i]) {
+            printf("  %-*s ", width, text = plg_label_row(diff, &chart->rows[i]));
+            print_row(diff, chart, i++);
         } else {
-            add(diff, found, ADDED, (struct plg_difference){place_of(i), {PLG_NO_ID, i}, after});
+            printf("  %s\n", text = plg_fold_rows(chart, shown, &i));
         }
+        free(text);
     }
-    free(last);
-}
-
-static int order_differences(const void *left, const void *right)
-{
-    const struct plg_difference *a = left, *b = right;
-    return a->place != b->place ? PLG_ORDER(a->place, b->place)
-                                : PLG_ORDER(a->lines[PLG_GOOD], b->lines[PLG_GOOD]);
+    putchar('\n');
+    free(shown);
 }
 
 /* In the order of their first differences. */
-static void print_functions(const struct plg_diff *diff, const struct findings *found)
+static void print_functions(const struct plg_diff *diff, const struct plg_findings *found)
 {
     size_t rows = 0;
+    bool *printed = plg_filled(diff->name_ids.count, sizeof *printed, 0);
     puts("  changed  missing    added  function: keys");
     for (size_t i = 0; i < found->count; i++) {
-        struct function_tally *tally = tally_of(diff, found, &found->differences[i]);
-        if (!tally->printed && rows++ < MAX_FUNCTIONS) {
-            printf("%9zu%9zu%9zu  %s", tally->counts[CHANGED], tally->counts[MISSING],
-                   tally->counts[ADDED], diff->names[tally - found->functions]);
+        const struct plg_function_tally *tally = plg_tally_of(diff, found, &found->differences[i]);
+        if (!printed[tally - found->functions] && rows++ < MAX_FUNCTIONS) {
+            printf("%9zu%9zu%9zu  %s", tally->counts[PLG_CHANGED], tally->counts[PLG_MISSING],
+                   tally->counts[PLG_ADDED], diff->names[tally - found->functions]);
             for (size_t k = 0; k < tally->key_count; k++) {
-                printf("%s %s", k ? "" : ":", k < MAX_KEYS ? diff->names[tally->keys[k]] : "...");
+                printf("%s %s", k ? "" : ":",
+                       k < PLG_KEYS_SHOWN ? diff->names[tally->keys[k]] : "...");
             }
             putchar('\n');
         }
-        tally->printed = true;
+        printed[tally - found->functions] = true;
     }
+    free(printed);
     if (rows > MAX_FUNCTIONS) {
         printf("  and %zu more\n", rows - MAX_FUNCTIONS);
     }
 }
 
-static void print_note(const char *note, size_t count)
+void plg_print_report(const struct plg_diff *diff, const struct plg_findings *found,
+                      struct plg_report_options options)
 {
-    if (count) {
-        printf("%s: %zu\n", note, count);
+    print_differences(diff, found, options);
+    if (found->chart.count > found->problems) {
+        print_chart(diff, &found->chart, options.shown > MAX_ROWS ? options.shown : MAX_ROWS);
     }
-}
-
-static void print_summary(const struct plg_diff *diff, const struct findings *found)
-{
-    printf("%s%s%s Lines: %zu same", plg_paint(PLG_BOLD),
-           found->count ? "The runs differ." : "No difference.", plg_paint(PLG_PLAIN), found->same);
-    if (found->tolerated) {
-        printf(" (%zu within the tolerance)", found->tolerated);
-    }
-    if (found->count) {
-        printf(", %zu changed, %zu missing, %zu added\n", found->counts[CHANGED],
-               found->counts[MISSING], found->counts[ADDED]);
+    struct plg_summary_text summary = plg_sum_up(diff, found);
+    printf("%s%s%s %s\n", plg_paint(PLG_BOLD), summary.verdict, plg_paint(PLG_PLAIN),
+           summary.counts);
+    if (found->count && found->functions) {
         print_functions(diff, found);
-    } else {
-        putchar('\n');
     }
-    print_note("Calls that moved to another thread", diff->moved);
-    print_note("Pairs of dumps that could not be compared", found->problems);
-    print_note("Tensors that passed on their statistics alone", found->unverified);
-}
-
-bool plg_report_runs(struct plg_diff *diff, size_t shown, bool quiet)
-{
-    struct findings found = {.functions =
-                                 plg_filled(diff->name_ids.count, sizeof *found.functions, 0)};
-    struct plg_comparison comparison = {0};
-    const struct plg_diff_run *bad = &diff->runs[PLG_BAD];
-    for (uint32_t i = 0; i < bad->line_count; i++) {
-        if (bad->lines[i].partner != PLG_NO_ID) {
-            judge_pair(diff, &found, bad->lines[i].partner, i, &comparison);
-        }
+    for (size_t i = 0; i < summary.note_count; i++) {
+        puts(summary.notes[i]);
     }
-    find_unpaired(diff, &found, PLG_GOOD);
-    find_unpaired(diff, &found, PLG_BAD);
-    if (found.differences) {
-        qsort(found.differences, found.count, sizeof *found.differences, order_differences);
-    }
-    if (!quiet) {
-        for (size_t i = 0; i < found.count && i < shown; i++) {
-            plg_print_difference(diff, &found.differences[i], i + 1);
-        }
-        plg_print_chart(diff, &found.chart);
-        print_summary(diff, &found);
-    }
-    plg_free_comparison(&comparison);
-    plg_free_chart(&found.chart);
-    free(found.differences);
-    free(found.functions);
-    return found.count > 0;
+    plg_free_summary(&summary);
 }

@@ -9,6 +9,8 @@
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/progress.h"
+#include "tool/diff/line.h"
+#include "tool/reader/array_list.h"
 #include "tool/reader/log.h"
 #include "tool/reader/record.h"
 #include "tool/reader/scopes.h"
@@ -29,14 +31,24 @@ static _Noreturn void fail_temporary(void)
 void plg_fetch_signature(const struct plg_diff *diff, int side, uint32_t line,
                          struct plg_buffer *signature)
 {
-    const struct plg_diff_signature *kept = plg_signature_at(diff, side, line);
     signature->length = 0;
+    if (diff->runs[side].container) {
+        return;
+    }
+    const struct plg_diff_signature *kept = plg_signature_at(diff, side, line);
     plg_reserve(signature, kept->length);
     signature->length = kept->length;
     if (!plg_tool_read_back(diff->signature_texts, signature->text, signature->length,
                             kept->offset)) {
         fail_temporary();
     }
+}
+
+char *plg_place_of_array(const struct plg_diff_run *run, uint32_t line)
+{
+    const struct plg_array *array = &run->arrays.items[line];
+    return array->archive || array->format ? plg_cli_format("%s[%s]", array->path, array->name)
+                                           : plg_cli_format("%s", array->path);
 }
 
 uint32_t plg_name_id(struct plg_diff *diff, struct plg_slice name)
@@ -56,19 +68,12 @@ static uint32_t operation_id(struct plg_diff *diff, uint64_t hash,
     bool fresh;
     const uint32_t id = plg_id_of(&diff->operation_ids, hash, &fresh);
     if (fresh) {
-
         diff->operations = plg_grow(diff->operations, id, sizeof *diff->operations);
         diff->operations[id] =
             (struct plg_diff_operation){.function = plg_name_id(diff, plg_function_of(record)),
-
                                         .exits = record->event == PLG_EXITS_SCOPE};
     }
     return id;
-}
-
-static bool has_fraction(const char *value)
-{
-    return (plg_is_digit(*value) || *value == '-' || *value == '[') && strpbrk(value, ".e");
 }
 
 static struct plg_diff_signature describe_signature(struct plg_diff *diff,
@@ -76,7 +81,8 @@ static struct plg_diff_signature describe_signature(struct plg_diff *diff,
                                                     const struct plg_log_record *record)
 {
     struct plg_diff_signature result = {.offset = diff->signature_bytes,
-                                        .length = (uint32_t)signature->length};
+                                        .length = (uint32_t)signature->length,
+                                        .unseen = plg_count_unseen(signature)};
     uint64_t operation = 0;
     struct plg_signature_field field;
     for (size_t at = 0; plg_next_field(signature, &at, &field);) {
@@ -85,7 +91,7 @@ static struct plg_diff_signature describe_signature(struct plg_diff *diff,
         }
         const uint64_t hash = plg_hash_field(&field);
         result.exact += hash;
-        if (field.topic <= PLG_TOPIC_ARGUMENT && !has_fraction(field.value)) {
+        if (field.topic <= PLG_TOPIC_ARGUMENT && !plg_has_fraction(field.value)) {
             result.outline += hash;
         }
         if (field.topic == PLG_TOPIC_IDENTITY) {
@@ -123,11 +129,10 @@ static void add_thread(struct plg_diff *diff, struct plg_diff_run *run,
         (struct plg_diff_thread){.name = plg_name_id(diff, plg_slice_of(name))};
 }
 
-static bool names_dump(const struct plg_buffer *signature)
+static bool has_topic(const struct plg_buffer *signature, enum plg_topic topic)
 {
-    /* Keys and values have no control byte, so these are topics. */
-    return memchr(signature->text, PLG_TOPIC_FILE, signature->length) ||
-           memchr(signature->text, PLG_TOPIC_HASHED_FILE, signature->length);
+    /* Keys and values have no control byte, so such a byte is a topic. */
+    return memchr(signature->text, (int)topic, signature->length);
 }
 
 bool plg_load_run(struct plg_diff *diff, int side)
@@ -148,6 +153,8 @@ bool plg_load_run(struct plg_diff *diff, int side)
         if (position.new_thread) {
             add_thread(diff, run, record);
         }
+        const bool has_dump =
+            has_topic(&signature, PLG_TOPIC_FILE) || has_topic(&signature, PLG_TOPIC_HASHED_FILE);
         const struct plg_diff_line line = {
             .number = record->line_number,
             .signature = signature_id(diff, &signature, record),
@@ -155,7 +162,8 @@ bool plg_load_run(struct plg_diff *diff, int side)
             .scope = position.entry != PLG_NO_ID ? position.entry : position.innermost,
             .caller = plg_name_id(diff, plg_own_value(record, PLG_KEY_CALLER)),
             .partner = PLG_NO_ID,
-            .has_dump = names_dump(&signature)};
+            .has_values = has_dump || has_topic(&signature, PLG_TOPIC_HASH),
+            .has_dump = has_dump};
         struct plg_diff_thread *thread = &run->threads[line.thread];
         struct plg_diff_operation *operation =
             &diff->operations[diff->signatures[line.signature].operation];
@@ -191,7 +199,12 @@ void plg_free_diff(struct plg_diff *diff)
         free(run->threads);
         free(run->lines);
         free(run->name);
+        plg_free_array_list(&run->arrays);
     }
+    for (size_t i = 0; i < diff->doubt_count; i++) {
+        free(diff->doubts[i]);
+    }
+    free((void *)diff->doubts);
     for (uint32_t i = 0; i < diff->name_ids.count; i++) {
         free(diff->names[i]);
     }

@@ -53,7 +53,7 @@ class Alignment(DiffTest):
         self.diff(scope("run frame=3", "conv k=3 name=c1 stride=1 bias=0x7f10", "pool"),
                   scope("run frame=3", "conv k=3 name=c1 stride=2 bias=null"), "-m", "all")
         self.assertEqual(self.out, """\
-First difference: changed conv name=c1
+First difference: changed conv name=c1 k=3
   good  good.log:2  a.c:2
   bad   bad.log:2  a.c:3
   in    bad.log:1  run frame=3

@@ -54,8 +54,9 @@ class Dumps(DiffTest):
         bad = good + chance.normal(0, 1e-3, 9000)
         self.assertEqual(self.arrays(good, bad, "-r", "1e-3", "-a", "1e-4"), CHANGED)
         self.assertIn(f"differ: {np.sum(~np.isclose(bad, good, 1e-3, 1e-4))} of", self.out)
-        error = abs(good - bad).max()
-        self.assertIn(f"| {error / abs(good).max():8.2g} {error:8.2g}  <- starts here", self.out)
+        excess = (abs(good - bad) / (1e-4 + 1e-3 * abs(good))).max()
+        self.assertIn("|" + "#" * round(18 + 3 * np.log10(excess)) + " ", self.out)
+        self.assertIn(f" {abs(good - bad).max():8.2g}  <- starts here", self.out)
         self.assertEqual(self.files("-a", "0.01"), SAME)
         self.assertIn("|=====", self.out)
 
@@ -66,7 +67,7 @@ class Dumps(DiffTest):
 
     def test_unusable_files_are_named_and_the_hashes_decide(self):
         good = np.ones((2, 3), "f4")
-        for bad, part in [(good.T.copy(), "different shapes"), (np.asfortranarray(good), "C order"),
+        for bad, part in [(good.T.copy(), "different shapes"),
                           (good.astype("c8"), "elements are not"), (good, "of another run")]:
             self.assertEqual(self.arrays(good, bad), CHANGED)
             self.assertIn(part, self.err)

@@ -29,7 +29,7 @@ contains "$report" 'First difference: changed run_layer output.name=layer3'
 contains "$report" 'run_layer layer=3 data=<address>'
 contains "$report" 'run_frame frame=2'
 contains "$report" 'elements that differ: 1 of 5000, most at [45,7]: 40 -> 40.0625'
-contains "$(grep 'starts here' <<<"$report")" 'layer3 |####################  '
+contains "$(grep '<- largest jump$' <<<"$report")" 'layer3 layer=3 frame=2 '
 contains "$report" '99 same, 3 changed, 0 missing, 0 added'
 
 compare 0 --rtol 0.002 good/app.log bad/app.log

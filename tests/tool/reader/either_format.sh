@@ -20,7 +20,7 @@ for seed in 1 2 3; do
         mv run.log "log/${run%:*}"
         mv run.json "json/${run%:*}"
     done
-    contains "$(paramlog diff log/good json/good)" 'No difference'
+    contains "$(paramlog diff log/good json/good)" 'The same, as far as the logs show'
     agree 1 diff -m all good bad
     agree 0 stats --full good
     agree 0 stats --csv good bad

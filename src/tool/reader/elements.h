@@ -1,0 +1,27 @@
+/* The values of elements as plg_read_array gives them. */
+#ifndef PLG_TOOL_READER_ELEMENTS_H
+#define PLG_TOOL_READER_ELEMENTS_H
+
+#include <paramlog/data_type.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Whether a float holds every value of the type. */
+bool plg_fits_float(paramlog_data_type dtype);
+
+/* Both return the values, in `room` unless they were such already. The first is only for types
+ * that fit, and the second rounds integers of over 53 bits. */
+const float *plg_as_floats(paramlog_data_type dtype, const void *elements, size_t count,
+                           float *room);
+const double *plg_as_doubles(paramlog_data_type dtype, const void *elements, size_t count,
+                             double *room);
+
+/* The exact value of an element of an integer type. */
+struct plg_integer {
+    bool negative;
+    uint64_t magnitude;
+};
+struct plg_integer plg_integer_at(paramlog_data_type dtype, const void *elements, size_t index);
+
+#endif
