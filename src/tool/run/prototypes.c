@@ -51,6 +51,17 @@ static bool is_function(CXType type)
     return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
 }
 
+static bool is_va_list(CXType type)
+{
+    for (CXCursor name; (name = clang_getTypeDeclaration(type)).kind == CXCursor_TypedefDecl;
+         type = clang_getTypedefDeclUnderlyingType(name)) {
+        if (strcmp(kept(clang_getCursorSpelling(name)), "__builtin_va_list") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Only what is const can be trusted to have been filled in. */
 static bool is_followed(CXType pointee)
 {
@@ -79,6 +90,7 @@ static struct plg_passed *classify(struct plg_prototype *prototype, const char *
     struct plg_passed *passed = plg_pool_alloc(sizeof *passed);
     passed->name = name;
     passed->type = spell(type);
+    passed->is_left_out = is_va_list(type);
     passed->as_address = is_pointer && !is_followed(pointee);
     passed->may_need_description = plain.kind == CXType_Record || plain.kind == CXType_Enum ||
                                    (pointee.kind == CXType_Record && !passed->as_address);

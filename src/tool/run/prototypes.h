@@ -13,6 +13,7 @@ struct plg_passed {
     const char *name;
     const char *type; /* as C text that can stand before a name */
     bool as_address;  /* a pointer that is not followed */
+    bool is_left_out; /* a va_list, whose type differs from one processor to the next */
     bool may_need_description;
 };
 

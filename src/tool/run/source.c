@@ -17,6 +17,9 @@ static const char *as_declared(const struct plg_passed *passed)
 
 static const char *as_logged(const struct plg_passed *passed)
 {
+    if (passed->is_left_out) {
+        return "";
+    }
     return passed->as_address ? plg_pool_text("PARAMLOG_ADDRESS(%s)", passed->name) : passed->name;
 }
 
@@ -31,10 +34,14 @@ static void write_list(FILE *out, const char *head, const struct plg_prototype *
 {
     size_t column = strlen(head);
     fprintf(out, "%s(%s", head, form == as_declared && !prototype->parameters.count ? "void" : "");
-    for (size_t i = 0; i < prototype->parameters.count; i++) {
+    for (size_t i = 0, written = 0; i < prototype->parameters.count; i++) {
         const char *item = form(prototype->parameters.items[i]);
+        if (!*item) {
+            continue;
+        }
         const bool fits = column + strlen(item) + strlen(", );") < COLUMNS;
-        fprintf(out, "%s%s%s", i ? "," : "", !fits ? "\n        " : i ? " " : "", item);
+        fprintf(out, "%s%s%s", written ? "," : "", !fits ? "\n        " : written ? " " : "", item);
+        written++;
         column = (fits ? column + strlen(", ") : strlen("        ")) + strlen(item);
     }
     fputc(')', out);

@@ -29,7 +29,7 @@ func=pool_many event=enter a=1 b=2 c=3 d=4 e=5 f=6 g=7 h=8 i=9 p=10 q=11 r=12 s=
 func=pool_many event=exit result=2109
 func=pool_sum event=enter n=2 items=ADDRESS each=ADDRESS table=ADDRESS
 func=pool_sum event=exit result=38
-func=pool_format caller=libshapes.so:pool_printf event=enter format="0" rest=ADDRESS
+func=pool_format caller=libshapes.so:pool_printf event=enter format="0"
 func=pool_format caller=libshapes.so:pool_printf event=exit result=50
 func=pool_nothing event=enter
 func=pool_nothing event=exit
@@ -90,6 +90,16 @@ PARAMLOG_MODE=async "${run[@]}" ./app threads 0 2>/dev/null
 same "$(grep -c ' func=pool_renamed caller=app:call_often' log)" 40000
 # A handler that interrupts a call gets its own real function.
 PARAMLOG_MODE=recorder "${run[@]}" ./app threads 100 2>/dev/null
+
+# Sanitizers look up their functions with dlsym before anything else has started.
+for sanitizer in address thread; do
+    if build_program sanitized -fsanitize=$sanitizer "$here/app.c" -lshapes && ./sanitized idle; then
+        exits_with 7 "${run[@]}" ./sanitized exit 7 2>/dev/null
+        contains "$(<log)" ' result=8 '
+    else
+        skip_part "a program with -fsanitize=$sanitizer" 'that sanitizer'
+    fi
+done
 
 # The logger's own calls are not logged.
 "$tool" run -H unistd.h -H fcntl.h -H sys/mman.h -f write -f open -f close -f mmap -f sync -o libc.log -- sync

@@ -61,18 +61,13 @@ static struct plg_binding run_query(struct query *query)
     return query->binding;
 }
 
-static paramlog_code_ first_definition(const char *symbol)
-{
-    return run_query(&(struct query){.symbol = symbol}).real;
-}
-
 /* Relaxed: every thread finds the same. */
 plg_dlsym_function *plg_real_dlsym(void)
 {
-    static paramlog_code_ known;
-    paramlog_code_ real = __atomic_load_n(&known, __ATOMIC_RELAXED);
+    static uintptr_t known;
+    uintptr_t real = __atomic_load_n(&known, __ATOMIC_RELAXED);
     if (!real) {
-        real = first_definition("dlsym");
+        real = plg_loader_function("dlsym");
         __atomic_store_n(&known, real, __ATOMIC_RELAXED);
     }
     return (plg_dlsym_function *)real;
@@ -80,7 +75,7 @@ plg_dlsym_function *plg_real_dlsym(void)
 
 int plg_real_dlclose(void *handle)
 {
-    return ((int (*)(void *))first_definition("dlclose"))(handle);
+    return ((int (*)(void *))plg_loader_function("dlclose"))(handle);
 }
 
 void *plg_look_up_from(const char *path, const char *symbol)

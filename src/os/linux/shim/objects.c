@@ -51,6 +51,14 @@ bool plg_object_holds(const struct plg_object *object, uintptr_t address)
     return segment_at(object, PT_LOAD, address) != NULL;
 }
 
+static void find_tables(struct plg_object *object)
+{
+    object->symbols = dynamic_table(object, DT_SYMTAB);
+    object->names = dynamic_table(object, DT_STRTAB);
+    object->gnu_hash = dynamic_table(object, DT_GNU_HASH);
+    object->versions = dynamic_table(object, DT_VERSYM);
+}
+
 struct tour {
     bool (*visit)(const struct plg_object *object, void *data);
     void *data;
@@ -73,10 +81,7 @@ static int visit_object(struct dl_phdr_info *info, size_t size, void *data)
             object.dynamic = (const void *)(object.base + object.segments[i].p_vaddr);
         }
     }
-    object.symbols = dynamic_table(&object, DT_SYMTAB);
-    object.names = dynamic_table(&object, DT_STRTAB);
-    object.gnu_hash = dynamic_table(&object, DT_GNU_HASH);
-    object.versions = dynamic_table(&object, DT_VERSYM);
+    find_tables(&object);
     return tour->visit(&object, tour->data);
 }
 
@@ -159,6 +164,25 @@ const plg_symbol *plg_next_export(const struct plg_object *object, const char *n
         }
     }
     return NULL;
+}
+
+/* The list that the loader keeps for debuggers needs no lock as far as the C library, which came
+ * with the program. */
+uintptr_t plg_loader_function(const char *name)
+{
+    bool shim_seen = false;
+    for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
+        struct plg_object object = {.base = map->l_addr, .dynamic = map->l_ld};
+        find_tables(&object);
+        for (const plg_symbol *symbol = NULL;
+             shim_seen && (symbol = plg_next_export(&object, name, symbol));) {
+            if (!plg_version_of(&object, symbol).is_hidden) {
+                return object.base + symbol->st_value;
+            }
+        }
+        shim_seen |= map->l_ld == _DYNAMIC;
+    }
+    return 0;
 }
 
 /* The lists of versions are linked by offsets, of which 0 is the end. */

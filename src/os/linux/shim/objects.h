@@ -38,6 +38,10 @@ uint64_t plg_objects_loaded(void);
 const plg_symbol *plg_next_export(const struct plg_object *object, const char *name,
                                   const plg_symbol *previous);
 
+/* The dlsym or dlclose that comes after the shim's. This calls nothing outside the shim, since
+ * ThreadSanitizer calls dlsym before its own dl_iterate_phdr works. */
+uintptr_t plg_loader_function(const char *name);
+
 struct plg_version {
     const char *name; /* NULL if the symbol has no version */
     bool is_first;    /* of the object's versions */
