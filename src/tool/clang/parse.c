@@ -23,8 +23,7 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* How many words from this one on would make the compiler write something. */
-static size_t words_of_output_flag(const char *flag)
+size_t plg_words_of_output_flag(const char *flag)
 {
     static const char *const with_value[] = {"-o", "-MF", "-MT", "-MQ", "-MJ"};
     for (size_t i = 0; i < sizeof with_value / sizeof *with_value; i++) {
@@ -47,13 +46,16 @@ static bool is_about_a_foreign_flag(CXDiagnostic diagnostic)
     return foreign;
 }
 
-static unsigned report_errors(CXTranslationUnit unit)
+static unsigned report_errors(CXTranslationUnit unit, const struct plg_parse_request *request)
 {
     unsigned errors = 0;
     for (unsigned i = 0; i < clang_getNumDiagnostics(unit); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-            !is_about_a_foreign_flag(diagnostic) && errors++ < MESSAGES_SHOWN) {
+            !is_about_a_foreign_flag(diagnostic) &&
+            !(request->excuses &&
+              request->excuses(unit, clang_getDiagnosticLocation(diagnostic))) &&
+            errors++ < MESSAGES_SHOWN) {
             char *text = plg_clang_text(clang_formatDiagnostic(
                 diagnostic, CXDiagnostic_DisplaySourceLocation | CXDiagnostic_DisplayColumn));
             plg_cli_warn("%s", text);
@@ -76,12 +78,24 @@ CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request)
     const char **words = NULL;
     size_t count = 0;
     *PLG_APPEND(words, count) = request->compiler ? request->compiler : "cc";
-    for (size_t i = 0; i < request->flag_count;) {
-        const size_t skipped = words_of_output_flag(request->flags[i]);
-        if (!skipped) {
-            *PLG_APPEND(words, count) = request->flags[i];
+    const char *const *flags = request->flags;
+    for (size_t i = 0; i < request->flag_count; i++) {
+        /* A precompiled header is for another compiler, and the header itself is included too. */
+        const bool precompiled = strcmp(flags[i], "-Xclang") == 0 && i + 1 < request->flag_count &&
+                                 strcmp(flags[i + 1], "-include-pch") == 0;
+        const size_t skipped = precompiled ? 4 : plg_words_of_output_flag(flags[i]);
+        if (skipped) {
+            i += skipped - 1;
+            continue;
         }
-        i += skipped ? skipped : 1;
+        /* Past the driver, which would take a .gch file in the header's place. */
+        if (strcmp(flags[i], "-include") == 0 && strcmp(words[count - 1], "-Xclang") != 0) {
+            *PLG_APPEND(words, count) = "-Xclang";
+            *PLG_APPEND(words, count) = "-include";
+            *PLG_APPEND(words, count) = "-Xclang";
+        } else {
+            *PLG_APPEND(words, count) = flags[i];
+        }
     }
     *PLG_APPEND(words, count) = "-Wno-everything";
     *PLG_APPEND(words, count) = "-ferror-limit=0";
@@ -100,7 +114,7 @@ CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request)
                          : "libclang does not take this as a C or C++ file with these flags");
         return NULL;
     }
-    if (report_errors(unit)) {
+    if (report_errors(unit, request)) {
         clang_disposeTranslationUnit(unit);
         return NULL;
     }

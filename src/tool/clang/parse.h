@@ -3,6 +3,7 @@
 #define PLG_TOOL_CLANG_PARSE_H
 
 #include <clang-c/Index.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 struct plg_parse_request {
@@ -11,13 +12,17 @@ struct plg_parse_request {
     const char *compiler; /* a name such as c++ or aarch64-linux-gnu-gcc sets defaults; or NULL */
     const char *const *flags;
     size_t flag_count;
-    unsigned options; /* CXTranslationUnit_Flags */
+    unsigned options;                                                /* CXTranslationUnit_Flags */
+    bool (*excuses)(CXTranslationUnit unit, CXSourceLocation error); /* or NULL */
 };
 
 /* Warnings are off, flags that clang doesn't know are ignored, and no file is written. On an error
  * it prints the compiler's first messages and returns NULL. Free the result with
  * clang_disposeTranslationUnit. */
 CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request);
+
+/* How many words, from this flag on, make a compiler write a file. */
+size_t plg_words_of_output_flag(const char *flag);
 
 /* Disposes of `string`, and returns a copy for the caller to free. */
 char *plg_clang_text(CXString string) __attribute__((__returns_nonnull__));
