@@ -55,6 +55,10 @@ typedef void paramlog_callback(void *user, paramlog_level level, const char *lin
     PARAMLOG_SPLIT_(PARAMLOG_EVERY_, (level, #__VA_ARGS__), __VA_ARGS__)
 #define PARAMLOG_IF_NEW(...) PARAMLOG_SPLIT_(PARAMLOG_IF_NEW_, #__VA_ARGS__, __VA_ARGS__)
 
+/* PARAMLOG_ENTRY(arguments...): PARAMLOG as a declaration, for the top of a function in C that
+ * allows no statement before its declarations. */
+#define PARAMLOG_ENTRY(...) PARAMLOG_ENTRY_(#__VA_ARGS__, __VA_ARGS__)
+
 /* PARAMLOG_SCOPE(arguments...): a declaration. Logs event=enter with the arguments now, and
  * event=exit with the duration when the block is left. */
 #define PARAMLOG_SCOPE(...) PARAMLOG_SCOPE_(#__VA_ARGS__, __VA_ARGS__)
@@ -100,6 +104,9 @@ void paramlog_flush(void);
 #endif
 
 #include <paramlog/detail/site.h>
+#define PARAMLOG_ENTRY_(written, ...)                                                              \
+    __attribute__((__unused__)) const int PARAMLOG_JOIN_(paramlog_entry_, __COUNTER__) =           \
+        (PARAMLOG_LOG_(written, __VA_ARGS__), 0)
 #else
 #include <paramlog/detail/off.h>
 #endif

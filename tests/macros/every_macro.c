@@ -59,6 +59,8 @@ void arguments(bool b, char c, unsigned u, float f, double d, long double l, flo
 int lines(float f, paramlog_level chosen, paramlog_callback *sink);
 int lines(float f, paramlog_level chosen, paramlog_callback *sink)
 {
+    PARAMLOG_ENTRY();
+    PARAMLOG_ENTRY(f, scope);
     PARAMLOG_SCOPE();
     PARAMLOG_SCOPE(f, scope);
     char text[32];

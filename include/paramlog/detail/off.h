@@ -62,13 +62,14 @@ int paramlog_never_printf_(int level, const char *format, ...)
 #define PARAMLOG_UNIQUE_(n) PARAMLOG_UNIQUE_NAME_(n)
 #define PARAMLOG_UNIQUE_NAME_(n) paramlog_unused##n##_
 #ifdef __cplusplus
-#define PARAMLOG_SCOPE_ PARAMLOG_LOG_
+#define PARAMLOG_ENTRY_ PARAMLOG_LOG_
 #else
 /* A declaration, as it is when logging is on. */
-#define PARAMLOG_SCOPE_(written, ...)                                                              \
-    PARAMLOG_NO_JUMP_(PARAMLOG_UNIQUE_(__COUNTER__))                                               \
+#define PARAMLOG_ENTRY_(written, ...)                                                              \
     __extension__ enum { PARAMLOG_UNIQUE_(__COUNTER__) = PARAMLOG_ZERO_(__VA_ARGS__) }
 #endif
+#define PARAMLOG_SCOPE_(written, ...)                                                              \
+    PARAMLOG_NO_JUMP_(PARAMLOG_UNIQUE_(__COUNTER__)) PARAMLOG_ENTRY_(written, __VA_ARGS__)
 
 #define PARAMLOG_COUNTED_(form, pointer, count) (PARAMLOG_IGNORE_(count), (pointer))
 #define PARAMLOG_UNFOLLOWED_(pointer) (pointer)

@@ -98,6 +98,7 @@ CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request)
         }
     }
     *PLG_APPEND(words, count) = "-Wno-everything";
+    *PLG_APPEND(words, count) = "-Wno-fatal-errors";
     *PLG_APPEND(words, count) = "-ferror-limit=0";
 
     struct CXUnsavedFile unsaved = {request->path, request->text,

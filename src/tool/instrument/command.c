@@ -1,27 +1,217 @@
+/* paramlog instrument: the command line, and what becomes of each file's edits. */
 #include "tool/instrument/command.h"
 
+#include "os/sources.h"
+#include "os/tool.h"
+#include "text/slice.h"
+#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
-#include "tool/clang/parse.h"
+#include "tool/instrument/edits.h"
+#include "tool/instrument/request.h"
+#include "tool/instrument/rewrite.h"
+#include "tool/instrument/source.h"
+#include "tool/instrument/survey.h"
+#include "tool/instrument/units.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-static const char help[] = "Usage: paramlog instrument FILE [-- COMPILER FLAGS]\n"
-                           "So far this only checks that FILE parses.\n"
-                           "\n"
-                           "Example:\n"
-                           "  paramlog instrument conv.c -- -Iinclude\n";
+static const char help[] =
+    "Usage: paramlog instrument -f PATTERN [OPTION]... [FILE]... [-- COMPILER FLAGS]\n"
+    "Puts PARAMLOG(every, parameter) at the top of each C or C++ function that matches, and adds\n"
+    "the include. With -p, a FILE may be a folder, and the default is every source of the build\n"
+    "with its headers under the current folder.\n"
+    "\n"
+    "  -f, --functions=PATTERN  such as 'conv_*' or '*::configure'; may repeat\n"
+    "  -x, --exclude=PATTERN    but not these\n"
+    "  -p, --build=FOLDER       take each file's flags from FOLDER/compile_commands.json\n"
+    "      --scope              log entry, exit and duration\n"
+    "      --describe           also describe the parameters' types, so that lines show fields\n"
+    "      --follow, --skip, --omit-zero   with --describe: as in paramlog describe\n"
+    "      --diff               print the patch, and change nothing\n"
+    "      --remove             take out what it put in; without -f, all of it\n"
+    "      --check              list the functions with no call, or whose call lacks a parameter\n"
+    "\n"
+    "A comment with 'paramlog: skip' above a function exempts it. The exit status is 0, 1 if\n"
+    "--check lists a function, or 2 for trouble, such as a file that does not parse.\n"
+    "\n"
+    "Examples:\n"
+    "  paramlog instrument -p build -f '*::configure' --describe\n"
+    "  paramlog instrument -f 'conv_*' --scope --diff conv.c -- -Iinclude\n"
+    "  paramlog instrument -p build --remove\n";
+
+static void add_copy(struct plg_words *words, const char *word)
+{
+    plg_add_word(words, plg_cli_format("%s", word));
+}
+
+static void refuse_conflicts(const struct plg_instrument_request *request)
+{
+    if (!request->functions.count) {
+        plg_cli_misuse("say which functions with -f, such as -f 'conv_*' or -f '*'");
+    }
+    if (!request->files.count && !request->build_folder) {
+        plg_cli_misuse("name the files, or give -p with the folder of compile_commands.json");
+    }
+    if (request->check && (request->remove || request->diff)) {
+        plg_cli_misuse("--check changes nothing, so it does not go with --remove or --diff");
+    }
+#ifndef HAVE_LIBDW
+    if (request->describe) {
+        plg_cli_die("--describe is not in this build: install elfutils' libdw (Debian: libdw-dev), "
+                    "then configure and build paramlog again");
+    }
+#endif
+    if (!request->describe &&
+        (request->omit_zero || request->follow.count || request->skip.count)) {
+        plg_cli_misuse("--follow, --skip and --omit-zero need --describe. To leave out a function, "
+                       "use --exclude");
+    }
+}
+
+static struct plg_instrument_request parse_options(struct plg_arguments *arguments)
+{
+    enum { SCOPE = PLG_LONG_ONLY, CHECK, REMOVE, DIFF, DESCRIBE, OMIT_ZERO, FOLLOW, SKIP };
+    static const struct plg_option options[] = {
+        {"functions", true, 'f'}, {"exclude", true, 'x'},          {"build", true, 'p'},
+        {"scope", false, SCOPE},  {"check", false, CHECK},         {"remove", false, REMOVE},
+        {"diff", false, DIFF},    {"describe", false, DESCRIBE},   {"follow", true, FOLLOW},
+        {"skip", true, SKIP},     {"omit-zero", false, OMIT_ZERO}, {0}};
+    struct plg_instrument_request request = {0};
+    const int count = arguments->count;
+    for (int i = 0; i < count; i++) {
+        if (i > arguments->count) {
+            add_copy(&request.flags, arguments->words[i]);
+        } else if (strcmp(arguments->words[i], "--") == 0) {
+            arguments->count = i;
+        }
+    }
+    for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
+        request.scope |= option == SCOPE;
+        request.check |= option == CHECK;
+        request.remove |= option == REMOVE;
+        request.diff |= option == DIFF;
+        request.describe |= option == DESCRIBE;
+        request.omit_zero |= option == OMIT_ZERO;
+        if (option == 'p') {
+            request.build_folder = arguments->value;
+        } else if (option == 'f' || option == 'x') {
+            add_copy(option == 'f' ? &request.functions : &request.excluded, arguments->value);
+        } else if (option == FOLLOW || option == SKIP) {
+            add_copy(option == FOLLOW ? &request.follow : &request.skip, arguments->value);
+        }
+    }
+    for (int i = 0; i < arguments->count; i++) {
+        add_copy(&request.files, arguments->words[i]);
+    }
+    if (request.remove && !request.functions.count) {
+        add_copy(&request.functions, "*");
+        request.remove_all = !request.excluded.count;
+    }
+    refuse_conflicts(&request);
+    /* So that --check and --remove can be added to the command that was used before. */
+    if (request.check || request.remove) {
+        request.describe = false;
+    }
+    return request;
+}
+
+/* Parsing a code base takes long enough for someone to save a file meanwhile. */
+static bool is_as_parsed(const struct plg_source *source)
+{
+    const int input = plg_tool_open_input(source->path);
+    const size_t size = source->text.length;
+    char *bytes = plg_filled(size, 1, 0);
+    struct plg_file_facts facts;
+    const bool same = input >= 0 && plg_tool_look_at_input(input, &facts) && facts.size == size &&
+                      plg_tool_read_at(input, bytes, size, 0) &&
+                      memcmp(bytes, source->text.text, size) == 0;
+    plg_tool_close_input(input);
+    free(bytes);
+    return same;
+}
+
+enum outcome { UNCHANGED, CHANGED, FAILED };
+
+static enum outcome change(const struct plg_instrument_request *request,
+                           const struct plg_source *source, const struct plg_edits *edits)
+{
+    const char *path = plg_short_path(source->path), *failure = NULL;
+    struct plg_buffer text = plg_apply_edits(plg_contents(&source->text), edits);
+    const bool changed = !plg_equal(plg_contents(&text), plg_contents(&source->text));
+    if (changed && request->diff) {
+        plg_print_patch(path, plg_contents(&source->text), edits);
+    } else if (changed && !is_as_parsed(source)) {
+        failure = "it has changed since it was parsed";
+    } else if (changed && !plg_tool_replace_file(source->path, text.text, text.length)) {
+        failure = strerror(errno);
+    }
+    free(text.text);
+    if (failure) {
+        plg_cli_warn("%s: left alone: cannot write it: %s", path, failure);
+        return FAILED;
+    }
+    return changed ? CHANGED : UNCHANGED;
+}
+
+static void print_summary(const struct plg_instrument_request *request,
+                          const size_t fates[PLG_FATES], size_t files)
+{
+    static const char *const names[PLG_FATES] = {
+        [PLG_ADDED] = "added",          [PLG_UPDATED] = "updated",       [PLG_REMOVED] = "removed",
+        [PLG_LOGGED] = "already there", [PLG_INCOMPLETE] = "incomplete", [PLG_UNLOGGED] = "missing",
+        [PLG_EXEMPT] = "exempt",        [PLG_UNSAFE] = "not possible"};
+    char text[PLG_FATES * 40] = ": none", *end = text;
+    for (int fate = 0; fate < PLG_FATES; fate++) {
+        if (fates[fate]) {
+            end += sprintf(end, "%s %zu %s", end == text ? ":" : ",", fates[fate], names[fate]);
+        }
+    }
+    if (request->check) {
+        plg_cli_warn("calls%s", text);
+    } else {
+        plg_cli_warn("calls%s; %zu file%s %s", text, files, files == 1 ? "" : "s",
+                     request->diff ? "to change" : "changed");
+    }
+}
 
 int plg_instrument_main(struct plg_arguments *arguments)
 {
-    plg_next_option(arguments, (const struct plg_option[]){{0}}, help);
-    if (arguments->count == 0) {
-        plg_cli_misuse("give a source file");
+    static struct plg_instrument_request request;
+    request = parse_options(arguments);
+    struct plg_survey survey = plg_survey(&request);
+    if (!survey.count && !survey.trouble) {
+        plg_cli_die("no function that these files define matches '%s'%s",
+                    request.functions.items[0],
+                    request.functions.count > 1 ? " or the other patterns" : "");
     }
-    CXTranslationUnit unit =
-        plg_clang_parse(&(struct plg_parse_request){.path = arguments->words[0],
-                                                    .flags = (void *)(arguments->words + 1),
-                                                    .flag_count = (size_t)arguments->count - 1});
-    clang_disposeTranslationUnit(unit);
-    return unit ? EXIT_SUCCESS : PLG_TROUBLE;
+    size_t fates[PLG_FATES] = {0}, files = 0;
+    for (size_t i = 0; i < survey.count; i++) {
+        if (request.check) {
+            plg_check_source(survey.sources[i], fates);
+        } else {
+            size_t own[PLG_FATES] = {0};
+            struct plg_edits edits = plg_rewrite(&request, survey.sources[i], own);
+            const enum outcome outcome = change(&request, survey.sources[i], &edits);
+            for (int fate = 0; fate < PLG_FATES && outcome != FAILED; fate++) {
+                fates[fate] += own[fate];
+            }
+            files += outcome == CHANGED;
+            survey.trouble |= outcome == FAILED;
+            plg_free_edits(&edits);
+        }
+        plg_free_source(survey.sources[i]);
+    }
+    free((void *)survey.sources);
+    fflush(stdout);
+    print_summary(&request, fates, files);
+    if (survey.trouble) {
+        return PLG_TROUBLE;
+    }
+    return request.check && (fates[PLG_UNLOGGED] || fates[PLG_INCOMPLETE]) ? EXIT_FAILURE
+                                                                           : EXIT_SUCCESS;
 }

@@ -1,0 +1,99 @@
+/* A file that may be changed: its bytes, its tokens, and what the compiler found in it. All of it
+ * outlasts the parse, as a header is seen through many sources and rewritten once. */
+#ifndef PLG_TOOL_INSTRUMENT_SOURCE_H
+#define PLG_TOOL_INSTRUMENT_SOURCE_H
+
+#include "text/slice.h"
+#include "tool/base/buffer.h"
+
+#include <clang-c/Index.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define PLG_NOWHERE SIZE_MAX
+
+/* Tokens are as written: before macro expansion, and in every branch of #if. */
+enum plg_token_kind { PLG_CODE, PLG_COMMENT, PLG_HASH, PLG_IN_DIRECTIVE };
+struct plg_token {
+    size_t start, end;
+    enum plg_token_kind kind;
+    bool starts_line;
+};
+
+/* The numbers of a first and a last token. */
+struct plg_token_range {
+    size_t first, last;
+};
+
+struct plg_words {
+    char **items;
+    size_t count;
+};
+
+/* What a function's call should hold. */
+struct plg_call_arguments {
+    struct plg_buffer text;
+    struct plg_words names; /* of the parameters in it */
+    struct plg_words notes; /* on named parameters that are not */
+};
+
+struct plg_function {
+    char *name; /* qualified */
+    unsigned line;
+    size_t first, brace;  /* its first token, and the one that opens its body */
+    const char *obstacle; /* why it cannot have a call, or NULL */
+    bool is_constexpr;
+    bool declarations_first; /* its flags forbid a statement before a declaration */
+    struct plg_call_arguments arguments;
+};
+
+/* Descriptions that go below the line of a token. */
+struct plg_description_block {
+    size_t after;
+    struct plg_buffer text;
+};
+
+struct plg_source {
+    char *path; /* absolute, without links */
+    struct plg_buffer text;
+    struct plg_token *tokens;
+    size_t token_count;
+    struct plg_token_range *declarations; /* at file scope */
+    size_t declaration_count;
+    struct plg_function *functions; /* those that match */
+    size_t function_count;
+    struct plg_description_block *blocks;
+    size_t block_count;
+    bool described; /* `blocks` is to replace those in the text */
+};
+
+void plg_read_source(struct plg_source *source, CXTranslationUnit unit, CXFile file);
+void plg_free_source(struct plg_source *source);
+
+/* Takes the word, which came from malloc. */
+void plg_add_word(struct plg_words *words, char *word);
+void plg_free_words(struct plg_words *words);
+void plg_free_call_arguments(struct plg_call_arguments *arguments);
+
+/* The first token that ends after `offset`. */
+size_t plg_token_at(const struct plg_source *source, size_t offset);
+
+/* The rest take any number for a token, PLG_NOWHERE too, so that calls can be nested. */
+
+/* Empty if there is no such token. */
+struct plg_slice plg_token_text(const struct plg_source *source, size_t token);
+/* Whether it is one of `words`, which spaces separate. */
+bool plg_token_is(const struct plg_source *source, size_t token, const char *words);
+/* These pass over comments and directives, and give PLG_NOWHERE at the file's ends. */
+size_t plg_next_code(const struct plg_source *source, size_t token);
+size_t plg_previous_code(const struct plg_source *source, size_t token);
+/* The bracket that closes this one, or PLG_NOWHERE. */
+size_t plg_closing_bracket(const struct plg_source *source, size_t open);
+/* Whether the token is the # of one of these directives. */
+bool plg_is_directive(const struct plg_source *source, size_t token, const char *names);
+/* The last token of its line, which backslashes and comments may have continued. */
+size_t plg_last_on_line(const struct plg_source *source, size_t token);
+/* The offset of the first line end from `offset` on that has no backslash, or the text's length. */
+size_t plg_line_end(const struct plg_source *source, size_t offset);
+
+#endif

@@ -1,0 +1,391 @@
+#include "tool/instrument/survey.h"
+
+#include "os/sources.h"
+#include "text/pattern.h"
+#include "text/slice.h"
+#include "tool/base/memory.h"
+#include "tool/base/messages.h"
+#include "tool/clang/parse.h"
+#include "tool/instrument/cursors.h"
+#include "tool/instrument/describer.h"
+#include "tool/instrument/function.h"
+#include "tool/instrument/marks.h"
+#include "tool/instrument/request.h"
+#include "tool/instrument/source.h"
+#include "tool/instrument/types.h"
+#include "tool/instrument/units.h"
+
+#include <clang-c/Index.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A file of the unit at hand. */
+struct file {
+    CXFile handle;
+    char *path;
+    bool own; /* neither the system's nor paramlog's */
+    bool changeable;
+    struct plg_source *source; /* once there is something to do in it */
+};
+
+struct definition {
+    CXCursor cursor, outermost;
+    struct file *file;
+    bool matches;
+};
+
+struct walk {
+    const struct plg_instrument_request *request;
+    struct plg_units units;
+    struct plg_survey survey;
+    bool *reached;                    /* by named root */
+    struct plg_words broken, outside; /* paths */
+
+    const struct plg_unit *unit;
+    CXTranslationUnit tree;
+    struct file *files;
+    size_t file_count;
+    struct plg_cursors outermost;
+    struct definition *definitions;
+    size_t definition_count;
+    struct plg_wanted_types wanted;
+};
+
+/* A pattern may leave out the outer parts of a name. */
+static bool matches_any(const struct plg_words *patterns, const char *name)
+{
+    for (const char *rest = name; rest; rest = (rest = strstr(rest, "::")) ? rest + 2 : NULL) {
+        for (size_t i = 0; i < patterns->count; i++) {
+            if (plg_matches_pattern(plg_slice_of(patterns->items[i]), plg_slice_of(rest))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool has_path(const struct plg_words *paths, const char *path)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        if (strcmp(paths->items[i], path) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_path(struct plg_words *paths, const char *path)
+{
+    if (!has_path(paths, path)) {
+        plg_add_word(paths, plg_cli_format("%s", path));
+    }
+}
+
+static struct file *file_of(const struct walk *w, CXFile handle)
+{
+    for (size_t i = w->file_count; i-- > 0;) {
+        if (w->files[i].handle == handle) {
+            return &w->files[i];
+        }
+    }
+    return NULL;
+}
+
+/* paramlog.h, or what it brings in. */
+static bool is_part_of_paramlog(const char *path)
+{
+    return plg_ends_with(plg_slice_of(path), "/paramlog.h") || strstr(path, "include/paramlog/");
+}
+
+static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, void *walk)
+{
+    (void)stack, (void)depth;
+    struct walk *w = walk;
+    char *name = plg_clang_text(clang_getFileName(handle));
+    struct file file = {.handle = handle,
+                        .path = file_of(w, handle) ? NULL : plg_tool_real_path(name)};
+    free(name);
+    if (!file.path) {
+        return;
+    }
+    file.own = !is_part_of_paramlog(file.path) &&
+               !clang_Location_isInSystemHeader(clang_getLocationForOffset(w->tree, handle, 0));
+    for (size_t i = 0; i < w->units.roots.count && file.own; i++) {
+        if (plg_is_under(w->units.roots.items[i], file.path)) {
+            file.changeable = true;
+            /* A folder of headers is never done with: any unit may bring in another. */
+            w->reached[i] |= strcmp(w->units.roots.items[i], file.path) == 0 || depth == 0;
+        }
+    }
+    *PLG_APPEND(w->files, w->file_count) = file;
+}
+
+static void load(struct walk *w, struct file *file)
+{
+    struct plg_survey *survey = &w->survey;
+    for (size_t i = 0; i < survey->count && !file->source; i++) {
+        file->source =
+            strcmp(survey->sources[i]->path, file->path) == 0 ? survey->sources[i] : NULL;
+    }
+    if (!file->source) {
+        file->source = plg_filled(1, sizeof *file->source, 0);
+        file->source->path = plg_cli_format("%s", file->path);
+        plg_read_source(file->source, w->tree, file->handle);
+        *PLG_APPEND(survey->sources, survey->count) = file->source;
+    }
+}
+
+static void add_definition(struct walk *w, CXCursor cursor, CXCursor outermost)
+{
+    const CXCursor body = plg_body_of(cursor);
+    struct file *file = clang_Cursor_isNull(body) ? NULL : file_of(w, plg_start_of(body).file);
+    if (!file || !file->own) {
+        return;
+    }
+    char *name = plg_qualified_name(cursor, false);
+    const bool matches = matches_any(&w->request->functions, name) &&
+                         !matches_any(&w->request->excluded, name) &&
+                         strncmp(name, "paramlog_", strlen("paramlog_")) != 0;
+    free(name);
+    if (file->changeable) {
+        *PLG_APPEND(w->definitions, w->definition_count) =
+            (struct definition){cursor, outermost, file, matches};
+    }
+    if (matches && file->changeable) {
+        load(w, file);
+    } else if (matches && !w->units.named_roots) {
+        add_path(&w->outside, file->path);
+    }
+}
+
+/* `outermost` is the null cursor at file scope. */
+static void find_definitions(struct walk *w, CXCursor parent, CXCursor outermost)
+{
+    const struct plg_cursors children = plg_children_of(parent);
+    for (size_t i = 0; i < children.count; i++) {
+        const CXCursor cursor = children.items[i];
+        const enum CXCursorKind kind = cursor.kind;
+        if (kind == CXCursor_InclusionDirective) {
+            *PLG_APPEND(w->wanted.includes.items, w->wanted.includes.count) = cursor;
+        }
+        if (!clang_isDeclaration(kind) ||
+            clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+            continue;
+        }
+        CXCursor holder = outermost;
+        if (clang_Cursor_isNull(outermost) && !plg_is_linkage_block(cursor)) {
+            holder = *PLG_APPEND(w->outermost.items, w->outermost.count) = cursor;
+        }
+        if (plg_is_linkage_block(cursor) || kind == CXCursor_Namespace ||
+            kind == CXCursor_StructDecl || kind == CXCursor_UnionDecl ||
+            kind == CXCursor_ClassDecl || kind == CXCursor_ClassTemplate ||
+            kind == CXCursor_ClassTemplatePartialSpecialization || kind == CXCursor_FriendDecl) {
+            find_definitions(w, cursor, holder);
+        } else {
+            add_definition(w, cursor, holder);
+        }
+    }
+    free(children.items);
+}
+
+/* A header is seen many times, and one call must suit them all. */
+static void merge_function(struct plg_source *source, struct plg_function *function)
+{
+    for (size_t i = 0; i < source->function_count; i++) {
+        struct plg_function *known = &source->functions[i];
+        if (known->brace != function->brace || (!plg_token_is(source, known->brace, "{") &&
+                                                strcmp(known->name, function->name) != 0)) {
+            continue;
+        }
+        known->declarations_first |= function->declarations_first;
+        known->is_constexpr |= function->is_constexpr;
+        known->obstacle = known->obstacle ? known->obstacle : function->obstacle;
+        if (!known->obstacle && !plg_equal(plg_contents(&known->arguments.text),
+                                           plg_contents(&function->arguments.text))) {
+            known->obstacle = "its parameters differ from one compilation to another";
+        }
+        free(function->name);
+        plg_free_call_arguments(&function->arguments);
+        return;
+    }
+    *PLG_APPEND(source->functions, source->function_count) = *function;
+}
+
+static void examine(struct walk *w, const struct definition *definition)
+{
+    struct plg_source *source = definition->file->source;
+    struct plg_cursors read = {0};
+    struct plg_function function =
+        plg_examine_function(source, definition->cursor, definition->outermost, &read);
+    function.declarations_first = w->unit->declarations_first;
+    /* Descriptions are written anew for the whole file, so for earlier runs' calls too. */
+    if (w->request->describe && !source->described && !function.obstacle &&
+        !plg_is_exempt(source, &function) &&
+        (definition->matches || plg_find_calls(source, &function).generated.kind)) {
+        plg_want_types(&w->wanted, w->unit, source, definition->outermost, &read);
+    }
+    free(read.items);
+    if (definition->matches) {
+        merge_function(source, &function);
+    } else {
+        free(function.name);
+        plg_free_call_arguments(&function.arguments);
+    }
+}
+
+static void add_declaration(struct plg_source *source, CXCursor cursor)
+{
+    const struct plg_token_range tokens = plg_tokens_of(source, cursor);
+    for (size_t i = 0; i < source->declaration_count; i++) {
+        if (source->declarations[i].first == tokens.first &&
+            source->declarations[i].last == tokens.last) {
+            return;
+        }
+    }
+    *PLG_APPEND(source->declarations, source->declaration_count) = tokens;
+}
+
+static void describe(struct walk *w)
+{
+#ifdef HAVE_LIBDW
+    if (w->wanted.count && !plg_describe_wanted(w->request, w->unit, &w->wanted)) {
+        w->survey.trouble = true;
+        return;
+    }
+#endif
+    for (size_t i = 0; i < w->file_count; i++) {
+        if (w->files[i].source) {
+            w->files[i].source->described = true;
+        }
+    }
+}
+
+static void survey_tree(struct walk *w)
+{
+    clang_getInclusions(w->tree, add_file, w);
+    find_definitions(w, clang_getTranslationUnitCursor(w->tree), clang_getNullCursor());
+    for (size_t i = 0; i < w->file_count && w->request->remove_all; i++) {
+        if (w->files[i].changeable) {
+            load(w, &w->files[i]);
+        }
+    }
+    for (size_t i = 0; i < w->outermost.count; i++) {
+        const struct file *file = file_of(w, plg_start_of(w->outermost.items[i]).file);
+        if (file && file->source) {
+            add_declaration(file->source, w->outermost.items[i]);
+        }
+    }
+    for (size_t i = 0; i < w->definition_count; i++) {
+        if (w->definitions[i].file->source && (w->definitions[i].matches || w->request->describe)) {
+            examine(w, &w->definitions[i]);
+        }
+    }
+    if (w->request->describe) {
+        describe(w);
+    }
+    plg_free_wanted_types(&w->wanted);
+    w->wanted = (struct plg_wanted_types){0};
+    while (w->file_count) {
+        free(w->files[--w->file_count].path);
+    }
+    free(w->files);
+    free(w->outermost.items);
+    free(w->definitions);
+    w->files = NULL;
+    w->outermost = (struct plg_cursors){0};
+    w->definitions = NULL;
+    w->definition_count = 0;
+}
+
+/* Generated text may be out of date, or name a header that the flags do not find yet. */
+static bool is_in_generated_text(CXTranslationUnit tree, CXSourceLocation location)
+{
+    const struct plg_position position = plg_position_of(location);
+    size_t size;
+    const char *text = position.file ? clang_getFileContents(tree, position.file, &size) : NULL;
+    return text && plg_seems_generated((struct plg_slice){text, size}, position.offset);
+}
+
+static void survey_unit(struct walk *w, const struct plg_unit *unit)
+{
+    w->unit = unit;
+    w->tree = NULL;
+    if (plg_tool_enter_folder(unit->folder)) {
+        w->tree = plg_clang_parse(&(struct plg_parse_request){
+            .path = unit->path,
+            .compiler = unit->compiler,
+            .flags = (const char *const *)unit->flags.items,
+            .flag_count = unit->flags.count,
+            .options = CXTranslationUnit_KeepGoing |
+                       (w->request->describe ? CXTranslationUnit_DetailedPreprocessingRecord : 0),
+            .excuses = is_in_generated_text});
+    } else {
+        plg_cli_warn("cannot enter %s: %s", unit->folder, strerror(errno));
+    }
+    if (w->tree) {
+        survey_tree(w);
+        clang_disposeTranslationUnit(w->tree);
+    } else {
+        plg_cli_warn("%s: left alone: it does not parse", plg_short_path(unit->path));
+        add_path(&w->broken, unit->path);
+        w->survey.trouble = true;
+        for (size_t i = 0; i < w->units.named_roots; i++) {
+            w->reached[i] |= plg_is_under(w->units.roots.items[i], unit->path);
+        }
+    }
+}
+
+static bool all_reached(const struct walk *w)
+{
+    return !memchr(w->reached, false, w->units.named_roots);
+}
+
+static void report_unreached(struct walk *w)
+{
+    for (size_t i = 0; i < w->units.named_roots; i++) {
+        bool found = w->reached[i];
+        for (size_t j = 0; j < w->survey.count; j++) {
+            found |= plg_is_under(w->units.roots.items[i], w->survey.sources[j]->path);
+        }
+        if (!found) {
+            plg_cli_warn(
+                "%s: left alone: the build compiles no C or C++ function that matches there",
+                w->request->files.items[i]);
+            w->survey.trouble = true;
+        }
+    }
+    for (size_t i = 0; i < w->outside.count; i++) {
+        plg_cli_warn("%s: left alone: it is outside the current folder", w->outside.items[i]);
+    }
+}
+
+struct plg_survey plg_survey(const struct plg_instrument_request *request)
+{
+    struct walk w = {.request = request, .units = plg_list_units(request)};
+    w.reached = plg_filled(w.units.roots.count, sizeof *w.reached, 0);
+    for (size_t i = 0; i < w.units.count && (w.units.items[i].named || !all_reached(&w)); i++) {
+        survey_unit(&w, &w.units.items[i]);
+    }
+    report_unreached(&w);
+#ifdef HAVE_LIBDW
+    if (request->describe) {
+        plg_report_unused_patterns(request);
+    }
+#endif
+    /* A source may parse under one of its commands, and not under another. */
+    size_t kept = 0;
+    for (size_t i = 0; i < w.survey.count; i++) {
+        if (has_path(&w.broken, w.survey.sources[i]->path)) {
+            plg_free_source(w.survey.sources[i]);
+        } else {
+            w.survey.sources[kept++] = w.survey.sources[i];
+        }
+    }
+    w.survey.count = kept;
+    plg_free_words(&w.broken);
+    plg_free_words(&w.outside);
+    plg_free_units(&w.units);
+    free(w.reached);
+    return w.survey;
+}

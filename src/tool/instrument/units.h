@@ -1,0 +1,35 @@
+/* Which files to parse, with which flags, and which files may be changed. */
+#ifndef PLG_TOOL_INSTRUMENT_UNITS_H
+#define PLG_TOOL_INSTRUMENT_UNITS_H
+
+#include "tool/instrument/request.h"
+#include "tool/instrument/source.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* One run of the compiler. Paths are absolute and without links, except in the flags. */
+struct plg_unit {
+    char *path, *folder, *compiler;
+    struct plg_words flags;
+    bool cxx;
+    bool declarations_first;
+    bool named; /* if not, it is parsed only to find a header that was */
+};
+
+struct plg_units {
+    struct plg_unit *items; /* the named ones come first */
+    size_t count;
+    struct plg_words roots; /* the files that may be changed, and folders of such files */
+    size_t named_roots;     /* how many of them the user named; these come first */
+};
+
+/* Exits with a message if the request names nothing that can be parsed. */
+struct plg_units plg_list_units(const struct plg_instrument_request *request);
+void plg_free_units(struct plg_units *units);
+
+bool plg_is_under(const char *root, const char *path);
+/* Relative to the folder in which the command started, if it is in there. */
+const char *plg_short_path(const char *path);
+
+#endif

@@ -1,0 +1,92 @@
+"""A code base with compile_commands.json: headers, --check, and files that cannot be changed."""
+import json
+import os
+import unittest
+from pathlib import Path
+
+from project import MARK, Project, calls, read, snapshot, write
+
+
+def database(*commands):
+    write("build/compile_commands.json", json.dumps([
+        {"directory": str(Path("build").absolute()), "file": f"../{name}",
+         "command": f"gcc -I../include {flags} -MD -MF x.d -o x.o -c ../{name}"}
+        for name, flags in commands]))
+
+
+class Builds(Project):
+    def setUp(self):
+        super().setUp()
+        write("include/net.h", "#pragma once\nstatic inline int area(int w) { return w; }\n")
+        write("src/a.c", '#include "net.h"\nint a(WIDTH x) { return area(x); }\n')
+        write("src/b.c", '#include "net.h"\n#include <stdlib.h>\nint b(int y) { return y; }\n')
+        write("include/net.h.gch", "not for clang")
+        database(("src/a.c", "'-DWIDTH=long int' -fno-ipa-sra -Wlogical-op -Werror -Wfatal-errors"),
+                 ("src/b.c", "-include ../include/net.h"), ("start.S", ""))
+
+    def test_sources_and_their_headers_change_once(self):
+        self.assertIn("3 added; 3 files changed", self.round_trip("-p build -f '*'").stderr)
+        self.assertEqual(calls("include/net.h"), ["PARAMLOG(w)"])
+
+    def test_only_what_is_named_changes(self):
+        for name, changed in ("src/a.c", 1), ("src", 2), ("include/net.h", 1), ("include", 1):
+            said = self.instrument(f"-p build/compile_commands.json -f '*' --diff {name}")
+            self.assertEqual(said.stdout.count(f"+++ b/{name}".encode()), changed)
+            self.assertEqual(said.stdout.count(b"+++ "), changed)
+        write("src/c.c", "void c(void) {}\n")
+        self.assertIn("src/c.c: left alone", self.instrument("-p build -f '*' src/c.c", 2).stderr)
+
+    def test_a_file_that_does_not_parse_is_left_alone(self):
+        database(("src/a.c", "-DWIDTH=int"), ("src/a.c", ""), ("src/b.c", ""))
+        said = self.instrument("-p build -f '*'", 2).stderr
+        self.assertIn("a.c:2:7: error: unknown type name 'WIDTH'", said)
+        self.assertEqual((calls("src/a.c"), calls("src/b.c")), ([], ["PARAMLOG(y)"]))
+
+    def test_one_call_must_suit_every_compilation(self):
+        database(("src/a.c", "-DWIDTH=int"), ("src/a.c", "'-DWIDTH=char *'"))
+        self.assertIn("a: left alone: its parameters differ", self.instrument("-p build -f a").stderr)
+
+    def test_links_and_permissions_last(self):
+        os.chmod("src/b.c", 0o751)
+        os.symlink("src/b.c", "link.c")
+        self.instrument("-f b link.c -- -Iinclude")
+        self.assertTrue(Path("link.c").is_symlink())
+        self.assertEqual((os.stat("src/b.c").st_mode & 0o777, calls("src/b.c")), (0o751, ["PARAMLOG(y)"]))
+
+    def test_check(self):
+        write("c.c", f"""void whole(int a, int b) {{ int c = a; PARAMLOG_AT(1, a); PARAMLOG(b, c); }}
+void none(int a) {{ if (a) PARAMLOG(a); {{ PARAMLOG(a); }} /* PARAMLOG(a); */ }}
+struct s {{ int b; }};
+void part(struct s a, int b) {{ PARAMLOG(a.b); }}
+void renamed(int now) {{ PARAMLOG(before); {MARK} }}
+/* Too hot. paramlog: skip */
+void above(int a) {{}}
+void inside(int a) {{ // paramlog: skip
+}} // paramlog: skip
+void after(int a) {{}}
+""")
+        before = snapshot()
+        self.assertEqual(self.instrument("--check -f '*' c.c", 1).stdout.decode().splitlines(), [
+            "c.c:2: none: no call", "c.c:4: part: the call lacks b",
+            "c.c:5: renamed: the call lacks now", "c.c:10: after: no call"])
+        self.assertEqual(snapshot(), before)
+        said = self.instrument("-f '*' c.c").stderr
+        self.assertIn("part: left alone: its hand-written call lacks b", said)
+        self.assertIn("2 added, 1 updated, 1 already there, 1 incomplete, 2 exempt", said)
+        self.assertIn("PARAMLOG(now);", read("c.c"))
+
+    def test_trouble_names_its_cause(self):
+        write("wide.c", "void f(void) {}".encode("utf-16"))
+        write("cut/compile_commands.json", '[{"directory": "/", "fi')
+        before = snapshot()
+        for arguments, part in {
+                "src/a.c": "say which functions", "-f a": "name the files", "-f a src": "is a folder",
+                "-f a absent.c": "No such file", "-f a -p src": "has no compile_commands.json",
+                "-f a -p cut": "cannot read", "-f typo -p build": "matches 'typo'",
+                "-f a --check --remove src/a.c": "changes nothing", "-f f wide.c": "UTF-16",
+                "-f a --omit-zero src/a.c": "need --describe"}.items():
+            self.assertIn(part, self.instrument(arguments, 2).stderr)
+        self.assertEqual(snapshot(), before)
+
+
+unittest.main()
