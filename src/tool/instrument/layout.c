@@ -117,9 +117,17 @@ void plg_insert_statement(struct plg_edits *edits, const struct plg_source *sour
     free(line.text);
 }
 
-void plg_delete_tokens(struct plg_edits *edits, const struct plg_source *source,
-                       struct plg_token_range tokens)
+/* The length of the line end, if any, just before this offset. */
+static size_t line_end_before(const struct plg_source *source, size_t offset)
 {
+    const struct plg_slice text = {source->text.text, offset};
+    return plg_ends_with(text, "\r\n") ? 2 : plg_ends_with(text, "\n") || plg_ends_with(text, "\r");
+}
+
+void plg_delete_generated(struct plg_edits *edits, const struct plg_source *source,
+                          struct plg_generated generated)
+{
+    const struct plg_token_range tokens = generated.tokens;
     size_t start = source->tokens[tokens.first].start, end = source->tokens[tokens.last].end;
     const char *text = source->text.text;
     if (!source->tokens[tokens.first].starts_line) {
@@ -128,7 +136,9 @@ void plg_delete_tokens(struct plg_edits *edits, const struct plg_source *source,
         start -= indent_of(source, tokens.first).length;
         end = plg_line_end(source, end);
         if (start > start_of_text(source)) {
-            start -= start >= 2 && text[start - 2] == '\r' && text[start - 1] == '\n' ? 2 : 1;
+            start -= line_end_before(source, start);
+            /* A block brings the empty line above it. */
+            start -= generated.kind == PLG_BLOCK ? line_end_before(source, start) : 0;
         } else if (end < source->text.length) {
             end += strlen(line_end_at(source, end));
         }

@@ -4,6 +4,7 @@
 
 #include "text/slice.h"
 #include "tool/instrument/edits.h"
+#include "tool/instrument/marks.h"
 #include "tool/instrument/source.h"
 
 #include <stddef.h>
@@ -15,8 +16,8 @@ void plg_insert_lines(struct plg_edits *edits, const struct plg_source *source, 
 void plg_insert_statement(struct plg_edits *edits, const struct plg_source *source, size_t brace,
                           const char *statement);
 /* Undoes either. */
-void plg_delete_tokens(struct plg_edits *edits, const struct plg_source *source,
-                       struct plg_token_range tokens);
+void plg_delete_generated(struct plg_edits *edits, const struct plg_source *source,
+                          struct plg_generated generated);
 
 /* Whether, under any #if, compiling the tokens `to` means that `from` was compiled before them. */
 bool plg_always_precedes(const struct plg_source *source, size_t from, struct plg_token_range to);

@@ -145,7 +145,7 @@ static void rewrite_directives(struct rewrite *r)
                             (needed ? plg_always_precedes(source, at, r->calls) : r->calls_by_hand);
         if ((generated.kind == PLG_INCLUDE && !serves) ||
             (generated.kind == PLG_BLOCK && (!needed || source->described))) {
-            plg_delete_tokens(&r->edits, source, generated.tokens);
+            plg_delete_generated(&r->edits, source, generated);
         }
         included |= serves;
         at = generated.tokens.last;
@@ -156,8 +156,8 @@ static void rewrite_directives(struct rewrite *r)
     }
     for (size_t i = 0; needed && i < source->block_count; i++) {
         const struct plg_buffer *text = &source->blocks[i].text;
-        char *block =
-            plg_cli_format(PLG_BLOCK_START "%.*s" PLG_BLOCK_END, (int)text->length, text->text);
+        char *block = plg_cli_format("\n" PLG_BLOCK_START "%.*s" PLG_BLOCK_END, (int)text->length,
+                                     text->text);
         plg_insert_lines(&r->edits, source, source->blocks[i].after, plg_slice_of(block));
         free(block);
     }
@@ -177,7 +177,7 @@ struct plg_edits plg_rewrite(const struct plg_instrument_request *request,
     for (size_t at = 0; at < source->token_count; at++) {
         const struct plg_generated generated = plg_generated_at(source, at);
         if (generated.kind == PLG_CALL && (r.doomed[at] || request->remove_all)) {
-            plg_delete_tokens(&r.edits, source, generated.tokens);
+            plg_delete_generated(&r.edits, source, generated);
             fates[PLG_REMOVED]++;
         } else if (generated.kind == PLG_CALL) {
             note_call(&r, at);
