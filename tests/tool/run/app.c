@@ -86,7 +86,7 @@ static void threads(long alarm_microseconds)
 {
     const struct timeval period = {0, alarm_microseconds};
     pthread_t ids[4];
-    signal(SIGALRM, on_alarm);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL);
     for (int i = 0; i < 4; i++) {
         pthread_create(ids + i, NULL, call_often, NULL);

@@ -17,7 +17,7 @@ __attribute__((__constructor__)) static void on_load(void)
 {
     const char *value = secure_getenv(PLG_WATCH_VARIABLE);
     if (value && strlen(value) < sizeof watch) {
-        memcpy(watch, value, strlen(value));
+        memcpy(watch, value, strlen(value) + 1);
     }
 }
 
