@@ -19,7 +19,9 @@
 #define PARAMLOG_VIEWED_SIZE_(T) 0
 #endif
 
-/* 2. Declare the descriptor. */
+/* 2. Declare the descriptor. Its type may be defined inside another, where C++ would not see it. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wc++-compat"
 #if defined(PARAMLOG_ENUM) && defined(PARAMLOG_BUILTIN_)
 PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, 1, PARAMLOG_ENUM)
 #elif defined(PARAMLOG_ENUM)
@@ -31,6 +33,7 @@ PARAMLOG_DESCRIBE_(PARAMLOG_VIEW_, PARAMLOG_VIEW)
 #else
 PARAMLOG_DESCRIBE_(PARAMLOG_PRINTER_, PARAMLOG_PRINTER)
 #endif
+#pragma GCC diagnostic pop
 
 /* 3. Link it to the fields that wait for it. */
 #ifdef PARAMLOG_BUILTIN_
