@@ -26,7 +26,9 @@ void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
     scope->id = next_span_id(&plg_thread);
     scope->depth = plg_open_scope(scope->id); /* its whole place, for the exit */
     const uint32_t depth = plg_depth_at(scope->depth);
-    const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_] = {&scope->id, &depth};
+    const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_]; /* too long to clear each time */
+    all[0] = &scope->id;
+    all[1] = &depth;
     const size_t count = site->count && refs->framed ? 1 : site->count;
     memcpy(all + PLG_SPAN_VALUES, values, count * sizeof *values);
     paramlog_write_(site, PARAMLOG_INFO, refs, all);

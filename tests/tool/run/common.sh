@@ -13,6 +13,10 @@ if [[ ${with_libclang:?} != yes || ${with_libdw:?} != yes ]]; then
     echo 'SKIP: needs libclang and libdw'
     exit 77
 fi
+if [[ ! -e $top_builddir/libparamlog-shim.a || ! -e $top_builddir/.libs/libparamlog.so ]]; then
+    echo 'SKIP: needs shared libraries, on a system that has shims'
+    exit 77
+fi
 
 # A library that was built with a sanitizer cannot be loaded into a program that was not.
 need_plain_build() {
