@@ -19,8 +19,16 @@ static const struct plain_layout {
     [PARAMLOG_HWIO] = {"cdba", "yxfb"},
 };
 
-/* clDNN's names follow no one rule. */
-static const char *const cldnn_names[][2] = {
+/* Names whose letters do not spell their layout, each with one that does. */
+static const char *const irregular_names[][2] = {
+    /* oneDNN's, as dnnl_types.h defines them. */
+    {"OhwI24o", "Ohwi24o"},
+    {"OhwI32o", "Ohwi32o"},
+    {"gOhwI24o", "gOhwi24o"},
+    {"gOhwI32o", "gOhwi32o"},
+    {"gIOhw2i8o16i2o", "gOIhw2i8o16i2o"},
+    {"gIOdhw2i8o16i2o", "gOIdhw2i8o16i2o"},
+    /* clDNN's. */
     {"bfyx", "nchw"},
     {"byxf", "nhwc"},
     {"yxfb", "hwcn"},
@@ -135,8 +143,8 @@ const char *plg_parse_blocking(struct plg_blocking *b, const paramlog_tensor_inf
         }
         b->joins_last_two = true;
     }
-    for (size_t i = 0; i < sizeof cldnn_names / sizeof *cldnn_names; i++) {
-        tag = strcmp(tag, cldnn_names[i][0]) == 0 ? cldnn_names[i][1] : tag;
+    for (size_t i = 0; i < sizeof irregular_names / sizeof *irregular_names; i++) {
+        tag = strcmp(tag, irregular_names[i][0]) == 0 ? irregular_names[i][1] : tag;
     }
     const int rank = info->rank - b->joins_last_two;
     char letters[PARAMLOG_MAX_RANK + 1] = "";

@@ -57,6 +57,13 @@ class Layouts(DriverTest):
             line, = self.run_driver(self.tensor(stored.tobytes(), "f32", values.shape) + f"blocking {name} stats")
             self.assertEqual(line["hash"], hash_of(values), name)
 
+    def test_irregular_names_that_only_onednn_3_has(self):
+        x = counting(2, 25, 3, 2, 2)
+        for name, values, stored in [("OhwI24o", x[0], blocked(x[0], [0, 2, 3, 1], [(0, 24)])),
+                                     ("gOhwI24o", x, blocked(x, [0, 1, 3, 4, 2], [(1, 24)]))]:
+            line, = self.run_driver(self.tensor(stored.tobytes(), "f32", values.shape) + f"blocking {name} stats")
+            self.assertEqual(line["hash"], hash_of(values), name)
+
     def test_the_letters_of_a_name_follow_the_layout(self):
         x = counting(2, 11, 3, 4)
         data = blocked(x, range(4), [(1, 8)]).tobytes()

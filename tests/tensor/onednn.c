@@ -1,4 +1,5 @@
-/* oneDNN reorders one tensor into each layout that it knows. Read with that tag, it is the same. */
+/* oneDNN reorders one tensor into each layout that it knows. Read with that tag, it is the same.
+ * Each line of the input is another name for a layout, and then its generic tag. */
 #include <dnnl.h>
 #include <dnnl_debug.h>
 #include <paramlog/values.h>
@@ -7,23 +8,6 @@
 #include <string.h>
 
 #define REQUIRE(condition) require(condition, #condition)
-#define NAMED(tag)                                                                                 \
-    {                                                                                              \
-#tag, dnnl_##tag                                                                           \
-    }
-
-static const struct {
-    const char *name;
-    dnnl_format_tag_t tag;
-} names[] = {
-    NAMED(x),           NAMED(nc),         NAMED(cn),        NAMED(io),       NAMED(nwc),
-    NAMED(tnc),         NAMED(ntc),        NAMED(nchw),      NAMED(nhwc),     NAMED(chwn),
-    NAMED(ndhwc),       NAMED(oihw),       NAMED(ohwi),      NAMED(ihwo),     NAMED(hwio),
-    NAMED(iohw),        NAMED(dhwio),      NAMED(goihw),     NAMED(hwigo),    NAMED(ldnc),
-    NAMED(ldgoi),       NAMED(ldgo),       NAMED(ldOi32o),   NAMED(nCw8c),    NAMED(nChw4c),
-    NAMED(nChw8c),      NAMED(nChw16c),    NAMED(nCdhw8c),   NAMED(nCdhw16c), NAMED(NChw16n16c),
-    NAMED(Ohwi8o),      NAMED(Oihw16o),    NAMED(OIhw8i8o),  NAMED(OIhw8o8i), NAMED(OIhw16i16o),
-    NAMED(OIhw4i16o4i), NAMED(IOhw16o16i), NAMED(gOIhw8i8o), NAMED(Goihw8g),  NAMED(gOIdhw4i16o4i)};
 
 static dnnl_engine_t engine;
 static dnnl_stream_t stream;
@@ -111,14 +95,24 @@ static int rank_of(const char *tag)
     return (int)strcspn(tag, "0123456789");
 }
 
+static dnnl_format_tag_t tag_named(const char *name)
+{
+    dnnl_format_tag_t tag = dnnl_a;
+    while (strcmp(dnnl_fmt_tag2str(tag), name) != 0) {
+        require(++tag < dnnl_format_tag_last, name);
+    }
+    return tag;
+}
+
 int main(void)
 {
     int tried = 0;
     REQUIRE(!dnnl_engine_create(&engine, dnnl_cpu, 0));
     REQUIRE(!dnnl_stream_create(&stream, engine, dnnl_stream_default_flags));
     REQUIRE(!paramlog_set_callback(keep_line, NULL) && !paramlog_set("output", "callback"));
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        try_tag(names[i].name, names[i].tag, rank_of(names[i].name));
+    int names = 0;
+    for (char name[64], generic[64]; scanf("%63s %63s", name, generic) == 2; names++) {
+        try_tag(name, tag_named(generic), rank_of(name));
     }
     for (dnnl_format_tag_t tag = dnnl_a; tag < dnnl_format_tag_last; tag++) {
         const char *name = dnnl_fmt_tag2str(tag);
@@ -127,8 +121,8 @@ int main(void)
             tried++;
         }
     }
-    printf("%d generic tags\n", tried);
-    REQUIRE(tried > 100);
+    printf("%d names and %d generic tags\n", names, tried);
+    REQUIRE(names > 100 && tried > 100);
     dnnl_stream_destroy(stream);
     dnnl_engine_destroy(engine);
 }
