@@ -49,6 +49,7 @@ include src/tensor/local.am
 include src/tool/local.am
 include src/tool/run/local.am
 include single/local.am
+include examples/ggml/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am
 include bench/local.am
