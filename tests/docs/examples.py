@@ -61,7 +61,9 @@ def check_page(page):
             checked += 1
         elif language == "console":
             for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", body, re.M):
-                if "paramlog describe" in command and os.environ["with_libdw"] != "yes":
+                if "paramlog instrument" in command and os.environ["with_libclang"] != "yes":
+                    raise Missing("libclang")
+                if re.search("(paramlog |--)describe", command) and os.environ["with_libdw"] != "yes":
                     raise Missing("libdw")
                 check_output(command, shown, page.name)
                 checked += 1

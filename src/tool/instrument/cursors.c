@@ -15,15 +15,29 @@ struct plg_position plg_position_of(CXSourceLocation location)
     return position;
 }
 
+/* libclang gives no extent to a function that is a template by its `auto` parameters. */
+static CXSourceRange extent_of(CXCursor cursor)
+{
+    const CXSourceRange extent = clang_getCursorExtent(cursor);
+    if (plg_position_of(clang_getRangeStart(extent)).file) {
+        return extent;
+    }
+    const struct plg_cursors children = plg_children_of(cursor);
+    const CXCursor last = children.count ? children.items[children.count - 1] : cursor;
+    free(children.items);
+    return clang_getRange(clang_getCursorLocation(cursor),
+                          clang_getRangeEnd(clang_getCursorExtent(last)));
+}
+
 struct plg_position plg_start_of(CXCursor cursor)
 {
-    return plg_position_of(clang_getRangeStart(clang_getCursorExtent(cursor)));
+    return plg_position_of(clang_getRangeStart(extent_of(cursor)));
 }
 
 struct plg_token_range plg_tokens_of(const struct plg_source *source, CXCursor cursor)
 {
     const size_t start = plg_start_of(cursor).offset;
-    const size_t end = plg_position_of(clang_getRangeEnd(clang_getCursorExtent(cursor))).offset;
+    const size_t end = plg_position_of(clang_getRangeEnd(extent_of(cursor))).offset;
     return (struct plg_token_range){plg_token_at(source, start),
                                     plg_token_at(source, end > start ? end - 1 : start)};
 }

@@ -27,14 +27,14 @@ CXCursor plg_body_of(CXCursor cursor)
     return body;
 }
 
-/* The declaration with its macros expanded, which is how specifiers and attributes show. */
-static char *head_of(CXCursor cursor)
+/* The text with its macros expanded, which is how specifiers and attributes show. */
+static char *expanded(CXCursor cursor, bool with_body)
 {
     CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-    char *head = plg_clang_text(clang_getCursorPrettyPrinted(cursor, policy));
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, !with_body);
+    char *text = plg_clang_text(clang_getCursorPrettyPrinted(cursor, policy));
     clang_PrintingPolicy_dispose(policy);
-    return head;
+    return text;
 }
 
 static bool has_word(const char *text, const char *word)
@@ -88,19 +88,30 @@ static const char *obstacle_of(const struct plg_source *source, CXCursor cursor,
     return has_conditional_parameters(source, cursor, brace) ? "#if chooses its parameters" : NULL;
 }
 
+static const char *obstacle_to_scope(CXCursor cursor, const char *head)
+{
+    if (has_word(head, "constexpr")) {
+        return "it is constexpr";
+    }
+    char *whole = expanded(cursor, true);
+    const bool jumps = has_word(whole, "musttail");
+    free(whole);
+    return jumps ? "it ends in a musttail call" : NULL;
+}
+
 struct plg_function plg_examine_function(const struct plg_source *source, CXCursor cursor,
                                          CXCursor outermost, struct plg_cursors *read)
 {
     const struct plg_token_range body = plg_tokens_of(source, plg_body_of(cursor));
     const size_t first = plg_tokens_of(source, cursor).first;
-    char *head = head_of(cursor);
+    char *head = expanded(cursor, false);
     struct plg_function function = {
         .name = plg_qualified_name(cursor, false),
         .line = plg_position_of(clang_getCursorLocation(cursor)).line,
         .first = first < body.first ? first : body.first,
         .brace = body.first,
         .obstacle = obstacle_of(source, cursor, outermost, head),
-        .is_constexpr = has_word(head, "constexpr"),
+        .obstacle_to_scope = obstacle_to_scope(cursor, head),
     };
     free(head);
     if (!function.obstacle) {

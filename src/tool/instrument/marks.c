@@ -11,9 +11,24 @@
     GENERATED_MACROS " PARAMLOG_AT PARAMLOG_MSG PARAMLOG_ONCE PARAMLOG_EVERY PARAMLOG_EVERY_MS "   \
                      "PARAMLOG_IF_NEW ARM_COMPUTE_LOG_PARAMS"
 
+/* A formatter may have broken the comment over lines, and started those with a star. */
+static bool starts_with_mark(struct plg_slice text, const char *mark)
+{
+    size_t at = 0;
+    for (; *mark; mark++) {
+        while (at < text.length && (plg_is_space(text.text[at]) || text.text[at] == '*')) {
+            at++;
+        }
+        if (*mark != ' ' && *mark != '*' && (at == text.length || text.text[at++] != *mark)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool is_mark(const struct plg_source *source, size_t token, const char *mark)
 {
-    return plg_equal(plg_token_text(source, token), plg_slice_of(mark));
+    return starts_with_mark(plg_token_text(source, token), mark);
 }
 
 struct plg_generated plg_generated_at(const struct plg_source *source, size_t token)
@@ -47,8 +62,7 @@ bool plg_seems_generated(struct plg_slice text, size_t offset)
     while (end < rest.length && rest.text[end] != ';' && rest.text[end] != '>') {
         end++;
     }
-    return (end < rest.length &&
-            plg_starts_with(plg_trim(plg_slice_from(rest, end + 1)), plg_slice_of(PLG_MARK))) ||
+    return (end < rest.length && starts_with_mark(plg_slice_from(rest, end + 1), PLG_MARK)) ||
            plg_from_first(rest, PLG_BLOCK_END).length >
                plg_from_first(rest, PLG_BLOCK_START).length;
 }

@@ -100,6 +100,14 @@ static bool spelling_ends_with(CXType type, const char *end)
     return found;
 }
 
+/* On some systems it is a char *. libclang cannot look through the using-declaration of
+ * std::va_list. */
+static bool is_va_list(const struct parameter *p)
+{
+    const CXType type = clang_getCursorType(p->cursor);
+    return has_typedef(type, "__builtin_va_list") || spelling_ends_with(type, "std::va_list");
+}
+
 /* T or `typename T::U`, which may turn out to be char, or a pointer to it. */
 static bool is_template_parameter(CXType type)
 {
@@ -157,13 +165,14 @@ static bool must_not_be_read(const struct function *f, const struct parameter *p
 static bool refers_to_output(const struct function *f, const struct parameter *p)
 {
     const CXType target = clang_getPointeeType(p->type);
-    if (clang_isConstQualifiedType(target) ||
-        (!clang_isPODType(target) && !is_template_parameter(target))) {
+    if (clang_isConstQualifiedType(target)) {
         return false;
     }
-    const struct parameter inner = {p->cursor, target, p->name};
-    return is_named_as_output(p->name) || plg_uses_of(f->source, f->body, p->name, true).filled ||
-           (target_of(target).kind != CXType_Invalid && is_character(&inner, target_of(target)));
+    if (is_character(p, target_of(target))) {
+        return true;
+    }
+    return (clang_isPODType(target) || is_template_parameter(target)) &&
+           (is_named_as_output(p->name) || plg_uses_of(f->source, f->body, p->name, true).filled);
 }
 
 /* Nothing can show a T without reading it as text when it is a char *. */
@@ -227,7 +236,7 @@ struct choice {
 static struct choice choose(const struct function *f, const struct parameter *p)
 {
     const char *name = p->name;
-    if (!*name || has_typedef(clang_getCursorType(p->cursor), "__builtin_va_list")) {
+    if (!*name || is_va_list(p)) {
         return (struct choice){0};
     }
     const size_t move = moved_at(f, p);
@@ -255,6 +264,17 @@ static struct choice choose(const struct function *f, const struct parameter *p)
     return (struct choice){plg_cli_format("%s", name), NULL, true};
 }
 
+/* A constant reference to a pointer is as good as the pointer. */
+static CXType type_of(CXCursor parameter)
+{
+    const CXType type = clang_getCanonicalType(clang_getCursorType(parameter));
+    const CXType target = clang_getPointeeType(type);
+    return type.kind == CXType_LValueReference && target.kind == CXType_Pointer &&
+                   clang_isConstQualifiedType(target)
+               ? target
+               : type;
+}
+
 struct plg_call_arguments plg_arguments_for(const struct plg_source *source, CXCursor function,
                                             struct plg_token_range body, struct plg_cursors *read)
 {
@@ -263,9 +283,8 @@ struct plg_call_arguments plg_arguments_for(const struct plg_source *source, CXC
     struct parameter *parameters = plg_filled(cursors.count + 1, sizeof *parameters, 0);
     for (size_t i = 0; i < cursors.count; i++) {
         const CXCursor cursor = cursors.items[i];
-        parameters[i] =
-            (struct parameter){cursor, clang_getCanonicalType(clang_getCursorType(cursor)),
-                               plg_clang_text(clang_getCursorSpelling(cursor))};
+        parameters[i] = (struct parameter){cursor, type_of(cursor),
+                                           plg_clang_text(clang_getCursorSpelling(cursor))};
     }
     struct plg_call_arguments arguments = {0};
     for (struct parameter *p = parameters; p < parameters + cursors.count; p++) {

@@ -36,19 +36,19 @@ static void note_call(struct rewrite *r, size_t token)
     r->calls.last = token > r->calls.last ? token : r->calls.last;
 }
 
-/* White space does not count, so that a formatter may break a long call. */
+/* White space does not count, so that a formatter may break a long call or its mark. */
 static bool reads_as(const struct plg_source *source, struct plg_token_range tokens,
                      const char *text)
 {
     struct plg_slice rest = plg_slice_of(text);
-    for (size_t at = tokens.first; at <= tokens.last; at++) {
+    for (size_t at = tokens.first; at < tokens.last; at++) {
         const struct plg_slice token = plg_token_text(source, at);
         if (!plg_starts_with(rest, token)) {
             return false;
         }
         rest = plg_trim(plg_slice_from(rest, token.length));
     }
-    return rest.length == 0;
+    return plg_equal(rest, plg_slice_of(PLG_MARK));
 }
 
 /* A call keeps a form that an earlier run gave it, though this run's options don't ask for it. */
@@ -56,7 +56,7 @@ static const char *macro_for(const struct rewrite *r, const struct plg_function 
                              struct plg_generated old)
 {
     const size_t macro = old.kind ? old.tokens.first : PLG_NOWHERE;
-    if (!function->is_constexpr &&
+    if (!function->obstacle_to_scope &&
         (r->request->scope || plg_token_is(r->source, macro, "PARAMLOG_SCOPE"))) {
         return "PARAMLOG_SCOPE";
     }
@@ -79,8 +79,8 @@ static enum plg_fate write_call(struct rewrite *r, const struct plg_function *fu
     for (size_t i = 0; i < function->arguments.notes.count; i++) {
         list(source, function, "the call leaves out ", function->arguments.notes.items[i]);
     }
-    if (r->request->scope && function->is_constexpr) {
-        list(source, function, "only the entry is logged: ", "it is constexpr");
+    if (r->request->scope && function->obstacle_to_scope) {
+        list(source, function, "only the entry is logged: ", function->obstacle_to_scope);
     }
     if (old.kind) {
         plg_add_edit(&r->edits, source->tokens[old.tokens.first].start,

@@ -42,7 +42,7 @@ struct plg_function {
     unsigned line;
     size_t first, brace;  /* its first token, and the one that opens its body */
     const char *obstacle; /* why it cannot have a call, or NULL */
-    bool is_constexpr;
+    const char *obstacle_to_scope;
     bool declarations_first; /* its flags forbid a statement before a declaration */
     struct plg_call_arguments arguments;
 };

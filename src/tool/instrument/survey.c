@@ -199,7 +199,9 @@ static void merge_function(struct plg_source *source, struct plg_function *funct
             continue;
         }
         known->declarations_first |= function->declarations_first;
-        known->is_constexpr |= function->is_constexpr;
+        if (!known->obstacle_to_scope) {
+            known->obstacle_to_scope = function->obstacle_to_scope;
+        }
         known->obstacle = known->obstacle ? known->obstacle : function->obstacle;
         if (!known->obstacle && !plg_equal(plg_contents(&known->arguments.text),
                                            plg_contents(&function->arguments.text))) {

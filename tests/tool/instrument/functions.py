@@ -138,6 +138,17 @@ class Functions(Project):
                      "4 not possible; 0 files changed"):
             self.assertIn(part, listed)
 
+    def test_rarer_forms(self):
+        write("a.cpp", """namespace std { using va_list = __builtin_va_list; }
+auto sum(auto x, const auto &y) { return x + y; }
+int tail(int a) { [[clang::musttail]] return tail(a); }
+template <int N> void fill(char (&text)[N], char *const &at, wchar_t *wide, std::va_list rest) {}
+""")
+        self.round_trip("-f '*' --scope a.cpp -- -std=c++20")
+        self.assertEqual(calls("a.cpp"), [
+            "PARAMLOG_SCOPE(x, y)", "PARAMLOG(a)",
+            "PARAMLOG_SCOPE(PARAMLOG_ADDRESS(&text), PARAMLOG_ADDRESS(at), PARAMLOG_ADDRESS(wide))"])
+
     def test_a_call_holds_64_arguments(self):
         write("a.c", "void f(" + ", ".join(f"int a{i}" for i in range(65)) + ") {}\n")
         self.assertIn("leaves out a64", self.instrument("-f f a.c").stderr)

@@ -67,7 +67,7 @@ class Text(Project):
         self.assertEqual(read("a.c"), old)
 
     def test_a_formatter_may_break_a_call(self):
-        text = f"{INCLUDE}\nvoid f(int a, int b)\n{{\n    PARAMLOG(a,\n             b);   {MARK}\n}}\n"
+        text = f"{INCLUDE}\nvoid f(int a, int b)\n{{\n    PARAMLOG(a,\n             b); /* paramlog:\n * generated */\n}}\n"
         write("a.c", text)
         self.instrument("-f f a.c")
         self.assertEqual(read("a.c"), text)
