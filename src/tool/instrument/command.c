@@ -185,9 +185,8 @@ int plg_instrument_main(struct plg_arguments *arguments)
     request = parse_options(arguments);
     struct plg_survey survey = plg_survey(&request);
     if (!survey.count && !survey.trouble) {
-        plg_cli_die("no function that these files define matches '%s'%s",
-                    request.functions.items[0],
-                    request.functions.count > 1 ? " or the other patterns" : "");
+        plg_cli_die("these files define no function that matches -f%s",
+                    request.excluded.count ? " and not -x" : "");
     }
     size_t fates[PLG_FATES] = {0}, files = 0;
     for (size_t i = 0; i < survey.count; i++) {

@@ -120,7 +120,7 @@ void plg_insert_statement(struct plg_edits *edits, const struct plg_source *sour
 /* The length of the line end, if any, just before this offset. */
 static size_t line_end_before(const struct plg_source *source, size_t offset)
 {
-    const struct plg_slice text = {source->text.text, offset};
+    const struct plg_slice text = {plg_contents(&source->text).text, offset};
     return plg_ends_with(text, "\r\n") ? 2 : plg_ends_with(text, "\n") || plg_ends_with(text, "\r");
 }
 

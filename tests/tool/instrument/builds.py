@@ -82,7 +82,7 @@ void after(int a) {{}}
         for arguments, part in {
                 "src/a.c": "say which functions", "-f a": "name the files", "-f a src": "is a folder",
                 "-f a absent.c": "No such file", "-f a -p src": "has no compile_commands.json",
-                "-f a -p cut": "cannot read", "-f typo -p build": "matches 'typo'",
+                "-f a -p cut": "cannot read", "-f typo -p build": "no function that matches",
                 "-f a --check --remove src/a.c": "changes nothing", "-f f wide.c": "UTF-16",
                 "-f a --omit-zero src/a.c": "need --describe"}.items():
             self.assertIn(part, self.instrument(arguments, 2).stderr)
