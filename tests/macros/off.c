@@ -79,6 +79,7 @@ static void store(int *place, int value)
 static int reduce(const struct pool *pool, struct version only_logged)
 {
     /* logging { */
+    PARAMLOG_ENTRY(pool, only_logged, next());
     PARAMLOG_SCOPE(pool, only_logged, next());
     PARAMLOG_SCOPE();
     /* } */
