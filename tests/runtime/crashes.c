@@ -196,6 +196,7 @@ START_TEST(a_crash_in_a_callback_leaves_every_line_in_the_file)
 
 static void crash_while_capturing(void)
 {
+    REQUIRE(paramlog_set("pointers", "trust") == 0);
     log_lines(0, 1000);
     log_padded(0, forbidden_page());
 }
