@@ -154,7 +154,7 @@ static void add_definition(struct walk *w, CXCursor cursor, CXCursor outermost)
     }
     if (matches && file->changeable) {
         load(w, file);
-    } else if (matches && !w->units.named_roots) {
+    } else if (matches && !clang_Location_isFromMainFile(clang_getCursorLocation(cursor))) {
         add_path(&w->outside, file->path);
     }
 }
@@ -357,8 +357,12 @@ static void report_unreached(struct walk *w)
             w->survey.trouble = true;
         }
     }
-    for (size_t i = 0; i < w->outside.count; i++) {
-        plg_cli_warn("%s: left alone: it is outside the current folder", w->outside.items[i]);
+    if (w->outside.count && !w->request->remove) {
+        plg_cli_warn(
+            "headers with matching functions that are left alone, as they are not %s: %zu, "
+            "such as %s",
+            w->units.named_roots ? "named" : "under the current folder", w->outside.count,
+            plg_short_path(w->outside.items[0]));
     }
 }
 

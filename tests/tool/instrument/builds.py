@@ -33,6 +33,7 @@ class Builds(Project):
             said = self.instrument(f"-p build/compile_commands.json -f '*' --diff {name}")
             self.assertEqual(said.stdout.count(f"+++ b/{name}".encode()), changed)
             self.assertEqual(said.stdout.count(b"+++ "), changed)
+            self.assertEqual("not named: 1, such as include/net.h" in said.stderr, "src" in name)
         write("src/c.c", "void c(void) {}\n")
         self.assertIn("src/c.c: left alone", self.instrument("-p build -f '*' src/c.c", 2).stderr)
 
