@@ -1,4 +1,6 @@
 """Writes made-up runs as logs, and compares them."""
+import hashlib
+import itertools
 import os
 import random
 import re
@@ -13,6 +15,16 @@ TOOL = os.environ["top_builddir"] + "/paramlog"
 def scope(call, *inner):
     func, _, arguments = call.partition(" ")
     return [f"{func} > {arguments}", *inner, f"{func} <"]
+
+
+def dump(name, values, more="", func="f", key="t", files=itertools.count()):
+    """Saves the values, and returns the call that dumped them."""
+    import numpy as np
+    values, path = np.asarray(values), f"dump{next(files)}.npy"
+    np.save(path, values)
+    named = f" {key}.name={name}" if name else ""
+    return (f"{func} {key}.shape={'x'.join(map(str, values.shape))}{named} {more} "
+            f"{key}.hash=xxh3:{hashlib.sha1(values.tobytes()).hexdigest()[:16]} {key}.file={path}").replace("  ", " ")
 
 
 def log_of(*threads, seed=0):
