@@ -1,30 +1,41 @@
 /* Rounding errors are spread over all elements, and grow slowly from layer to layer. So a tensor is
  * suspect if its error is far above that of every earlier one, and is of a size or a kind that
- * quantization does not make. */
+ * quantization does not make. tests/tool/diff/planted.py measures how well these numbers serve. */
 #include "tool/diff/jump.h"
 
 #include "tool/base/memory.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
-/* Three measures of an error, each in the units of an NMSE. */
+/* Measures of an error, each in the units of an NMSE. */
 enum measure {
     OVERALL, /* the NMSE */
-    PEAK,    /* of the worst element alone: a border or a loop's tail has few */
+    HEAVY,   /* mostly of the larger errors, as along a border */
+    PEAK,    /* of the worst element alone, as in a short tail of a long loop */
     GAIN,    /* the part that a wrong factor explains */
     MEASURES
 };
 
-/* A jump is at least this many times all that came before. */
-static const double least_rise[MEASURES] = {8, 8, 8};
-/* Any jump above this is marked. Weights of 4 bits make an NMSE of about 0.01 in one step. */
-static const double above_any_noise[MEASURES] = {0.03, 1e-4, 1e-4};
-/* A smaller one is marked if it is this many times the run's typical NMSE, and above what sums of
+static const struct rule {
+    double rise;       /* a jump is this many times all that came before */
+    double pattern;    /* and this many times the tensor's NMSE, which noise does not reach */
+    double in_noise;   /* what noise gives for this measure, as a share of its NMSE */
+    double noticeable; /* a jump above this is marked whatever the rest of the run */
+} rules[MEASURES] = {
+    /* Weights of 4 bits make an NMSE of about 0.01 in one step. */
+    [OVERALL] = {8, 0, 1, 0.03},
+    [HEAVY] = {3, 2, 1, 1e-4},
+    [PEAK] = {8, 4, 1, 1e-4},
+    [GAIN] = {8, 0.33, 0.033, 1e-4},
+};
+
+/* A smaller jump is marked if it is this many times the run's median NMSE, and above what sums of
  * floats in another order differ by. */
-#define ABOVE_TYPICAL 100
+#define ABOVE_MEDIAN 100
 #define FLOAT_NOISE 1e-10
-/* The error of a tensor with fewer elements has no pattern to speak of, and varies by chance. */
+/* The error of a tensor with fewer elements has no pattern to speak of. */
 enum { FEW_ELEMENTS = 64 };
 
 static double square(double x)
@@ -35,23 +46,25 @@ static double square(double x)
 /* An error that is larger than the values says no more than one as large. */
 static double size_of(const struct plg_error *error, enum measure measure)
 {
-    const double size = measure == OVERALL   ? error->nmse
-                        : measure == GAIN    ? square(error->gain - 1)
-                        : error->largest > 0 ? square(error->largest / error->scale)
-                                             : 0;
-    return fmin(size, 1);
+    const double sizes[MEASURES] = {
+        [OVERALL] = error->nmse,
+        [HEAVY] = error->heavy,
+        [PEAK] = error->largest > 0 ? square(error->largest / error->scale) : 0,
+        [GAIN] = square(error->gain - 1)};
+    return fmin(sizes[measure], 1);
 }
 
-/* Noise has a peak near its NMSE, or lower, and hardly any gain. A range that was calibrated on
- * other inputs clips a few elements, and that is no bug either. */
-static bool stands_out_from_noise(const struct plg_error *error, enum measure measure)
+/* A range that was calibrated on other inputs clips a few elements, and that is no bug. */
+static bool has_pattern(const struct plg_error *error, enum measure measure)
 {
-    if (measure == OVERALL) {
-        return true;
-    }
-    const double size = size_of(error, measure), overall = size_of(error, OVERALL);
-    return error->count >= FEW_ELEMENTS &&
-           (measure == GAIN ? size > overall / 3 : size > 4 * overall && !error->clipped);
+    return error->count >= FEW_ELEMENTS && (measure == GAIN || !error->clipped) &&
+           size_of(error, measure) > rules[measure].pattern * size_of(error, OVERALL);
+}
+
+/* How many times its usual NMSE a tensor may have because all its values happen to be small. */
+static double chance_of(const struct plg_error *error)
+{
+    return error->count ? pow(1000, 1 / (double)error->count) : 1;
 }
 
 static int order_doubles(const void *left, const void *right)
@@ -73,17 +86,17 @@ static double median_nmse(const struct plg_error *errors, size_t count)
 
 size_t plg_find_jump(const struct plg_error *errors, size_t count)
 {
-    const double above_this_noise = fmax(FLOAT_NOISE, ABOVE_TYPICAL * median_nmse(errors, count));
+    const double noticeable_here = fmax(FLOAT_NOISE, ABOVE_MEDIAN * median_nmse(errors, count));
     double before[MEASURES] = {0}, largest = 1;
     size_t jump = PLG_NO_JUMP;
     for (size_t i = 0; i < count; i++) {
         const double noise = before[OVERALL];
         for (enum measure m = OVERALL; m < MEASURES; m++) {
             const double size = size_of(&errors[i], m);
-            const double usual = fmax(before[m], m == GAIN ? noise / 10 : m == PEAK ? noise : 0);
+            const double usual = fmax(before[m], rules[m].in_noise * noise) * chance_of(&errors[i]);
             const double needed =
-                fmax(least_rise[m] * usual, fmin(above_any_noise[m], above_this_noise));
-            if (size / needed > largest && stands_out_from_noise(&errors[i], m)) {
+                fmax(rules[m].rise * usual, fmin(rules[m].noticeable, noticeable_here));
+            if (size / needed > largest && (m == OVERALL || has_pattern(&errors[i], m))) {
                 largest = size / needed;
                 jump = i;
             }

@@ -13,15 +13,30 @@ static double most(double a, double b)
     return a > b ? a : b;
 }
 
-static void add_sums(struct plg_error_sums *all, const struct plg_error_sums *part)
+static inline void add_sums(struct plg_error_sums *all, const struct plg_error_sums *part)
 {
     all->good_squares += part->good_squares;
     all->bad_squares += part->bad_squares;
     all->error_squares += part->error_squares;
     all->products += part->products;
+    all->good_fourths += part->good_fourths;
+    all->error_fourths += part->error_fourths;
     all->largest_good = most(all->largest_good, part->largest_good);
     all->lowest_bad = -most(-all->lowest_bad, -part->lowest_bad);
     all->highest_bad = most(all->highest_bad, part->highest_bad);
+}
+
+static inline void add_element(struct plg_error_sums *sums, double good, double bad, double error)
+{
+    add_sums(sums, &(struct plg_error_sums){.good_squares = good * good,
+                                            .bad_squares = bad * bad,
+                                            .error_squares = error * error,
+                                            .products = good * bad,
+                                            .good_fourths = (good * good) * (good * good),
+                                            .error_fourths = (error * error) * (error * error),
+                                            .largest_good = fabs(good),
+                                            .lowest_bad = bad,
+                                            .highest_bad = bad});
 }
 
 /* Takes the piece unless it needs a look at single elements: it has the largest error so far, or
@@ -102,8 +117,7 @@ static void measure_each(struct plg_measurement *m, const struct plg_piece *piec
         const double good = values[PLG_GOOD][i], bad = values[PLG_BAD][i];
         const double error = integers ? integer_distance(piece, i) : plg_distance(good, bad);
         if (isfinite(good) && isfinite(bad)) {
-            add_sums(&sums, &(struct plg_error_sums){good * good, bad * bad, error * error,
-                                                     good * bad, fabs(good), 0, bad, bad, 0});
+            add_element(&sums, good, bad, error);
         }
         if (error > m->sums.largest_error) {
             m->sums.largest_error = error;
@@ -154,6 +168,8 @@ struct plg_error plg_error_of(const struct plg_measurement *m)
     error.nmse = measured && !isnan(nmse) ? most(nmse, DBL_MIN) : HUGE_VAL;
     error.cosine = measured && isfinite(cosine) ? fmin(1, fmax(-1, cosine)) : (double)NAN;
     error.gain = isfinite(error.nmse) ? sums->products / sums->good_squares : 1;
+    const double heavy = sqrt(sums->error_fourths / sums->good_fourths);
+    error.heavy = measured && isfinite(heavy) ? heavy : error.nmse;
     error.largest = sums->largest_error;
     error.beyond = m->beyond;
     error.excess = m->excess;

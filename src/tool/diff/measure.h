@@ -23,6 +23,7 @@ struct plg_error {
     uint64_t count;
     uint64_t beyond; /* elements outside their own tolerance, or unequal if they have none */
     double nmse;     /* the sum of the errors' squares, over that of the good elements */
+    double heavy;    /* the root of the same for fourth powers, which weighs large errors more */
     double cosine;   /* NaN if there is none */
     double gain;     /* the factor that best turns the good tensor into the bad one */
     double largest;

@@ -34,6 +34,7 @@ static const char head[] =
     ".number{text-align:right;white-space:nowrap}i,.fold{opacity:.65;font-style:normal}\n"
     ".marked{background:#d6402f22;font-weight:700}.call td{border-top:1px solid var(--line)}\n"
     ".track{width:36%;vertical-align:middle}.ends{display:flex;justify-content:space-between}\n"
+    "th span{width:0;display:flex;justify-content:center;white-space:nowrap}\n"
     ".track b{display:block;height:11px;background:var(--good)}\n"
     ".track .beyond{background:var(--bad)}\n"
     ".picture{display:flex;flex-wrap:wrap;gap:0 1.5em}.axes{flex:1;min-width:18em}\n"
@@ -68,7 +69,7 @@ static void put_and_free(FILE *page, const char *before, char *text, const char 
 
 static void put_summary(FILE *page, const struct plg_diff *diff, const struct plg_findings *found)
 {
-    struct plg_summary_text summary = plg_sum_up(diff, found);
+    struct plg_summary_text summary = plg_sum_up(diff, found, MAX_ROWS);
     put_between(page, "<h1>", summary.verdict, "</h1>\n");
     put_between(page, "<p>Good: <code>", diff->runs[PLG_GOOD].name, "</code>. ");
     put_between(page, "Bad: <code>", diff->runs[PLG_BAD].name, "</code>. ");

@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-enum { MAX_NAMES = 12, MAX_DOUBTS = 8 };
-
 static void append_and_free(struct plg_buffer *buffer, char *text)
 {
     plg_append_text(buffer, text);
@@ -100,7 +98,7 @@ static void note_jump(struct plg_summary_text *summary, const struct plg_diff *d
 }
 
 static void note_unpaired(struct plg_summary_text *summary, const struct plg_diff *diff, int side,
-                          const struct plg_sequence *lines)
+                          const struct plg_sequence *lines, size_t most)
 {
     if (!lines->count) {
         return;
@@ -108,15 +106,15 @@ static void note_unpaired(struct plg_summary_text *summary, const struct plg_dif
     struct plg_buffer text = {0};
     append_and_free(&text, plg_cli_format("Tensors of %s with no partner: %zu (",
                                           diff->runs[side].name, lines->count));
-    for (size_t i = 0; i < lines->count && i < MAX_NAMES; i++) {
+    for (size_t i = 0; i < lines->count && i < most; i++) {
         plg_append_text(&text, i ? ", " : "");
         append_and_free(&text, plg_name_tensor(diff, side, lines->items[i]));
     }
-    plg_append_text(&text, lines->count > MAX_NAMES ? ", ...)" : ")");
+    plg_append_text(&text, lines->count > most ? ", ...)" : ")");
     note(summary, finish(&text));
 }
 
-struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg_findings *found)
+struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg_findings *found, size_t most)
 {
     struct plg_summary_text summary = {
         .verdict = found->count                          ? "The runs differ."
@@ -133,16 +131,16 @@ struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg
     note_count(&summary, "Values that the logs do not show, and so were not compared",
                found->unseen);
     for (int side = 0; side < PLG_SIDES; side++) {
-        note_unpaired(&summary, diff, side, &found->unpaired[side]);
+        note_unpaired(&summary, diff, side, &found->unpaired[side], most);
     }
     note_count(&summary, "Tensors not compared, as their partners are ambiguous", found->ambiguous);
-    for (size_t i = 0; i < diff->doubt_count && i < MAX_DOUBTS; i++) {
+    for (size_t i = 0; i < diff->doubt_count && i < most; i++) {
         char *doubt = plg_printable(diff->doubts[i]);
         note(&summary, plg_cli_format("Ambiguous: %s", doubt));
         free(doubt);
     }
     note_count(&summary, "More names that are ambiguous",
-               diff->doubt_count > MAX_DOUBTS ? diff->doubt_count - MAX_DOUBTS : 0);
+               diff->doubt_count > most ? diff->doubt_count - most : 0);
     return summary;
 }
 

@@ -15,7 +15,8 @@ struct plg_summary_text {
     size_t note_count;
 };
 
-struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg_findings *found);
+/* No list of names is longer than `most`. */
+struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg_findings *found, size_t most);
 void plg_free_summary(struct plg_summary_text *summary);
 
 #endif

@@ -9,6 +9,7 @@
 /* Over the elements that are finite on both sides. The error is bad less good. */
 struct plg_error_sums {
     double good_squares, bad_squares, error_squares, products;
+    double good_fourths, error_fourths; /* fourth powers */
     double largest_good, largest_error; /* magnitudes */
     double lowest_bad, highest_bad;     /* or 0, if that is further out */
     uint64_t unequal;

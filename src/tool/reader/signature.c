@@ -99,7 +99,8 @@ static char *put_value(char *out, const struct plg_field *field, bool is_message
         /* What %p gives in a 64-bit process is longer than flags, and shorter than a checksum. */
         return put_without_addresses(out, value, 9, 12);
     }
-    if (value.text[0] == '[' && plg_contains(value, "x")) {
+    if ((value.text[0] == '[' && plg_contains(value, "x")) ||
+        plg_starts_with(value, plg_slice_of("\"<unreadable 0x"))) {
         return put_without_addresses(out, value, 1, 16);
     }
     const bool address = plg_starts_with(value, plg_slice_of("0x")) &&

@@ -71,6 +71,14 @@ The runs differ. Lines: 2 same, 1 changed, 1 missing, 0 added
         0        1        0  pool
 """)
 
+    def test_members_of_different_classes_are_different_functions(self):
+        def run(name):
+            return log_of(["configure size=3"]).replace("caller=", f"class={name} caller=")
+        Path("good.log").write_text(run("Conv"))
+        Path("bad.log").write_text(run("Pool"))
+        self.assertEqual(self.tool("good.log", "bad.log"), 1)
+        self.assertIn("missing Conv::configure size=3", self.out)
+
     def test_order_counts(self):
         self.assertEqual(self.diff(["a", "b", "c"], ["b", "a", "c"]), (0, 1, 1))
 

@@ -43,6 +43,18 @@ class Chart(DiffTest):
     def test_what_blows_up_later_does_not_take_the_blame(self):
         self.assertEqual(self.layers([1e-5, 1e-5, 0.2, 0.3, 1e9, np.inf]), ["l2"])
 
+    def test_a_few_wrong_elements_show_through_the_noise_of_many(self):
+        chance = np.random.default_rng(1)
+        good = chance.normal(size=200_000).astype("f4")
+        bad = [good + chance.normal(0, 0.03, good.size).astype("f4") for _ in range(4)]
+        bad[2][-3:] += 2
+        self.diff(*([dump(f"l{n}", x) for n, x in enumerate(run)] for run in ([good] * 4, bad)))
+        self.assertRegex(self.out, r"\n  l2 .*<- largest jump\n")
+
+    def test_a_scalar_that_happens_to_be_near_zero_is_no_jump(self):
+        self.diff([dump("x", [1.0, -1.0]), dump("sum", [0.01])], [dump("x", [1.02, -1.0]), dump("sum", [0.03])])
+        self.assertNotIn("largest jump", self.out)
+
     def test_unnamed_tensors_get_a_row_each(self):
         self.diff(*([dump(None, [n, 9.0 if bad and n >= 2 else 1], f"layer={n} kind=conv") for n in range(4)]
                     for bad in (0, 1)))
