@@ -154,7 +154,7 @@ static char *check_hash(struct plg_dumps *dumps, int side, const struct plg_diff
     if (problem) {
         return plg_cli_format("%s: %s", dumps->places[side], problem);
     }
-    if (reader->hashes && tensor->file_is_hashed &&
+    if (tensor->hash && tensor->file_is_hashed &&
         (strlen(tensor->hash) < strlen("xxh3:") ||
          strtoull(tensor->hash + strlen("xxh3:"), NULL, 16) != reader->hash)) {
         return plg_cli_format("%s does not have the hash in %s, so it is of another run",

@@ -43,7 +43,6 @@ static double square(double x)
     return x * x;
 }
 
-/* An error that is larger than the values says no more than one as large. */
 static double size_of(const struct plg_error *error, enum measure measure)
 {
     const double sizes[MEASURES] = {
@@ -51,7 +50,7 @@ static double size_of(const struct plg_error *error, enum measure measure)
         [HEAVY] = error->heavy,
         [PEAK] = error->largest > 0 ? square(error->largest / error->scale) : 0,
         [GAIN] = square(error->gain - 1)};
-    return fmin(sizes[measure], 1);
+    return sizes[measure];
 }
 
 /* A range that was calibrated on other inputs clips a few elements, and that is no bug. */
@@ -87,17 +86,19 @@ static double median_nmse(const struct plg_error *errors, size_t count)
 size_t plg_find_jump(const struct plg_error *errors, size_t count)
 {
     const double noticeable_here = fmax(FLOAT_NOISE, ABOVE_MEDIAN * median_nmse(errors, count));
-    double before[MEASURES] = {0}, largest = 1;
+    double before[MEASURES] = {0}, largest = 0;
     size_t jump = PLG_NO_JUMP;
     for (size_t i = 0; i < count; i++) {
         const double noise = before[OVERALL];
         for (enum measure m = OVERALL; m < MEASURES; m++) {
-            const double size = size_of(&errors[i], m);
+            /* An error that is larger than the values says no more than one as large. */
+            const double size = fmin(size_of(&errors[i], m), 1);
             const double usual = fmax(before[m], rules[m].in_noise * noise) * chance_of(&errors[i]);
             const double needed =
                 fmax(rules[m].rise * usual, fmin(rules[m].noticeable, noticeable_here));
-            if (size / needed > largest && (m == OVERALL || has_pattern(&errors[i], m))) {
-                largest = size / needed;
+            const double rise = size / fmax(usual, FLOAT_NOISE);
+            if (size > needed && rise > largest && (m == OVERALL || has_pattern(&errors[i], m))) {
+                largest = rise;
                 jump = i;
             }
             before[m] = fmax(before[m], size);

@@ -12,7 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FUNCTIONS = 20, MAX_NAMES = 12, MAX_ROWS = 48, MAX_LABEL_WIDTH = 56, CELLS_PER_TICK = 9 };
+enum {
+    MAX_FUNCTIONS = 20,
+    MAX_NAMES = 12,
+    MAX_ROWS = 48,
+    MAX_LABEL_WIDTH = 56,
+    CELLS_PER_TICK = 9
+};
 enum { CELLS = CELLS_PER_TICK * (PLG_TICKS - 1) };
 
 static bool is_at_jump(const struct plg_chart *chart, const struct plg_difference *difference)
@@ -130,7 +136,8 @@ void plg_print_report(const struct plg_diff *diff, const struct plg_findings *fo
     if (found->chart.count > found->problems) {
         print_chart(diff, &found->chart, options.shown > MAX_ROWS ? options.shown : MAX_ROWS);
     }
-    struct plg_summary_text summary = plg_sum_up(diff, found, options.shown > MAX_NAMES ? options.shown : MAX_NAMES);
+    struct plg_summary_text summary =
+        plg_sum_up(diff, found, options.shown > MAX_NAMES ? options.shown : MAX_NAMES);
     printf("%s%s%s %s\n", plg_paint(PLG_BOLD), summary.verdict, plg_paint(PLG_PLAIN),
            summary.counts);
     if (found->count && found->functions) {

@@ -114,7 +114,8 @@ static void note_unpaired(struct plg_summary_text *summary, const struct plg_dif
     note(summary, finish(&text));
 }
 
-struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg_findings *found, size_t most)
+struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg_findings *found,
+                                   size_t most)
 {
     struct plg_summary_text summary = {
         .verdict = found->count                          ? "The runs differ."

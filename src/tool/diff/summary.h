@@ -16,7 +16,8 @@ struct plg_summary_text {
 };
 
 /* No list of names is longer than `most`. */
-struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg_findings *found, size_t most);
+struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg_findings *found,
+                                   size_t most);
 void plg_free_summary(struct plg_summary_text *summary);
 
 #endif
