@@ -12,6 +12,7 @@
 enum { DECADES = 12, CONTEXT = 3, EQUAL_ROWS_SHOWN = 6, FAILURES_SHOWN = 5 };
 /* What floats differ by anyway. A rise from below this counts from here. */
 #define LEAST_NMSE 1e-14
+#define CLEAR_RISE 3
 
 static void count_repeats(const struct plg_diff *diff, struct plg_chart *chart)
 {
@@ -33,33 +34,50 @@ static void count_repeats(const struct plg_diff *diff, struct plg_chart *chart)
     plg_free_ids(&labels);
 }
 
+/* How many times a row's NMSE is that of all before it, or `least` if that is more. */
+static double rise_at(const struct plg_chart_row *row, double least)
+{
+    return row->error.nmse / fmax(row->before, fmax(least, LEAST_NMSE));
+}
+
+static size_t find_steepest(const struct plg_chart *chart, double least_nmse, double least_rise)
+{
+    size_t steepest = PLG_NO_JUMP;
+    for (size_t i = 0; i < chart->count; i++) {
+        if (rise_at(&chart->rows[i], least_nmse) > least_rise) {
+            least_rise = rise_at(&chart->rows[i], least_nmse);
+            steepest = i;
+        }
+    }
+    return steepest;
+}
+
 void plg_finish_chart(const struct plg_diff *diff, struct plg_chart *chart)
 {
+    count_repeats(diff, chart);
+    chart->jump = chart->start = chart->steepest = PLG_NO_JUMP;
     struct plg_error *errors = plg_filled(chart->count, sizeof *errors, 0);
     size_t *rows = plg_filled(chart->count, sizeof *rows, 0), compared = 0;
-    double before = LEAST_NMSE, steepest = 1;
-    chart->start = chart->steepest = PLG_NO_JUMP;
-    for (size_t i = 0; i < chart->count && diff->ordered; i++) {
-        const struct plg_error *error = &chart->rows[i].error;
-        if (!chart->rows[i].compared) {
-            continue;
+    for (size_t i = 0; i < chart->count; i++) {
+        struct plg_chart_row *row = &chart->rows[i];
+        row->before = i ? fmax(row[-1].before, row[-1].error.nmse) : 0;
+        if (row->compared) {
+            rows[compared] = i;
+            errors[compared++] = row->error;
         }
-        rows[compared] = i;
-        errors[compared++] = *error;
-        if (error->too_large && chart->start == PLG_NO_JUMP) {
+        if (row->error.too_large && chart->start == PLG_NO_JUMP && diff->ordered) {
             chart->start = i;
         }
-        if (error->nmse / before > steepest) {
-            steepest = error->nmse / before;
-            chart->steepest = i;
-        }
-        before = fmax(before, error->nmse);
     }
-    const size_t jump = plg_find_jump(errors, compared);
-    chart->jump = jump == PLG_NO_JUMP ? jump : rows[jump];
+    if (diff->ordered) {
+        const size_t jump = plg_find_jump(errors, compared);
+        chart->jump = jump == PLG_NO_JUMP ? jump : rows[jump];
+        /* A clear rise above the run's noise says more than the place where that noise starts. */
+        const size_t clear = find_steepest(chart, plg_median_nmse(errors, compared), CLEAR_RISE);
+        chart->steepest = clear != PLG_NO_JUMP ? clear : find_steepest(chart, 0, 1);
+    }
     free(errors);
     free(rows);
-    count_repeats(diff, chart);
 }
 
 char *plg_label_row(const struct plg_diff *diff, const struct plg_chart_row *row)
@@ -78,15 +96,6 @@ const char *plg_mark_of_row(const struct plg_chart *chart, size_t row)
     return row == chart->jump                                  ? "<- largest jump"
            : row == chart->start && chart->jump == PLG_NO_JUMP ? "<- starts here"
                                                                : "";
-}
-
-double plg_nmse_before(const struct plg_chart *chart, size_t row)
-{
-    double largest = 0;
-    while (row-- > 0) {
-        largest = fmax(largest, chart->rows[row].error.nmse);
-    }
-    return largest;
 }
 
 const struct plg_chart_scale *plg_scale_of_chart(struct plg_tolerance tolerance)
@@ -141,6 +150,7 @@ bool *plg_choose_rows(const struct plg_chart *chart, size_t most)
         for (size_t back = 0; equal > EQUAL_ROWS_SHOWN && back <= EQUAL_ROWS_SHOWN; back++) {
             shown[i - back] = false;
         }
+        shown[i] |= rise_at(&chart->rows[i], 0) > CLEAR_RISE;
         shown[i] |= !chart->rows[i].compared && failures++ < FAILURES_SHOWN;
     }
     show_around(chart, shown, chart->jump, CONTEXT);

@@ -15,6 +15,7 @@ struct plg_chart_row {
     bool compared;
     uint32_t repeat; /* counts the rows with its label from 1, or is 0 if it is the only one */
     struct plg_error error;
+    double before; /* the largest NMSE of the earlier rows */
 };
 
 /* Starts as zeros. */
@@ -24,7 +25,7 @@ struct plg_chart {
     /* These are rows, or PLG_NO_JUMP. */
     size_t jump;
     size_t start;    /* the first beyond the tolerance */
-    size_t steepest; /* whose NMSE is the most times that of all before it */
+    size_t steepest; /* where to look if there is no jump */
 };
 
 /* Call it after the last row is added. */
@@ -33,8 +34,6 @@ void plg_finish_chart(const struct plg_diff *diff, struct plg_chart *chart);
 char *plg_label_row(const struct plg_diff *diff, const struct plg_chart_row *row);
 /* "<- largest jump", "<- starts here" or "". */
 const char *plg_mark_of_row(const struct plg_chart *chart, size_t row);
-/* The largest NMSE before a row. */
-double plg_nmse_before(const struct plg_chart *chart, size_t row);
 
 /* A bar draws the measure that the tolerance judges, on a logarithmic scale. */
 enum { PLG_TICKS = 5 };

@@ -243,7 +243,8 @@ static void match_tensor_keys(struct plg_comparison *c)
     struct plg_buffer renamed = {0};
     struct plg_signature_field field;
     for (size_t at = 0; plg_next_field(&c->signatures[PLG_GOOD], &at, &field);) {
-        const bool own = plg_member_of(good, field.key);
+        const bool own = plg_starts_with(plg_slice_of(field.key), good->key) &&
+                         field.key[good->key.length] == '.';
         const char topic = (char)field.topic, *rest = field.key + (own ? good->key.length : 0);
         plg_append(&renamed, (struct plg_slice){&topic, 1});
         plg_append(&renamed, own ? key : plg_slice_of(""));

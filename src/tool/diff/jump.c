@@ -25,9 +25,9 @@ static const struct rule {
     double noticeable; /* a jump above this is marked whatever the rest of the run */
 } rules[MEASURES] = {
     /* Weights of 4 bits make an NMSE of about 0.01 in one step. */
-    [OVERALL] = {8, 0, 1, 0.03},
-    [HEAVY] = {3, 2, 1, 1e-4},
-    [PEAK] = {8, 4, 1, 1e-4},
+    [OVERALL] = {5, 0, 1, 0.03},
+    [HEAVY] = {6, 2, 1, 1e-4},
+    [PEAK] = {8, 10, 1, 1e-4},
     [GAIN] = {8, 0.33, 0.033, 1e-4},
 };
 
@@ -71,7 +71,7 @@ static int order_doubles(const void *left, const void *right)
     return PLG_ORDER(*(const double *)left, *(const double *)right);
 }
 
-static double median_nmse(const struct plg_error *errors, size_t count)
+double plg_median_nmse(const struct plg_error *errors, size_t count)
 {
     double *sizes = plg_filled(count, sizeof *sizes, 0);
     for (size_t i = 0; i < count; i++) {
@@ -85,7 +85,7 @@ static double median_nmse(const struct plg_error *errors, size_t count)
 
 size_t plg_find_jump(const struct plg_error *errors, size_t count)
 {
-    const double noticeable_here = fmax(FLOAT_NOISE, ABOVE_MEDIAN * median_nmse(errors, count));
+    const double noticeable_here = fmax(FLOAT_NOISE, ABOVE_MEDIAN * plg_median_nmse(errors, count));
     double before[MEASURES] = {0}, largest = 0;
     size_t jump = PLG_NO_JUMP;
     for (size_t i = 0; i < count; i++) {

@@ -11,5 +11,6 @@
 
 /* The errors are in the order in which the tensors were made. Returns an index, or PLG_NO_JUMP. */
 size_t plg_find_jump(const struct plg_error *errors, size_t count);
+double plg_median_nmse(const struct plg_error *errors, size_t count);
 
 #endif

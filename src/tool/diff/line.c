@@ -8,12 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A further argument, such as t->op, may have a key under the tensor's too. */
 const char *plg_member_of(const struct plg_logged_tensor *tensor, const char *key)
 {
+    static const char members[] =
+        "shape dtype layout name min max mean std nan inf zero first_nan hash file error strides "
+        "quantization offset padding blocking padded_shape outer_strides details dlpack";
     const size_t length = tensor->key.length;
-    return length && !strncmp(key, tensor->key.text, length) && key[length] == '.'
-               ? key + length + 1
-               : NULL;
+    if (!length || strncmp(key, tensor->key.text, length) != 0 || key[length] != '.') {
+        return NULL;
+    }
+    const char *member = key + length + 1;
+    return plg_is_among((struct plg_slice){member, strcspn(member, ".")}, members) ? member : NULL;
 }
 
 struct plg_logged_tensor plg_tensor_in(const struct plg_buffer *signature)

@@ -89,7 +89,7 @@ static void note_jump(struct plg_summary_text *summary, const struct plg_diff *d
     note(summary, plg_cli_format("%s %s: NMSE %.2g, after at most %.2g",
                                  jumps ? "The error jumps at"
                                        : "No error stands out from noise. It rises most at",
-                                 label, chart->rows[row].error.nmse, plg_nmse_before(chart, row)));
+                                 label, chart->rows[row].error.nmse, chart->rows[row].before));
     free(label);
     if (jumps) {
         note_count(summary, "Tensors just before it that were not compared",

@@ -62,6 +62,7 @@ class Logs(DiffTest):
         runs = [dump("t", Q, "t.dtype=bf16")], [dump("t", Q, "t.dtype=q8_0")]
         self.assertEqual(self.diff(*runs), CHANGED)
         self.assertEqual(self.diff(*runs, "--nmse=0"), SAME)
+        self.assertEqual(self.diff([dump("t", Q, "t.op=ADD")], [dump("t", Q, "t.op=MUL")], "--nmse=0"), CHANGED)
 
     def test_a_dump_that_is_gone_or_was_never_made_is_no_pass(self):
         for lose in lambda line: line.replace("t.file=", "t.file=gone"), lambda line: line.split(" t.file")[0]:

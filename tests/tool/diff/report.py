@@ -35,6 +35,8 @@ class Chart(DiffTest):
     def test_noise_is_no_jump_where_it_starts_or_as_it_grows(self):
         self.assertEqual(self.layers([0, 1e-14, 7e-3, 1e-2, 2e-2, 5e-2]), [])
         self.assertIn("No error stands out from noise. It rises most at l2", self.out)
+        self.assertEqual(self.layers([1e-5] + [1e-3] * 80 + [1e-2] + [2e-2] * 9), [])
+        self.assertRegex(self.out, r"(?s)\n  l81 +\|.*It rises most at l81")
         self.assertEqual(self.layers([0, 0, 0, 0, 1e-13, 1e-12]), [])
 
     def test_a_small_error_in_a_run_of_floats_is_a_jump(self):
