@@ -18,7 +18,7 @@ void plg_start_clock(void)
     sampled_ns = 0;
     atomic_store_explicit(&plg_segment.ticks, 0, memory_order_relaxed);
     atomic_store_explicit(&plg_segment.version, 0, memory_order_relaxed);
-    atomic_store_explicit(&counter_is_fit, plg_ticks(true) != 0 && plg_os_trusts_counter(),
+    atomic_store_explicit(&counter_is_fit, paramlog_ticks_(true) != 0 && plg_os_trusts_counter(),
                           memory_order_relaxed);
 }
 
@@ -27,11 +27,16 @@ static void start_segment(void)
 {
     const uint64_t before = plg_os_steady_ns();
     uint64_t ns = before - sampled_ns;
-    if (sampled_ns && ns < SEGMENT_NS / 2) {
+    struct plg_segment *s = &plg_segment;
+    /* Cursors keep a copy of the segment, so none is cut short. */
+    const bool running =
+        paramlog_ticks_(true) - atomic_load_explicit(&s->first_tick, memory_order_relaxed) <
+        atomic_load_explicit(&s->ticks, memory_order_relaxed);
+    if (running || (sampled_ns && ns < SEGMENT_NS / 2)) {
         return;
     }
     const uint64_t now = plg_os_time_ns();
-    const uint64_t tick = plg_ticks(true);
+    const uint64_t tick = paramlog_ticks_(true);
     if (plg_os_steady_ns() - before > SAMPLE_NS) {
         return;
     }
@@ -47,15 +52,16 @@ static void start_segment(void)
     static uint64_t previous;
     const bool agrees = rate && (rate > previous ? rate - previous : previous - rate) < rate >> 10;
     previous = rate;
-    struct plg_segment *s = &plg_segment;
+    __atomic_store_n(&s->sole_user, NULL, __ATOMIC_RELAXED);
     atomic_store_explicit(&s->first_tick, tick, memory_order_release);
     atomic_store_explicit(&s->first_ns, now, memory_order_release);
     atomic_store_explicit(&s->rate, rate - (rate >> 10), memory_order_release);
     atomic_store_explicit(&s->ticks, agrees ? (SEGMENT_NS << 32) / rate : 0, memory_order_release);
 }
 
-uint64_t plg_now_from_system(void)
+uint64_t plg_now_from_system(struct plg_tie *tie)
 {
+    tie->ticks = 0;
     if (!atomic_load_explicit(&counter_is_fit, memory_order_relaxed)) {
         return plg_os_time_ns();
     }
@@ -69,5 +75,9 @@ uint64_t plg_now_from_system(void)
     /* The counter lags, so mixing the two within a segment would put threads out of turn. */
     const uint64_t system = plg_os_time_ns();
     uint64_t ns;
-    return plg_now_from_counter(&ns, true) ? ns : system;
+    if (plg_now_from_counter(&ns, tie, true)) {
+        return ns;
+    }
+    tie->ticks = 0;
+    return system;
 }

@@ -27,19 +27,4 @@ void plg_give_back(struct plg_spares *spares, void *area, size_t size);
 /* Gives back all of the above. Nothing of the library may run from then on. */
 void plg_unmap_all(void);
 
-/* For a writer that has just filled `size` bytes at `place` and goes on from there: asks now for
- * the memory that it will soon need. That is cold, or in another core's cache, and stores would
- * wait. */
-static inline void plg_warm(const void *place, size_t size)
-{
-    const uintptr_t ahead = (uintptr_t)place + 1024;
-    for (uintptr_t at = ahead; at < ahead + size; at += 64) {
-#ifdef __x86_64__
-        __asm__("prefetchw (%0)" : : "r"(at)); /* the built-in needs -mprfchw to give this */
-#else
-        __builtin_prefetch((const void *)at, 1);
-#endif
-    }
-}
-
 #endif

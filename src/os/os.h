@@ -56,7 +56,7 @@ bool plg_os_trusts_counter(void);
 /* Threads */
 
 /* The id that a debugger shows for the calling thread. */
-uint32_t plg_os_thread_id(void);
+uint64_t plg_os_thread_id(void);
 
 /* Between these, the thread cannot be cancelled. The second takes what the first gave. */
 int plg_os_hold_cancellation(void);

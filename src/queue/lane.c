@@ -42,8 +42,15 @@ void plg_return_lane(struct plg_lane *lane)
     atomic_fetch_sub_explicit(&plg_lane_count, 1, memory_order_seq_cst);
 }
 
+void plg_rewind_lane(struct plg_lane *lane)
+{
+    plg_ring_rewind(&lane->ring);
+    lane->reading = lane->reading_at_tail;
+}
+
 void plg_free_room(struct plg_lane *lane)
 {
+    lane->reading_at_tail = lane->reading;
     plg_ring_free(&lane->ring);
     /* Waking a producer for less room would only put it back to sleep. It also wakes by itself, so
      * relaxed will do. */

@@ -5,6 +5,7 @@
 
 #include "os/sizes.h"
 #include "queue/ring.h"
+#include "record/stamp.h"
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each side has its own cache lines */
 struct plg_lane {
@@ -16,6 +17,8 @@ struct plg_lane {
     _Alignas(128) struct plg_lane *next_to_free;
     unsigned due;   /* the bytes that must still come out in this merge */
     unsigned limit; /* the end of the records that may */
+    /* The consumer's, as they stand at the ring's `read` and at its tail. */
+    struct plg_reading reading, reading_at_tail;
 
     struct plg_spsc_ring ring;
 };
@@ -52,6 +55,14 @@ static inline const struct plg_record *plg_next_record(struct plg_lane *lane)
 {
     return plg_ring_at(&lane->ring, lane->ring.read);
 }
+
+static inline uint64_t plg_next_time(struct plg_lane *lane)
+{
+    return plg_stamp_of(&lane->reading, plg_next_record(lane)).time;
+}
+
+/* Consumer: goes back to the first record that is not written. */
+void plg_rewind_lane(struct plg_lane *lane);
 
 /* Consumer: frees the room of the records that it has read, and wakes a producer that waits. */
 void plg_free_room(struct plg_lane *lane);

@@ -10,7 +10,7 @@ static struct entry {
 
 static struct entry entry_for(struct plg_lane *lane)
 {
-    return (struct entry){plg_next_record(lane)->time, lane, plg_next_record(lane)};
+    return (struct entry){plg_next_time(lane), lane, plg_next_record(lane)};
 }
 
 /* Puts `entry` into the hole at `at`, or as far below it as it belongs. */

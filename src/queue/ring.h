@@ -24,7 +24,7 @@ struct plg_spsc_ring {
         atomic_uint tail; /* the records before this are written, and their room is free */
     unsigned read;        /* those before this are at least in an output's buffer */
 
-    _Alignas(128) unsigned char bytes[PLG_RING_SIZE + PLG_RECORD_MAX];
+    _Alignas(128) unsigned char bytes[PLG_RING_SIZE + PLG_STRIDE_MAX];
 };
 
 /* Empties the ring. The caller is, for now, both its producer and its consumer. */
@@ -60,13 +60,14 @@ static inline unsigned plg_ring_used_now(struct plg_spsc_ring *ring)
     return plg_ring_used(ring);
 }
 
-/* Producer: where the next record goes. It needs PLG_RECORD_MAX bytes that are not in use. */
+/* Producer: where the next record goes. It needs PLG_STRIDE_MAX bytes that are not in use. */
 static inline struct plg_record *plg_ring_reserve(struct plg_spsc_ring *ring)
 {
     return plg_ring_at(ring, atomic_load_explicit(&ring->head, memory_order_relaxed));
 }
 
-/* Producer: release pairs with plg_ring_head, and publishes the record and its plan. */
+/* Producer: release pairs with plg_ring_head, and publishes the record and its plan. The inline
+ * path does the same store through its cursor. */
 static inline void plg_ring_commit(struct plg_spsc_ring *ring, const struct plg_record *record)
 {
     const unsigned head = atomic_load_explicit(&ring->head, memory_order_relaxed);

@@ -11,7 +11,7 @@
 #error "paramlog needs a little-endian processor"
 #endif
 
-#define PLG_RECORD_MAX 32760 /* bytes, with the header */
+#define PLG_RECORD_MAX 32736 /* bytes, with the header; a mark makes it 32 KiB */
 #define PLG_TEXT_MAX 16384   /* bytes of one string */
 #define PLG_ITEMS_MAX 64     /* items of one list */
 #define PLG_POINTERS_MAX 4   /* pointers followed in a row */
@@ -19,15 +19,29 @@
 #define PLG_NAME_MAX 224
 
 /* The values follow, packed, in the order in which a walk of the layout meets them. A record that
- * ran out of room just ends early. */
+ * ran out of room just ends early. record/stamp.h works out its time and its thread. */
 struct plg_record {
-    uint64_t header;
-    uint64_t time; /* nanoseconds since 1970 */
+    uint64_t header; /* from the lowest bit: size (15 bits), level (3), 0 (22), plan (22), flags */
+    uint64_t time;   /* nanoseconds since 1970, unless it is in ticks */
 };
 
-static inline uint64_t plg_record_header(size_t size, int level, uint32_t tid, uint32_t plan)
+#define PLG_LEVEL_SHIFT 15
+#define PLG_MARKED ((uint64_t)1 << 62) /* a mark follows the values, at the next multiple of 8 */
+#define PLG_IN_TICKS ((uint64_t)1 << 63)
+
+/* It holds for its own record and for those after it: whose they are, and what their ticks mean. */
+struct plg_mark {
+    uint64_t thread;
+    uint64_t first_tick;
+    uint64_t first_ns; /* the time at that tick */
+    uint64_t rate;     /* nanoseconds per 2^32 ticks */
+};
+
+#define PLG_STRIDE_MAX (PLG_RECORD_MAX + (unsigned)sizeof(struct plg_mark))
+
+static inline uint64_t plg_record_header(size_t size, int level, uint32_t plan)
 {
-    return size | (uint64_t)level << 15 | (uint64_t)tid << 18 | (uint64_t)plan << 40;
+    return size | (uint64_t)level << PLG_LEVEL_SHIFT | (uint64_t)plan << 40;
 }
 
 static inline uint32_t plg_record_size(const struct plg_record *record)
@@ -37,23 +51,25 @@ static inline uint32_t plg_record_size(const struct plg_record *record)
 
 static inline int plg_record_level(const struct plg_record *record)
 {
-    return (int)(record->header >> 15 & 7);
+    return (int)(record->header >> PLG_LEVEL_SHIFT & 7);
 }
 
-static inline uint32_t plg_record_tid(const struct plg_record *record)
+/* Version 1 of the recorder's file has no marks, and the thread's id in the bits that are now 0. */
+static inline uint32_t plg_record_old_tid(const struct plg_record *record)
 {
     return record->header >> 18 & 0x3fffff;
 }
 
 static inline uint32_t plg_record_plan(const struct plg_record *record)
 {
-    return (uint32_t)(record->header >> 40);
+    return record->header >> 40 & 0x3fffff;
 }
 
 /* The distance to the next record. */
 static inline uint32_t plg_record_stride(const struct plg_record *record)
 {
-    return (plg_record_size(record) + 7) & ~7U;
+    return ((plg_record_size(record) + 7) & ~7U) +
+           (record->header & PLG_MARKED ? (uint32_t)sizeof(struct plg_mark) : 0);
 }
 
 /* How a node's value is stored in the record. */

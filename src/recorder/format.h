@@ -6,7 +6,7 @@
 #include "record/layout.h"
 
 #define PLG_FILE_MAGIC "PARAMREC"
-#define PLG_FILE_VERSION 1
+#define PLG_FILE_VERSION 2
 
 /* Fields that change while the file is live are reached with the compiler's atomic built-ins. */
 struct plg_file_header {

@@ -83,6 +83,7 @@ static void start_block(struct plg_recorder *recorder, struct plg_recorder_ring 
     ring->previous = ring->block;
     ring->block = block;
     ring->used = 0;
+    ring->mark = (struct plg_mark){0}; /* a block must be readable without the one before it */
 }
 
 static void note_records(const struct plg_recorder_ring *ring)
@@ -165,7 +166,7 @@ bool plg_define(struct plg_recorder *recorder, int what, uint32_t plan, struct p
         const uint32_t left = PLG_BLOCK_BYTES - ring->used;
         const uint32_t room = (left < PLG_RECORD_MAX ? left : PLG_RECORD_MAX) - overhead;
         const uint32_t size = piece.total - piece.offset < room ? piece.total - piece.offset : room;
-        const struct plg_record record = {plg_record_header(overhead + size, what, 0, plan),
+        const struct plg_record record = {plg_record_header(overhead + size, what, plan),
                                           plg_now(true)};
         unsigned char *out = ring->block->bytes + ring->used;
         memcpy(out, &record, sizeof record);

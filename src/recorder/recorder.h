@@ -21,6 +21,7 @@ struct plg_recorder_ring {
     uint64_t first; /* the count at the start of its block */
     uint32_t used;
     uint32_t id;
+    struct plg_mark mark; /* the last in its block */
 };
 
 struct plg_block_state {

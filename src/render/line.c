@@ -53,33 +53,32 @@ void plg_refresh_renderer(struct plg_renderer *r)
     }
 }
 
-static struct plg_slice origin_of(struct plg_renderer *r, const struct plg_record *record,
-                                  bool json)
+static struct plg_slice origin_of(struct plg_renderer *r, int level, uint64_t tid, bool json)
 {
-    const uint32_t tid = plg_record_tid(record),
-                   key = tid << 3 | (uint32_t)plg_record_level(record);
-    struct plg_origin *origin = &r->origins[json][(tid + key) % 8];
-    if (origin->level_and_tid != key || !origin->length) {
+    struct plg_origin *origin = &r->origins[json][(tid + (unsigned)level) % 8];
+    if (origin->thread != tid || origin->level != level || !origin->length) {
         char *out = plg_put(origin->text, json ? "Z\",\"level\":\"" : "Z level=");
-        out = plg_put(out, plg_level_name(plg_record_level(record)));
+        out = plg_put(out, plg_level_name(level));
         out = plg_put_u64(plg_put(out, json ? "\",\"pid\":" : " pid="), r->pid);
         out = plg_put_u64(plg_put(out, json ? ",\"tid\":" : " tid="), tid);
-        origin->level_and_tid = key;
+        origin->thread = tid;
+        origin->level = level;
         origin->length = (uint32_t)(out - origin->text);
     }
     return (struct plg_slice){origin->text, origin->length};
 }
 
-static char *put_head(struct plg_renderer *r, char *out, const struct plg_record *record, bool json)
+static char *put_head(struct plg_renderer *r, char *out, int level, struct plg_stamp stamp,
+                      bool json)
 {
-    const uint64_t second = record->time / 1000000000;
+    const uint64_t second = stamp.time / 1000000000;
     if (r->second != second + 1) {
         set_date(r, second);
     }
     out = json ? plg_put(out, "{\"ts\":\"") : plg_put(out, "ts=");
     out = plg_put_slice(out, (struct plg_slice){r->date, 20});
-    out = plg_put_padded(out, (uint32_t)(record->time % 1000000000), 9);
-    return plg_put_blocks(out, origin_of(r, record, json));
+    out = plg_put_padded(out, (uint32_t)(stamp.time % 1000000000), 9);
+    return plg_put_blocks(out, origin_of(r, level, stamp.thread, json));
 }
 
 /* The constant fields change at run time, so only here can an argument give way to one. */
@@ -134,10 +133,10 @@ static char *put_body(struct plg_renderer *r, char *out, const struct plg_layout
 }
 
 char *plg_put_line(struct plg_renderer *r, char *out, const struct plg_layout *layout,
-                   const struct plg_record *record, enum plg_style style)
+                   const struct plg_record *record, struct plg_stamp stamp, enum plg_style style)
 {
     plg_start_walk(&r->walk, layout, record, style, out + PLG_LINE_MAX - ENDING_ROOM);
-    out = put_head(r, out, record, style == PLG_STYLE_JSON);
+    out = put_head(r, out, plg_record_level(record), stamp, style == PLG_STYLE_JSON);
     char *end = r->templates ? plg_put_from_template(r->templates, &r->walk, out, layout) : NULL;
     if (!end) {
         end = put_body(r, out, layout);

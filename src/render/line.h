@@ -4,6 +4,7 @@
 #define PLG_LINE_H
 
 #include "record/constants.h"
+#include "record/stamp.h"
 #include "render/template.h"
 
 /* A line with its newline is shorter than PLG_LINE_MAX, but making it takes PLG_LINE_ROOM. */
@@ -19,7 +20,8 @@ struct plg_renderer {
     char date[24];
     /* The text from the end of the time to the thread's id, for each style and the last lines. */
     struct plg_origin {
-        uint32_t level_and_tid;
+        uint64_t thread;
+        int level;
         uint32_t length;
         char text[56 + PLG_TEXT_SLACK + 40];
     } origins[2][8];
@@ -34,7 +36,7 @@ const char *plg_level_name(int level);
 
 /* Writes logfmt or JSON with its newline, and returns the end. */
 char *plg_put_line(struct plg_renderer *renderer, char *out, const struct plg_layout *layout,
-                   const struct plg_record *record, enum plg_style style);
+                   const struct plg_record *record, struct plg_stamp stamp, enum plg_style style);
 
 /* Writes the first value alone, as paramlog_to_string gives it, with no NUL. */
 char *plg_put_value(struct plg_walk *walk, char *out, const struct plg_layout *layout,

@@ -54,18 +54,19 @@ static const struct plg_record *next_record_apart(struct plg_lane *lane)
 {
     static union {
         struct plg_record record;
-        unsigned char bytes[PLG_RECORD_MAX + RENDER_OVERREAD];
+        unsigned char bytes[PLG_STRIDE_MAX + RENDER_OVERREAD];
     } copy;
     const struct plg_record *record = plg_next_record(lane);
     return lane->limit - lane->ring.read >= plg_record_stride(record) + RENDER_OVERREAD
                ? record
-               : memcpy(&copy, record, plg_record_size(record));
+               : memcpy(&copy, record, plg_record_stride(record));
 }
 
 static void consume(struct plg_lane *lane, struct plg_lane *only)
 {
     const struct plg_record *record = only ? plg_next_record(lane) : next_record_apart(lane);
-    const bool full = plg_append_record(plg_plan_by_id(plg_record_plan(record))->layout, record);
+    const bool full = plg_append_record(plg_plan_by_id(plg_record_plan(record))->layout, record,
+                                        plg_read_stamp(&lane->reading, record));
     if (lane->ring.read == plg_ring_tail(&lane->ring)) {
         lane->next_to_free = lanes_to_free;
         lanes_to_free = lane;
@@ -129,7 +130,7 @@ void plg_drain_at_death(void)
     lanes_to_free = NULL;
     struct plg_lane *lane;
     for (unsigned i = 0; (lane = plg_lane_at(i)); i++) {
-        plg_ring_rewind(&lane->ring);
+        plg_rewind_lane(lane);
     }
     plg_drain_and_report();
 }

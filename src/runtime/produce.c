@@ -20,10 +20,9 @@
 
 /* Fuller than this, a producer looks at the tail again and hurries the writer. */
 #define RING_BUSY (PLG_RING_SIZE / 2)
-#define RING_FULL (PLG_RING_SIZE - PLG_RECORD_MAX)
+#define RING_FULL (PLG_RING_SIZE - PLG_STRIDE_MAX)
 /* A system clock that goes back further than this has been set, and is followed. */
 #define CLOCK_STEP_NS 1000000000
-#define IN_PLACE_ROOM 2048
 
 struct call {
     const struct paramlog_site_ *site;
@@ -129,31 +128,10 @@ static inline __attribute__((always_inline)) bool make_record(struct plg_thread 
     const size_t size =
         (size_t)(plg_capture(&capture, capture.steps, call->values, start + sizeof *record) -
                  start);
-    record->header =
-        plg_record_header(size, call->level < PARAMLOG_ERROR ? call->level : PARAMLOG_ERROR,
-                          self->tid, call->plan->id);
-    plg_warm(record, size);
+    record->header = plg_record_header(
+        size, call->level < PARAMLOG_ERROR ? call->level : PARAMLOG_ERROR, call->plan->id);
+    paramlog_warm_(record, size);
     return capture.end == start + room && size + PLG_TAG_ROOM < room;
-}
-
-/* Most of a recorder's records are made where they stay. One that proves too long for the rest of
- * the block is made again, in the lane's own ring, and copied. */
-static inline __attribute__((always_inline)) bool
-record_in_place(struct plg_thread *self, const struct call *call,
-                const struct plg_recorder *recorder)
-{
-    struct plg_recorder_ring *ring = &self->producer->recorded;
-    if (!plg_is_defined(call->plan, recorder) || call->site->role == PARAMLOG_ROLE_IF_NEW_ ||
-        !plg_block_has_room(recorder, ring, IN_PLACE_ROOM)) {
-        return false;
-    }
-    struct plg_record *record = (void *)(ring->block->bytes + ring->used);
-    const size_t left = PLG_BLOCK_BYTES - ring->used;
-    if (!make_record(self, call, record, left < PLG_RECORD_MAX ? left : PLG_RECORD_MAX)) {
-        return false;
-    }
-    plg_block_commit(ring, plg_record_stride(record));
-    return true;
 }
 
 /* True if the call has put a record into the lane's ring. Acquire pairs with use_recorder. */
@@ -163,16 +141,16 @@ static inline __attribute__((always_inline)) bool place_record(struct plg_thread
     struct plg_lane *lane = &self->producer->lane;
     struct plg_recorder *recorder =
         atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire);
-    if (recorder && record_in_place(self, call, recorder)) {
-        return false;
-    }
+    const struct plg_mark mark = {.thread = self->tid};
     struct plg_record *record = plg_ring_reserve(&lane->ring);
     make_record(self, call, record, PLG_RECORD_MAX);
     if ((call->site->role == PARAMLOG_ROLE_IF_NEW_ &&
          !plg_is_new(call->plan, call->site, record)) ||
-        (recorder && plg_record_slowly(recorder, &self->producer->recorded, call->plan, record))) {
+        (recorder &&
+         plg_record_slowly(recorder, &self->producer->recorded, call->plan, record, &mark))) {
         return false;
     }
+    plg_mark_if_new(record, &mark, &self->producer->mark_queued);
     plg_ring_commit(&lane->ring, record);
     return true;
 }

@@ -13,6 +13,7 @@ struct plg_producer {
     unsigned char crash_stack[PLG_CRASH_STACK_SIZE];
     _Alignas(64) unsigned char scratch[PLG_SCRATCH_SIZE];
     char message[PLG_TEXT_MAX + 2]; /* PARAMLOG_PRINTF's */
+    struct plg_mark mark_queued; /* the last that went into the lane */
     struct plg_recorder_ring recorded;
     struct plg_lane lane;
 };

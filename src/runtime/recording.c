@@ -3,6 +3,7 @@
 #include "os/clock.h"
 #include "os/memory.h"
 #include "os/os.h"
+#include "record/stamp.h"
 #include "runtime/drain.h"
 #include "runtime/registry.h"
 #include "runtime/thread.h"
@@ -136,7 +137,8 @@ static struct plg_recorder *recorder_for(struct plg_plan *plan)
 }
 
 bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *ring,
-                       struct plg_plan *plan, const struct plg_record *record)
+                       struct plg_plan *plan, struct plg_record *record,
+                       const struct plg_mark *mark)
 {
     if (wants_layout(recorder, plan)) {
         const struct plg_host_state host = plg_enter_library();
@@ -149,11 +151,13 @@ bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *
             return false;
         }
     }
+    const uint32_t most = plg_record_stride(record) + (uint32_t)sizeof *mark;
     if (plg_is_defined(plan, recorder) &&
-        (plg_block_has_room(recorder, ring, plg_record_stride(record)) ||
-         plg_next_block(recorder, ring, plg_record_stride(record)))) {
-        memcpy(ring->block->bytes + ring->used, record, plg_record_size(record));
-        plg_block_commit(ring, plg_record_stride(record));
+        (plg_block_has_room(recorder, ring, most) || plg_next_block(recorder, ring, most))) {
+        plg_mark_if_new(record, mark, &ring->mark);
+        const uint32_t stride = plg_record_stride(record);
+        paramlog_warm_(memcpy(ring->block->bytes + ring->used, record, stride), stride);
+        plg_block_commit(ring, stride);
     } else {
         plg_drop_line();
     }

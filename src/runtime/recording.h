@@ -18,9 +18,11 @@ static inline bool plg_is_defined(struct plg_plan *plan, const struct plg_record
     return atomic_load_explicit(&plan->defined_in, memory_order_acquire) == recorder;
 }
 
-/* Copies a record into the file. False if no file can be had, and it must be queued instead. */
+/* Copies a record into the file, with the mark if its block lacks that. False if no file can be
+ * had, and it must be queued instead. */
 bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *ring,
-                       struct plg_plan *plan, const struct plg_record *record);
+                       struct plg_plan *plan, struct plg_record *record,
+                       const struct plg_mark *mark);
 
 /* Counts a drop wherever the mode reports it. */
 void plg_drop_line(void);

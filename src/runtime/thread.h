@@ -12,7 +12,7 @@ struct plg_thread {
     /* Nothing will tell us when it ends, so it holds a producer only during a call. */
     bool end_unwatched;
     bool has_crash_stack;
-    uint32_t tid;
+    uint64_t tid;
     uint32_t scope_stack; /* its number, or 0; see open_scopes.h */
     uint32_t span_depth;
     uint64_t span_id;

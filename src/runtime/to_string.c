@@ -30,7 +30,7 @@ static size_t format_on(struct workbench *bench, const struct paramlog_site_ *si
                                   .pages = plg_begin_checks(&pages)};
     const unsigned char *end =
         plg_capture(&capture, plan->steps, values, bench->bytes + sizeof bench->record);
-    bench->record.header = plg_record_header((size_t)(end - bench->bytes), 0, 0, 0);
+    bench->record.header = plg_record_header((size_t)(end - bench->bytes), 0, 0);
     return (size_t)(plg_put_value(&bench->walk, bench->text, plan->layout, &bench->record) -
                     bench->text);
 }

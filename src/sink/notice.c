@@ -33,7 +33,6 @@ void plg_make_notice(struct plg_notice *notice, const char *message, uint64_t dr
     const unsigned char *end = plg_capture(&capture, capture.steps, values, notice->values);
     const size_t size = sizeof notice->record + (size_t)(end - notice->values);
     notice->layout = notice_plan->layout;
-    notice->record.header =
-        plg_record_header(size, PARAMLOG_WARN, plg_os_thread_id(), notice_plan->id);
-    notice->record.time = plg_now(true);
+    notice->record.header = plg_record_header(size, PARAMLOG_WARN, notice_plan->id);
+    notice->stamp = (struct plg_stamp){plg_now(true), plg_os_thread_id()};
 }

@@ -2,10 +2,11 @@
 #ifndef PLG_NOTICE_H
 #define PLG_NOTICE_H
 
-#include "record/layout.h"
+#include "record/stamp.h"
 
 struct plg_notice {
     const struct plg_layout *layout;
+    struct plg_stamp stamp;
     struct plg_record record;
     unsigned char values[128];
 };

@@ -178,24 +178,26 @@ void plg_close_outputs(void)
 }
 
 static char *put_for_output(const struct output *o, char *out, const struct plg_layout *layout,
-                            const struct plg_record *record)
+                            const struct plg_record *record, struct plg_stamp stamp)
 {
     if (o->settings.format == PLG_FORMAT_PRETTY) {
-        const char *end = plg_put_line(&renderer, pretty_source, layout, record, PLG_STYLE_LOGFMT);
+        const char *end =
+            plg_put_line(&renderer, pretty_source, layout, record, stamp, PLG_STYLE_LOGFMT);
         /* Asked for each record, since the host can redirect a stream at any time. */
         const bool colour = colour_allowed && o->settings.target != PLG_TARGET_CALLBACK &&
                             plg_os_is_terminal(o->channel.fd);
         return plg_put_pretty(out, (struct plg_slice){pretty_source, (size_t)(end - pretty_source)},
                               colour);
     }
-    return plg_put_line(&renderer, out, layout, record,
+    return plg_put_line(&renderer, out, layout, record, stamp,
                         o->settings.format == PLG_FORMAT_JSON ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT);
 }
 
 static void append_to(struct output *o, const struct plg_layout *layout,
-                      const struct plg_record *record)
+                      const struct plg_record *record, struct plg_stamp stamp)
 {
-    const size_t end = (size_t)(put_for_output(o, o->buffer + o->used, layout, record) - o->buffer);
+    const size_t end =
+        (size_t)(put_for_output(o, o->buffer + o->used, layout, record, stamp) - o->buffer);
     if (o->settings.target != PLG_TARGET_CALLBACK) {
         o->used = end;
     } else if (host_callback) {
@@ -207,13 +209,14 @@ static void append_to(struct output *o, const struct plg_layout *layout,
     }
 }
 
-bool plg_append_record(const struct plg_layout *layout, const struct plg_record *record)
+bool plg_append_record(const struct plg_layout *layout, const struct plg_record *record,
+                       struct plg_stamp stamp)
 {
     bool full = false;
     for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
         if (o->settings.target != PLG_TARGET_NONE &&
             plg_record_level(record) >= o->settings.level) {
-            append_to(o, layout, record);
+            append_to(o, layout, record, stamp);
             full |= o->used >= BATCH_SIZE;
         }
     }
@@ -226,7 +229,7 @@ void plg_append_drops(uint64_t count)
     plg_make_notice(&notice, "lines were dropped", count);
     for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
         if (o->settings.target != PLG_TARGET_NONE) {
-            append_to(o, notice.layout, &notice.record);
+            append_to(o, notice.layout, &notice.record, notice.stamp);
             o->drops = o->used ? count : 0;
         }
     }
@@ -249,7 +252,8 @@ static int write_loss(struct output *o, enum plg_patience patience,
     struct plg_notice notice;
     plg_make_notice(&notice, "lines could not be written", o->lost);
     notice_buffer[0] = '\n';
-    const char *end = put_for_output(o, notice_buffer + o->torn, notice.layout, &notice.record);
+    const char *end =
+        put_for_output(o, notice_buffer + o->torn, notice.layout, &notice.record, notice.stamp);
     struct plg_slice text = {notice_buffer, (size_t)(end - notice_buffer)};
     const int error = write_text(o, &text, patience, blocked);
     o->lost = error ? o->lost : 0;

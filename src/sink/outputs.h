@@ -2,7 +2,7 @@
 #ifndef PLG_OUTPUTS_H
 #define PLG_OUTPUTS_H
 
-#include "record/layout.h"
+#include "record/stamp.h"
 #include "settings/settings.h"
 #include "sink/channel.h"
 
@@ -22,7 +22,8 @@ void plg_open_outputs(void);
 void plg_close_outputs(void);
 
 /* True if plg_write_outputs must come before the next record. */
-bool plg_append_record(const struct plg_layout *layout, const struct plg_record *record);
+bool plg_append_record(const struct plg_layout *layout, const struct plg_record *record,
+                       struct plg_stamp stamp);
 void plg_append_drops(uint64_t count);
 /* A second call takes up where a signal interrupted the first. */
 void plg_write_outputs(enum plg_patience patience, const struct plg_os_blocked *blocked);

@@ -36,7 +36,7 @@ static uint64_t system_ns(void)
 
 int main(void)
 {
-    if (plg_ticks(true) == 0 || !kernel_lists_counter()) {
+    if (paramlog_ticks_(true) == 0 || !kernel_lists_counter()) {
         puts("SKIP: needs a counter that the kernel lists");
         return 77;
     }
@@ -55,7 +55,7 @@ int main(void)
             return 1;
         }
         previous = now;
-        from_counter += plg_now_from_counter(&unused, true);
+        from_counter += plg_now_from_counter(&unused, &(struct plg_tie){0}, true);
     }
     return 0;
 }

@@ -190,7 +190,7 @@ def test_a_cut_or_damaged_file_gives_what_is_left():
 
     assert "is empty" in recover_from(b"", 2)[1]
     assert "not a flight recorder" in recover_from(b"ts=1 level=info\n" * 9000, 2)[1]
-    assert "format version 2" in recover_from(whole[:8] + b"\2" + whole[9:], 2)[1]
+    assert "format version 3" in recover_from(whole[:8] + b"\3" + whole[9:], 2)[1]
     assert "No such file" in recover("missing", status=2)[1]
 
 

@@ -16,13 +16,13 @@ START_TEST(dates_agree_with_gmtime)
     uint64_t seed = 1;
     for (uint64_t day = 0; day < last_day; day++) {
         const time_t second = (time_t)(day * 86400 + next_random(&seed) % 86400);
-        const struct plg_record record = {plg_record_header(sizeof record, 3, 1, 0),
-                                          (uint64_t)second * 1000000000 + 42};
+        const struct plg_record record = {plg_record_header(sizeof record, 3, 0), 0};
+        const struct plg_stamp stamp = {(uint64_t)second * 1000000000 + 42, 1};
         char expected[64];
         struct tm date;
         const size_t length =
             strftime(expected, sizeof expected, "ts=%FT%T.000000042Z ", gmtime_r(&second, &date));
-        plg_put_line(&renderer, line, &empty.layout, &record, PLG_STYLE_LOGFMT);
+        plg_put_line(&renderer, line, &empty.layout, &record, stamp, PLG_STYLE_LOGFMT);
         if (memcmp(line, expected, length) != 0) {
             ck_abort_msg("expected %s, got %.40s", expected, line);
         }

@@ -117,8 +117,8 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context)
     tell_library(dying);
     if (dying) {
         sigaction(signal, &by_default, NULL);
-        if (!info ||
-            syscall(SYS_rt_tgsigqueueinfo, getpid(), plg_os_thread_id(), signal, info) != 0) {
+        if (!info || syscall(SYS_rt_tgsigqueueinfo, getpid(), (pid_t)plg_os_thread_id(), signal,
+                             info) != 0) {
             raise(signal);
         }
     }

@@ -7,9 +7,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-uint32_t plg_os_thread_id(void)
+uint64_t plg_os_thread_id(void)
 {
-    return (uint32_t)syscall(SYS_gettid);
+    return (uint64_t)syscall(SYS_gettid);
 }
 
 int plg_os_hold_cancellation(void)

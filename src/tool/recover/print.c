@@ -1,7 +1,7 @@
 /* Renders salvaged records with the library's own renderer. */
 #include "tool/recover/print.h"
 
-#include "record/layout.h"
+#include "record/stamp.h"
 #include "render/line.h"
 #include "render/walk_state.h"
 #include "sink/notice.h"
@@ -23,24 +23,22 @@ void plg_print_salvage(const struct plg_salvage *salvage, enum plg_style style,
     renderer.pid = salvage->header.pid;
     for (size_t i = 0; i < salvage->count; i++) {
         const struct plg_record *record = salvage->records[i].record;
+        const struct plg_stamp stamp = salvage->records[i].stamp;
         const uint64_t lost_at = salvage->header.fields_lost_at;
-        renderer.constants = lost_at && record->time >= lost_at
+        renderer.constants = lost_at && stamp.time >= lost_at
                                  ? NULL
-                                 : plg_find_fields(&salvage->definitions, record->time);
+                                 : plg_find_fields(&salvage->definitions, stamp.time);
         if (salvage->records[i].missing_before) {
             struct plg_notice notice;
             plg_make_notice(&notice, "records of this thread are missing here",
                             salvage->records[i].missing_before);
-            notice.record.header =
-                plg_record_header(plg_record_size(&notice.record), plg_record_level(&notice.record),
-                                  plg_record_tid(record), 0);
-            notice.record.time = record->time;
-            const char *end = plg_put_line(&renderer, line, notice.layout, &notice.record, style);
+            const char *end =
+                plg_put_line(&renderer, line, notice.layout, &notice.record, stamp, style);
             emit((struct plg_slice){line, (size_t)(end - line)});
         }
         const struct plg_layout *layout =
             plg_find_layout(&salvage->definitions, plg_record_plan(record));
-        const char *end = plg_put_line(&renderer, line, layout, record, style);
+        const char *end = plg_put_line(&renderer, line, layout, record, stamp, style);
         emit((struct plg_slice){line, (size_t)(end - line)});
     }
 }

@@ -1,7 +1,7 @@
 /* Finds the whole records in a file's blocks, and counts what is missing. */
 #include "tool/recover/salvage.h"
 
-#include "record/layout.h"
+#include "record/stamp.h"
 #include "recorder/format.h"
 #include "tool/base/memory.h"
 #include "tool/recover/definitions.h"
@@ -28,8 +28,8 @@ static int compare_blocks(const void *left, const void *right)
 static int compare_records(const void *left, const void *right)
 {
     const struct plg_salvaged *a = left, *b = right;
-    return a->record->time != b->record->time ? PLG_ORDER(a->record->time, b->record->time)
-                                              : PLG_ORDER(a->order, b->order);
+    return a->stamp.time != b->stamp.time ? PLG_ORDER(a->stamp.time, b->stamp.time)
+                                          : PLG_ORDER(a->order, b->order);
 }
 
 static size_t find_blocks(struct plg_salvage *s, const unsigned char *bytes, size_t size,
@@ -64,8 +64,9 @@ static const struct plg_record *next_in_block(struct plg_salvage *s, struct foun
     }
     const size_t left = block.size - *at;
     if (left < sizeof *record || plg_record_size(record) < sizeof *record ||
-        plg_record_size(record) > left || plg_record_level(record) < 1 ||
-        plg_record_level(record) > 5) {
+        (record->header & PLG_MARKED ? plg_record_stride(record) : plg_record_size(record)) >
+            left ||
+        plg_record_level(record) < 1 || plg_record_level(record) > 5) {
         s->damaged += !block.cut;
         return NULL;
     }
@@ -82,14 +83,17 @@ static void read_definitions(struct plg_salvage *s, struct found_block block)
 }
 
 /* Returns the number of the ring's next record. */
-static uint64_t read_records(struct plg_salvage *s, struct found_block block, uint64_t gap)
+static uint64_t read_records(struct plg_salvage *s, struct found_block block, uint64_t gap,
+                             struct plg_reading *reading)
 {
+    reading->mark = (struct plg_mark){0};
     uint64_t number = block.header->first;
     size_t at = 0;
     for (const struct plg_record *record; (record = next_in_block(s, block, &at)); number++) {
+        const struct plg_stamp stamp = plg_read_stamp(reading, record);
         if (plg_find_layout(&s->definitions, plg_record_plan(record))) {
             s->records = plg_grow(s->records, s->count, sizeof *s->records);
-            s->records[s->count] = (struct plg_salvaged){record, gap, s->count};
+            s->records[s->count] = (struct plg_salvaged){record, stamp, gap, s->count};
             s->count++;
             gap = 0;
         } else {
@@ -108,13 +112,15 @@ static void read_blocks(struct plg_salvage *s, const struct found_block *blocks,
     }
     plg_sort_definitions(&s->definitions);
     uint64_t expected = 0;
+    struct plg_reading reading = {0};
     for (const size_t first = i; i < count; i++) {
         const struct plg_block_header *header = blocks[i].header;
         const bool continues = i > first && header->ring == blocks[i - 1].header->ring;
         expected = continues ? expected : 0;
+        reading = continues ? reading : (struct plg_reading){0};
         const uint64_t missing = header->first > expected ? header->first - expected : 0;
         s->overwritten += missing;
-        expected = read_records(s, blocks[i], continues ? missing : 0);
+        expected = read_records(s, blocks[i], continues ? missing : 0, &reading);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef PLG_TOOL_RECOVER_SALVAGE_H
 #define PLG_TOOL_RECOVER_SALVAGE_H
 
-#include "record/layout.h"
+#include "record/stamp.h"
 #include "recorder/format.h"
 #include "tool/recover/definitions.h"
 
@@ -11,6 +11,7 @@
 
 struct plg_salvaged {
     const struct plg_record *record;
+    struct plg_stamp stamp;
     uint64_t missing_before; /* records of its ring that are gone, after others that are here */
     size_t order;
 };
