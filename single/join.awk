@@ -32,11 +32,12 @@ function name_of(path) {
 
 # `branch` names the conditionals that are open, outermost first. A file that was copied under the
 # start of that list is sure to have been compiled. So is one of the core's, in the two parts that
-# include nothing unless logging is on.
-function copy_once(path,    i, earlier) {
+# include nothing unless logging is on; but the core may have left out those of the inline path.
+function copy_once(path,    i, earlier, has_core) {
+    has_core = part ~ /^(DESCRIBE|LIBRARY_)$/ && path !~ /\/inline\//
     for (i = 1; i <= copies[path]; i++) {
         earlier = copied_in[path, i]
-        if (index(branch, earlier) == 1 || (earlier ~ /^CORE_/ && part ~ /^(DESCRIBE|LIBRARY_)$/)) {
+        if (index(branch, earlier) == 1 || (earlier ~ /^CORE_/ && has_core)) {
             return
         }
     }

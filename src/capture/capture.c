@@ -1,6 +1,5 @@
 #include "capture/capture.h"
 
-#include "capture/tensor.h"
 #include "record/layout.h"
 
 #include <errno.h>
@@ -289,16 +288,15 @@ static unsigned char *run_step(struct plg_capture *c, const struct plg_step *ste
     }
     switch (step->op) {
     case PLG_COPY_BITS:
-        return store_64(out, load_bits(step, from));
+        store_64(out, load_bits(step, from));
+        return out + step->extent;
     case PLG_COPY_TEXT:
         return copy_text(c, step, base, out);
     case PLG_COPY_LIST:
     case PLG_EACH:
-    case PLG_TENSOR:
         return copy_list(c, step, base, out);
     case PLG_FOLLOW:
     case PLG_FOLLOW_COPY:
-    case PLG_FOLLOW_TENSOR:
         return follow(c, step, base, out);
     case PLG_VIEW:
         return run_view(c, step, from, out);
@@ -351,35 +349,27 @@ static inline __attribute__((always_inline)) const struct plg_step *
 run_short_steps(const struct plg_capture *c, const struct plg_step *step, const void *const *values,
                 unsigned char **end)
 {
-    unsigned char *out = *end, *next;
-    const uintptr_t limit = (uintptr_t)c->end - (PLG_TENSOR_ROOM + PLG_TAG_ROOM);
+    unsigned char *out = *end;
+    const uintptr_t limit = (uintptr_t)c->end - (PLG_SHORT_COPY + PLG_TAG_ROOM);
     for (; step->op != PLG_END && (uintptr_t)out <= limit; step++) {
         const unsigned char *from = (const unsigned char *)values[step->value] + step->offset;
         if (step->op == PLG_COPY_4) {
-            next = (unsigned char *)memcpy(out, from, 4) + 4;
+            out = (unsigned char *)memcpy(out, from, 4) + 4;
         } else if (step->op == PLG_COPY_8) {
-            next = (unsigned char *)memcpy(out, from, 8) + 8;
-        } else if (step->op >= PLG_FOLLOW_COPY) {
+            out = (unsigned char *)memcpy(out, from, 8) + 8;
+        } else if (step->op == PLG_FOLLOW_COPY) {
             if (!(from = pointee(c, from))) {
                 break;
             }
             *out = 1;
-            next = step->op == PLG_FOLLOW_COPY ? copy_short(out + 1, from, step->size)
-                                               : plg_pack_tensor(out + 1, from, step->size);
+            out = copy_short(out + 1, from, step->size);
         } else if (step->op == PLG_COPY && step->size <= PLG_SHORT_COPY) {
-            next = copy_short(out, from, step->size);
-        } else if (step->op == PLG_TENSOR) {
-            next = plg_pack_tensor(out, from - offsetof(paramlog_tensor_info, shape), step->target);
-            step += next ? step->operand : 0;
+            out = copy_short(out, from, step->size);
         } else if (step->op >= PLG_IF_NONZERO) {
-            next = run_guard(&step, from, out);
+            out = run_guard(&step, from, out);
         } else {
             break;
         }
-        if (!next) {
-            break;
-        }
-        out = next;
     }
     *end = out;
     return step;

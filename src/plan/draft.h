@@ -27,6 +27,8 @@ struct plg_draft {
     const struct paramlog_site_ *site;
     struct plg_slice class_name; /* empty unless the site is in a member function */
     bool overflowed;             /* something did not fit, so the draft is void */
+    /* The plan does what a description's packer cannot know of, so the site must not use those. */
+    bool defeats_packers;
     struct plg_layout layout;
     uint32_t step_count;
     uint32_t type_count;

@@ -187,13 +187,14 @@ static void locate(struct plg_draft *d, uint32_t at, struct probe *p, uint32_t f
     if (width == 0 || width > 64) {
         *node = (struct plg_node){.encoding = PLG_OPAQUE, .count = (width + 7) / 8};
         *source = (struct plg_source){0};
+        d->defeats_packers = true;
         return;
     }
     source->step.op = PLG_COPY_BITS;
     source->step.size = width;
     source->step.operand = first;
     source->step.is_signed = node->encoding == PLG_SIGNED;
-    node->size = 8;
+    source->step.extent = node->size = node->size < 8 ? node->size : 8;
     if (source->type && !source->type->enumerators) {
         source->type = NULL; /* a view or a printer needs an address */
     }
@@ -201,12 +202,15 @@ static void locate(struct plg_draft *d, uint32_t at, struct probe *p, uint32_t f
 
 /* A shape that is an array has room for the highest rank. So no other list that the rank counts,
  * such as a tensor's strides, can have more items than that. 0 if the field is no such list. */
-static uint32_t limit_by_rank(const struct paramlog_type_ *type, const struct paramlog_field_ *list)
+static uint32_t limit_by_rank(struct plg_draft *d, const struct paramlog_type_ *type,
+                              const struct paramlog_field_ *list)
 {
     for (uint32_t i = 0; list->count_size && list->ref.indirect && i < type->count; i++) {
         const struct paramlog_field_ *shape = type->fields + i;
         if (shape->ref.form == PARAMLOG_FORM_SHAPE_ && !shape->ref.indirect && shape->count_size &&
             shape->count_offset == list->count_offset) {
+            /* A packer notices too high a rank only if it packs the shape. */
+            d->defeats_packers |= shape->guard != PARAMLOG_GUARD_ALWAYS_;
             return shape->ref.extent;
         }
     }
@@ -219,7 +223,8 @@ static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uin
     struct plg_source *source = d->sources + at;
     struct paramlog_ref_ ref = field->ref;
     ref.type = plg_field_type(d->site, field);
-    ref.extent = ref.extent ? ref.extent : limit_by_rank(probe->type, field);
+    ref.extent = ref.extent ? ref.extent : limit_by_rank(d, probe->type, field);
+    d->defeats_packers |= ref.type != field->ref.type;
     source->step.offset = field->offset;
     source->step.count_offset = field->count_offset;
     source->step.count_size = field->count_size < 8 ? field->count_size & 7 : 8;
@@ -388,6 +393,7 @@ void plg_draft_nodes(struct plg_draft *d, const struct paramlog_ref_ *const *ref
         set_value(d, i, refs[i]);
         if (is_open_ended(d, d->sources[i].type)) {
             d->sources[i].type = NULL;
+            d->defeats_packers = true;
         }
     }
     for (uint32_t at = 0; at < d->layout.node_count && !d->overflowed; at++) {

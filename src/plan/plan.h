@@ -12,6 +12,7 @@
 struct plg_plan {
     uint32_t id; /* from 0, in the order of making */
     uint32_t size;
+    bool suits_packers; /* the inline path would write the records that the steps do */
     const struct plg_layout *layout;
     struct plg_plan *same_hash;
     _Atomic(_Atomic uint64_t *) seen; /* see runtime/seen.h */

@@ -2,10 +2,6 @@
  * neighbouring fields become one copy. What is behind a pointer gets a routine of its own. */
 #include "plan/steps.h"
 
-#include "plan/shortcut.h"
-
-#include <paramlog/tensor.h>
-
 struct routine {
     struct plg_draft *draft;
     uint32_t sealed; /* the steps before this one cannot grow */
@@ -109,14 +105,23 @@ static void link_step(struct plg_draft *d, struct plg_step *step)
 static void shorten_follow(const struct plg_draft *d, struct plg_step *step)
 {
     const struct plg_step *first = d->steps + step->target;
-    if (first->op == PLG_TENSOR && first->offset == offsetof(paramlog_tensor_info, shape) &&
-        first[first->operand + 1].op == PLG_END) {
-        step->op = PLG_FOLLOW_TENSOR;
-        step->size = first->target;
-    } else if (is_one_copy(first) && first->offset == 0) {
+    if (is_one_copy(first) && first->offset == 0) {
         step->op = PLG_FOLLOW_COPY;
         step->size = first->size;
     }
+}
+
+/* Whether each run of the routine meets a view or a printer, unless a pointer is null. */
+static bool calls_the_host(const struct plg_draft *d, uint32_t routine, unsigned depth)
+{
+    for (const struct plg_step *step = d->steps + routine; step->op != PLG_END; step++) {
+        if (step->op == PLG_VIEW || step->op == PLG_PRINT ||
+            (step->op == PLG_FOLLOW && depth == 0 && calls_the_host(d, step->target, 1))) {
+            return true;
+        }
+        step += step->op == PLG_IF_NONZERO || step->op == PLG_IF_EQUAL ? step->target : 0;
+    }
+    return false;
 }
 
 void plg_draft_steps(struct plg_draft *d)
@@ -126,11 +131,10 @@ void plg_draft_steps(struct plg_draft *d)
         link_step(d, d->steps + i);
     }
     for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
-        plg_shorten_tensor(d->steps + i);
-    }
-    for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
         if (d->steps[i].op == PLG_FOLLOW) {
             shorten_follow(d, d->steps + i);
         }
     }
+    /* Packers would only give up on it, call after call. */
+    d->defeats_packers |= !d->overflowed && calls_the_host(d, 0, 0);
 }

@@ -130,15 +130,20 @@ static struct plg_slice neighbour_in(const char *text)
 
 struct plg_slice plg_class_name(const struct paramlog_site_ *site, char room[PLG_CLASS_NAME_MAX])
 {
+    /* abi.h shows these members only to C++. */
+    const struct {
+        struct paramlog_site_ site;
+        const char *signature, *neighbour;
+    } *cxx = (const void *)site;
     const struct plg_slice none = {room, 0};
     struct qualifier function = {.text = room};
-    if (!site->unit || site->unit->abi < 2 || !site->signature ||
-        !find_qualifier(&function, plg_slice_of(site->signature)) || function.unnamed) {
+    if (!site->unit || site->unit->abi < 2 || !site->unit->in_cxx || !cxx->signature ||
+        !find_qualifier(&function, plg_slice_of(cxx->signature)) || function.unnamed) {
         return none;
     }
     char other_room[PLG_CLASS_NAME_MAX];
     struct qualifier space = {.text = other_room};
-    for (struct plg_slice rest = neighbour_in(site->neighbour); rest.length;) {
+    for (struct plg_slice rest = neighbour_in(cxx->neighbour); rest.length;) {
         const struct plg_slice name = take_component(&rest);
         if (!take_prefix(&rest, "::")) {
             break;

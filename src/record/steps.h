@@ -11,7 +11,7 @@ enum plg_op {
     PLG_COPY_4,
     PLG_COPY_8,
     PLG_COPY,       /* `size` bytes */
-    PLG_COPY_BITS,  /* `size` bits from bit `operand`, widened to 8 bytes */
+    PLG_COPY_BITS,  /* `size` bits from bit `operand`, widened to `extent` bytes */
     PLG_COPY_TEXT,  /* a counted run of characters, or else one that ends at a NUL or its extent */
     PLG_COPY_LIST,  /* items of `size` bytes, as they are */
     PLG_EACH,       /* runs `target` on items that are `size` bytes apart */
@@ -20,11 +20,7 @@ enum plg_op {
     PLG_PRINT,      /* the text of the function `operand` */
     PLG_IF_NONZERO, /* skips `target` steps if all `size` bytes are zero */
     PLG_IF_EQUAL,   /* skips them unless the integer of `size` bytes is `operand` */
-
-    /* Shortcuts. Each acts as the step that it replaced wherever it does not apply. */
-    PLG_TENSOR,       /* PLG_COPY_LIST, and then `operand` more steps that end in `target` guards */
-    PLG_FOLLOW_COPY,  /* PLG_FOLLOW to a routine that only copies `size` bytes */
-    PLG_FOLLOW_TENSOR /* PLG_FOLLOW to a routine that is only a PLG_TENSOR with `size` guards */
+    PLG_FOLLOW_COPY /* PLG_FOLLOW to a routine that only copies `size` bytes */
 };
 
 struct plg_step {
@@ -41,8 +37,6 @@ struct plg_step {
     int64_t operand; /* a function is a distance from the site: the same wherever a module loads */
 };
 
-/* The most guards that a PLG_TENSOR step stands for. */
-#define PLG_TENSOR_GUARDS_MAX 8
 /* The room for the results of views during one call. */
 #define PLG_SCRATCH_SIZE ((size_t)64 << 10)
 /* Bytes that are copied without a call. */

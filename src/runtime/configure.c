@@ -63,6 +63,7 @@ static void apply_levels(void)
     plg_configure_default_mode();
     apply_pointers();
     plg_refresh_sites();
+    plg_new_state();
 }
 
 /* Warns once for each key, until the key is next set. */

@@ -41,7 +41,7 @@ static void save_last_lines(void)
 {
     atomic_fetch_add_explicit(&dying_threads, 1, memory_order_relaxed);
     /* From here on a call returns only once its line is written, which the lock prevents. */
-    atomic_fetch_or_explicit(&plg_writer_flags, PLG_SYNC, memory_order_seq_cst);
+    __atomic_fetch_or(&plg_writer_flags, PLG_SYNC, __ATOMIC_SEQ_CST);
     plg_lose_patience();
     const bool interrupted = plg_holds(&plg_consumer_lock);
     if (interrupted || take_over_from_consumer()) {

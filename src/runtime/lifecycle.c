@@ -12,6 +12,7 @@
 #include "runtime/registry.h"
 #include "runtime/thread.h"
 #include "runtime/writer.h"
+#include "runtime/writer_flags.h"
 #include "sink/outputs.h"
 #include "sink/warn.h"
 
@@ -23,7 +24,7 @@ static bool exiting;
 /* False if fork was called by a handler that interrupted the holder. */
 static _Thread_local bool locked_for_fork;
 /* The thread is busy all through a fork, so a line from another fork handler is a counted drop. */
-static _Thread_local bool busy_before_fork;
+static _Thread_local uintptr_t busy_before_fork;
 
 /* The parent may be about to _exit, as in daemon(), so its lines are written first. */
 static void before_fork(void)
@@ -64,6 +65,8 @@ static void after_fork_in_child(void)
         plg_forget_crash();
         plg_forget_recorder();
         plg_reset_consumer(plg_thread.producer ? &plg_thread.producer->lane : NULL);
+        plg_forget_marks();
+        plg_new_state();
         if (plg_settings.overflow != PLG_OVERFLOW_DROP) {
             plg_force_sync(false);
             plg_want_crash_handlers(false);

@@ -1,9 +1,10 @@
-/* The caller's side of a line: from a site's values to a record in the thread's ring. */
+/* The general path of a line: from a site's values to a record in the thread's ring, or in the
+ * recorder's file. It leaves the thread's cursor open, so that later lines need not come here. */
 #include "capture/capture.h"
 #include "capture/message.h"
 #include "os/clock.h"
-#include "os/memory.h"
 #include "os/os.h"
+#include "runtime/cursor.h"
 #include "runtime/first_use.h"
 #include "runtime/pointers.h"
 #include "runtime/producer.h"
@@ -21,10 +22,10 @@
 /* Fuller than this, a producer looks at the tail again and hurries the writer. */
 #define RING_BUSY (PLG_RING_SIZE / 2)
 #define RING_FULL (PLG_RING_SIZE - PLG_STRIDE_MAX)
-/* A system clock that goes back further than this has been set, and is followed. */
-#define CLOCK_STEP_NS 1000000000
 
 struct call {
+    struct plg_thread *self;
+    struct paramlog_cursor_ *cursor;
     const struct paramlog_site_ *site;
     struct plg_plan *plan;
     int level;
@@ -80,16 +81,21 @@ static __attribute__((noinline)) void finish_slowly(bool queued)
     plg_leave_library(host);
 }
 
-/* The plan, if a record can be made; then end_line must follow. */
-static inline struct plg_plan *begin_line(struct plg_thread *self, struct paramlog_site_ *site,
-                                          const struct paramlog_ref_ *refs)
+/* True if a record can be made; then end_line must follow. */
+static inline __attribute__((always_inline)) bool
+begin_line(struct call *call, struct paramlog_site_ *site, const struct paramlog_ref_ *refs)
 {
-    if (__builtin_expect(self->busy, 0)) {
+    struct plg_thread *self = &plg_thread;
+    struct paramlog_cursor_ *cursor = &paramlog_cursor_;
+    /* Or the compiler looks these addresses up again and again. */
+    __asm__("" : "+r"(self), "+r"(cursor));
+    if (__builtin_expect(cursor->busy != 0, 0)) {
         plg_drop_line();
-        return NULL;
+        return false;
     }
-    self->busy = true;
+    cursor->busy = true;
     atomic_signal_fence(memory_order_seq_cst); /* a handler sees `busy` before anything changes */
+    plg_close_cursor(cursor, self->producer);
     struct plg_plan *plan = plg_plan_if_made(site);
     if (__builtin_expect(!plan || !self->producer ||
                              plg_ring_used(&self->producer->lane.ring) >
@@ -99,84 +105,119 @@ static inline struct plg_plan *begin_line(struct plg_thread *self, struct paraml
         if (!plan && self->producer && self->end_unwatched) {
             finish_slowly(false);
         }
-        self->busy = plan != NULL;
+        cursor->busy = plan != NULL;
     }
-    return plan;
+    call->self = self;
+    call->cursor = cursor;
+    call->site = site;
+    call->plan = plan;
+    return plan != NULL;
 }
 
-/* Times rise strictly within a thread, so that its lines keep their order in any merge. */
-static inline uint64_t next_time(struct plg_thread *self)
+/* Also brings the producer's mark up to date. */
+static inline uint64_t next_time(const struct call *call)
 {
-    const uint64_t now = plg_now(plg_lanes_taken() > 1);
-    return self->last_time = self->last_time - now < CLOCK_STEP_NS ? self->last_time + 1 : now;
+    struct plg_thread *self = call->self;
+    struct plg_producer *producer = self->producer;
+    struct plg_tie tie;
+    const uint64_t now = plg_now_and_tie(&tie, plg_lanes_taken() > 1);
+    plg_join_segment(call->cursor);
+    if (tie.ticks) {
+        producer->mark = (struct plg_mark){0, tie.first_tick, tie.first_ns, tie.rate};
+    }
+    producer->ticks_marked = tie.ticks;
+    return self->last_time = plg_time_after(self->last_time, now);
 }
 
-/* Returns false if the record may have been cut for want of room. */
-static inline __attribute__((always_inline)) bool make_record(struct plg_thread *self,
-                                                              const struct call *call,
-                                                              struct plg_record *record,
-                                                              size_t room)
+static inline __attribute__((always_inline)) void make_record(const struct call *call,
+                                                              struct plg_record *record)
 {
     unsigned char *start = (unsigned char *)record;
     struct plg_pages pages;
     struct plg_capture capture = {.steps = call->plan->steps,
                                   .site = (uintptr_t)call->site,
-                                  .end = start + room,
-                                  .scratch = self->producer->scratch,
+                                  .end = start + PLG_RECORD_MAX,
+                                  .scratch = call->self->producer->scratch,
                                   .pages = plg_begin_checks(&pages)};
-    record->time = next_time(self);
+    record->time = next_time(call);
+    call->cursor->busy = (uintptr_t)call->site;
     const size_t size =
         (size_t)(plg_capture(&capture, capture.steps, call->values, start + sizeof *record) -
                  start);
+    call->cursor->busy = true;
+    call->self->producer->mark.thread = call->self->tid; /* only now, as a printer may fork */
     record->header = plg_record_header(
         size, call->level < PARAMLOG_ERROR ? call->level : PARAMLOG_ERROR, call->plan->id);
-    paramlog_warm_(record, size);
-    return capture.end == start + room && size + PLG_TAG_ROOM < room;
 }
 
-/* True if the call has put a record into the lane's ring. Acquire pairs with use_recorder. */
-static inline __attribute__((always_inline)) bool place_record(struct plg_thread *self,
-                                                               const struct call *call)
+/* True if the record is now in the lane's ring, where it is made in any case. */
+static inline __attribute__((always_inline)) bool place_record(const struct call *call,
+                                                               struct plg_recorder *recorder)
 {
-    struct plg_lane *lane = &self->producer->lane;
-    struct plg_recorder *recorder =
-        atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire);
-    const struct plg_mark mark = {.thread = self->tid};
-    struct plg_record *record = plg_ring_reserve(&lane->ring);
-    make_record(self, call, record, PLG_RECORD_MAX);
+    struct plg_producer *producer = call->self->producer;
+    struct plg_record *record = plg_ring_reserve(&producer->lane.ring);
+    make_record(call, record);
     if ((call->site->role == PARAMLOG_ROLE_IF_NEW_ &&
          !plg_is_new(call->plan, call->site, record)) ||
         (recorder &&
-         plg_record_slowly(recorder, &self->producer->recorded, call->plan, record, &mark))) {
+         plg_record_slowly(recorder, &producer->recorded, call->plan, record, &producer->mark))) {
         return false;
     }
-    plg_mark_if_new(record, &mark, &self->producer->mark_queued);
-    plg_ring_commit(&lane->ring, record);
+    plg_mark_if_new(record, &producer->mark, &producer->mark_queued);
+    paramlog_warm_(record, plg_record_size(record));
+    plg_ring_commit(&producer->lane.ring, record);
     return true;
 }
 
-static inline __attribute__((always_inline)) void end_line(struct plg_thread *self,
-                                                           const struct call *call)
+/* Acquire pairs with use_recorder. */
+static inline __attribute__((always_inline)) void end_line(const struct call *call,
+                                                           uint64_t *ticket)
 {
-    const bool queued = place_record(self, call);
+    struct plg_thread *self = call->self;
+    const uint32_t state = plg_state_now();
+    struct plg_recorder *recorder =
+        atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire);
+    const bool queued = place_record(call, recorder);
     /* No processor fence comes between the commit and this load. Whoever sets a bit makes up for
      * that by waiting a while, and then looking at the rings again. */
     atomic_signal_fence(memory_order_seq_cst);
     if (__builtin_expect((queued && plg_writer_flags_now()) || self->end_unwatched, 0)) {
         finish_slowly(queued);
+    } else {
+        plg_open_cursor(call->cursor, self->producer, recorder, state);
+        if (ticket) {
+            plg_renew_ticket(call->cursor, self->producer, call->plan, ticket);
+        }
     }
-    self->busy = false;
+    atomic_signal_fence(memory_order_seq_cst);
+    call->cursor->busy = false;
 }
 
 void paramlog_write_(struct paramlog_site_ *site, int level, const struct paramlog_ref_ *refs,
                      const void *const *values)
 {
-    struct plg_thread *self = &plg_thread;
-    __asm__("" : "+r"(self)); /* or the compiler looks the thread's address up again and again */
-    struct plg_plan *plan = begin_line(self, site, refs);
-    if (plan) {
-        end_line(self, &(struct call){site, plan, level, values});
+    paramlog_write_and_renew_(site, level, NULL, refs, values);
+}
+
+void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t *ticket,
+                               const struct paramlog_ref_ *refs, const void *const *values)
+{
+    if (ticket && !__atomic_load_n(ticket, __ATOMIC_RELAXED) && !paramlog_cursor_.busy) {
+        plg_issue_ticket(site, refs, ticket);
     }
+    struct call call = {.level = level, .values = values};
+    if (begin_line(&call, site, refs)) {
+        end_line(&call, ticket);
+    }
+}
+
+void paramlog_state_changed_(void)
+{
+    struct plg_producer *producer = plg_thread.producer;
+    paramlog_cursor_.busy = true;
+    plg_close_cursor(&paramlog_cursor_, producer);
+    finish_slowly(!producer->cursor_is_in_block);
+    paramlog_cursor_.busy = false;
 }
 
 void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format, ...)
@@ -185,20 +226,22 @@ void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format
     static const struct paramlog_ref_ text = {
         .size = 1, .kind = PARAMLOG_KIND_CHAR_, .form = PARAMLOG_FORM_LIST_, .indirect = 1};
     static const struct paramlog_items_ failed = {"<failed>", sizeof "<failed>" - 1};
-    struct plg_thread *self = &plg_thread;
-    struct plg_plan *plan = begin_line(self, site, &text);
-    if (plan) {
+    struct call call = {.level = level};
+    if (begin_line(&call, site, &text)) {
+        struct plg_producer *producer = call.self->producer;
         const int saved = errno;
         va_list arguments;
         va_start(arguments, format);
         struct plg_pages pages;
-        const int length = plg_format_message(
-            self->producer->message, sizeof self->producer->message, plg_begin_checks(&pages),
-            (char *)self->producer->scratch, format, arguments);
+        call.cursor->busy = (uintptr_t)site;
+        const int length = plg_format_message(producer->message, sizeof producer->message,
+                                              plg_begin_checks(&pages), (char *)producer->scratch,
+                                              format, arguments);
         va_end(arguments);
         errno = saved;
         const struct paramlog_items_ message =
-            length < 0 ? failed : (struct paramlog_items_){self->producer->message, length};
-        end_line(self, &(struct call){site, plan, level, (const void *const[]){&message}});
+            length < 0 ? failed : (struct paramlog_items_){producer->message, length};
+        call.values = (const void *const[]){&message};
+        end_line(&call, NULL);
     }
 }

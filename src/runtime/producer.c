@@ -11,11 +11,16 @@
 #define STAGGER_STEP _Alignof(struct plg_producer)
 #define STAGGER_STEPS 32
 
+static struct plg_producer *producer_of(struct plg_lane *lane)
+{
+    return (void *)((char *)lane - offsetof(struct plg_producer, lane));
+}
+
 static struct plg_producer *take_producer(void)
 {
     struct plg_lane *lane = plg_take_lane();
     if (lane) {
-        return (void *)((char *)lane - offsetof(struct plg_producer, lane));
+        return producer_of(lane);
     }
     const size_t size = sizeof(struct plg_producer) + STAGGER_STEPS * STAGGER_STEP;
     char *memory = plg_map(size);
@@ -51,17 +56,30 @@ void plg_detach_thread(void)
     if (self->has_crash_stack) {
         plg_os_take_back_crash_stack(self->producer->crash_stack);
     }
+    plg_close_cursor(&paramlog_cursor_, self->producer);
     plg_release_blocks(&self->producer->recorded);
     plg_return_lane(&self->producer->lane);
     self->producer = NULL;
 }
 
+/* It acts as if the last mark of each lane had been read, and had the child's id. That also serves
+ * a record that was being made when a handler forked. */
+void plg_forget_marks(void)
+{
+    struct plg_lane *lane;
+    for (unsigned i = 0; (lane = plg_lane_at(i)); i++) {
+        struct plg_mark *mark = &producer_of(lane)->mark_queued;
+        mark->thread = plg_thread.tid;
+        lane->reading = lane->reading_at_tail = (struct plg_reading){.mark = *mark};
+    }
+}
+
 /* Other destructors may log after this one, in its last round too. */
 void plg_on_thread_end(void)
 {
-    plg_thread.busy = true;
+    paramlog_cursor_.busy = true;
     plg_thread.end_unwatched = true;
     plg_detach_thread();
     plg_return_scope_stack();
-    plg_thread.busy = false;
+    paramlog_cursor_.busy = false;
 }

@@ -7,20 +7,48 @@
 #include "queue/lane.h"
 #include "record/steps.h"
 #include "recorder/recorder.h"
+#include "runtime/writer_flags.h"
+
+#include <paramlog/detail/inline/cursor.h>
 
 struct plg_producer {
     /* First, so that a handler that overruns it does not run into the ring. */
     unsigned char crash_stack[PLG_CRASH_STACK_SIZE];
     _Alignas(64) unsigned char scratch[PLG_SCRATCH_SIZE];
     char message[PLG_TEXT_MAX + 2]; /* PARAMLOG_PRINTF's */
-    struct plg_mark mark_queued; /* the last that went into the lane */
+    struct plg_mark mark;           /* for its latest record */
+    struct plg_mark mark_queued;    /* the last that went into the lane */
+    uint64_t ticks_marked;          /* how long `mark` holds; 0 if the counter is not in use */
+    uint64_t records_at_opening;    /* the cursor's count, as it was opened */
+    bool cursor_is_in_block;
     struct plg_recorder_ring recorded;
     struct plg_lane lane;
 };
 
+/* With two copies of the library in a process, the loader may give both the same variable. */
+static inline bool plg_is_our_cursor(const struct paramlog_cursor_ *cursor)
+{
+    return cursor->state == &plg_writer_flags;
+}
+
+/* Takes account of what the thread's sites have written by themselves; see cursor.h. */
+static inline void plg_close_cursor(struct paramlog_cursor_ *cursor, struct plg_producer *producer)
+{
+    if (cursor->opened_in && plg_is_our_cursor(cursor)) {
+        cursor->opened_in = 0;
+        if (producer->cursor_is_in_block) {
+            producer->recorded.used = (uint32_t)(uintptr_t)cursor->at - cursor->origin;
+            producer->recorded.count += cursor->records - producer->records_at_opening;
+        }
+    }
+}
+
 /* Sets plg_thread.producer. False if memory or lanes have run out. */
 bool plg_attach_thread(void);
 void plg_detach_thread(void);
+
+/* For a forked child, whose lanes have been emptied of the marks that were still in them. */
+void plg_forget_marks(void);
 
 /* Runs on a thread as it ends. */
 void plg_on_thread_end(void);

@@ -1,15 +1,17 @@
 #include "runtime/thread.h"
 
 #include "os/os.h"
+#include "runtime/writer_flags.h"
 
 #include <errno.h>
 
 _Thread_local struct plg_thread plg_thread;
+_Thread_local struct paramlog_cursor_ paramlog_cursor_ = {.state = &plg_writer_flags};
 
 struct plg_host_state plg_enter_library(void)
 {
-    struct plg_host_state host = {.error = errno, .was_busy = plg_thread.busy};
-    plg_thread.busy = true;
+    struct plg_host_state host = {.error = errno, .was_busy = paramlog_cursor_.busy};
+    paramlog_cursor_.busy = true;
     host.cancellation = plg_os_hold_cancellation();
     return host;
 }
@@ -17,6 +19,6 @@ struct plg_host_state plg_enter_library(void)
 void plg_leave_library(struct plg_host_state host)
 {
     plg_os_resume_cancellation(host.cancellation);
-    plg_thread.busy = host.was_busy;
+    paramlog_cursor_.busy = host.was_busy;
     errno = host.error;
 }

@@ -2,19 +2,19 @@
 #ifndef PLG_THREAD_H
 #define PLG_THREAD_H
 
+#include <paramlog/detail/inline/cursor.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Whether it is inside the library is in paramlog_cursor_.busy, which inline code reads too. */
 struct plg_thread {
     struct plg_producer *producer; /* NULL until it logs; see producer.h */
-    /* It is inside the library. A call from a handler, a printer or a callback finds this set. */
-    volatile bool busy;
     /* Nothing will tell us when it ends, so it holds a producer only during a call. */
     bool end_unwatched;
     bool has_crash_stack;
-    uint64_t tid;
     uint32_t scope_stack; /* its number, or 0; see open_scopes.h */
     uint32_t span_depth;
+    uint64_t tid;
     uint64_t span_id;
     uint64_t last_time;
 };
@@ -23,7 +23,7 @@ extern __attribute__((visibility("hidden"))) _Thread_local struct plg_thread plg
 struct plg_host_state {
     int error;
     int cancellation;
-    bool was_busy;
+    uintptr_t was_busy;
 };
 
 /* These bracket work that makes system calls or takes a lock. In between, the thread is `busy` and

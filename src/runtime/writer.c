@@ -36,7 +36,7 @@ void plg_rouse_writer(void)
 /* Sequentially consistent; see plg_lanes_taken. */
 static bool retire(void)
 {
-    atomic_fetch_or_explicit(&plg_writer_flags, PLG_NO_WRITER, memory_order_seq_cst);
+    __atomic_fetch_or(&plg_writer_flags, PLG_NO_WRITER, __ATOMIC_SEQ_CST);
     if (plg_lanes_taken() && !(plg_writer_flags_now() & PLG_SYNC)) {
         plg_lower_writer_flags(PLG_NO_WRITER);
         return false;
@@ -80,7 +80,7 @@ static unsigned naps_to_skip(void)
 
 static void run_writer(void)
 {
-    plg_thread.busy = true;
+    paramlog_cursor_.busy = true;
     for (unsigned quiet_passes = 0;;) {
         const unsigned rung = atomic_load_explicit(&bell, memory_order_relaxed);
         if (plg_review_default_mode()) {
@@ -103,7 +103,7 @@ static void run_writer(void)
     }
     /* If it is the last thread, the exit handlers run on it, and they may log. */
     plg_thread.end_unwatched = true;
-    plg_thread.busy = false;
+    paramlog_cursor_.busy = false;
 }
 
 /* Needs the consumer lock, which a writer that has retired no longer wants. */

@@ -1,3 +1,3 @@
 #include "runtime/writer_flags.h"
 
-atomic_uint plg_writer_flags = PLG_SYNC | PLG_NO_WRITER;
+uint32_t plg_writer_flags = PLG_FIRST_STATE | PLG_SYNC | PLG_NO_WRITER;

@@ -3,30 +3,46 @@
 #ifndef PLG_WRITER_FLAGS_H
 #define PLG_WRITER_FLAGS_H
 
-#include <stdatomic.h>
+#include <stdint.h>
 
 enum {
     PLG_SYNC = 1,         /* each caller writes its own line */
     PLG_NO_WRITER = 2,    /* the writer has not started, or has ended */
     PLG_WRITER_ASLEEP = 4 /* the next producer must wake it */
 };
-extern __attribute__((visibility("hidden"))) atomic_uint plg_writer_flags;
+#define PLG_WRITER_FLAGS 0xffU
+/* Above the flags is a bit that is always set, and then a count of the changes of settings. The
+ * whole word is the library's *state*: cursors and tickets hold only while it stays the same. */
+#define PLG_FIRST_STATE 0x100U
+/* Inline code reads it too, so it is reached with the compiler's atomic built-ins. */
+extern __attribute__((visibility("hidden"))) uint32_t plg_writer_flags;
 
 /* The flags publish nothing, so these are relaxed. The first two return the flags as they were. */
 
 static inline unsigned plg_raise_writer_flags(unsigned flags)
 {
-    return atomic_fetch_or_explicit(&plg_writer_flags, flags, memory_order_relaxed);
+    return __atomic_fetch_or(&plg_writer_flags, flags, __ATOMIC_RELAXED);
 }
 
 static inline unsigned plg_lower_writer_flags(unsigned flags)
 {
-    return atomic_fetch_and_explicit(&plg_writer_flags, ~flags, memory_order_relaxed);
+    return __atomic_fetch_and(&plg_writer_flags, ~flags, __ATOMIC_RELAXED);
 }
 
 static inline unsigned plg_writer_flags_now(void)
 {
-    return atomic_load_explicit(&plg_writer_flags, memory_order_relaxed);
+    return __atomic_load_n(&plg_writer_flags, __ATOMIC_RELAXED) & PLG_WRITER_FLAGS;
+}
+
+/* Follows a change. Release pairs with plg_state_now: who sees the new state sees the change. */
+static inline void plg_new_state(void)
+{
+    __atomic_fetch_add(&plg_writer_flags, 2 * PLG_FIRST_STATE, __ATOMIC_RELEASE);
+}
+
+static inline unsigned plg_state_now(void)
+{
+    return __atomic_load_n(&plg_writer_flags, __ATOMIC_ACQUIRE);
 }
 
 #endif

@@ -101,7 +101,7 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
     report.error = report.error ? report.error : plg_unreadable_in_name(report.tensor);
     const bool wanted = plg_wants_tensor(site, level, report.error ? NULL : report.tensor->name);
     /* Nothing of the thread's is in use from here on, so hooks and signal handlers may log. */
-    plg_thread.busy = false;
+    paramlog_cursor_.busy = false;
     if (wanted) {
         read_and_log(w, task, report);
     }

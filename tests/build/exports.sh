@@ -11,10 +11,11 @@ library=$top_builddir/.libs/libparamlog.so
 
 names=(close_unit_ enter_ exit_ flush format_ measure_blocks_ printf_ set set_callback set_default
     values_ wanted_ write_)
-added=(readable_)
+added=(readable_ state_changed_ write_and_renew_)
 diff <({
     printf 'T paramlog_%s@@PARAMLOG_0.1\n' "${names[@]}"
     printf 'T paramlog_%s@@PARAMLOG_0.2\n' "${added[@]}"
+    echo 'D paramlog_cursor_@@PARAMLOG_0.2'
 } | sort) \
     <(nm -D --defined-only "$library" | cut -d' ' -f2- | grep -v '^A PARAMLOG_' | sort)
 contains "$(readelf --dynamic "$library")" 'soname: [libparamlog.so.0]'

@@ -1,12 +1,13 @@
 /* One lane's ring, and how the writer naps, sleeps, retires and is roused or started again.
- * The names are those of src/queue/ring.h, src/runtime/produce.c and src/runtime/writer.c.
+ * The names are those of src/queue/ring.h and of produce.c, cursor.c and writer.c in src/runtime.
+ * A line takes the general path, or the inline path if the cursor is open and has room.
  *
  * It checks that records are read whole, once and in order, and that when all is at rest, every
  * record is written and no producer waits. The writer's long sleep has no timeout here, so a lost
- * wake-up is an error. Lanes share only `attention`, so one lane stands for all.
+ * wake-up is an error. Lanes share only `flags`, so one lane stands for all.
  *
  * Each shared access is a step, and they are sequentially consistent but for one: a commit may stay
- * in the producer's store buffer past its look at `attention`. It has left by the end of a nap.
+ * in the producer's store buffer past its look at `flags`. It has left by the end of a nap.
  *
  * $BROKEN picks a step to break, from the list below; 0 breaks none. */
 #define COMMIT_BEFORE_FILLING 1
@@ -18,6 +19,9 @@
 #define RETIRE_WITHOUT_DRAIN 7
 #define RETIRE_WITHOUT_LOOKING 8
 #define ROUSE_WITHOUT_BELL 9
+#define CURSOR_PAST_TAIL 10
+#define NO_LOOK_AFTER_INLINE_COMMIT 11
+#define CURSOR_OUTLIVES_THREAD 12
 
 #define SLOTS 2
 #define RECORDS 5
@@ -32,29 +36,30 @@ byte broken;
 byte slot[SLOTS];
 byte head = START, tail = START, read = START;
 byte own_head = START; /* the head as the producer sees it */
-byte attention = NO_WRITER;
+byte flags = NO_WRITER;
 bool bell_changed; /* since the writer read it */
 bool lane_taken, locked, writer_runs, in_call;
 byte returned, written;
+byte cursor_room; /* 0 if it is closed; it is only ever opened while `flags` is 0 */
 
 inline fence() { head = own_head }
 inline lock() { atomic { !locked -> locked = true } }
 
 inline rouse_writer() {
-    atomic { fence(); attention = attention & ~ASLEEP };
+    atomic { fence(); flags = flags & ~ASLEEP };
     bell_changed = bell_changed || broken != ROUSE_WITHOUT_BELL
 }
 
 inline attend() {
     if
-    :: attention & NO_WRITER ->
+    :: flags & NO_WRITER ->
         fence();
         lock();
         if
-        :: attention & NO_WRITER ->
+        :: flags & NO_WRITER ->
             !writer_runs; /* join_writer */
             writer_runs = true;
-            attention = 0
+            flags = 0
         :: else
         fi;
         locked = false;
@@ -62,7 +67,7 @@ inline attend() {
     :: else
     fi;
     if
-    :: (attention & ASLEEP) && !skips -> rouse_writer()
+    :: (flags & ASLEEP) && !skips -> rouse_writer()
     :: else
     fi;
     skips = false
@@ -74,9 +79,44 @@ inline make_room() {
     :: USED(own_head, tail) >= SLOTS && broken != IGNORE_FULL_RING ->
         attend();
         rouse_writer();
-        USED(own_head, tail) < SLOTS || attention
+        USED(own_head, tail) < SLOTS || flags
     :: else -> break
     od
+}
+
+inline write_record() {
+    if
+    :: broken == COMMIT_BEFORE_FILLING ->
+        own_head = NEXT(own_head);
+        slot[(own_head + 1) % SLOTS] = returned + 1
+    :: else ->
+        slot[own_head % SLOTS] = returned + 1;
+        own_head = NEXT(own_head)
+    fi
+}
+
+inline general_path() {
+    cursor_room = 0;
+    if
+    :: !lane_taken -> atomic { fence(); lane_taken = true }
+    :: else
+    fi;
+    make_room();
+    write_record();
+    if
+    :: flags -> attend()
+    :: else -> cursor_room = SLOTS - USED(own_head, tail) + (broken == CURSOR_PAST_TAIL)
+    fi
+}
+
+/* paramlog_end_ */
+inline inline_path() {
+    write_record();
+    cursor_room--;
+    if
+    :: flags && broken != NO_LOOK_AFTER_INLINE_COMMIT -> cursor_room = 0; attend()
+    :: else
+    fi
 }
 
 /* Between any two lines, the thread may end and another take the lane, or all may fall silent. */
@@ -86,21 +126,14 @@ proctype producer() {
     :: returned < RECORDS ->
         in_call = true;
         if
-        :: !lane_taken -> atomic { fence(); lane_taken = true }
-        :: else
+        :: cursor_room > 0 && !flags -> inline_path() /* paramlog_begin_ */
+        :: general_path()
         fi;
-        make_room();
-        if
-        :: broken == COMMIT_BEFORE_FILLING ->
-            own_head = NEXT(own_head);
-            slot[(own_head + 1) % SLOTS] = returned + 1
-        :: else ->
-            slot[own_head % SLOTS] = returned + 1;
-            own_head = NEXT(own_head)
-        fi;
-        attend();
         atomic { returned++; in_call = false }
-    :: atomic { lane_taken -> fence(); lane_taken = false }
+    :: atomic { lane_taken ->
+        fence();
+        cursor_room = (broken == CURSOR_OUTLIVES_THREAD -> cursor_room : 0);
+        lane_taken = false }
     :: break
     od
 }
@@ -129,9 +162,9 @@ inline drain() {
 }
 
 inline retire() {
-    attention = attention | NO_WRITER;
+    flags = flags | NO_WRITER;
     if
-    :: lane_taken && broken != RETIRE_WITHOUT_LOOKING -> attention = attention & ~NO_WRITER
+    :: lane_taken && broken != RETIRE_WITHOUT_LOOKING -> flags = flags & ~NO_WRITER
     :: else ->
         retired = true;
         if
@@ -160,7 +193,7 @@ end_not_started:
         :: retired -> break
         :: !retired && quiet_passes < NAPS_BEFORE_SLEEP /* a short nap, or none */
         :: !retired && quiet_passes == NAPS_BEFORE_SLEEP ->
-            atomic { was_asleep = (attention & ASLEEP) != 0; attention = attention | ASLEEP };
+            atomic { was_asleep = (flags & ASLEEP) != 0; flags = flags | ASLEEP };
             bell_changed = bell_changed && broken != READ_BELL_LATE;
             if
             :: was_asleep ->

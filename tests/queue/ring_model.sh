@@ -14,7 +14,7 @@ contains "$(<report)" 'errors: 0'
 ! grep -q 'too small\|not completed' report || fail "the search was cut short"
 
 steps=$(sed -n '/picks a step/,/^$/s/^#define //p' ring.pml)
-same "$(wc -l <<<"$steps")" 9
+same "$(wc -l <<<"$steps")" 12
 while read -r name number; do
     BROKEN=$number ./pan -m100000 -w20 >report || true
     grep -q 'assertion violated' report || fail "$name goes unnoticed"

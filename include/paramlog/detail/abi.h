@@ -85,6 +85,10 @@ struct paramlog_enumerator_ {
     int64_t value;
 };
 
+/* Writes a struct's fields at `out` and returns their end, or NULL; see inline/pack.h. */
+typedef unsigned char *paramlog_packer_(unsigned char *out, unsigned char *limit,
+                                        const void *object, unsigned depth);
+
 /* A description. It is a printer if it has `print`, a view if it has `view` (whose result is the
  * one field), an enum if it has `enumerators`, and otherwise a struct. */
 struct paramlog_type_ {
@@ -96,6 +100,7 @@ struct paramlog_type_ {
     int shorten_names;
     void (*view)(const void *object, void *result);
     int (*print)(char *buffer, size_t size, const void *object);
+    paramlog_packer_ *pack; /* NULL unless it is a struct; the library never reads it */
 };
 
 /* Ties a description to the fields that were waiting for it; see c/waiting.h. */
@@ -113,6 +118,7 @@ struct paramlog_unit_ {
     uint32_t closed;
     struct paramlog_site_ *sites;
     struct paramlog_unit_ *next;
+    uint32_t in_cxx; /* from ABI 2: its sites have the members for C++ */
 };
 
 /* What a site is for. */
@@ -142,9 +148,11 @@ struct paramlog_site_ {
     const char *logger;
     const char *written;  /* the arguments before macro expansion */
     const char *expanded; /* the values after it */
-    /* From ABI 2, and NULL in C: the texts that src/record/class_name.c finds the class in. */
+#ifdef __cplusplus
+    /* From ABI 2: the texts that src/record/class_name.c finds the class in. */
     const char *signature;
     const char *neighbour;
+#endif
 };
 
 struct paramlog_scope_ {

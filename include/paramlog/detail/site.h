@@ -1,5 +1,5 @@
-/* What the public macros expand to when logging is on: a static site, one load and branch, and a
- * call into the library. docs/inside-macros.md follows one call through all the stages.
+/* What the public macros expand to when logging is on: a static site, one load and branch, and the
+ * capture of its values. docs/inside-macros.md follows one call through all the stages.
  *
  * Parameters that recur:
  *     written    the text of the arguments before macro expansion, from which keys are made
@@ -12,6 +12,7 @@
 
 #include <paramlog/detail/abi.h>
 #include <paramlog/detail/file_state.h>
+#include <paramlog/detail/inline/choice.h>
 #include <paramlog/detail/level.h>
 #include <paramlog/detail/no_jump.h>
 #include <paramlog/detail/pp/each.h>
@@ -26,10 +27,18 @@
 PARAMLOG_FILE_VARIABLE_(static const char, PARAMLOG_LOGGER)[] __attribute__((__unused__)) = "";
 #pragma pop_macro("PARAMLOG_LOGGER")
 
+#ifdef __cplusplus
+#define PARAMLOG_IN_CXX_ 1
+#define PARAMLOG_ONLY_IN_CXX_(...) __VA_ARGS__
+#else
+#define PARAMLOG_IN_CXX_ 0
+#define PARAMLOG_ONLY_IN_CXX_(...)
+#endif
+
 /* The library's own files have no sites, and so need no unit. */
 #ifndef PARAMLOG_NO_SITES_
 PARAMLOG_FILE_VARIABLE_(static struct paramlog_unit_, paramlog_this_unit_) = {PARAMLOG_ABI_, 0, 0,
-                                                                              0};
+                                                                              0, PARAMLOG_IN_CXX_};
 
 /* The lowest priority open to programs, so that it runs after the module's other destructors. */
 __attribute__((__destructor__(101))) static void paramlog_unload_(void)
@@ -49,8 +58,15 @@ __attribute__((__destructor__(101))) static void paramlog_unload_(void)
     {PARAMLOG_REACH_(&paramlog_this_unit_), 0, role, skipped, count, __LINE__, 0, 0,               \
      PARAMLOG_LINKS_, function, __FILE__, PARAMLOG_REACH_(PARAMLOG_LOGGER),                        \
      compiled_in ? written : "", compiled_in ? expanded : "",                                     \
-     signature, neighbour}
+     PARAMLOG_ONLY_IN_CXX_(signature, neighbour)}
 /* clang-format on */
+
+/* The second half of paramlog_is_wanted_, for code that is to be small. */
+PARAMLOG_ONE_COPY_ int paramlog_confirm_(struct paramlog_site_ *site, int level)
+{
+    const unsigned char threshold = __atomic_load_n(&site->threshold, __ATOMIC_RELAXED);
+    return threshold ? level >= threshold : paramlog_wanted_(site, level);
+}
 
 /* All that an idle site runs. The threshold starts as 0, which every level passes, so the first
  * call asks the library; that sets it, and sets it again when a setting changes. Relaxed: it
@@ -61,20 +77,26 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 {
     const unsigned char threshold = __atomic_load_n(&site->threshold, __ATOMIC_RELAXED);
     level = level < PARAMLOG_ERROR ? level : (int)PARAMLOG_ERROR;
-    return __builtin_expect(level >= threshold, 0) && (threshold || paramlog_wanted_(site, level));
+    return __builtin_expect(level >= threshold, 0) &&
+           (PARAMLOG_FOR_SIZE_ ? paramlog_confirm_(site, level)
+                               : threshold || paramlog_wanted_(site, level));
 }
 
 /* Each language defines:
  *     PARAMLOG_STATIC_SITE_, PARAMLOG_STATIC_COUNTER_    state that lasts from call to call
- *     PARAMLOG_RUNNING_                                  false while the compiler evaluates the
- * code PARAMLOG_LINKS_                                    see c/waiting.h PARAMLOG_PASS_ hands the
- * values to the library PARAMLOG_CALL_ and PARAMLOG_DESCRIBE_ */
+ *     PARAMLOG_RUNNING_    false while the compiler evaluates the code
+ *     PARAMLOG_LINKS_      see c/waiting.h
+ *     PARAMLOG_PASS_       hands the values to a function of the library
+ *     PARAMLOG_WRITE_      makes a line of them, if it can on the inline path
+ *     PARAMLOG_CALL_ and PARAMLOG_DESCRIBE_ */
 #ifdef __cplusplus
 #include <paramlog/detail/cxx/call.h>
+#include <paramlog/detail/cxx/capture.h>
 #include <paramlog/detail/cxx/descriptor.h>
 #include <paramlog/detail/cxx/values.h>
 #else
 #include <paramlog/detail/c/call.h>
+#include <paramlog/detail/c/capture.h>
 #include <paramlog/detail/c/descriptor.h>
 #include <paramlog/detail/c/values.h>
 #define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
@@ -100,8 +122,7 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
         const int paramlog_level_ = (level);                                                       \
         if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_) &&                            \
             PARAMLOG_ALLOW_STATIC_(condition) PARAMLOG_END_QUIET_) {                               \
-            PARAMLOG_PASS_(paramlog_write_, (&paramlog_here_, paramlog_level_), count,             \
-                           __VA_ARGS__);                                                           \
+            PARAMLOG_WRITE_(paramlog_here_, paramlog_level_, count, __VA_ARGS__);                  \
         }                                                                                          \
         (void)0;                                                                                   \
     })

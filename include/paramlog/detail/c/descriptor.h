@@ -4,6 +4,7 @@
 #define PARAMLOG_DETAIL_C_DESCRIPTOR_H
 #pragma GCC system_header
 
+#include <paramlog/detail/c/capture.h>
 #include <paramlog/detail/c/inspect.h>
 #include <paramlog/detail/c/waiting.h>
 
@@ -88,7 +89,8 @@
     PARAMLOG_DESCRIPTOR_(s) = {                                                                    \
         {.count = 1, .size = sizeof(s##result), .fields = &s##field, .view = s##view}};
 
-/* Three passes over the fields: inspect their types, write s##is_set, and fill the table.
+/* Three passes over the fields: inspect their types, write s##is_set, and fill the table. The
+ * packer, if there is one, takes a fourth.
  *
  * An integer field may be a bit-field, which has no offset, and C cannot ask whether it is one. So
  * s##is_set(object, i) says whether the field i is not 0. The library calls it on an object of
@@ -110,8 +112,12 @@
     }                                                                                              \
     PARAMLOG_STATIC_ struct paramlog_field_ s##fields[] = {                                        \
         PARAMLOG_EACH_(total, PARAMLOG_THIRD_PASS_, s, __VA_ARGS__)};                              \
-    PARAMLOG_DESCRIPTOR_(s) = {                                                                    \
-        {.count = total, .size = sizeof(s##self), .fields = s##fields, .is_set = s##is_set}};
+    PARAMLOG_DEFINE_PACKER_(s, total, __VA_ARGS__)                                                 \
+    PARAMLOG_DESCRIPTOR_(s) = {{.count = total,                                                    \
+                                .size = sizeof(s##self),                                           \
+                                .fields = s##fields,                                               \
+                                .is_set = s##is_set,                                               \
+                                .pack = PARAMLOG_PACKER_OF_(s)}};
 
 #define PARAMLOG_FIRST_PASS_(s, i, rest, x)                                                        \
     PARAMLOG_WITH_FIELD_(PARAMLOG_INSPECT_FIELD_, s, i, x) PARAMLOG_WAIT_(s, s##f##i##_, i, rest)

@@ -132,11 +132,13 @@
 /* The initialiser of a struct paramlog_ref_. `wrapper` is the form that a wrapper gave; with
  * PARAMLOG_FORM_ONE_, the form follows from the type. */
 /* clang-format off */
-#define PARAMLOG_REF_(n, wrapper, extent, indirect, framed, offset)                                \
+#define PARAMLOG_REF_(n, wrapper, extent, ...)                                                     \
+    PARAMLOG_REF_WITH_(n, wrapper, (extent, PARAMLOG_ROW_LENGTH_(n), ), __VA_ARGS__)
+#define PARAMLOG_ROW_LENGTH_(n) (n##table ? sizeof(n##row) / (sizeof(n##cell) + !n##table) : 0)
+#define PARAMLOG_REF_WITH_(n, wrapper, extent_and_row, indirect, framed, offset)                   \
     {/* type */   PARAMLOG_REACH_(PARAMLOG_LOOKUP_(n##selector)),                                  \
      /* size */   sizeof(n##cell),                                                                 \
-     /* extent */ extent,                                                                          \
-     /* row */    n##table ? sizeof(n##row) / (sizeof(n##cell) + !n##table) : 0,                   \
+                  PARAMLOG_SPREAD_ extent_and_row                                                  \
      /* kind */   n##deep ? PARAMLOG_KIND_OPAQUE_ : PARAMLOG_KIND_(n##item, n##class),             \
      /* form */   wrapper != PARAMLOG_FORM_ONE_ ? wrapper                                          \
                   : n##sized                    ? PARAMLOG_FORM_ARRAY_                             \

@@ -23,16 +23,22 @@
 /* Declarations, then the expression function(leading..., refs, values), which evaluates each value
  * once. `leading` is in brackets. */
 #define PARAMLOG_PASS_(function, leading, count, ...)                                              \
+    PARAMLOG_DECLARE_FRAME_(count, __VA_ARGS__)                                                    \
+    function(PARAMLOG_SPREAD_ leading, paramlog_refs_,                                             \
+             &(const void *){PARAMLOG_FRAME_(count, __VA_ARGS__)})
+
+#define PARAMLOG_DECLARE_FRAME_(count, ...)                                                        \
     PARAMLOG_QUIET_                                                                                \
+    PARAMLOG_DECLARE_FRAME_TYPE_(count, __VA_ARGS__)                                               \
+    PARAMLOG_DECLARE_REFS_(count, PARAMLOG_FRAMED_REF_, __VA_ARGS__)                               \
+    PARAMLOG_END_QUIET_
+#define PARAMLOG_DECLARE_FRAME_TYPE_(count, ...)                                                   \
     PARAMLOG_INSPECT_VALUES_(count, __VA_ARGS__)                                                   \
     struct paramlog_frame_ {                                                                       \
         PARAMLOG_EACH_VALUE_(count, PARAMLOG_FRAME_MEMBER_, __VA_ARGS__)                           \
-    };                                                                                             \
-    PARAMLOG_DECLARE_REFS_(count, PARAMLOG_FRAMED_REF_, __VA_ARGS__)                               \
-    PARAMLOG_END_QUIET_                                                                            \
-    function(PARAMLOG_SPREAD_ leading, paramlog_refs_,                                             \
-             &(const void *){&(struct paramlog_frame_){                                            \
-                 PARAMLOG_EACH_VALUE_(count, PARAMLOG_FRAME_VALUE_, __VA_ARGS__)}})
+    };
+#define PARAMLOG_FRAME_(count, ...)                                                                \
+    (&(struct paramlog_frame_){PARAMLOG_EACH_VALUE_(count, PARAMLOG_FRAME_VALUE_, __VA_ARGS__)})
 
 #define PARAMLOG_DECLARE_REFS_(count, m, ...)                                                      \
     static const struct paramlog_ref_ paramlog_refs_[] PARAMLOG_TIGHT_ = {                         \

@@ -9,6 +9,7 @@
 #define PARAMLOG_DETAIL_CXX_DESCRIPTOR_H
 #pragma GCC system_header
 
+#include <paramlog/detail/cxx/capture.h>
 #include <paramlog/detail/cxx/inspect.h>
 #include <paramlog/detail/pp/each.h>
 #include <paramlog/detail/pp/wrappers.h>
@@ -58,8 +59,14 @@ template <class D_> struct struct_description {
         paramlog_type_ type = {};
         type.count = D_::paramlog_count_;
         type.size = sizeof(T_);
-        type.fields = fields_of<struct_description, D_::paramlog_count_>::table.items;
+        using Fields = fields_of<struct_description, D_::paramlog_count_>;
+        type.fields = Fields::table.items;
         type.is_set = D_::template paramlog_is_set_<T_>;
+#if PARAMLOG_INLINE_
+        if constexpr (D_::paramlog_count_ <= most_packed_fields) {
+            type.pack = packer<Fields, typename count_up<D_::paramlog_count_>::type>::pack;
+        }
+#endif
         return type;
     }
 };

@@ -1,0 +1,130 @@
+/* How a C site gets its line into a record, and how a description gets its packer.
+ *
+ * PARAMLOG_WRITE_(site, level, count, values...) is declarations, and then one expression, so that
+ * temporaries live until the values are copied. */
+#ifndef PARAMLOG_DETAIL_C_CAPTURE_H
+#define PARAMLOG_DETAIL_C_CAPTURE_H
+#pragma GCC system_header
+
+#include <paramlog/detail/c/values.h>
+#include <paramlog/detail/inline/choice.h>
+
+#if !PARAMLOG_INLINE_
+#if PARAMLOG_FOR_SIZE_
+#include <paramlog/detail/c/small.h>
+#else
+#define PARAMLOG_WRITE_(site, level, count, ...)                                                   \
+    PARAMLOG_PASS_(paramlog_write_, (&site, level), count, __VA_ARGS__)
+#endif
+#define PARAMLOG_DEFINE_PACKER_(...)
+#define PARAMLOG_PACKER_OF_(s) 0
+#else
+#include <paramlog/detail/inline/record.h>
+
+PARAMLOG_ONE_COPY_ void paramlog_fall_back_(struct paramlog_site_ *site, int level,
+                                            const struct paramlog_ref_ *refs, const void *frame,
+                                            uint64_t *ticket)
+{
+    paramlog_write_and_renew_(site, level, ticket, refs, &frame);
+}
+
+/* A function of its own, so that all that the loop needs stays in registers. */
+PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_all_(const struct paramlog_cursor_ *cursor,
+                                                     const struct paramlog_ref_ *ref, size_t count,
+                                                     const unsigned char *frame)
+{
+    struct paramlog_packing_ p = paramlog_room_for_(cursor, count);
+    const struct paramlog_ref_ *const end = ref + count;
+    do {
+        p.out = paramlog_pack_any_(p.out, p.limit, ref, frame + ref->offset, PARAMLOG_KIND_POINTER_,
+                                   PARAMLOG_FORM_ONE_);
+    } while (p.out && ++ref < end);
+    return p.out;
+}
+
+/* The inline path for a site with many values. */
+PARAMLOG_ONE_COPY_ void paramlog_pack_frame_(struct paramlog_site_ *site, int level,
+                                             const struct paramlog_ref_ *refs, const void *frame,
+                                             uint64_t *ticket)
+{
+    const size_t count = site->count;
+    struct paramlog_cursor_ *cursor = paramlog_begin_(site, ticket, paramlog_capped_(level), count);
+    if (cursor) {
+        if (paramlog_end_(cursor, paramlog_pack_all_(cursor, refs, count, frame))) {
+            return;
+        }
+    }
+    paramlog_fall_back_(site, level, refs, frame, ticket);
+}
+
+/* For (a, b), which are few, in outline:
+ *
+ *     frame = &(struct paramlog_frame_){a, b},
+ *     cursor = begin(...), cursor && end(cursor, pack(frame->a) && pack(frame->b) ? out : 0)
+ *         ? (void)0 : fall_back(..., frame)
+ */
+/* clang-format off */
+#define PARAMLOG_WRITE_(site, level, count, ...)                                                   \
+    PARAMLOG_DECLARE_FRAME_(count, __VA_ARGS__)                                                    \
+    PARAMLOG_QUIET_                                                                                \
+    static uint64_t paramlog_ticket_;                                                              \
+    const struct paramlog_frame_ *paramlog_values_of_;                                             \
+    struct paramlog_cursor_ *paramlog_at_;                                                         \
+    struct paramlog_packing_ paramlog_room_;                                                       \
+    PARAMLOG_END_QUIET_                                                                            \
+    (void)(paramlog_values_of_ = PARAMLOG_FRAME_(count, __VA_ARGS__)),                             \
+    PARAMLOG_QUIET_                                                                                \
+    PARAMLOG_CHOOSE_(                                                                              \
+        count <= PARAMLOG_FEW_VALUES_ ||                                                           \
+            (1 PARAMLOG_EACH_(count, PARAMLOG_AND_SCALAR_, ~, __VA_ARGS__)),                       \
+        (paramlog_at_ = paramlog_begin_(&site, &paramlog_ticket_, paramlog_capped_(level), count)) \
+            && (paramlog_room_ = paramlog_room_for_(paramlog_at_, count),                          \
+                paramlog_end_(paramlog_at_,                                                        \
+                              1 PARAMLOG_EACH_(count, PARAMLOG_AND_PACK_, count, __VA_ARGS__)      \
+                                  ? paramlog_room_.out : 0))                                       \
+            ? (void)0                                                                              \
+            : paramlog_fall_back_(&site, level, paramlog_refs_, paramlog_values_of_,               \
+                                  &paramlog_ticket_),                                              \
+        paramlog_pack_frame_(&site, level, paramlog_refs_, paramlog_values_of_, &paramlog_ticket_))\
+    PARAMLOG_END_QUIET_
+#define PARAMLOG_AND_SCALAR_(unused, i, rest, x)                                                   \
+    && !paramlog_a##i##_points && (unsigned)paramlog_a##i##_class <= PARAMLOG_REAL_CLASS_
+#define PARAMLOG_AND_PACK_(count, i, rest, x)                                                      \
+    && paramlog_pack_argument_(&paramlog_room_, &paramlog_refs_[count - i],                        \
+                               &paramlog_values_of_->paramlog_a##i##_)
+
+/* A description's packer, for the slot s, whose table of fields has been declared. An integer field
+ * has no offset there, so it is read by name. If the struct lies in a packed one, only the vector
+ * instructions that a large alignment allows would fault on that. */
+#define PARAMLOG_PACKER_OF_(s) s##pack
+#define PARAMLOG_DEFINE_PACKER_(s, total, ...)                                                     \
+    __attribute__((__no_sanitize__("undefined"), __no_instrument_function__, __flatten__))         \
+    static inline unsigned char *s##pack(unsigned char *__restrict paramlog_out_,                  \
+                                         unsigned char *paramlog_limit_,                           \
+                                         const void *__restrict paramlog_object_,                  \
+                                         unsigned paramlog_depth_)                                 \
+    {                                                                                              \
+        const struct paramlog_field_ *const paramlog_past_ = s##fields + total;                    \
+        struct paramlog_packing_ paramlog_room_ = {paramlog_out_, paramlog_limit_,                 \
+                                                   paramlog_depth_, 1};                            \
+        return (__alignof__(s##self) <= 8 ||                                                       \
+                (uintptr_t)paramlog_object_ % __alignof__(s##self) == 0) &&                        \
+               paramlog_reserve_(&paramlog_room_, total,                                           \
+                                 0 PARAMLOG_EACH_(total, PARAMLOG_PLUS_LIST_, ~, __VA_ARGS__))     \
+               PARAMLOG_EACH_(total, PARAMLOG_AND_PACK_FIELD_, s, __VA_ARGS__)                     \
+                   ? paramlog_room_.out : 0;                                                       \
+    }
+#define PARAMLOG_PLUS_LIST_(unused, i, rest, x) + PARAMLOG_IS_SEVERAL_(paramlog_past_[-i].ref.form)
+#define PARAMLOG_AND_PACK_FIELD_(s, i, rest, x)                                                    \
+    && PARAMLOG_WITH_PARTS_(PARAMLOG_IN_FIELD_, (PARAMLOG_PACK_FIELD_, s, s##f##i##_, i), x)
+#define PARAMLOG_PACK_FIELD_(s, n, i, form, key, e, count, how, ...)                               \
+    (PARAMLOG_CHOOSE_(how == PARAMLOG_GUARD_ALWAYS_, 0,                                            \
+                      paramlog_skips_(&paramlog_room_, paramlog_past_ - i, paramlog_object_)) ||   \
+     PARAMLOG_CHOOSE_(n##array || PARAMLOG_IS_SEVERAL_(form),                                      \
+         paramlog_pack_list_field_(&paramlog_room_, paramlog_past_ - i, paramlog_object_),         \
+         paramlog_pack_field_(&paramlog_room_, paramlog_past_ - i, paramlog_object_,               \
+             (uint64_t)PARAMLOG_CHOOSE_(n##integer, ((s##self *)paramlog_object_)->e, 0))))
+/* clang-format on */
+#endif
+
+#endif

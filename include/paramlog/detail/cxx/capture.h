@@ -1,0 +1,119 @@
+/* How a C++ site gets its line into a record, and how a description gets its packer. */
+#ifndef PARAMLOG_DETAIL_CXX_CAPTURE_H
+#define PARAMLOG_DETAIL_CXX_CAPTURE_H
+#pragma GCC system_header
+
+#include <paramlog/detail/cxx/call.h>
+#include <paramlog/detail/cxx/values.h>
+#include <paramlog/detail/inline/choice.h>
+
+#if !PARAMLOG_INLINE_
+#define PARAMLOG_WRITE_(site, level, count, ...)                                                   \
+    PARAMLOG_PASS_(paramlog_write_, (&site, level), count, __VA_ARGS__)
+#else
+#include <paramlog/detail/inline/record.h>
+
+extern "C++" {
+namespace paramlog_cxx_
+{
+namespace
+{
+
+/* Files that share a site may describe its types differently, so each has a ticket of its own. */
+template <class Place> struct ticket_of {
+    static uint64_t value;
+};
+template <class Place> uint64_t ticket_of<Place>::value;
+
+/* The inline path for a site with many values. */
+PARAMLOG_ONE_COPY_ bool pack_many(paramlog_site_ &site, int level, uint64_t &ticket,
+                                  const argument *list, size_t count)
+{
+    struct paramlog_cursor_ *cursor =
+        paramlog_begin_(&site, &ticket, paramlog_capped_(level), count);
+    if (!cursor) {
+        return false;
+    }
+    paramlog_packing_ p = paramlog_room_for_(cursor, count);
+    for (const argument *end = list + count; p.out && list < end; list++) {
+        p.out = paramlog_pack_any_(p.out, p.limit, list->ref, list->value, PARAMLOG_KIND_OPAQUE_,
+                                   PARAMLOG_FORM_MAYBE_);
+    }
+    return paramlog_end_(cursor, p.out);
+}
+
+/* The same for a few. The refs are read first, while the compiler still knows what they are. */
+template <size_t... I_>
+PARAMLOG_DISSOLVED_ bool pack_few(paramlog_site_ &site, int level, uint64_t &ticket,
+                                  const argument *list, indices<I_...>)
+{
+    const paramlog_ref_ *const refs[] = {list[I_].ref..., nullptr};
+    struct paramlog_cursor_ *cursor =
+        paramlog_begin_(&site, &ticket, paramlog_capped_(level), sizeof...(I_));
+    if (!cursor) {
+        return false;
+    }
+    paramlog_packing_ p = paramlog_room_for_(cursor, sizeof...(I_));
+    const bool packed = (paramlog_pack_argument_(&p, refs[I_], list[I_].value) && ...);
+    return paramlog_end_(cursor, packed ? p.out : nullptr);
+}
+
+/* The first of the list is padding, as for `pass`. */
+template <size_t Counted, size_t N_>
+PARAMLOG_DISSOLVED_ void write(paramlog_site_ &site, int level, uint64_t &ticket,
+                               const argument (&list)[N_])
+{
+    bool written = false;
+    if constexpr (N_ - 1 <= PARAMLOG_FEW_VALUES_) {
+        written = pack_few(site, level, ticket, list + 1, typename count_up<N_ - 1>::type());
+    } else {
+        written = pack_many(site, level, ticket, list + 1, N_ - 1);
+    }
+    if (__builtin_expect(!written, 0)) {
+        pass<Counted>(site, list, paramlog_write_and_renew_, &site, level, &ticket);
+    }
+}
+
+/* `Fields::table` is the constant table of a struct's fields. A bit-field has no offset there. */
+template <class Fields, size_t I_>
+PARAMLOG_DISSOLVED_ bool pack_field(paramlog_packing_ &p, const unsigned char *object)
+{
+    const paramlog_field_ *field = &Fields::table.items[I_];
+    return paramlog_skips_(&p, field, object) ||
+           (field->offset != PARAMLOG_FIND_OFFSET_ &&
+            (PARAMLOG_IS_SEVERAL_(field->ref.form) ? paramlog_pack_list_field_(&p, field, object)
+                                                   : paramlog_pack_field_(&p, field, object, 0)));
+}
+
+/* Compilers limit the length of a fold. */
+constexpr size_t most_packed_fields = 128;
+template <class Fields, class Indices> struct packer;
+template <class Fields, size_t... I_> struct packer<Fields, indices<I_...>> {
+    __attribute__((__no_instrument_function__, __flatten__)) static unsigned char *
+    pack(unsigned char *__restrict out, unsigned char *limit, const void *__restrict object,
+         unsigned depth)
+    {
+        paramlog_packing_ p = {out, limit, depth, 1};
+        const size_t lists = (0 + ... + PARAMLOG_IS_SEVERAL_(Fields::table.items[I_].ref.form));
+        return paramlog_reserve_(&p, sizeof...(I_), lists) &&
+                       (pack_field<Fields, I_>(p, static_cast<const unsigned char *>(object)) &&
+                        ...)
+                   ? p.out
+                   : nullptr;
+    }
+};
+
+} // namespace
+} // namespace paramlog_cxx_
+}
+
+#define PARAMLOG_WRITE_(site, level, count, ...)                                                   \
+    PARAMLOG_EACH_VALUE_(count, PARAMLOG_CHECK_VALUE_, __VA_ARGS__)                                \
+    struct paramlog_ticket_place_;                                                                 \
+    ::paramlog_cxx_::write<count>(site, level,                                                     \
+                                  ::paramlog_cxx_::ticket_of<paramlog_ticket_place_>::value,       \
+                                  {::paramlog_cxx_::argument(),                                    \
+                                   PARAMLOG_EACH_VALUE_(count, PARAMLOG_ARGUMENT_, __VA_ARGS__)})
+#endif
+
+#endif

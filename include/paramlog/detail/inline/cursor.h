@@ -1,0 +1,57 @@
+/* What a site needs to write a record without the library: its thread's cursor, and a ticket.
+ * Like abi.h, this is a contract between the inline code and the library. */
+#ifndef PARAMLOG_DETAIL_INLINE_CURSOR_H
+#define PARAMLOG_DETAIL_INLINE_CURSOR_H
+
+#include <paramlog/detail/abi.h>
+
+/* Room for the thread's next records, in its ring or in a block of the recorder's file. The library
+ * opens it after a call on the general path. It holds while the library's state stays as it was,
+ * and for the few milliseconds for which the last mark says what the counter's ticks mean. */
+struct paramlog_cursor_ {
+    /* 0 outside the library. While a site's values are read it is that site's address, and else 1.
+     * A call from a handler, a printer or a callback finds it set, and is a counted drop. */
+    volatile uintptr_t busy;
+    unsigned char *at;
+    unsigned char *limit;
+    uint32_t *committed; /* where readers look for the end of the records... */
+    uint32_t origin;     /* ...which they count from this address, cut to 32 bits */
+    uint32_t opened_in;  /* the state; 0, which is no state, if the cursor is closed */
+    const uint32_t *state;
+    const void *const *sole_user; /* this cursor, if no other thread has logged in those ticks */
+    uint64_t first_tick;
+    uint64_t ticks;
+    uint64_t records; /* how many the thread has written through it */
+};
+
+/* A ticket is a uint64_t that belongs to a site, and starts as 0. Its upper half is that of the
+ * header of the site's records. Its lower half is the state in which the site may write them. */
+#define PARAMLOG_TICKET_STATE_ ((uint64_t)0xffffffff)
+
+/* From src/record/layout.h, which asserts that they agree. */
+#define PARAMLOG_LEVEL_SHIFT_ 15
+#define PARAMLOG_NULL_TAG_ 0xff
+#define PARAMLOG_NULL_TEXT_ 0xffff
+#define PARAMLOG_DEPTH_LIMIT_ 4
+#define PARAMLOG_ITEM_LIMIT_ 64
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+extern __thread struct paramlog_cursor_ paramlog_cursor_;
+
+/* As paramlog_write_, and renews the ticket if the site's packers give the records that its plan
+ * describes. */
+void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t *ticket,
+                               const struct paramlog_ref_ *refs, const void *const *values);
+/* For a thread that is still busy, if the state changed while it wrote a record. */
+void paramlog_state_changed_(void);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

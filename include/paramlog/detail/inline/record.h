@@ -1,0 +1,106 @@
+/* The start and the end of a record on the inline path. In between, a site packs its values:
+ *
+ *     cursor = paramlog_begin_(site, &ticket, level, count);
+ *     if (!cursor || !paramlog_end_(cursor, <the end of the values, or NULL>)) {
+ *         paramlog_write_and_renew_(...);
+ *     }
+ */
+#ifndef PARAMLOG_DETAIL_INLINE_RECORD_H
+#define PARAMLOG_DETAIL_INLINE_RECORD_H
+#pragma GCC system_header
+
+#include <paramlog/detail/inline/counter.h>
+#include <paramlog/detail/inline/pack.h>
+
+#define PARAMLOG_HEAD_SIZE_ 16
+#define PARAMLOG_SHORT_RECORD_ 16384
+/* A site with more values than this, unless all are scalars, packs them in a loop that the sites of
+ * its file share. That keeps it as small, and as quick to compile, as a call into the library. */
+#ifndef PARAMLOG_FEW_VALUES_
+#define PARAMLOG_FEW_VALUES_ 4
+#endif
+
+/* Marks the thread busy and writes the record's head, or returns NULL.
+ *
+ * It must not be inlined: a compiler keeps the address of a thread-local variable for the whole of
+ * a function, but a fiber can move to another thread between two lines. */
+PARAMLOG_ONE_COPY_ struct paramlog_cursor_ *
+paramlog_begin_(const struct paramlog_site_ *site, const uint64_t *ticket, int level, size_t count)
+{
+    struct paramlog_cursor_ *cursor = &paramlog_cursor_;
+    PARAMLOG_HIDE_(cursor); /* or the compiler looks that address up again and again */
+    if (__builtin_expect(cursor->busy != 0, 0)) {
+        return 0;
+    }
+    cursor->busy = (uintptr_t)site;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST); /* a handler sees `busy` before anything is read */
+
+    /* Acquire pairs with the ticket's renewal, and passes the site's plan on to the consumer. The
+     * other loads publish nothing. */
+    const uint64_t held = __atomic_load_n(ticket, __ATOMIC_ACQUIRE);
+    const uint32_t state = __atomic_load_n(cursor->state, __ATOMIC_RELAXED);
+    unsigned char *at = cursor->at;
+    if (__builtin_expect((uint32_t)held == state && cursor->opened_in == state &&
+                             (size_t)(cursor->limit - at) >=
+                                 PARAMLOG_HEAD_SIZE_ + count * PARAMLOG_VALUE_ROOM_,
+                         1)) {
+        const uint64_t ticks =
+            paramlog_ticks_(__atomic_load_n(cursor->sole_user, __ATOMIC_RELAXED) != cursor);
+        if (__builtin_expect(ticks - cursor->first_tick < cursor->ticks, 1)) {
+            const uint64_t header = (held & ~PARAMLOG_TICKET_STATE_) | (uint64_t)(unsigned)level
+                                                                           << PARAMLOG_LEVEL_SHIFT_;
+            __builtin_memcpy(at, &header, 8);
+            __builtin_memcpy(at + 8, &ticks, 8);
+            return cursor;
+        }
+    }
+    cursor->busy = 0;
+    return 0;
+}
+
+PARAMLOG_DISSOLVED_ struct paramlog_packing_
+paramlog_room_for_(const struct paramlog_cursor_ *cursor, size_t count)
+{
+    const struct paramlog_packing_ p = {cursor->at + PARAMLOG_HEAD_SIZE_,
+                                        cursor->limit - count * PARAMLOG_VALUE_ROOM_, 0, 0};
+    return p;
+}
+
+/* Commits the record, whose values end at `end`, and returns 1. Returns 0 if that is NULL. */
+PARAMLOG_ONE_COPY_ int paramlog_end_(struct paramlog_cursor_ *cursor, unsigned char *end)
+{
+    unsigned char *at = cursor->at;
+    const size_t size = (uintptr_t)end - (uintptr_t)at;
+    if (__builtin_expect(size > PARAMLOG_SHORT_RECORD_, 0)) {
+        cursor->busy = 0;
+        return 0;
+    }
+    const uint64_t header = paramlog_load_(at, 8) | size;
+    __builtin_memcpy(at, &header, 8);
+    unsigned char *next = at + ((size + 7) & ~(size_t)7);
+    cursor->at = next;
+    cursor->records++;
+    /* Release pairs with the consumer's load of the ring's head, or with a reader of the file. */
+    __atomic_store_n(cursor->committed, (uint32_t)(uintptr_t)next - cursor->origin,
+                     __ATOMIC_RELEASE);
+    paramlog_warm_(at, size);
+
+    /* As on the general path, no processor fence comes between the commit and this load; see
+     * end_line in src/runtime/produce.c. */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (__builtin_expect(__atomic_load_n(cursor->state, __ATOMIC_RELAXED) != cursor->opened_in,
+                         0)) {
+        paramlog_state_changed_();
+        return 1;
+    }
+    cursor->busy = 0;
+    return 1;
+}
+
+/* A level that is too high counts as the highest. */
+PARAMLOG_DISSOLVED_ int paramlog_capped_(int level)
+{
+    return level < PARAMLOG_ERROR ? level : (int)PARAMLOG_ERROR;
+}
+
+#endif

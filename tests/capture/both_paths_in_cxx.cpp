@@ -1,0 +1,2 @@
+/* The same calls and descriptions, through the C++ front end. */
+#include "both_paths.c" // NOLINT(bugprone-suspicious-include)
