@@ -10,7 +10,7 @@
 
 #include <errno.h>
 
-#define BATCH_SIZE ((size_t)128 << 10)
+#define BATCH_SIZE ((size_t)256 << 10)
 /* The most that one record takes in any format. */
 #define RECORD_TEXT_ROOM PLG_PRETTY_ROOM
 _Static_assert(RECORD_TEXT_ROOM >= PLG_LINE_ROOM, "a line must fit too");
