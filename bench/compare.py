@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """paramlog beside its peers: one table and one chart from one interleaved run.
 
-`make bench` runs this, and passes on FIGURE (patterns for the names of figures) and ROUNDS.
+`make bench` runs this, and passes on FIGURE (patterns for the names of figures), ROUNDS and PUBLISH.
 A missed target shows in the table. Only a lost or wrong line makes the run fail.
 """
 
@@ -12,10 +12,10 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from figures import FIGURES, Figure
-from report import Rounds, draw_chart, table
+from report import Rounds, draw_chart, table, update_page
 from trials import Skipped
 
-DEFAULT_ROUNDS = 5
+DEFAULT_ROUNDS = 15
 
 
 def chosen_figures(patterns: list[str]) -> list[Figure]:
@@ -27,13 +27,14 @@ def chosen_figures(patterns: list[str]) -> list[Figure]:
 
 
 def run_rounds(figures: list[Figure], count: int, skipped: dict[str, str]) -> Rounds:
-    """Each round runs every trial once, in the opposite order to the round before."""
+    """Each round runs the trials that are due once, in the opposite order to the round before."""
     rounds: Rounds = {trial: [] for figure in figures for trial in figure.trials}
     order = list(rounds)
+    periods = {trial: figure.period for figure in figures for trial in figure.trials}
     with tempfile.TemporaryDirectory(prefix="paramlog-bench-") as scratch:
         for number in range(count):
             print(f"round {number + 1} of {count}", file=sys.stderr, flush=True)
-            for trial in order:
+            for trial in (trial for trial in order if number % periods[trial] == 0):
                 try:
                     rounds[trial].append(trial.measure(Path(scratch)))
                 except Skipped as reason:
@@ -49,6 +50,8 @@ def main() -> None:
     if not count.isdecimal() or int(count) < 1:
         sys.exit(f"ROUNDS={count} is not a whole number above 0")
     figures = chosen_figures(os.environ["FIGURE"].split() or ["*"])
+    if os.environ["PUBLISH"] and figures != FIGURES:
+        sys.exit("PUBLISH needs every figure")
     load = os.getloadavg()[0]
     skipped: dict[str, str] = {}
     rounds = run_rounds(figures, int(count), skipped)
@@ -57,6 +60,10 @@ def main() -> None:
     print(f"Rounds: {count}. Processors: {os.cpu_count()}. Load before the run: {load:.1f}.\n")
     print(table(rounds, figures), end="\n\n")
     chart = Path(os.environ["top_builddir"], "bench", "compare.svg")
+    if os.environ["PUBLISH"]:
+        page = Path(os.environ["top_srcdir"], "docs", "performance.md")
+        update_page(rounds, figures, page)
+        chart = page.with_suffix(".svg")
     try:
         draw_chart(rounds, figures, chart)
         print(f"chart: {chart}")

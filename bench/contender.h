@@ -17,7 +17,7 @@ struct contender {
     /* Returns once every line is in the file. */
     void (*flush)(void);
     /* NULL for a workload that the logger does not run. */
-    log_function *scalars, *conv, *lstm;
+    log_function *scalars, *conv, *lstm, *structs;
 };
 
 extern const struct contender contender;

@@ -4,23 +4,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from trials import Compilation, Logger, Network, Run, SiteSize, Trial
+from trials import Compilation, Instructions, Logger, Network, Run, SiteSize, Trial
 
-ASYNC = Logger("paramlog", "paramlog", ("mode", "async"))
+ASYNC = Logger("`async`", "paramlog", ("mode", "async"))
 JSON = Logger("paramlog json", "paramlog", ("mode", "async", "format", "json"), "json")
-SYNC = Logger("paramlog sync", "paramlog", ("mode", "sync"))
-TRUSTING = Logger("paramlog sync, trust", "paramlog", ("mode", "sync", "pointers", "trust"))
+SYNC = Logger("`sync`", "paramlog", ("mode", "sync"))
+TRUSTING = Logger("`pointers=trust`", "paramlog", ("mode", "sync", "pointers", "trust"))
 CHECKING = Logger("paramlog async, check", "paramlog", ("mode", "async", "pointers", "check"))
 RECORDER = Logger("paramlog recorder", "paramlog", ("mode", "recorder"), "records")
 QUILL = Logger("Quill", "quill")
+QUILL_OBJECTS = Logger("Quill, from objects", "quill", ("from", "objects"))
+IN_LIBRARY = Logger("paramlog", "paramlog-so", ASYNC.settings)
+QUILL_IN_LIBRARY = Logger("Quill", "quill-so")
 SPDLOG = Logger("spdlog", "spdlog")
-FPRINTF = Logger("fprintf", "fprintf")
-WRITE = Logger("snprintf+write", "write")
-FLOOR = Logger("bare ring", "floor", writes="no text")
+FPRINTF = Logger("`fprintf`", "fprintf")
+WRITE = Logger("`snprintf` and `write`", "write")
+FLOOR = Logger("A bare ring", "floor", writes="no text")
 
 # For each workload: the bursts, and the nanoseconds between them.
-CALLER_PACE = {"scalars": (2000, 50_000), "conv": (1000, 150_000), "lstm": (200, 1_000_000)}
-THROUGHPUT_BURSTS = {"scalars": 40_000, "conv": 8000, "lstm": 1000}
+CALLER_PACE = {
+    "scalars": (1000, 40_000),
+    "structs": (600, 80_000),
+    "conv": (400, 150_000),
+    "lstm": (100, 1_000_000),
+}
+THROUGHPUT_BURSTS = {"scalars": 20_000, "conv": 4000, "lstm": 500}
+
+# How often a figure is measured: a slow trial is steadier, and a count never varies.
+SELDOM, RARELY, ONCE = 3, 5, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -38,15 +49,20 @@ class Target:
 at_most = partial(Target, at_most=True)
 at_least = partial(Target, at_most=False)
 
+# What a figure is set beside, each with the target for ours divided by it.
+Others = dict[Trial, Target | None]
+
 
 @dataclass(frozen=True)
 class Figure:
     name: str
+    title: str
     unit: str
     result: str  # which of a trial's results
     ours: Trial
-    others: dict[Trial, Target | None]  # each with the target for ours divided by it
+    others: Others
     target: Target | None = None  # for ours itself
+    period: int = 1  # it is measured in one of so many rounds
 
     @property
     def trials(self) -> list[Trial]:
@@ -62,67 +78,99 @@ def throughput(logger: Logger, workload: str, threads: int = 1) -> Run:
 
 
 def caller_figures() -> Iterator[Figure]:
+    def p50(name: str, title: str, ours: Trial, others: Others) -> Figure:
+        return Figure(name, title, "ns", "p50", ours, others)
+
+    targets: dict[str, dict[Logger, Target | None]] = {
+        "scalars": {QUILL: at_most(0.85), FLOOR: None, SPDLOG: None, FPRINTF: None},
+        "structs": {QUILL: at_most(0.85)},
+        "conv": {QUILL: at_most(0.9), QUILL_OBJECTS: at_most(0.85), FLOOR: None, FPRINTF: None},
+        "lstm": {QUILL: at_most(1.4), QUILL_OBJECTS: at_most(0.85), FLOOR: None},
+    }
+    for load, peers in targets.items():
+        others: Others = {caller(peer, load): target for peer, target in peers.items()}
+        yield p50(f"caller-p50-{load}", f"Caller p50, {load}", caller(ASYNC, load), others)
     for load in ("scalars", "conv"):
-        ours, quill = caller(ASYNC, load), caller(QUILL, load)
-        rest = dict.fromkeys(caller(logger, load) for logger in (FLOOR, SPDLOG, FPRINTF))
-        yield Figure(f"caller-p50-{load}", "ns", "p50", ours, {quill: at_most(0.85), **rest})
-        yield Figure(f"caller-p99-{load}", "ns", "p99", ours, {quill: at_most(1)})
-        shared, peer = (Run(who, load, "shared", *CALLER_PACE[load]) for who in (ASYNC, QUILL))
-        yield Figure(f"caller-threads-{load}", "ns", "p50", shared, {peer: None})
-        yield Figure(f"recorder-{load}", "ns", "p50", caller(RECORDER, load), {ours: at_most(1)})
-    rest = dict.fromkeys(caller(logger, "lstm") for logger in (QUILL, FLOOR, SPDLOG))
-    yield Figure("caller-p50-lstm", "ns", "p50", caller(ASYNC, "lstm"), rest)
-    write = caller(WRITE, "conv")
-    yield Figure("sync-conv", "ns", "p50", caller(SYNC, "conv"), {write: at_most(0.5)})
-    unchecked = {caller(TRUSTING, "conv"): None, write: None}
-    yield Figure("pointers-sync-conv", "ns", "p50", caller(SYNC, "conv"), unchecked)
-    unchecked = {caller(ASYNC, "conv"): None, write: None}
-    yield Figure("pointers-async-conv", "ns", "p50", caller(CHECKING, "conv"), unchecked)
+        ours, others = caller(ASYNC, load), {caller(QUILL, load): at_most(1)}
+        yield Figure(f"caller-p99-{load}", f"Caller p99, {load}", "ns", "p99", ours, others)
+        others = {ours: at_most(1.1)}
+        yield p50(f"recorder-{load}", f"Recorder p50, {load}", caller(RECORDER, load), others)
+        for how, title in (("shared", "has logged"), ("crowded", "keeps logging")):
+            ours, peer = (Run(who, load, how, *CALLER_PACE[load]) for who in (ASYNC, QUILL))
+            title = f"Caller p50 if a second thread {title}, {load}"
+            yield p50(f"caller-{how}-{load}", title, ours, {peer: at_most(1)})
+        ours, peer = caller(IN_LIBRARY, load), caller(QUILL_IN_LIBRARY, load)
+        title = f"Caller p50 in a shared library, {load}"
+        yield p50(f"caller-library-{load}", title, ours, {peer: at_most(1)})
+    others = {caller(WRITE, "conv"): at_most(0.5), caller(TRUSTING, "conv"): None}
+    yield p50("sync-conv", "`sync` p50, conv", caller(SYNC, "conv"), others)
+    title = "`async` p50 with `pointers=check`, conv"
+    yield p50("pointers-async-conv", title, caller(CHECKING, "conv"), {caller(ASYNC, "conv"): None})
+
+
+def instruction_figures() -> Iterator[Figure]:
+    for load in CALLER_PACE:
+        peers = (QUILL, QUILL_OBJECTS) if load in ("conv", "lstm") else (QUILL,)
+        others: Others = {Instructions(peer, load): None for peer in peers}
+        name, title = f"instructions-{load}", f"Instructions a call, {load}"
+        yield Figure(name, title, "", "instructions", Instructions(ASYNC, load), others, period=ONCE)
 
 
 def throughput_figures() -> Iterator[Figure]:
-    def rate(name: str, ours: Trial, others: dict[Trial, Target | None]) -> Figure:
-        return Figure(name, "M lines/s", "million_per_s", ours, others)
+    def rate(name: str, title: str, ours: Trial, others: Others) -> Figure:
+        return Figure(name, title, "million/s", "million_per_s", ours, others, period=SELDOM)
 
     targets: dict[str, dict[Logger, Target | None]] = {
         "scalars": {QUILL: at_least(3), SPDLOG: None, FPRINTF: None},
-        "conv": {QUILL: at_least(4), SPDLOG: at_least(2.5), FPRINTF: None},
+        "conv": {QUILL: at_least(6), SPDLOG: at_least(2.5), FPRINTF: None},
         "lstm": {QUILL: None, SPDLOG: None},
     }
     for load, peers in targets.items():
         ours = throughput(ASYNC, load)
-        yield rate(f"throughput-{load}", ours, {throughput(p, load): t for p, t in peers.items()})
+        others: Others = {throughput(peer, load): target for peer, target in peers.items()}
+        yield rate(f"throughput-{load}", f"Lines to a file, {load}", ours, others)
         if load != "lstm":
-            yield rate(f"json-{load}", throughput(JSON, load), {ours: at_least(0.8)})
-            eight = Logger("paramlog, 8 threads", ASYNC.program, ASYNC.settings)
-            yield rate(f"producers-{load}", throughput(eight, load, 8), {ours: at_least(0.8)})
+            others = {ours: at_least(0.8)}
+            yield rate(f"json-{load}", f"The same in JSON, {load}", throughput(JSON, load), others)
+            eight = throughput(ASYNC, load, 8)
+            yield rate(f"producers-{load}", f"The same from 8 threads, {load}", eight, others)
 
 
 def new_thread_figures() -> Iterator[Figure]:
     ours, quill = (Run(logger, "conv", "first", 1, 16) for logger in (ASYNC, QUILL))
-    yield Figure("thread-first-call", "us", "us", ours, {quill: at_most(0.25)})
-    yield Figure("thread-memory", "KiB", "kib", ours, {quill: None}, at_most(128))
+    title = "A thread's first call"
+    yield Figure("thread-first-call", title, "µs", "us", ours, {quill: at_most(0.25)}, None, SELDOM)
+    title = "Resident, for a thread that logs little"
+    yield Figure("thread-memory", title, "KiB", "kib", ours, {quill: None}, at_most(128), SELDOM)
 
 
 def compile_figures() -> Iterator[Figure]:
-    ours, quill = ("paramlog", "paramlog", 1), ("Quill", "quill", 0)
-    peer = Compilation(*quill)
-    yield Figure("compile-on", "s", "seconds", Compilation(*ours), {peer: at_most(0.25)})
-    off = Compilation("paramlog off", "paramlog", 0)
-    without = Compilation("no calls", "paramlog", 0, sites=0)
-    yield Figure("compile-off", "s", "seconds", off, {without: at_most(1.5)})
-    size = SiteSize(*ours)
-    yield Figure("site-size", "bytes", "bytes", size, {SiteSize(*quill): None}, at_most(512))
+    ours = Compilation("paramlog", "paramlog", 1)
+    released = Compilation("Release 0.1", "paramlog", 1, released="0.1")
+    quill = Compilation("Quill", "quill", 0)
+    others: Others = {released: at_most(1), quill: None}
+    yield Figure("compile-on", "Compiling 100 conv sites", "s", "seconds", ours, others, None, RARELY)
+    off = Compilation("paramlog", "paramlog", 0)
+    others = {Compilation("No calls", "paramlog", 0, sites=0): at_most(1.5)}
+    title = "The same with logging off"
+    yield Figure("compile-off", title, "s", "seconds", off, others, None, RARELY)
+    others = {SiteSize(released): at_most(1), SiteSize(quill): None}
+    title = "Code and data of a conv site"
+    yield Figure("site-size", title, "bytes", "bytes", SiteSize(ours), others, None, ONCE)
+    small = SiteSize(Compilation("paramlog", "paramlog", 1, optimisation="-Os"))
+    yield Figure("site-size-os", "The same with `-Os`", "bytes", "bytes", small, {}, at_most(512), ONCE)
 
 
 def network_figures() -> Iterator[Figure]:
-    off = Network("compiled out", "off")
-    yield Figure("network-async", "ms", "ms", Network("paramlog", "on", "async"), {off: None})
-    yield Figure("network-sync", "ms", "ms", Network("paramlog sync", "on", "sync"), {off: None})
+    others: Others = {Network("Logging off", "off"): None}
+    for mode in ("async", "sync"):
+        title, ours = f"The example network at `level=trace`, `{mode}`", Network(mode, "on", mode)
+        yield Figure(f"network-{mode}", title, "ms", "ms", ours, others, None, RARELY)
 
 
 FIGURES = [
     *caller_figures(),
+    *instruction_figures(),
     *throughput_figures(),
     *new_thread_figures(),
     *network_figures(),

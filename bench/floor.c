@@ -93,4 +93,4 @@ static void log_lstm(int first, int end)
     }
 }
 
-const struct contender contender = {start, flush, log_scalars, log_conv, log_lstm};
+const struct contender contender = {start, flush, log_scalars, log_conv, log_lstm, NULL};

@@ -12,6 +12,9 @@
 #define SCALARS_FORMAT "layer={} size={} scale={}"
 #define SCALARS_VALUES(c) (c)->layer, (c)->size, (c)->scale
 
+#define STRUCTS_FORMAT "{} {} {}"
+#define STRUCTS_VALUES(c) (c)->tile, (c)->product, (c)->schedule
+
 #define CONV_FORMAT                                                                                \
     "{:input} {:weights} {:biases} {:output} {} {} {:act_info} enable_fast_math={} num_groups={}"
 #define CONV_VALUES(c)                                                                             \
@@ -41,6 +44,37 @@ struct keyed_formatter {
         }
         key = {context.begin(), static_cast<size_t>(end - context.begin())};
         return end;
+    }
+};
+
+template <> struct PEER_FMT::formatter<tile> : keyed_formatter {
+    template <class Context> auto format(const tile &t, Context &context) const
+    {
+        return PEER_FMT::format_to(context.out(),
+                                   PEER_COMPILE("tile.x={} tile.y={} tile.width={} tile.height={}"),
+                                   t.x, t.y, t.width, t.height);
+    }
+};
+
+template <> struct PEER_FMT::formatter<product> : keyed_formatter {
+    template <class Context> auto format(const product &p, Context &context) const
+    {
+        return PEER_FMT::format_to(
+            context.out(),
+            PEER_COMPILE("product.m={} product.n={} product.k={} product.alpha={} product.beta={} "
+                         "product.transposed={}"),
+            p.m, p.n, p.k, p.alpha, p.beta, p.transposed);
+    }
+};
+
+template <> struct PEER_FMT::formatter<schedule> : keyed_formatter {
+    template <class Context> auto format(const schedule &s, Context &context) const
+    {
+        return PEER_FMT::format_to(
+            context.out(),
+            PEER_COMPILE("schedule.threads={} schedule.rows={} schedule.columns={} "
+                         "schedule.budget={}"),
+            s.threads, s.rows, s.columns, s.budget);
     }
 };
 

@@ -35,4 +35,4 @@ static void log_conv(int first, int end)
     }
 }
 
-const struct contender contender = {start, flush, log_scalars, log_conv, NULL};
+const struct contender contender = {start, flush, log_scalars, log_conv, NULL, NULL};

@@ -2,6 +2,7 @@
  *
  *     PROGRAM FILE WORKLOAD caller BURSTS PAUSE_NS [KEY VALUE]...
  *     PROGRAM FILE WORKLOAD shared BURSTS PAUSE_NS [KEY VALUE]...
+ *     PROGRAM FILE WORKLOAD crowded BURSTS PAUSE_NS [KEY VALUE]...
  *     PROGRAM FILE WORKLOAD throughput BURSTS THREADS [KEY VALUE]...
  *     PROGRAM FILE WORKLOAD first BURSTS THREADS [KEY VALUE]...
  *
@@ -9,14 +10,19 @@
 #include "contender.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #define EXIT_SKIP 77
 #define MAX_THREADS 64
+#define WARM_UP_NS 60000000
+#define NEIGHBOUR_PAUSE_US 2000
 
 static log_function *workload;
 static long bursts;
@@ -50,18 +56,43 @@ static double percentile(int64_t *times, long count, int percent)
     return (double)times[index];
 }
 
-static void log_burst(long number)
+/* The caller has the last processor to itself, and the logger's threads have the others. A thread
+ * starts with the processors of the one that starts it. */
+static void pin(bool as_caller)
+{
+    static cpu_set_t allowed;
+    require(CPU_COUNT(&allowed) || sched_getaffinity(0, sizeof allowed, &allowed) == 0,
+            "list the processors");
+    size_t last = CPU_SETSIZE - 1;
+    while (!CPU_ISSET(last, &allowed)) {
+        last--;
+    }
+    cpu_set_t chosen = allowed;
+    if (as_caller) {
+        CPU_ZERO(&chosen);
+        CPU_SET(last, &chosen);
+    } else if (CPU_COUNT(&allowed) > 1) {
+        CPU_CLR(last, &chosen);
+    }
+    require(sched_setaffinity(0, sizeof chosen, &chosen) == 0, "pin a thread");
+}
+
+/* Callgrind counts the instructions of each call of this. */
+static __attribute__((noinline)) void log_burst(long number)
 {
     const int first = (int)(number % (CALLS / BURST)) * BURST;
     workload(first, first + BURST);
 }
 
-/* The pause lets the slowest writer keep up. A first pass, not kept, touches the queue's pages. */
+/* The pause lets the slowest writer keep up. A first pass, not kept, touches the queue's pages,
+ * and lasts until each logger has measured its clock. */
 static long measure_caller(long pause_ns)
 {
     int64_t *times = calloc((size_t)bursts, sizeof *times);
     require(times, "allocate the samples");
-    for (long i = 0; i < 2 * bursts; i++) {
+    const long unkept = bursts > WARM_UP_NS / pause_ns ? bursts : WARM_UP_NS / pause_ns;
+    pin(true);
+    for (long i = 0; i < unkept + bursts; i++) {
         const int64_t start = now_ns();
         log_burst(i);
         const int64_t end = now_ns();
@@ -72,7 +103,7 @@ static long measure_caller(long pause_ns)
     printf("\"p50\": %g, ", percentile(times, bursts, 50) / BURST);
     printf("\"p99\": %g, ", percentile(times, bursts, 99) / BURST);
     free(times);
-    return 2 * bursts * BURST;
+    return (unkept + bursts) * BURST;
 }
 
 /* A thread that logs when it is told to, and stays alive so that no other takes over its queue. */
@@ -130,8 +161,32 @@ static long measure_shared(long pause_ns)
     return calls + stop_producers(1);
 }
 
+static atomic_bool caller_is_done;
+
+static void *log_now_and_then(void *calls)
+{
+    for (; !atomic_load_explicit(&caller_is_done, memory_order_relaxed); ++*(long *)calls) {
+        workload(0, 1);
+        usleep(NEIGHBOUR_PAUSE_US);
+    }
+    return NULL;
+}
+
+/* The caller's cost while another thread keeps logging. */
+static long measure_crowded(long pause_ns)
+{
+    pthread_t neighbour;
+    long its_calls = 0;
+    require(pthread_create(&neighbour, NULL, log_now_and_then, &its_calls) == 0, "start a thread");
+    const long calls = measure_caller(pause_ns);
+    atomic_store_explicit(&caller_is_done, true, memory_order_relaxed);
+    pthread_join(neighbour, NULL);
+    return calls + its_calls;
+}
+
 static long measure_throughput(long threads)
 {
+    pin(true);
     start_producers(threads);
     const int64_t start = now_ns();
     for (long i = 0; i < threads; i++) {
@@ -185,12 +240,14 @@ static bool is(const char *a, const char *b)
 int main(int argc, char **argv)
 {
     require(argc >= 6 && argc % 2 == 0, "read the arguments: see bench/harness.c");
-    workload = is(argv[2], "scalars") ? contender.scalars
-               : is(argv[2], "conv")  ? contender.conv
-               : is(argv[2], "lstm")  ? contender.lstm
-                                      : NULL;
+    workload = is(argv[2], "scalars")   ? contender.scalars
+               : is(argv[2], "structs") ? contender.structs
+               : is(argv[2], "conv")    ? contender.conv
+               : is(argv[2], "lstm")    ? contender.lstm
+                                        : NULL;
     long (*const measure)(long) = is(argv[3], "caller")       ? measure_caller
                                   : is(argv[3], "shared")     ? measure_shared
+                                  : is(argv[3], "crowded")    ? measure_crowded
                                   : is(argv[3], "throughput") ? measure_throughput
                                   : is(argv[3], "first")      ? measure_first_call
                                                               : NULL;
@@ -202,6 +259,7 @@ int main(int argc, char **argv)
         return EXIT_SKIP;
     }
     make_calls();
+    pin(false);
     if (!contender.start(argv[1], argv + 6)) {
         return EXIT_SKIP;
     }

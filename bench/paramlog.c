@@ -4,6 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#define PARAMLOG_STRUCT struct tile, x, y, width, height
+#include <paramlog/describe.h>
+#define PARAMLOG_STRUCT struct product, m, n, k, alpha, beta, transposed
+#include <paramlog/describe.h>
+#define PARAMLOG_STRUCT struct schedule, threads, rows, columns, budget
+#include <paramlog/describe.h>
+
 static bool set(const char *key, const char *value)
 {
     const int error = paramlog_set(key, value);
@@ -28,6 +35,16 @@ static void log_scalars(int first, int end)
         const int layer = c->layer, size = c->size;
         const double scale = c->scale;
         PARAMLOG(layer, size, scale);
+    }
+}
+
+static void log_structs(int first, int end)
+{
+    for (const struct structs_call *c = structs_calls + first; c < structs_calls + end; c++) {
+        const struct tile *tile = &c->tile;
+        const struct product *product = &c->product;
+        const struct schedule *schedule = &c->schedule;
+        PARAMLOG(tile, product, schedule);
     }
 }
 
@@ -70,4 +87,5 @@ static void log_lstm(int first, int end)
     }
 }
 
-const struct contender contender = {start, paramlog_flush, log_scalars, log_conv, log_lstm};
+const struct contender contender = {start,    paramlog_flush, log_scalars,
+                                    log_conv, log_lstm,       log_structs};

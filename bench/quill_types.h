@@ -15,6 +15,9 @@
 #define COPY_AS_IS(T)                                                                              \
     template <> struct quill::Codec<T> : quill::TriviallyCopyableTypeCodec<T> {                    \
     }
+COPY_AS_IS(tile);
+COPY_AS_IS(product);
+COPY_AS_IS(schedule);
 COPY_AS_IS(flat_tensor);
 COPY_AS_IS(flat_lstm_params);
 COPY_AS_IS(paramlog_pad_stride_info);

@@ -1,9 +1,10 @@
 """The table and the chart of bench/compare.py."""
 
-from collections.abc import Iterator
+import re
+import sys
 from math import ceil
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from figures import Figure, Target
 from trials import Results, Skipped, Trial
@@ -11,7 +12,7 @@ from trials import Results, Skipped, Trial
 # A trial's results, round by round. A skipped trial has none.
 Rounds = dict[Trial, list[Results]]
 
-HEADINGS = ["Figure", "Logger", "Median", "Range", "Ours / it", "Range", "Target"]
+HEADINGS = ["Figure", "paramlog", "Beside", "Theirs", "Ratio", "Middle half", "Target"]
 
 
 def samples(rounds: Rounds, figure: Figure, trial: Trial) -> list[float]:
@@ -19,13 +20,12 @@ def samples(rounds: Rounds, figure: Figure, trial: Trial) -> list[float]:
 
 
 def number(value: float) -> str:
-    return f"{value:.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
 
 
-def summary(values: list[float]) -> list[str]:
-    if not values:
-        return ["", ""]
-    return [number(median(values)), f"{number(min(values))}-{number(max(values))}"]
+def middle_half(values: list[float]) -> tuple[float, float]:
+    first, _, third = quantiles(values, method="inclusive") if len(values) > 1 else values * 3
+    return first, third
 
 
 def verdict(target: Target | None, values: list[float]) -> str:
@@ -36,30 +36,47 @@ def verdict(target: Target | None, values: list[float]) -> str:
     return f"{target} {'met' if target.met_by(median(values)) else 'MISSED'}"
 
 
-def rows(rounds: Rounds, figure: Figure) -> Iterator[list[str]]:
-    def measured(values: list[float]) -> list[str]:
-        return summary(values) if values else ["skipped", ""]
+def rows(rounds: Rounds, figure: Figure) -> list[list[str]]:
+    def measured(values: list[float]) -> str:
+        return f"{number(median(values))} {figure.unit}".strip() if values else "skipped"
 
     ours = samples(rounds, figure, figure.ours)
-    title = f"{figure.name}, {figure.unit}"
-    yield [title, figure.ours.name, *measured(ours), "", "", verdict(figure.target, ours)]
+    body = []
     for trial, target in figure.others.items():
         theirs = samples(rounds, figure, trial)
         # Within a round, so that a slow spell of the machine falls on both sides.
         ratios = [a / b for a, b in zip(ours, theirs)]
-        yield ["", trial.name, *measured(theirs), *summary(ratios), verdict(target, ratios)]
+        ratio = f"{median(ratios):.2f}" if ratios else ""
+        spread = "{:.2f}–{:.2f}".format(*middle_half(ratios)) if len(ratios) > 1 else ""
+        body.append(["", "", trial.name, measured(theirs), ratio, spread, verdict(target, ratios)])
+    body = body or [[""] * len(HEADINGS)]
+    body[0][:2] = figure.title, measured(ours)
+    body[0][-1] = body[0][-1] or verdict(figure.target, ours)
+    return body
 
 
 def table(rounds: Rounds, figures: list[Figure]) -> str:
-    """As Markdown."""
+    """As Markdown in columns, with the targets."""
     body = [row for figure in figures for row in rows(rounds, figure)]
     widths = [max(map(len, column)) for column in zip(HEADINGS, *body)]
     lines = [HEADINGS, ["-" * width for width in widths], *body]
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
+def update_page(rounds: Rounds, figures: list[Figure], page: Path) -> None:
+    """Replaces the page's table that starts with our headings. It shows no targets."""
+    body = [row for figure in figures for row in rows(rounds, figure)]
+    head, *lines = (f"| {' | '.join(row[:-1])} |\n" for row in [HEADINGS, *body])
+    new = head + "|---" * (len(HEADINGS) - 1) + "|\n" + "".join(lines)
+    old = re.escape(f"| {' | '.join(HEADINGS[:4])} |") + r".*\n(\|.*\n)+"
+    text, count = re.subn(old, lambda _: new, page.read_text("utf-8"))
+    if count != 1:
+        sys.exit(f"{page} has {count} tables that start with {head}")
+    page.write_text(text, "utf-8")
+
+
 def draw_chart(rounds: Rounds, figures: list[Figure], path: Path) -> None:
-    """A panel for each figure, with a bar for each median and a line over its range."""
+    """A panel for each figure, with a bar for each median and a line over its middle half."""
     try:
         from matplotlib import figure as drawing, rcParams
     except ImportError as error:
@@ -78,12 +95,12 @@ def draw_chart(rounds: Rounds, figures: list[Figure], path: Path) -> None:
         for row, trial in enumerate(trials):
             values = samples(rounds, figure, trial)
             panel.barh(row, median(values), color="#2a6fb0" if row == 0 else "#b4b9bf")
-            panel.plot([min(values), max(values)], [row, row], color="black", linewidth=0.8)
-            label, end = number(median(values)), (max(values), row)
+            panel.plot(middle_half(values), [row, row], color="black", linewidth=0.8)
+            label, end = number(median(values)), (middle_half(values)[1], row)
             panel.annotate(label, end, (4, 0), textcoords="offset points", va="center")
         better = "more" if figure.unit.endswith("/s") else "less"
-        panel.set_title(f"{figure.name}, {figure.unit} ({better} is better)", loc="left", size=8)
-        panel.set_yticks(range(len(trials)), [trial.name for trial in trials])
+        panel.set_title(f"{figure.name} ({better} {figure.unit or figure.result} is better)", loc="left", size=8)
+        panel.set_yticks(range(len(trials)), ["paramlog"] + [trial.name.replace("`", "") for trial in trials[1:]])
         panel.set_xticks([])
         panel.margins(x=0.2)
         panel.invert_yaxis()

@@ -7,14 +7,18 @@ import resource
 import shlex
 import subprocess
 import sys
+import tarfile
 import time
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from shutil import which
 
 EXIT_SKIP = 77
 COMPARED_LINES = 60  # CALLS in workloads.h
+BURST = 20  # in workloads.h
+COUNTED_BURSTS = 120
 SITES = 100
 NETWORK_FRAMES = 1000
 
@@ -27,7 +31,7 @@ class Skipped(Exception):
 
 def need(program: str) -> None:
     if f"bench/{program}" not in os.environ["CONTENDERS"].split():
-        raise Skipped(f"configure found no pkg-config module {program}")
+        raise Skipped(f"configure found no pkg-config module {program.partition('-')[0]}")
 
 
 @dataclass(frozen=True)
@@ -92,14 +96,14 @@ class Run:
     def name(self) -> str:
         return self.logger.name
 
-    def measure(self, scratch: Path) -> Results:
+    def measure(self, scratch: Path, wrapper: tuple[str, ...] = ()) -> Results:
         need(self.logger.program)
         log = scratch / "log"
         log.unlink(missing_ok=True)
         program = Path(os.environ["top_builddir"], "bench", self.logger.program)
         arguments = [log, self.workload, self.measurement, self.bursts, self.parameter]
         done = subprocess.run(
-            [program, *map(str, arguments), *self.logger.settings],
+            [*wrapper, program, *map(str, arguments), *self.logger.settings],
             env=clean_environment(),
             capture_output=True,
             text=True,
@@ -116,6 +120,32 @@ class Run:
             check_lines(self.logger, self.workload, log, results["calls"])
         log.unlink(missing_ok=True)
         return results
+
+
+@dataclass(frozen=True)
+class Instructions:
+    """What the caller's thread runs for one call, as Callgrind counts it: in the best burst, since under
+    Callgrind a thread leaves the steady state far more often than it would."""
+
+    logger: Logger
+    workload: str
+
+    @property
+    def name(self) -> str:
+        return self.logger.name
+
+    def measure(self, scratch: Path) -> Results:
+        if not which("valgrind"):
+            raise Skipped("needs valgrind")
+        counts = scratch / "counts"
+        callgrind = ("valgrind", "--tool=callgrind", "--fair-sched=yes", "--combine-dumps=yes")
+        callgrind += ("--toggle-collect=log_burst", "--dump-after=log_burst")
+        Run(self.logger, self.workload, "caller", COUNTED_BURSTS, 500_000).measure(
+            scratch, (*callgrind, f"--callgrind-out-file={counts}")
+        )
+        bursts = [int(n) for n in re.findall(r"^totals: (\d+)", counts.read_text(), re.MULTILINE)]
+        counts.unlink()
+        return {"instructions": min(filter(None, bursts)) / BURST}
 
 
 @dataclass(frozen=True)
@@ -170,6 +200,8 @@ class Compilation:
     program: str
     gate: int
     sites: int = SITES
+    optimisation: str = "-O2"
+    released: str = ""  # a release whose headers to use
 
     def measure(self, scratch: Path) -> Results:
         need(self.program)
@@ -180,6 +212,10 @@ class Compilation:
         else:
             head, site, source = PARAMLOG_HEAD, PARAMLOG_SITE, scratch / "sites.c"
             compiler = f"{os.environ['CC']} -std=c11"
+        if self.released:
+            with tarfile.open(f"{root}/tests/release/{self.released}/include.tar.gz") as archive:
+                archive.extractall(scratch)
+            compiler += f" -I{scratch}/include"
         functions = (
             f"int configure_{i}({PARAMETERS})\n{{\n    {site if i < self.sites else ''}\n"
             f"    return prepare({i}, {ARGUMENTS});\n}}\n"
@@ -187,10 +223,14 @@ class Compilation:
         )
         source.write_text(f"{head}int prepare(int layer, {PARAMETERS});\n{''.join(functions)}")
         target = scratch / "sites.o"
-        flags = ["-O2", "-DNDEBUG", f"-DPARAMLOG_ENABLED={self.gate}"]
+        flags = [self.optimisation, "-DNDEBUG", f"-DPARAMLOG_ENABLED={self.gate}"]
         flags += [f"-I{root}/include", f"-I{root}/bench"]
         before = children_cpu_seconds()
-        subprocess.run([*shlex.split(compiler), *flags, "-c", source, "-o", target], check=True)
+        subprocess.run(
+            [*shlex.split(compiler), *flags, "-c", source, "-o", target],
+            env=os.environ | {"CCACHE_DISABLE": "1"},
+            check=True,
+        )
         seconds = children_cpu_seconds() - before
         sizes = subprocess.check_output(["size", target], text=True).splitlines()[1].split()
         return {"seconds": seconds, "bytes": sum(map(int, sizes[:3]))}
@@ -203,23 +243,17 @@ def children_cpu_seconds() -> float:
 
 @dataclass(frozen=True)
 class SiteSize:
-    """The code and data of each site after a file's first. It never varies, so it is kept."""
+    """The code and data of each site after a file's first."""
 
-    name: str
-    program: str
-    gate: int
+    every: Compilation
+
+    @property
+    def name(self) -> str:
+        return self.every.name
 
     def measure(self, scratch: Path) -> Results:
-        return {"bytes": site_bytes(self, scratch)}
+        one = replace(self.every, sites=1).measure(scratch)["bytes"]
+        return {"bytes": (self.every.measure(scratch)["bytes"] - one) / (SITES - 1)}
 
 
-@cache
-def site_bytes(trial: SiteSize, scratch: Path) -> float:
-    one, every = (
-        Compilation(trial.name, trial.program, trial.gate, sites).measure(scratch)["bytes"]
-        for sites in (1, SITES)
-    )
-    return (every - one) / (SITES - 1)
-
-
-Trial = Run | Network | Compilation | SiteSize
+Trial = Run | Instructions | Network | Compilation | SiteSize

@@ -5,6 +5,7 @@
 #define TENSORS 61
 
 struct scalars_call scalars_calls[CALLS];
+struct structs_call structs_calls[CALLS];
 struct conv_call conv_calls[CALLS];
 struct lstm_call lstm_calls[CALLS];
 
@@ -109,6 +110,21 @@ static void make_lstm_call(struct lstm_call *call)
     call->projection_threshold = (float)some_scale();
 }
 
+static void make_structs_call(struct structs_call *call)
+{
+    call->tile.x = (int32_t)below(4096);
+    call->tile.y = (int32_t)below(4096);
+    call->tile.width = call->tile.height = 8 << below(5);
+    call->product.m = 1 + below(512);
+    call->product.n = call->product.k = 64 << below(7);
+    call->product.alpha = (float)some_scale();
+    call->product.beta = (float)below(2);
+    call->product.transposed = below(2);
+    call->schedule.threads = 1 + below(64);
+    call->schedule.rows = call->schedule.columns = 4U << below(4);
+    call->schedule.budget = some_scale();
+}
+
 void make_calls(void)
 {
     for (int i = 0; i < TENSORS; i++) {
@@ -120,5 +136,6 @@ void make_calls(void)
         scalars_calls[i].scale = some_scale();
         make_conv_call(&conv_calls[i]);
         make_lstm_call(&lstm_calls[i]);
+        make_structs_call(&structs_calls[i]);
     }
 }

@@ -1,7 +1,8 @@
 /* The arguments that every logger logs.
  *
  * paramlog gets its own types. Those hold pointers, which a logger that formats later must not
- * keep, so the peers get flat copies of the same values, made before the clock starts. */
+ * keep, so the peers get flat copies of the same values, made before the clock starts. Quill can
+ * also start from the same objects as paramlog; see quill_objects.h. */
 #ifndef BENCH_WORKLOADS_H
 #define BENCH_WORKLOADS_H
 
@@ -45,6 +46,28 @@ struct scalars_call {
     double scale;
 };
 
+/* Types of a user's own, with no pointers. */
+struct tile {
+    int32_t x, y, width, height;
+};
+
+struct product {
+    int64_t m, n, k;
+    float alpha, beta;
+    bool transposed;
+};
+
+struct schedule {
+    uint32_t threads, rows, columns;
+    double budget;
+};
+
+struct structs_call {
+    struct tile tile;
+    struct product product;
+    struct schedule schedule;
+};
+
 struct conv_call {
     const paramlog_tensor_info *tensors[4];
     const struct flat_tensor *flat[4];
@@ -65,6 +88,7 @@ struct lstm_call {
 };
 
 extern struct scalars_call scalars_calls[CALLS];
+extern struct structs_call structs_calls[CALLS];
 extern struct conv_call conv_calls[CALLS];
 extern struct lstm_call lstm_calls[CALLS];
 

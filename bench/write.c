@@ -59,4 +59,4 @@ static void log_conv(int first, int end)
     }
 }
 
-const struct contender contender = {start, flush, NULL, log_conv, NULL};
+const struct contender contender = {start, flush, NULL, log_conv, NULL, NULL};
