@@ -31,13 +31,15 @@ function name_of(path) {
 }
 
 # `branch` names the conditionals that are open, outermost first. A file that was copied under the
-# start of that list is sure to have been compiled. So is one of the core's, in the two parts that
-# include nothing unless logging is on; but the core may have left out those of the inline path.
-function copy_once(path,    i, earlier, has_core) {
-    has_core = part ~ /^(DESCRIBE|LIBRARY_)$/ && path !~ /\/inline\//
+# start of that list is sure to have been compiled. Two parts include nothing unless logging is on:
+# a description has all of the core, and the library has what the core includes in any language and
+# with any flags, as it does abi.h.
+function copy_once(path,    i, earlier, with_logging) {
+    with_logging = copied_in["include/paramlog/detail/abi.h", 1]
     for (i = 1; i <= copies[path]; i++) {
         earlier = copied_in[path, i]
-        if (index(branch, earlier) == 1 || (earlier ~ /^CORE_/ && has_core)) {
+        if (index(branch, earlier) == 1 || (part == "DESCRIBE" && earlier ~ /^CORE_/) ||
+            (part == "LIBRARY_" && earlier == with_logging)) {
             return
         }
     }
