@@ -143,8 +143,9 @@ enum { PLG_OS_NO_FILE = -1, PLG_OS_STDOUT = 1, PLG_OS_STDERR = 2 };
 enum plg_os_purpose {
     PLG_OS_APPEND,   /* for lines; it is made if it is missing */
     PLG_OS_CREATE,   /* for writing; EEXIST if anything has that name, a link too */
-    PLG_OS_READ,     /* for plg_os_read_start */
-    PLG_OS_MAP,      /* for that and plg_os_map_file; it is made if it is missing */
+    PLG_OS_READ,     /* for plg_os_read_at */
+    PLG_OS_CHANGE,   /* for that and plg_os_shorten_file */
+    PLG_OS_MAP,      /* for reading and plg_os_map_file; it is made if it is missing */
     PLG_OS_DIRECTORY /* for plg_os_mark_directory */
 };
 
@@ -181,8 +182,8 @@ int plg_os_write(int file, const void *bytes, size_t size, size_t *written,
 /* Whether PLG_OS_WHOLE_WRITE bytes can now be written without a wait. It waits for that for up to
  * the time given, and meanwhile the host's signals come as if they were not blocked. */
 bool plg_os_await_room(int file, int milliseconds, const struct plg_os_blocked *blocked);
-/* Reads up to `size` bytes from the start of the file, and says how many. */
-int plg_os_read_start(int file, void *bytes, size_t size, size_t *got);
+/* Reads up to `size` bytes, and says how many. */
+int plg_os_read_at(int file, uint64_t offset, void *bytes, size_t size, size_t *got);
 
 /* The bytes of the disk that a closed file or a directory takes, or 0 if that is not known. */
 int64_t plg_os_disk_usage(const char *path);
@@ -212,5 +213,8 @@ bool plg_os_lock_file(int file);
  */
 int plg_os_map_file(int file, const void *start, size_t start_size, size_t size, void **memory);
 void plg_os_unmap_file(void *memory, size_t size);
+/* Overwrites the start of a file that has just been opened, and if that works, cuts the file to
+ * `size` bytes. Its time of last writing stays. */
+void plg_os_shorten_file(int file, const void *start, size_t start_size, uint64_t size);
 
 #endif

@@ -1,19 +1,19 @@
 #include "recorder/file.h"
 
 #include "os/os.h"
+#include "recorder/leftovers.h"
 #include "text/digits.h"
 
 #include <errno.h>
 
 #define FILES_KEPT 4
-#define PID_SUFFIX ".pid"
 
 enum file_start { FILE_EMPTY, FILE_OF_RECORDER, FILE_OF_OTHER };
 
 static enum file_start read_file_start(int fd, struct plg_file_header *header)
 {
     size_t got = 0;
-    if (!plg_os_identify(fd).regular || plg_os_read_start(fd, header, sizeof *header, &got) != 0) {
+    if (!plg_os_identify(fd).regular || plg_os_read_at(fd, 0, header, sizeof *header, &got) != 0) {
         return FILE_OF_OTHER;
     }
     if (got == sizeof *header && memcmp(header->magic, PLG_FILE_MAGIC, sizeof header->magic) == 0) {
@@ -68,96 +68,6 @@ static int move_aside(const char *path, bool exited)
     return error;
 }
 
-/* A file at path.pidN whose process has ended. */
-struct leftover {
-    char path[PLG_PATH_ROOM];
-    bool crashed;
-    uint64_t written;
-};
-
-struct sweep {
-    const char *path;
-    struct plg_slice name; /* the last part of `path` */
-    struct leftover found[FILES_KEPT + 1];
-    int count;
-};
-
-/* The header is read first: a lock on a file that is still empty would turn its maker away. */
-static bool is_leftover(struct leftover *file)
-{
-    struct plg_file_header header;
-    int fd;
-    if (plg_os_open(file->path, PLG_OS_READ, &fd) != 0) {
-        return false;
-    }
-    const bool ended = read_file_start(fd, &header) == FILE_OF_RECORDER && plg_os_lock_file(fd);
-    file->crashed = ended && !header.exited;
-    file->written = plg_os_time_written(fd);
-    plg_os_close(fd);
-    return ended;
-}
-
-static void remove_least_wanted(struct sweep *sweep)
-{
-    struct leftover *least = sweep->found;
-    for (struct leftover *file = least + 1; file < sweep->found + sweep->count; file++) {
-        if (file->crashed == least->crashed ? file->written < least->written : least->crashed) {
-            least = file;
-        }
-    }
-    plg_os_remove(least->path);
-    memmove(least, sweep->found + --sweep->count, sizeof *least);
-}
-
-/* Whether we could have added this to a path: .pid71, and perhaps .pid72 or .1 after that. */
-static bool is_own_suffix(struct plg_slice suffix)
-{
-    const struct plg_slice pid = plg_slice_of(PID_SUFFIX);
-    bool own = plg_starts_with(suffix, pid);
-    while (own && suffix.length) {
-        own = suffix.text[0] == '.';
-        suffix = plg_slice_from(suffix, plg_starts_with(suffix, pid) ? pid.length : 1);
-        own = own && suffix.length && plg_is_digit(suffix.text[0]);
-        while (suffix.length && plg_is_digit(suffix.text[0])) {
-            suffix = plg_slice_from(suffix, 1);
-        }
-    }
-    return own;
-}
-
-static void sweep_name(void *user, const char *name)
-{
-    struct sweep *sweep = user;
-    struct leftover *file = sweep->found + sweep->count;
-    if (!plg_starts_with(plg_slice_of(name), sweep->name)) {
-        return;
-    }
-    const char *suffix = name + sweep->name.length;
-    if (is_own_suffix(plg_slice_of(suffix)) &&
-        strlen(sweep->path) + strlen(suffix) < sizeof file->path) {
-        *plg_put(plg_put(file->path, sweep->path), suffix) = '\0';
-        sweep->count += is_leftover(file);
-        if (sweep->count > FILES_KEPT) {
-            remove_least_wanted(sweep);
-        }
-    }
-}
-
-/* Of the files that ended processes have left at path.pidN, keeps FILES_KEPT: first those that
- * crashed, and then the newest. */
-static void sweep_leftovers(const char *path)
-{
-    static struct sweep sweep;
-    static char directory[PLG_PATH_ROOM];
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    *plg_put(plg_put_slice(directory, (struct plg_slice){path, (size_t)(name - path)}), ".") = '\0';
-    sweep.path = path;
-    sweep.name = plg_slice_of(name);
-    sweep.count = 0;
-    plg_os_list_directory(directory, sweep_name, &sweep);
-}
-
 /* Returns 0 if the open file is empty and now ours, and EAGAIN if the path is worth another try.
  * The lock tells other processes that the file is live. The mapping keeps it, with no descriptor.
  */
@@ -195,7 +105,7 @@ static int map_file(int fd, size_t size, struct plg_file_header **mapped)
 int plg_create_recorder_file(char *path, size_t size, struct plg_file_header **header)
 {
     plg_os_follow_links(path); /* so that the file is moved aside, and not a link to it */
-    sweep_leftovers(path);
+    plg_sweep_leftovers(path, (uint64_t)FILES_KEPT * size);
     int error = EAGAIN;
     for (int tries = 0, renames = 0; error == EAGAIN && tries < 16; tries++) {
         int fd;
@@ -210,7 +120,7 @@ int plg_create_recorder_file(char *path, size_t size, struct plg_file_header **h
         plg_os_close(fd);
         /* Twice, for two copies of the library in a child of the first holder. */
         if (error == EBUSY && renames++ < 2) {
-            char *end = plg_put(path + strlen(path), PID_SUFFIX);
+            char *end = plg_put(path + strlen(path), PLG_PID_SUFFIX);
             *plg_put_u64(end, plg_os_process_id()) = '\0';
             error = EAGAIN;
         }

@@ -3,6 +3,7 @@
 #include "os/clock.h"
 #include "os/memory.h"
 #include "os/os.h"
+#include "recorder/leftovers.h"
 #include "runtime/configure.h"
 #include "runtime/crash.h"
 #include "runtime/drain.h"
@@ -106,6 +107,7 @@ __attribute__((destructor(101))) static void on_exit_or_unload(void)
     plg_force_sync(true);
     plg_note_exit_in_recorder();
     if (locked) {
+        plg_trim_leftovers();
         plg_unlock(&plg_registry_lock);
     }
     if (plg_has_started()) {

@@ -126,7 +126,7 @@ def test_the_files_of_ended_children_are_bounded_and_crashes_are_kept():
             Path("app.rec.pid1.saved").write_bytes(Path(f"app.rec.pid{crashed}").read_bytes())
             good = []
             for age in range(12):
-                good.append(run(1, 1)[0])
+                good.append(run(2, 30000)[0])  # each fills its file
                 os.utime(f"app.rec.pid{good[-1]}", (age, age))
         finally:
             live.kill()
@@ -136,6 +136,15 @@ def test_the_files_of_ended_children_are_bounded_and_crashes_are_kept():
         parent.wait()
     kept = {f"app.rec.pid{pid}" for pid in [live.pid, crashed, 1, "1.saved"] + good[-4:]}
     assert {path.name for path in Path().glob("app.rec.pid*")} == kept
+
+
+def test_children_that_log_little_leave_small_files_and_the_next_run_limits_their_number():
+    run(1, 1, "children")
+    files = list(Path().glob("app.rec.pid*"))
+    assert len(files) == 70 and all(file.stat().st_size < 70000 for file in files)
+    assert all(counts(recover(file)[1]) == (1, 0, 0) for file in files[:3])
+    run(1, 1, recorder_size="2M")
+    assert len(list(Path().glob("app.rec.pid*"))) == 64
 
 
 def test_settings_can_change_while_recording():

@@ -53,6 +53,27 @@ static int die_in_mid_record(char *buffer, size_t size, const struct fatal *fata
 #define PARAMLOG_PRINTER struct fatal, die_in_mid_record
 #include <paramlog/describe.h>
 
+/* They are all alive at once, so none finds that another has ended. */
+static int run_children(void)
+{
+    enum { CHILDREN = 70 };
+    int64_t *const logged = acknowledged + 1;
+    for (int child = 0; child < CHILDREN; child++) {
+        if (fork() == 0) {
+            PARAMLOG(child);
+            __atomic_fetch_add(logged, 1, __ATOMIC_SEQ_CST);
+            while (__atomic_load_n(logged, __ATOMIC_SEQ_CST) < CHILDREN) {
+                usleep(10000);
+            }
+            _exit(0);
+        }
+    }
+    int status = 0;
+    while (!status && wait(&status) > 0) {
+    }
+    return status;
+}
+
 static int end_by(const char *ending)
 {
     const struct fatal fatal = {0};
@@ -63,6 +84,8 @@ static int end_by(const char *ending)
         const pid_t child = fork();
         PARAMLOG(child);
         return child < 0 || (child > 0 && (wait(&status) != child || status != 0));
+    } else if (strcmp(ending, "children") == 0) {
+        status = run_children();
     } else if (strcmp(ending, "switch") == 0) {
         status = paramlog_set("fields", "phase=2");
         PARAMLOG_MSG(PARAMLOG_INFO, "recorded");

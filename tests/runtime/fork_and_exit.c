@@ -4,11 +4,7 @@
 #include <limits.h>
 #include <sys/time.h>
 
-/* A recorder keeps the files of four children that have ended, when the fifth starts. */
-static int children(void)
-{
-    return mode_is("recorder") ? 5 : 20;
-}
+enum { CHILDREN = 20 };
 
 /* A child of a threaded process may start a thread, and a test's own threads may outlive main. */
 const char *__tsan_default_options(void);
@@ -27,7 +23,7 @@ static void await_success(pid_t child)
 static void fork_under_load(void)
 {
     start_load(1, 3);
-    for (int i = 0; i < children(); i++) {
+    for (int i = 0; i < CHILDREN; i++) {
         log_lines(0, 50);
         const pid_t child = fork();
         if (child == 0) {
@@ -41,7 +37,7 @@ static void fork_under_load(void)
 START_TEST(fork_under_load_gives_every_line_once_under_its_own_pid)
 {
     run(fork_under_load);
-    ck_assert_int_eq(expect_all_lines(LOG_FILE).lines[10 + children() - 1], 50);
+    ck_assert_int_eq(expect_all_lines(LOG_FILE).lines[10 + CHILDREN - 1], 50);
 }
 
 static void become_daemon(void)

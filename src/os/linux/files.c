@@ -32,6 +32,7 @@ int plg_os_open(const char *path, enum plg_os_purpose purpose, int *file)
     static const int flags[] = {[PLG_OS_APPEND] = O_WRONLY | O_CREAT | O_APPEND,
                                 [PLG_OS_CREATE] = O_WRONLY | O_CREAT | O_EXCL,
                                 [PLG_OS_READ] = O_RDONLY,
+                                [PLG_OS_CHANGE] = O_RDWR,
                                 [PLG_OS_MAP] = O_RDWR | O_CREAT,
                                 [PLG_OS_DIRECTORY] = O_RDONLY | O_DIRECTORY};
     /* Without O_NONBLOCK, opening a FIFO would wait for its other end. */
@@ -103,9 +104,9 @@ bool plg_os_await_room(int file, int milliseconds, const struct plg_os_blocked *
     return ready > 0 || (ready < 0 && errno != EINTR);
 }
 
-int plg_os_read_start(int file, void *bytes, size_t size, size_t *got)
+int plg_os_read_at(int file, uint64_t offset, void *bytes, size_t size, size_t *got)
 {
-    const ssize_t result = pread(file, bytes, size, 0);
+    const ssize_t result = pread(file, bytes, size, (off_t)offset);
     *got = result < 0 ? 0 : (size_t)result;
     return result < 0 ? errno : 0;
 }

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* From the kernel's ABI, 5.14 and later. */
@@ -74,4 +75,18 @@ int plg_os_map_file(int file, const void *start, size_t start_size, size_t size,
 void plg_os_unmap_file(void *memory, size_t size)
 {
     munmap(memory, size);
+}
+
+void plg_os_shorten_file(int file, const void *start, size_t start_size, uint64_t size)
+{
+    struct plg_os_blocked blocked;
+    struct stat status;
+    size_t written;
+    plg_os_block_signals(&blocked);
+    if (fstat(file, &status) == 0 &&
+        plg_os_write(file, start, start_size, &written, &blocked) == 0 && written == start_size &&
+        ftruncate(file, (off_t)size) == 0) {
+        futimens(file, (const struct timespec[]){status.st_atim, status.st_mtim});
+    }
+    plg_os_unblock_signals(&blocked);
 }

@@ -36,7 +36,7 @@ static unsigned long task_flags(void)
     size_t got;
     const int file = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
     if (file >= 0) {
-        plg_os_read_start(file, text, sizeof text - 1, &got);
+        plg_os_read_at(file, 0, text, sizeof text - 1, &got);
         close(file);
     }
     const char *field = strrchr(text, ')');
