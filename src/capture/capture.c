@@ -197,7 +197,10 @@ static unsigned char *follow(struct plg_capture *c, const struct plg_step *step,
         return store_address(out, PLG_TAG_UNFOLLOWED, object);
     }
     *out = 1;
-    unsigned char *end = run_on(c, step, object, (unsigned)step->operand, out + 1);
+    /* Each step checks what it reads. The start counts too, for a view that looks around it. */
+    c->unreadable = !can_read(c, object, 1);
+    unsigned char *end =
+        c->unreadable ? out : run_on(c, step, object, (unsigned)step->operand, out + 1);
     if (c->unreadable) {
         c->unreadable = false;
         return store_address(out, PLG_TAG_UNREADABLE, object);
@@ -307,8 +310,8 @@ static unsigned char *run_step(struct plg_capture *c, const struct plg_step *ste
     }
 }
 
-/* How many bytes a step reads at its offset. Lists and text check their own items. What a view or a
- * printer reads is not known, so only the first byte of its object counts. */
+/* How many bytes a step reads at its offset. Lists and text check their own items. Where the size
+ * of the object of a view or a printer is not known, only its first byte counts. */
 static size_t bytes_read_by(const struct plg_step *step)
 {
     switch (step->op) {
@@ -322,7 +325,7 @@ static size_t bytes_read_by(const struct plg_step *step)
         return ((size_t)step->operand + step->size + 7) / 8;
     case PLG_VIEW:
     case PLG_PRINT:
-        return 1;
+        return step->extent ? step->extent : 1;
     default:
         return step->indirect ? sizeof(void *) : 0;
     }

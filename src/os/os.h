@@ -88,10 +88,16 @@ void plg_os_admit_signals(const struct plg_os_blocked *blocked, bool admit);
 
 /* Death */
 
+enum plg_os_fate {
+    PLG_OS_GOES_ON,
+    PLG_OS_TOLD_TO_END, /* from outside, whatever the thread was doing */
+    PLG_OS_CRASHES      /* a fault, or abort */
+};
+
 /* Calls `handler` for each kind of crash that the host does not handle itself, and likewise for
- * each request to end, such as Ctrl-C. If `dying`, the process then ends as it would have; if not,
- * it goes on. It is never called in a child that has inherited this. */
-void plg_os_catch_crashes(void (*handler)(bool dying));
+ * each request to end, such as Ctrl-C. Unless it goes on, the process then ends as it would
+ * have. It is never called in a child that has inherited this. */
+void plg_os_catch_crashes(void (*handler)(enum plg_os_fate fate));
 void plg_os_stop_catching_crashes(void);
 
 /* Whether that handler is, or would be, called at a crash and at the usual requests to end. False

@@ -164,7 +164,10 @@ static struct plg_plan *intern_draft(struct plg_draft *d)
     return *bucket = (*page)[plan->id % PLANS_PER_PAGE] = plan;
 }
 
-struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct paramlog_ref_ *refs)
+/* The class is that of `origin`. */
+static struct plg_plan *make_plan(const struct paramlog_site_ *site,
+                                  const struct paramlog_ref_ *refs,
+                                  const struct paramlog_site_ *origin)
 {
     static struct plg_draft *draft;
     static char class_name[PLG_CLASS_NAME_MAX];
@@ -174,7 +177,27 @@ struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct p
     }
     memset(draft, 0, offsetof(struct plg_draft, types));
     draft->site = site;
-    draft->class_name = plg_class_name(site, class_name);
+    draft->class_name = plg_class_name(origin, class_name);
     fill_draft(draft, refs);
     return draft->overflowed ? NULL : intern_draft(draft);
+}
+
+struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct paramlog_ref_ *refs)
+{
+    return make_plan(site, refs, site);
+}
+
+struct plg_plan *plg_make_message_plan(const struct paramlog_site_ *site)
+{
+    static const struct paramlog_ref_ text = {.size = sizeof(char *),
+                                              .kind = PARAMLOG_KIND_STRING_};
+    const struct paramlog_site_ message = {.role = PARAMLOG_ROLE_MESSAGE_,
+                                           .count = 1,
+                                           .line = site->line,
+                                           .function = site->function,
+                                           .file = site->file,
+                                           .logger = site->logger,
+                                           .written = "msg",
+                                           .expanded = ""};
+    return make_plan(&message, &text, site);
 }

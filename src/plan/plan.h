@@ -27,6 +27,9 @@ enum { PLG_SPAN_VALUES = 2 };
 /* Needs the registry lock. NULL if memory ran out, or if the site's types are too many. */
 struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct paramlog_ref_ *refs);
 
+/* The same, for a line from the site's place in the source whose one value is msg, a string. */
+struct plg_plan *plg_make_message_plan(const struct paramlog_site_ *site);
+
 /* The id must have come from a plan. */
 const struct plg_plan *plg_plan_by_id(uint32_t id);
 

@@ -29,7 +29,11 @@ struct plg_block_header {
     uint64_t first;  /* how many records the ring had before this block */
     uint32_t used;   /* bytes of whole records */
     uint32_t reuses; /* rises before anything else in the block is overwritten */
-    unsigned char unused[40];
+    /* While a thread reads a call's arguments on the general path: its id, and the call's plan plus
+     * 1, or else 0. A site on the inline path instead has a record of size 0 just after `used`. */
+    uint64_t reading_thread;
+    uint32_t reading_plan;
+    unsigned char unused[28];
 };
 
 #define PLG_BLOCK_BYTES 32768

@@ -77,6 +77,7 @@ static void start_block(struct plg_recorder *recorder, struct plg_recorder_ring 
     struct plg_block_state *state = state_of(recorder, block);
     __atomic_fetch_add(&recorder->header->overwritten, state->records, __ATOMIC_SEQ_CST);
     state->records = 0;
+    block->header.reading_plan = 0;
     block->header.ring = ring->id;
     block->header.first = ring->first = ring->count;
     ring->recorder = recorder;

@@ -42,17 +42,29 @@ void plg_force_sync(bool for_good)
     apply_pointers();
 }
 
+static bool is_async(void)
+{
+    return plg_mode_of(&plg_settings) == PLG_MODE_ASYNC && !sync_for_now;
+}
+
+/* In sync mode they only name a call that faults. A recorder's file does that by itself. */
+void plg_configure_crash_handlers(void)
+{
+    const bool may_fault = plg_settings.pointers == PLG_POINTERS_TRUST &&
+                           plg_settings.mode != PLG_MODE_RECORDER && !sync_for_good;
+    plg_want_crash_handlers((is_async() || may_fault) && plg_settings.crash_handler == PLG_ON);
+}
+
 /* Needs both locks, unless the library is starting. */
 static void apply_mode(void)
 {
-    const bool async = plg_mode_of(&plg_settings) == PLG_MODE_ASYNC && !sync_for_now;
-    if (async) {
+    if (is_async()) {
         plg_lower_writer_flags(PLG_SYNC);
     } else if (!(plg_raise_writer_flags(PLG_SYNC) & (PLG_SYNC | PLG_NO_WRITER))) {
         plg_pause(1000); /* see end_line in produce.c; the writer drains once more as it retires */
         plg_rouse_writer();
     }
-    plg_want_crash_handlers(async && plg_settings.crash_handler == PLG_ON);
+    plg_configure_crash_handlers();
     plg_configure_recorder();
 }
 

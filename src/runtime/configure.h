@@ -20,4 +20,7 @@ void plg_warn_of_unknown_key(struct plg_slice key);
 /* Makes the mode sync for good, or else until the host sets it. */
 void plg_force_sync(bool for_good);
 
+/* Needs the consumer lock. Wants them or not, as the mode in effect and the settings say. */
+void plg_configure_crash_handlers(void);
+
 #endif

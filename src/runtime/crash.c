@@ -2,8 +2,11 @@
 
 #include "os/os.h"
 #include "runtime/drain.h"
+#include "runtime/pointers.h"
+#include "runtime/registry.h"
 #include "runtime/thread.h"
 #include "runtime/writer_flags.h"
+#include "sink/notice.h"
 #include "sink/outputs.h"
 #include "sink/warn.h"
 #include "text/digits.h"
@@ -13,6 +16,8 @@
 
 /* Relaxed: a thread that misses a change only goes without a crash stack. */
 static atomic_bool handlers_wanted;
+/* They are wanted, and this process has yet to install them. Relaxed: the consumer lock decides. */
+static atomic_bool handlers_due;
 
 /* How many threads are in save_last_lines. Relaxed: it only makes others wait. */
 static atomic_uint dying_threads;
@@ -37,7 +42,27 @@ static void report_lines_left(void)
     plg_warn("the process is ending while an output or callback hangs: dropped=", count);
 }
 
-static void save_last_lines(void)
+/* The call whose arguments the thread was reading, or NULL. */
+static const struct paramlog_site_ *call_being_read(uintptr_t was_busy)
+{
+    return was_busy > 1 ? (const struct paramlog_site_ *)was_busy : plg_thread.tensor_call;
+}
+
+/* Needs the consumer lock. */
+static void write_line_of_fault(const struct paramlog_site_ *site)
+{
+    struct plg_notice notice;
+    if (!plg_holds(&plg_registry_lock) && plg_lock_within(&plg_registry_lock, DYING_MS)) {
+        const bool made = plg_make_fault_notice(&notice, site);
+        plg_unlock(&plg_registry_lock);
+        if (made) {
+            plg_append_record(notice.layout, &notice.record, notice.stamp);
+            plg_drain_and_report();
+        }
+    }
+}
+
+static void save_last_lines(const struct paramlog_site_ *faulty_call)
 {
     atomic_fetch_add_explicit(&dying_threads, 1, memory_order_relaxed);
     /* From here on a call returns only once its line is written, which the lock prevents. */
@@ -48,6 +73,9 @@ static void save_last_lines(void)
         plg_drain_at_death();
         plg_pause(1000); /* see end_line in produce.c */
         plg_drain();
+        if (faulty_call) {
+            write_line_of_fault(faulty_call);
+        }
         plg_report_losses();
         /* Death must not cut another thread's write short, but a debugger can still call it off. */
         if (!interrupted) {
@@ -69,13 +97,14 @@ void plg_give_way_to_crash(void)
 void plg_forget_crash(void)
 {
     atomic_store_explicit(&dying_threads, 0, memory_order_relaxed);
+    atomic_store_explicit(&handlers_due, plg_crash_handlers_wanted(), memory_order_relaxed);
 }
 
-static void on_crash(bool dying)
+static void on_crash(enum plg_os_fate fate)
 {
     const struct plg_host_state host = plg_enter_library();
-    if (dying) {
-        save_last_lines();
+    if (fate != PLG_OS_GOES_ON) {
+        save_last_lines(fate == PLG_OS_CRASHES ? call_being_read(host.was_busy) : NULL);
     } else {
         plg_flush_within(CRASH_LOCK_MS);
     }
@@ -91,6 +120,21 @@ void plg_install_crash_handlers(void)
 {
     if (plg_crash_handlers_wanted()) {
         plg_os_catch_crashes(on_crash);
+        atomic_store_explicit(&handlers_due, false, memory_order_relaxed);
+    }
+}
+
+/* It waits for no other thread: if one has the lock, the next call tries again. */
+void plg_expect_faults(void)
+{
+    if (atomic_load_explicit(&handlers_due, memory_order_relaxed) &&
+        !atomic_load_explicit(&plg_checks_pointers, memory_order_relaxed)) {
+        const struct plg_host_state host = plg_enter_library();
+        if (plg_lock_within(&plg_consumer_lock, 0)) {
+            plg_install_crash_handlers();
+            plg_unlock(&plg_consumer_lock);
+        }
+        plg_leave_library(host);
     }
 }
 
@@ -99,6 +143,7 @@ void plg_want_crash_handlers(bool wanted)
     if (atomic_exchange_explicit(&handlers_wanted, wanted, memory_order_relaxed) == wanted) {
         return;
     }
+    atomic_store_explicit(&handlers_due, wanted, memory_order_relaxed);
     if (!wanted) {
         plg_os_stop_catching_crashes();
     } else if (!(plg_writer_flags_now() & PLG_NO_WRITER)) {

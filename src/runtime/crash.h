@@ -11,6 +11,10 @@ void plg_install_crash_handlers(void);
 
 bool plg_crash_handlers_wanted(void);
 
+/* For a busy thread that is about to read a call's arguments. With pointers=trust, it installs
+ * handlers that are wanted, since the first line can fault, and `sync` mode has no writer. */
+void plg_expect_faults(void);
+
 /* For a caller that is about to take the consumer lock. It waits while a handler wants that lock,
  * which is not fair: among many callers, the handler might never get it. */
 void plg_give_way_to_crash(void);

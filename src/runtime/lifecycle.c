@@ -70,7 +70,7 @@ static void after_fork_in_child(void)
         plg_new_state();
         if (plg_settings.overflow != PLG_OVERFLOW_DROP) {
             plg_force_sync(false);
-            plg_want_crash_handlers(false);
+            plg_configure_crash_handlers();
         }
     }
     plg_leave_library(host);

@@ -4,6 +4,7 @@
 #include "capture/message.h"
 #include "os/clock.h"
 #include "os/os.h"
+#include "runtime/crash.h"
 #include "runtime/cursor.h"
 #include "runtime/first_use.h"
 #include "runtime/pointers.h"
@@ -114,6 +115,28 @@ begin_line(struct call *call, struct paramlog_site_ *site, const struct paramlog
     return plan != NULL;
 }
 
+/* Relaxed: plg_note_call looks again. */
+static inline void note_if_recording(const struct call *call, struct plg_plan *plan)
+{
+    if (atomic_load_explicit(&plg_recorder_in_use, memory_order_relaxed)) {
+        plg_note_call(&call->self->producer->recorded, plan);
+    }
+}
+
+/* Between these, a fault is laid at the call's door: by our handler, or in the recorder's file. */
+static inline void begin_reading(const struct call *call)
+{
+    plg_expect_faults();
+    note_if_recording(call, call->plan);
+    call->cursor->busy = (uintptr_t)call->site;
+}
+
+static inline void end_reading(const struct call *call)
+{
+    call->cursor->busy = true;
+    note_if_recording(call, NULL);
+}
+
 /* Also brings the producer's mark up to date. */
 static inline uint64_t next_time(const struct call *call)
 {
@@ -140,11 +163,11 @@ static inline __attribute__((always_inline)) void make_record(const struct call 
                                   .scratch = call->self->producer->scratch,
                                   .pages = plg_begin_checks(&pages)};
     record->time = next_time(call);
-    call->cursor->busy = (uintptr_t)call->site;
+    begin_reading(call);
     const size_t size =
         (size_t)(plg_capture(&capture, capture.steps, call->values, start + sizeof *record) -
                  start);
-    call->cursor->busy = true;
+    end_reading(call);
     call->self->producer->mark.thread = call->self->tid; /* only now, as a printer may fork */
     record->header = plg_record_header(
         size, call->level < PARAMLOG_ERROR ? call->level : PARAMLOG_ERROR, call->plan->id);
@@ -178,6 +201,9 @@ static inline __attribute__((always_inline)) void end_line(const struct call *ca
     struct plg_recorder *recorder =
         atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire);
     const bool queued = place_record(call, recorder);
+    if (self->tensor_call) {
+        note_if_recording(call, plg_plan_if_made(self->tensor_call));
+    }
     /* No processor fence comes between the commit and this load. Whoever sets a bit makes up for
      * that by waiting a while, and then looking at the rings again. */
     atomic_signal_fence(memory_order_seq_cst);
@@ -233,10 +259,11 @@ void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format
         va_list arguments;
         va_start(arguments, format);
         struct plg_pages pages;
-        call.cursor->busy = (uintptr_t)site;
+        begin_reading(&call);
         const int length = plg_format_message(producer->message, sizeof producer->message,
                                               plg_begin_checks(&pages), (char *)producer->scratch,
                                               format, arguments);
+        end_reading(&call);
         va_end(arguments);
         errno = saved;
         const struct paramlog_items_ message =

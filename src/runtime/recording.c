@@ -136,9 +136,8 @@ static struct plg_recorder *recorder_for(struct plg_plan *plan)
     return recorder;
 }
 
-bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *ring,
-                       struct plg_plan *plan, struct plg_record *record,
-                       const struct plg_mark *mark)
+/* As recorder_for, but it takes the lock, and only if there is something to do. */
+static struct plg_recorder *with_layout(struct plg_recorder *recorder, struct plg_plan *plan)
 {
     if (wants_layout(recorder, plan)) {
         const struct plg_host_state host = plg_enter_library();
@@ -147,9 +146,38 @@ bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *
             plg_unlock(&plg_registry_lock);
         }
         plg_leave_library(host);
-        if (!recorder) {
-            return false;
-        }
+    }
+    return recorder;
+}
+
+/* Acquire pairs with use_recorder. The note is read only once the process has ended, so its stores
+ * are relaxed, and the fence only keeps them ahead of a fault. */
+void plg_note_call(struct plg_recorder_ring *ring, struct plg_plan *plan)
+{
+    struct plg_recorder *recorder =
+        atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire);
+    recorder = recorder && plan ? with_layout(recorder, plan) : recorder;
+    const bool reads = recorder && plan && plg_is_defined(plan, recorder);
+    if (!recorder || !((ring->recorder == recorder && ring->block) ||
+                       (reads && plg_next_block(recorder, ring, 0)))) {
+        return;
+    }
+    /* The inline path may have begun a record here, and given it up. */
+    if (plg_block_has_room(recorder, ring, sizeof(struct plg_record))) {
+        memset(ring->block->bytes + ring->used, 0, sizeof(struct plg_record));
+    }
+    __atomic_store_n(&ring->block->header.reading_thread, plg_thread.tid, __ATOMIC_RELAXED);
+    __atomic_store_n(&ring->block->header.reading_plan, reads ? plan->id + 1 : 0, __ATOMIC_RELAXED);
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *ring,
+                       struct plg_plan *plan, struct plg_record *record,
+                       const struct plg_mark *mark)
+{
+    recorder = with_layout(recorder, plan);
+    if (!recorder) {
+        return false;
     }
     const uint32_t most = plg_record_stride(record) + (uint32_t)sizeof *mark;
     if (plg_is_defined(plan, recorder) &&

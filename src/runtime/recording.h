@@ -24,6 +24,10 @@ bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *
                        struct plg_plan *plan, struct plg_record *record,
                        const struct plg_mark *mark);
 
+/* Says in the ring's block that the thread is about to read the arguments of a call, or with a NULL
+ * plan that it has read them. The thread's cursor must be closed. */
+void plg_note_call(struct plg_recorder_ring *ring, struct plg_plan *plan);
+
 /* Counts a drop wherever the mode reports it. */
 void plg_drop_line(void);
 

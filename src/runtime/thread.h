@@ -8,7 +8,8 @@
 
 /* Whether it is inside the library is in paramlog_cursor_.busy, which inline code reads too. */
 struct plg_thread {
-    struct plg_producer *producer; /* NULL until it logs; see producer.h */
+    struct plg_producer *producer;      /* NULL until it logs; see producer.h */
+    struct paramlog_site_ *tensor_call; /* see tensor_call.h */
     /* Nothing will tell us when it ends, so it holds a producer only during a call. */
     bool end_unwatched;
     bool has_crash_stack;

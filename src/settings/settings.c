@@ -143,7 +143,7 @@ const struct plg_setting plg_setting_table[] = {
     {"recorder_size", parse_recorder_size, FIELD_AT(recorder_size), "1M to 1G, such as 16M", 0},
     {"overflow", parse_choice, FIELD_AT(overflow), "wait, drop", 0},
     {"crash_handler", parse_choice, FIELD_AT(crash_handler), "on, off", PLG_TOUCHES_OUTPUTS},
-    {"pointers", parse_choice, FIELD_AT(pointers), "check, trust", 0},
+    {"pointers", parse_choice, FIELD_AT(pointers), "check, trust", PLG_TOUCHES_OUTPUTS},
     {"fields", parse_constants, FIELD_AT(constants), "pairs such as model=resnet rank=3",
      PLG_TOUCHES_OUTPUTS},
     OUTPUT_ROWS(0, "output", "format"),

@@ -25,14 +25,29 @@ bool plg_plan_notices(void)
     return notice_plan != NULL;
 }
 
-void plg_make_notice(struct plg_notice *notice, const char *message, uint64_t dropped)
+static void fill_notice(struct plg_notice *notice, const struct plg_plan *plan, int level,
+                        const void *const *values)
 {
-    const void *const values[] = {&message, &dropped};
-    struct plg_capture capture = {.steps = notice_plan->steps,
+    struct plg_capture capture = {.steps = plan->steps,
                                   .end = notice->values + sizeof notice->values};
     const unsigned char *end = plg_capture(&capture, capture.steps, values, notice->values);
     const size_t size = sizeof notice->record + (size_t)(end - notice->values);
-    notice->layout = notice_plan->layout;
-    notice->record.header = plg_record_header(size, PARAMLOG_WARN, notice_plan->id);
+    notice->layout = plan->layout;
+    notice->record.header = plg_record_header(size, level, plan->id);
     notice->stamp = (struct plg_stamp){plg_now(true), plg_os_thread_id()};
+}
+
+void plg_make_notice(struct plg_notice *notice, const char *message, uint64_t dropped)
+{
+    fill_notice(notice, notice_plan, PARAMLOG_WARN, (const void *const[]){&message, &dropped});
+}
+
+bool plg_make_fault_notice(struct plg_notice *notice, const struct paramlog_site_ *site)
+{
+    const char *const message = "crashed while reading this call's arguments";
+    const struct plg_plan *plan = plg_make_message_plan(site);
+    if (plan) {
+        fill_notice(notice, plan, PARAMLOG_ERROR, (const void *const[]){&message});
+    }
+    return plan != NULL;
 }

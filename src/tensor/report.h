@@ -42,6 +42,8 @@ struct plg_report {
 };
 
 void plg_summarize(struct plg_summary *summary, struct plg_reader *reader);
+/* Puts the type of a report in the place of the tensor's, before any is logged. */
+void plg_prepare_reports(struct plg_call *call);
 void plg_log_report(struct plg_call *call, struct plg_report report);
 
 #endif

@@ -2,6 +2,7 @@
 #include "os/memory.h"
 #include "runtime/recording.h"
 #include "runtime/sites.h"
+#include "runtime/tensor_call.h"
 #include "runtime/thread.h"
 #include "tensor/argument.h"
 #include "tensor/dump.h"
@@ -96,6 +97,8 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
         w->call.values[i] = (const char *)values[refs->framed ? 0 : i] + refs[i].offset;
         w->call.refs[i].framed = 0;
     }
+    plg_prepare_reports(&w->call);
+    struct paramlog_site_ *outer = plg_begin_tensor_call(site, w->call.refs);
     struct plg_report report = {0};
     report.error = plg_find_tensor(&report.tensor, site, refs[0], w->call.values[0], &w->views);
     report.error = report.error ? report.error : plg_unreadable_in_name(report.tensor);
@@ -105,6 +108,8 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
     if (wanted) {
         read_and_log(w, task, report);
     }
+    paramlog_cursor_.busy = true;
+    plg_end_tensor_call(outer);
     plg_give_back(&spare_workspaces, w, sizeof *w);
     plg_leave_library(host);
 }

@@ -29,7 +29,7 @@ static void tally_line(struct tally *t, long *next, const char *line)
         t->lines[source]++;
         t->total++;
     } else {
-        t->cut += !warning;
+        t->cut += !warning && !(one_head && strstr(line, " msg=\"crashed while reading "));
     }
 }
 

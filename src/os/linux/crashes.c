@@ -19,7 +19,7 @@ extern void __sanitizer_set_death_callback(void (*callback)(void)) IF_LINKED; /*
 extern int Py_IsInitialized(void) IF_LINKED;
 
 /* Relaxed: both are stored before the handlers are installed. */
-static _Atomic(void (*)(bool)) crash_hook;
+static _Atomic(void (*)(enum plg_os_fate)) crash_hook;
 static _Atomic pid_t catching_process; /* 0 while there are no handlers */
 
 static void on_fatal_signal(int signal, siginfo_t *info, void *context);
@@ -75,10 +75,10 @@ static bool is_request_to_end(int signal)
 }
 
 /* A child has our handlers from the moment of its fork or vfork, but the lines are its parent's. */
-static void tell_library(bool dying)
+static void tell_library(enum plg_os_fate fate)
 {
     if (getpid() == atomic_load_explicit(&catching_process, memory_order_relaxed)) {
-        atomic_load_explicit(&crash_hook, memory_order_relaxed)(dying);
+        atomic_load_explicit(&crash_hook, memory_order_relaxed)(fate);
     }
 }
 
@@ -114,7 +114,7 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context)
     const int saved = errno;
     const bool dying = ends_process(signal, info);
     (void)context;
-    tell_library(dying);
+    tell_library(dying ? PLG_OS_CRASHES : PLG_OS_GOES_ON);
     if (dying) {
         sigaction(signal, &by_default, NULL);
         if (!info || syscall(SYS_rt_tgsigqueueinfo, getpid(), (pid_t)plg_os_thread_id(), signal,
@@ -135,7 +135,7 @@ static void on_request_to_end(int signal)
     const bool just_removed = current.sa_handler == SIG_DFL &&
                               !atomic_load_explicit(&catching_process, memory_order_relaxed);
     const bool dying = is_our_handler(&current) || just_removed;
-    tell_library(dying);
+    tell_library(dying ? PLG_OS_TOLD_TO_END : PLG_OS_GOES_ON);
     if (dying) {
         sigset_t signals;
         sigemptyset(&signals);
@@ -156,7 +156,7 @@ static void replace_action(int signal, const struct sigaction *seen, const struc
     }
 }
 
-void plg_os_catch_crashes(void (*handler)(bool dying))
+void plg_os_catch_crashes(void (*handler)(enum plg_os_fate fate))
 {
     struct sigaction fatal = {.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     struct sigaction request = {.sa_handler = on_request_to_end, .sa_flags = SA_ONSTACK};

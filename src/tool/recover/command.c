@@ -67,6 +67,16 @@ static void refuse_unless_readable(const struct plg_salvage *s, const char *path
     }
 }
 
+static void name_unfinished_calls(const struct plg_salvage *s, const char *path)
+{
+    for (size_t i = 0; i < s->unfinished_count; i++) {
+        const struct plg_layout *layout = s->unfinished[i].layout;
+        plg_cli_warn("%s: the process ended while reading the arguments of tid=%" PRIu64 "%.*s",
+                     path, s->unfinished[i].thread, (int)layout->logfmt_head.length,
+                     plg_layout_text(layout) + layout->logfmt_head.at);
+    }
+}
+
 /* Returns the exit status. */
 static int give_account(const struct plg_salvage *s, const char *path, bool live)
 {
@@ -98,6 +108,9 @@ static int give_account(const struct plg_salvage *s, const char *path, bool live
                  : live             ? "; the process is running"
                  : s->header.exited ? "; the process exited"
                                     : "; the process did not reach the end of exit()");
+    if (!live && !s->header.exited) {
+        name_unfinished_calls(s, path);
+    }
     return sound ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -12,6 +12,7 @@
 struct found_block {
     const struct plg_block_header *header;
     size_t size; /* of its records, as far as the file goes */
+    size_t room; /* for records, as far as the file goes */
     bool cut;
 };
 
@@ -44,8 +45,8 @@ static size_t find_blocks(struct plg_salvage *s, const unsigned char *bytes, siz
             s->damaged += header->used > PLG_BLOCK_BYTES;
             /* With `used` lost, new records cannot be told from the overwritten ones after them. */
             blocks[count] = (struct found_block){header, header->used < room ? header->used : room,
-                                                 header->used > room};
-            count += header->used > 0 && header->used <= PLG_BLOCK_BYTES;
+                                                 room, header->used > room};
+            count += (header->used > 0 || header->reading_plan) && header->used <= PLG_BLOCK_BYTES;
         } else {
             s->damaged += i < s->header.block_count && (header->contents || header->used);
         }
@@ -79,6 +80,39 @@ static void read_definitions(struct plg_salvage *s, struct found_block block)
     size_t at = 0;
     for (const struct plg_record *record; (record = next_in_block(s, block, &at));) {
         s->damaged += !plg_add_piece(&s->definitions, record);
+    }
+}
+
+/* Whether the inline path has begun a record after the block's last. Otherwise old records are
+ * there, whose bytes would have to pass for a header of size 0, and for a tick of the last mark. */
+static bool has_begun_record(struct found_block block, const struct plg_mark *mark, uint32_t *plan)
+{
+    const struct plg_record *record = (const void *)((const char *)(block.header + 1) + block.size);
+    if (block.size % 8 || block.room - block.size < sizeof *record) {
+        return false;
+    }
+    *plan = plg_record_plan(record);
+    return record->header ==
+               (plg_record_header(0, plg_record_level(record), *plan) | PLG_IN_TICKS) &&
+           record->time - mark->first_tick <= UINT32_MAX;
+}
+
+static void find_unfinished_call(struct plg_salvage *s, struct found_block block,
+                                 const struct plg_mark *mark)
+{
+    uint32_t plan;
+    uint64_t thread = mark->thread;
+    if (!has_begun_record(block, mark, &plan)) {
+        if (!block.header->reading_plan) {
+            return;
+        }
+        plan = block.header->reading_plan - 1;
+        thread = block.header->reading_thread;
+    }
+    const struct plg_layout *layout = plg_find_layout(&s->definitions, plan);
+    if (layout) {
+        *PLG_APPEND(s->unfinished, s->unfinished_count) =
+            (struct plg_unfinished_call){layout, thread};
     }
 }
 
@@ -121,6 +155,7 @@ static void read_blocks(struct plg_salvage *s, const struct found_block *blocks,
         const uint64_t missing = header->first > expected ? header->first - expected : 0;
         s->overwritten += missing;
         expected = read_records(s, blocks[i], continues ? missing : 0, &reading);
+        find_unfinished_call(s, blocks[i], &reading.mark);
     }
 }
 
@@ -160,4 +195,5 @@ void plg_free_salvage(struct plg_salvage *salvage)
 {
     plg_free_definitions(&salvage->definitions);
     free(salvage->records);
+    free(salvage->unfinished);
 }

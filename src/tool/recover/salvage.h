@@ -16,12 +16,20 @@ struct plg_salvaged {
     size_t order;
 };
 
+/* A call whose arguments a thread was still reading. */
+struct plg_unfinished_call {
+    const struct plg_layout *layout;
+    uint64_t thread;
+};
+
 struct plg_salvage {
     enum { PLG_FILE_GOOD, PLG_FILE_HEADLESS, PLG_FILE_FOREIGN, PLG_FILE_NEWER } state;
     struct plg_file_header header; /* zero unless it is good or newer */
     struct plg_definitions definitions;
     struct plg_salvaged *records; /* in order of time, each with a layout */
     size_t count;
+    struct plg_unfinished_call *unfinished;
+    size_t unfinished_count;
     uint64_t overwritten;
     uint64_t undefined; /* records whose layout is lost */
     uint64_t damaged;   /* blocks and definitions */
