@@ -17,6 +17,7 @@
 #ifndef PARAMLOG_ENABLED
 #define PARAMLOG_ENABLED 0
 #endif
+#include <paramlog/detail/device.h>
 
 typedef enum paramlog_level {
     PARAMLOG_TRACE = 1,
@@ -79,7 +80,7 @@ typedef void paramlog_callback(void *user, paramlog_level level, const char *lin
  * included, and gives the length of the whole text as an int. */
 #define paramlog_to_string(buffer, size, x) PARAMLOG_TO_STRING_(buffer, size, x)
 
-#if PARAMLOG_ENABLED
+#if PARAMLOG_LOGS_
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -27,9 +27,9 @@
         defined(PARAMLOG_PRINTER) !=                                                               \
     1
 #error "paramlog: define one of PARAMLOG_ENUM, _STRUCT, _VIEW and _PRINTER before each inclusion"
-#elif PARAMLOG_ENABLED && defined(__cplusplus)
+#elif PARAMLOG_LOGS_ && defined(__cplusplus)
 #include <paramlog/detail/cxx/describe_one.h>
-#elif PARAMLOG_ENABLED
+#elif PARAMLOG_LOGS_
 #include <paramlog/detail/c/describe_one.h>
 #elif defined(PARAMLOG_VIEW)
 PARAMLOG_MENTION_(PARAMLOG_AS_VIEW_, PARAMLOG_VIEW)

@@ -12,7 +12,7 @@ lines() {
 # Each is held to its own C compiler: they differ on the line number of a call that is folded.
 for pair in gcc:g++ clang:clang++; do
     build "${pair%:*}" -std=c11 "$top_srcdir/tests/cxx/both.c" -o as_c
-    build "${pair#*:}" -std=c++17 -x c++ "$top_srcdir/tests/cxx/both.c" -o as_cxx
+    build "${pair#*:}" -std=c++14 -x c++ "$top_srcdir/tests/cxx/both.c" -o as_cxx
     lines ./as_c >expected
     contains "$(<expected)" ' first.name=pool first.kind=mean '
     contains "$(<expected)" '"tensor":{"shape":[4,5]'

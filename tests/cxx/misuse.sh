@@ -50,7 +50,7 @@ call 'PARAMLOG_CALL(take, 5)' "invalid conversion from 'int'|no matching functio
 
 ! "${compiler[@]}" -std=c++11 -E -DPARAMLOG_ENABLED=1 -I"$top_srcdir/include" -xc++ prelude.h \
     >/dev/null 2>said || fail "accepted: C++11"
-contains "$(<said)" '-std=c++17 or later'
+contains "$(<said)" '-std=c++14 or later'
 
 description STRUCT 'conv, n, stirde' "no member named 'stirde'"
 description STRUCT 'conv, PARAMLOG_ARRAY(weights, scale)' 'count is an integer'

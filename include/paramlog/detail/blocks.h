@@ -19,7 +19,7 @@ void paramlog_measure_blocks_(paramlog_blocks_ *blocks, const paramlog_tensor_in
 }
 #endif
 
-#if PARAMLOG_ENABLED
+#if PARAMLOG_LOGS_
 static inline paramlog_blocks_ paramlog_view_blocks_(const paramlog_blocked_ *member)
 {
     const void *info = (const char *)member - offsetof(paramlog_tensor_info, blocked_);

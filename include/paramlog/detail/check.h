@@ -52,7 +52,7 @@
  * logs the failure. The operands only lend their text to the values, which are at hand already.
  * It is no constant expression, or C++ would fold `const bool ok = ...` and lose the line.
  * PARAMLOG_OPERAND_ takes the wrapper, if any, off an operand. */
-#if PARAMLOG_ENABLED
+#if PARAMLOG_LOGS_
 #define PARAMLOG_OPERAND_(x) (PARAMLOG_EXPRESSION_(x))
 #define PARAMLOG_FAILED_(keys, operands, values, ...)                                              \
     PARAMLOG_LOG_FAILURE_(keys, (PARAMLOG_SPREAD_ values __VA_OPT__(, ) __VA_ARGS__),              \

@@ -23,15 +23,15 @@ extern "C++" {
 /* As when logging is on, it takes an object of a class by reference and any other by value. */
 struct paramlog_ignored_ {
     template <class T_, char (*)[!__is_class(T_) && !__is_union(T_)] = nullptr>
-    paramlog_ignored_(T_)
+    PARAMLOG_ANYWHERE_ paramlog_ignored_(T_)
     {
     }
     template <class T_, int (*)[__is_class(T_) || __is_union(T_)] = nullptr>
-    paramlog_ignored_(const T_ &)
+    PARAMLOG_ANYWHERE_ paramlog_ignored_(const T_ &)
     {
     }
 };
-template <size_t N_> int paramlog_never_(const paramlog_ignored_ (&)[N_]);
+template <size_t N_> PARAMLOG_ANYWHERE_ int paramlog_never_(const paramlog_ignored_ (&)[N_]);
 }
 #define PARAMLOG_UNCALLED_(...) (0 && __VA_ARGS__)
 #define PARAMLOG_ZERO_(...) PARAMLOG_UNCALLED_(::paramlog_never_({0, __VA_ARGS__}))
@@ -41,7 +41,7 @@ int paramlog_never_(int first, ...);
 #define PARAMLOG_UNCALLED_(...) (0 && __extension__({ __VA_ARGS__; }))
 #define PARAMLOG_ZERO_(...) PARAMLOG_UNCALLED_(paramlog_never_(0 __VA_OPT__(, ) __VA_ARGS__))
 #endif
-int paramlog_never_printf_(int level, const char *format, ...)
+PARAMLOG_ANYWHERE_ int paramlog_never_printf_(int level, const char *format, ...)
     __attribute__((__format__(__printf__, 2, 3)));
 
 /* PARAMLOG_ZERO_ above is the constant 0, whatever its arguments. This is the same without a value.
@@ -71,7 +71,12 @@ int paramlog_never_printf_(int level, const char *format, ...)
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
     PARAMLOG_NO_JUMP_(PARAMLOG_UNIQUE_(__COUNTER__)) PARAMLOG_ENTRY_(written, __VA_ARGS__)
 
+#ifdef __NVCC__
+/* It garbles a list in braces that holds another, when it writes the code for the host. */
+#define PARAMLOG_COUNTED_(form, pointer, count) ((void)sizeof((count) + 0), (pointer))
+#else
 #define PARAMLOG_COUNTED_(form, pointer, count) (PARAMLOG_IGNORE_(count), (pointer))
+#endif
 #define PARAMLOG_UNFOLLOWED_(pointer) (pointer)
 #define PARAMLOG_RENAMED_(key, x) (x)
 
@@ -86,8 +91,8 @@ int paramlog_never_printf_(int level, const char *format, ...)
 #define PARAMLOG_AS_VIEW_(T, U, fn) U (*paramlog_function_)(const T *) = fn
 #define PARAMLOG_AS_PRINTER_(T, fn) int (*paramlog_function_)(char *, size_t, const T *) = fn
 
-static inline __attribute__((__always_inline__)) int paramlog_empty_string_(char *buffer,
-                                                                            size_t size)
+static inline PARAMLOG_ANYWHERE_ __attribute__((__always_inline__)) int
+paramlog_empty_string_(char *buffer, size_t size)
 {
     if (size > 0) {
         buffer[0] = '\0';

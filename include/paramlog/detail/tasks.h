@@ -6,7 +6,7 @@
 #include <paramlog.h>
 #include <paramlog/tensor.h>
 
-#if PARAMLOG_ENABLED
+#if PARAMLOG_LOGS_
 enum paramlog_task_ { PARAMLOG_TASK_STATS_, PARAMLOG_TASK_GRID_, PARAMLOG_TASK_DUMP_ };
 
 /* As paramlog_write_, with the tensor as the first value. */

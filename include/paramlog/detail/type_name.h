@@ -3,7 +3,7 @@
 #ifndef PARAMLOG_DETAIL_TYPE_NAME_H
 #define PARAMLOG_DETAIL_TYPE_NAME_H
 
-#if PARAMLOG_ENABLED
+#if PARAMLOG_LOGS_
 typedef struct paramlog_renamed_info_ {
     paramlog_tensor_info info;
     const char *dtype;

@@ -19,19 +19,21 @@ constexpr bool is_plain_number = !is_compound<T_> && std::is_convertible<T_, dou
 template <class T_> constexpr bool is_whole = decltype(+T_())(1) / 2 == 0;
 
 /* Scalars go by value, as no reference binds to a packed field or an undefined constant. */
-template <class T_, std::enable_if_t<!is_compound<T_>, int> = 0> constexpr T_ operand(T_ scalar)
+template <class T_, std::enable_if_t<!is_compound<T_>, int> = 0>
+PARAMLOG_ANYWHERE_ constexpr T_ operand(T_ scalar)
 {
     return scalar;
 }
 template <class T_, std::enable_if_t<is_compound<T_>, int> = 0>
-constexpr const T_ &operand(const T_ &object)
+PARAMLOG_ANYWHERE_ constexpr const T_ &operand(const T_ &object)
 {
     return object;
 }
 
 #define PARAMLOG_OPERATOR_(name, op)                                                               \
     struct name {                                                                                  \
-        template <class A_, class B_> static constexpr bool holds(const A_ &a, const B_ &b)        \
+        template <class A_, class B_>                                                              \
+        static PARAMLOG_ANYWHERE_ constexpr bool holds(const A_ &a, const B_ &b)                   \
         {                                                                                          \
             return static_cast<bool>(a op b);                                                      \
         }                                                                                          \
@@ -49,7 +51,8 @@ using widened =
     std::conditional_t<is_whole<T_> && !is_whole<Other>,
                        std::conditional_t<(sizeof(T_) > 4), long double, double>, decltype(+T_())>;
 
-template <class Op, class A_, class B_> constexpr bool compares(const A_ &a, const B_ &b)
+template <class Op, class A_, class B_>
+PARAMLOG_ANYWHERE_ constexpr bool compares(const A_ &a, const B_ &b)
 {
     if constexpr (is_plain_number<A_> && is_plain_number<B_>) {
         using common = decltype(widened<A_, B_>() + widened<B_, A_>());
@@ -84,7 +87,7 @@ template <class T_> const paramlog_tensor_info *info_of(const T_ &tensor)
 
 /* A pointer that is compared may be the end of a buffer, so it is never followed, unless it is text
  * that an object compares itself with. */
-template <class Other, class T_> decltype(auto) compared(const T_ &value)
+template <class Other, class T_> PARAMLOG_ANYWHERE_ decltype(auto) compared(const T_ &value)
 {
     if constexpr (std::is_pointer<T_>::value &&
                   !(std::is_convertible<T_, const char *>::value && is_compound<Other> &&
@@ -106,7 +109,7 @@ inline decltype(nullptr) tensor_or_null(const decltype(NULL) &)
 
 struct evidence {
     paramlog_fault_ fault;
-#if PARAMLOG_ENABLED
+#if PARAMLOG_LOGS_
     argument first, second;
 
     template <class A_, class B_> void keep(const A_ &a, const B_ &b)
@@ -115,10 +118,11 @@ struct evidence {
         second = argument(b);
     }
 #else
-    template <class A_, class B_> void keep(const A_ &, const B_ &) {}
+    template <class A_, class B_> PARAMLOG_ANYWHERE_ void keep(const A_ &, const B_ &) {}
 #endif
 
-    template <class Op, class A_, class B_> constexpr bool compare(const A_ &a, const B_ &b)
+    template <class Op, class A_, class B_>
+    PARAMLOG_ANYWHERE_ constexpr bool compare(const A_ &a, const B_ &b)
     {
         const bool holds = compares<Op>(a, b);
         if (!holds) {
@@ -127,7 +131,8 @@ struct evidence {
         return holds;
     }
 
-    template <class T_, class... Member> constexpr bool among(const T_ &x, const Member &...members)
+    template <class T_, class... Member>
+    PARAMLOG_ANYWHERE_ constexpr bool among(const T_ &x, const Member &...members)
     {
         const bool holds = (compares<paramlog_eq_>(x, members) || ...);
         if (!holds) {
@@ -153,7 +158,7 @@ struct evidence {
         const int64_t room = std::extent<Order>::value ? std::extent<Order>::value : INT64_MAX;
         const int64_t count = static_cast<int64_t>(given);
         fault = paramlog_permutes_(order, sizeof *order, count, room);
-#if PARAMLOG_ENABLED
+#if PARAMLOG_LOGS_
         if (fault.cause) {
             keep(wrap<PARAMLOG_FORM_LIST_>(order, count < room ? count : room), given);
         }

@@ -38,11 +38,15 @@ constexpr const char *unqualified(const char *name)
 }
 
 template <class D_> struct enum_description {
+    static constexpr auto members()
+    {
+        return D_::paramlog_enumerators_();
+    }
     static constexpr paramlog_type_ type()
     {
         paramlog_type_ type = {};
-        type.count = sizeof D_::paramlog_enumerators_ / sizeof(paramlog_enumerator_);
-        type.enumerators = D_::paramlog_enumerators_;
+        type.count = sizeof members() / sizeof(paramlog_enumerator_);
+        type.enumerators = members_of<enum_description, decltype(members())>::table.items;
         type.shorten_names = D_::paramlog_builtin_;
         return type;
     }
@@ -50,7 +54,7 @@ template <class D_> struct enum_description {
 
 template <class D_> struct struct_description {
     using T_ = typename D_::paramlog_self_;
-    static constexpr field_table<D_::paramlog_count_> fields()
+    static constexpr field_table<D_::paramlog_count_> members()
     {
         return D_::template paramlog_fields_<T_>();
     }
@@ -59,7 +63,7 @@ template <class D_> struct struct_description {
         paramlog_type_ type = {};
         type.count = D_::paramlog_count_;
         type.size = sizeof(T_);
-        using Fields = fields_of<struct_description, D_::paramlog_count_>;
+        using Fields = members_of<struct_description, decltype(members())>;
         type.fields = Fields::table.items;
         type.is_set = D_::template paramlog_is_set_<T_>;
 #if PARAMLOG_INLINE_
@@ -235,10 +239,13 @@ template <class F_> std::false_type has_signature(...);
     }
 
 #define PARAMLOG_ENUM_DESCRIPTION_ enum_description
-#define PARAMLOG_ENUM_MEMBERS_(...)                                                                \
+#define PARAMLOG_ENUM_MEMBERS_(...) PARAMLOG_ENUM_OF_N_(PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_ENUM_OF_N_(n, ...)                                                                \
     static_assert(__is_enum(paramlog_self_), "paramlog: PARAMLOG_ENUM takes an enum");             \
-    static constexpr ::paramlog_enumerator_ paramlog_enumerators_[] = {                            \
-        PARAMLOG_EACH_(PARAMLOG_COUNT_(__VA_ARGS__), PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)};
+    static constexpr ::paramlog_cxx_::table<::paramlog_enumerator_, n> paramlog_enumerators_()     \
+    {                                                                                              \
+        return {{PARAMLOG_EACH_(n, PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)}};                        \
+    }
 #define PARAMLOG_ENUMERATOR_(c, i, rest, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
 #define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...)                                              \
     {PARAMLOG_KEY_OR_(::paramlog_cxx_::unqualified(#e), key), static_cast<int64_t>(e)},
@@ -292,8 +299,7 @@ template <class F_> std::false_type has_signature(...);
                   PARAMLOG_BARE_COUNT_);                                                           \
     static_assert(sizeof(                                                                          \
         ::paramlog_cxx_::checked_field<form, decltype(PARAMLOG_MEMBER_(paramlog_self_, e))>));     \
-    template <class paramlog_S_,                                                                   \
-              size_t = sizeof(__builtin_addressof(PARAMLOG_MEMBER_(paramlog_S_, e)))>              \
+    template <class paramlog_S_, class = decltype(&PARAMLOG_MEMBER_(paramlog_S_, e))>              \
     static constexpr uint32_t paramlog_offset##i##_(int)                                           \
     {                                                                                              \
         return __builtin_offsetof(paramlog_S_, e);                                                 \

@@ -32,19 +32,21 @@ template <class T_, class Moment = void> struct lookup {
 template <class T_, class Moment = void>
 constexpr bool is_described = !std::is_void<typename lookup<T_, Moment>::type>::value;
 
-template <size_t N_> struct field_table {
-    paramlog_field_ items[N_];
+template <class Item, size_t N_> struct table {
+    Item items[N_];
 };
+template <size_t N_> using field_table = table<paramlog_field_, N_>;
 
-/* A description D_ has `static constexpr paramlog_type_ type()`, and may have `fields()`. */
+/* A description D_ has `static constexpr paramlog_type_ type()`, and may have a table of fields or
+ * enumerators, `members()`. */
 template <class D_> struct descriptor {
     static const paramlog_type_ type;
 };
-template <class D_, size_t N_> struct fields_of {
-    static const field_table<N_> table;
+template <class D_, class Table> struct members_of {
+    static const Table table;
 };
 template <class D_> const paramlog_type_ descriptor<D_>::type = D_::type();
-template <class D_, size_t N_> const field_table<N_> fields_of<D_, N_>::table = D_::fields();
+template <class D_, class Table> const Table members_of<D_, Table>::table = D_::members();
 
 template <class T_> constexpr paramlog_ref_ item_ref();
 template <class T_> constexpr paramlog_ref_ elements_ref(int form, uint32_t extent, bool indirect);
@@ -78,7 +80,7 @@ template <class V_> struct view {
         V_::fill(*static_cast<typename V_::result *>(result),
                  *static_cast<const typename V_::object *>(object));
     }
-    static constexpr field_table<1> fields()
+    static constexpr field_table<1> members()
     {
         paramlog_field_ field = V_::field();
         if constexpr (is_complete<typename V_::object>) {
@@ -91,7 +93,7 @@ template <class V_> struct view {
         paramlog_type_ type = {};
         type.count = 1;
         type.size = sizeof(typename V_::result);
-        type.fields = fields_of<view, 1>::table.items;
+        type.fields = members_of<view, field_table<1>>::table.items;
         type.view = run;
         return type;
     }

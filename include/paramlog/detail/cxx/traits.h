@@ -3,9 +3,9 @@
 #define PARAMLOG_DETAIL_CXX_TRAITS_H
 #pragma GCC system_header
 
-/* Where C++14 is the default, the compilers allow a system header what it needs of C++17. */
+/* In C++14, the compilers allow a system header `if constexpr` and fold expressions. */
 #if __cplusplus < 201402L
-#error "paramlog: compile C++ with -std=c++17 or later"
+#error "paramlog: compile C++ with -std=c++14 or later"
 #endif
 
 #include <paramlog/detail/abi.h>

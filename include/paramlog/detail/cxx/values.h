@@ -27,11 +27,14 @@ namespace paramlog_cxx_
 /* The state of a call site. A static local of an inline function or a template would be one object
  * for the whole process, and stop dlclose from unloading its module. These are one per module. */
 template <class Place, bool CompiledIn> struct __attribute__((__visibility__("hidden"))) site_of {
-    static inline paramlog_site_ value = Place::paramlog_initial_(CompiledIn);
+    static paramlog_site_ value;
 };
 template <class Place, class T_> struct __attribute__((__visibility__("hidden"))) counter_of {
-    static inline T_ value;
+    static T_ value;
 };
+template <class Place, bool CompiledIn>
+paramlog_site_ site_of<Place, CompiledIn>::value = Place::paramlog_initial_(CompiledIn);
+template <class Place, class T_> T_ counter_of<Place, T_>::value;
 
 namespace
 {
