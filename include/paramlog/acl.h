@@ -14,6 +14,13 @@
 
 #include <paramlog.h>
 
+#if PARAMLOG_LOGS_ && defined(__cplusplus)
+/* As there, a pointer to a class prints through the class's to_string or operator<<. */
+extern "C++" {
+template <class T_> std::true_type paramlog_prints_pointers_(paramlog_selector_<T_>);
+}
+#endif
+
 /* It has no parameters, so that PARAMLOG sees the arguments as they were written. */
 #undef ARM_COMPUTE_LOG_PARAMS
 #define ARM_COMPUTE_LOG_PARAMS PARAMLOG

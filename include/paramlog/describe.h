@@ -9,6 +9,9 @@
  *     PARAMLOG_PRINTER T, fn              logs the text of  int fn(char *, size_t, const T *),
  *                                         which keeps snprintf's contract
  *
+ * In C++ a field may be a getter, `rank()`, and a description covers the classes derived from T.
+ * With  #define PARAMLOG_TEMPLATE class U, int N  it covers every T such as (grid<U, N>).
+ *
  * Descriptions may come in any order, and apply to the calls below them. The first description of
  * a type is the one that counts. There is no include guard: each inclusion takes one description.
  */
@@ -31,6 +34,8 @@
 #include <paramlog/detail/cxx/describe_one.h>
 #elif PARAMLOG_LOGS_
 #include <paramlog/detail/c/describe_one.h>
+#elif defined(PARAMLOG_TEMPLATE)
+/* Its function is a template, which is never reported as unused. */
 #elif defined(PARAMLOG_VIEW)
 PARAMLOG_MENTION_(PARAMLOG_AS_VIEW_, PARAMLOG_VIEW)
 #elif defined(PARAMLOG_PRINTER)
@@ -41,6 +46,7 @@ PARAMLOG_MENTION_(PARAMLOG_AS_PRINTER_, PARAMLOG_PRINTER)
 #undef PARAMLOG_STRUCT
 #undef PARAMLOG_VIEW
 #undef PARAMLOG_PRINTER
+#undef PARAMLOG_TEMPLATE
 /* Defined beside the description of each of our own types: no other type waits for it, and its
  * enumerators print in lower case, without their common prefix. */
 #undef PARAMLOG_BUILTIN_

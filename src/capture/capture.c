@@ -1,8 +1,10 @@
 #include "capture/capture.h"
 
+#include "capture/wide_text.h"
 #include "record/layout.h"
 
 #include <errno.h>
+#include <paramlog/detail/abi.h>
 
 static inline bool has_room(const struct plg_capture *c, const unsigned char *out, size_t size)
 {
@@ -108,6 +110,24 @@ static unsigned char *store_unreadable_text(unsigned char *out, const void *text
     return store_64(store_length(out, PLG_TEXT_UNREADABLE), (uintptr_t)text);
 }
 
+static unsigned char *copy_wide_text(const struct plg_capture *c, const struct plg_step *step,
+                                     const unsigned char *units, int64_t count, unsigned char *out)
+{
+    const uint64_t most = step->extent ? step->extent : UINT64_MAX;
+    const uint64_t wanted = step->count_size ? (uint64_t)count : most;
+    const struct plg_wide_text text = {units, step->size,
+                                       count < 0       ? 0
+                                       : wanted < most ? wanted
+                                                       : most,
+                                       !step->count_size};
+    const struct plg_narrowed done = plg_narrow_text(out + 2, text_room(c, out), text, c->pages);
+    if (done.unreadable) {
+        return store_unreadable_text(out, units);
+    }
+    const bool cut = done.cut || text.count < wanted;
+    return store_length(out, done.length | (cut ? PLG_TEXT_CUT : 0)) + done.length;
+}
+
 static unsigned char *copy_text(struct plg_capture *c, const struct plg_step *step,
                                 const unsigned char *base, unsigned char *out)
 {
@@ -115,6 +135,9 @@ static unsigned char *copy_text(struct plg_capture *c, const struct plg_step *st
     const int64_t count = count_of(step, base);
     if (!text) {
         return store_length(out, step->count_size && count == 0 ? 0 : PLG_TEXT_NULL);
+    }
+    if (step->size > 1) {
+        return copy_wide_text(c, step, text, count, out);
     }
     size_t room = text_room(c, out);
     const bool fits = step->extent && step->extent <= room;
@@ -165,6 +188,27 @@ static unsigned char *run_on(struct plg_capture *c, const struct plg_step *step,
     c->pointers -= pointers;
     c->nesting--;
     return out;
+}
+
+struct borrowing {
+    struct plg_capture *capture;
+    const struct plg_step *step;
+    unsigned char *out;
+};
+
+static void capture_borrowed(void *context, const void *result)
+{
+    struct borrowing *b = context;
+    b->out = run_on(b->capture, b->step, result, 0, b->out);
+}
+
+static unsigned char *run_lender(struct borrowing b, const void *object)
+{
+    paramlog_lend_ *lend = (paramlog_lend_ *)(b.capture->site + (uintptr_t)b.step->operand);
+    const int saved = errno;
+    lend(object, capture_borrowed, &b);
+    errno = saved;
+    return b.out;
 }
 
 static unsigned char *run_view(struct plg_capture *c, const struct plg_step *step,
@@ -302,7 +346,8 @@ static unsigned char *run_step(struct plg_capture *c, const struct plg_step *ste
     case PLG_FOLLOW_COPY:
         return follow(c, step, base, out);
     case PLG_VIEW:
-        return run_view(c, step, from, out);
+        return step->size ? run_view(c, step, from, out)
+                          : run_lender((struct borrowing){c, step, out}, from);
     case PLG_PRINT:
         return run_printer(c, step, from, out);
     default:

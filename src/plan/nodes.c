@@ -61,8 +61,10 @@ static enum plg_node_encoding scalar_encoding(unsigned kind, uint32_t size)
     }
 }
 
-static void set_text(struct plg_draft *d, uint32_t at)
+static void set_text(struct plg_draft *d, uint32_t at, uint32_t character_size)
 {
+    d->defeats_packers |= character_size > 1;
+    d->sources[at].step.size = character_size > 1 ? character_size : 0;
     d->nodes[at].encoding = PLG_TEXT;
     d->sources[at].step.op = PLG_COPY_TEXT;
 }
@@ -70,8 +72,12 @@ static void set_text(struct plg_draft *d, uint32_t at)
 static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref_ *ref)
 {
     struct plg_step *step = &d->sources[at].step;
-    if (ref->kind == PARAMLOG_KIND_STRING_) {
-        set_text(d, at);
+    const uint32_t character_size = ref->kind == PARAMLOG_KIND_STRING32_ ? 4
+                                    : ref->kind == PARAMLOG_KIND_STRING16_
+                                        ? 2
+                                        : ref->kind == PARAMLOG_KIND_STRING_;
+    if (character_size) {
+        set_text(d, at, character_size);
         step->indirect = 1;
     } else if (ref->kind == PARAMLOG_KIND_POINTER_ && ref->type && !ref->type->enumerators) {
         step->indirect = 1;
@@ -95,7 +101,7 @@ static void set_sequence(struct plg_draft *d, uint32_t at, const struct paramlog
     struct plg_step *step = &d->sources[at].step;
     step->extent = extent;
     if (ref->kind == PARAMLOG_KIND_CHAR_ && !row && !ref->type && (extent || step->count_size)) {
-        set_text(d, at);
+        set_text(d, at, ref->size);
         return;
     }
     step->size = ref->size * (row ? row : 1);
@@ -144,12 +150,23 @@ const struct paramlog_type_ *plg_field_type(const struct paramlog_site_ *site,
     return found;
 }
 
+struct paramlog_type_ plg_whole_type(const struct paramlog_site_ *site,
+                                     const struct paramlog_type_ *type)
+{
+    struct paramlog_type_ whole = {0};
+    const bool is_short = site->unit && site->unit->abi < 2;
+    memcpy(&whole, type,
+           is_short ? offsetof(struct paramlog_type_, print) + sizeof whole.print : sizeof whole);
+    return whole;
+}
+
 /* An integer field may be a bit-field, which has no address. It is found by setting bits in an
  * otherwise zero object until the field notices. */
 struct probe {
     const struct paramlog_type_ *type;
     unsigned char *object;
-    uint32_t hint; /* the next field is most likely at or after this byte */
+    uint32_t hint;    /* the next field is most likely at or after this byte */
+    bool has_getters; /* it may: it is a class of C++ */
 };
 
 static bool notices(const struct probe *p, uint32_t field, uint32_t byte, unsigned bits)
@@ -217,6 +234,21 @@ static uint32_t limit_by_rank(struct plg_draft *d, const struct paramlog_type_ *
     return 0;
 }
 
+/* info()->rank() becomes info.rank. */
+static struct plg_text name_without_calls(struct plg_draft *d, const char *text)
+{
+    char name[PLG_NAME_MAX];
+    size_t length = 0;
+    while (*text && length < sizeof name) {
+        if (text[0] == '(' && text[1] == ')') {
+            text += 2;
+        } else {
+            name[length++] = *text++;
+        }
+    }
+    return plg_draft_name(d, (struct plg_slice){name, length});
+}
+
 static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uint32_t index)
 {
     const struct paramlog_field_ *field = probe->type->fields + index;
@@ -251,12 +283,18 @@ static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uin
     if (!field->name[0]) {
         d->nodes[at].flags |= PLG_FLAT;
     }
-    d->nodes[at].name = plg_draft_name(d, plg_slice_of(field->name[0] ? field->name : "value"));
+    const char *name = field->name[0] ? field->name : "value";
+    d->nodes[at].name =
+        probe->has_getters ? name_without_calls(d, name) : plg_draft_name(d, plg_slice_of(name));
 }
 
 static uint32_t add_fields(struct plg_draft *d, const struct paramlog_type_ *type)
 {
-    struct probe probe = {type, NULL, 0};
+    void (*find_offsets)(void) = plg_whole_type(d->site, type).find_offsets;
+    if (find_offsets) {
+        find_offsets();
+    }
+    struct probe probe = {type, NULL, 0, find_offsets != NULL};
     const uint32_t first = add_nodes(d, type->count);
     for (uint32_t i = 0; i < type->count && !d->overflowed; i++) {
         set_field(d, first + i, &probe, i);
@@ -354,13 +392,16 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
         return;
     }
     share_members(d, node, type);
+    const struct paramlog_type_ whole = plg_whole_type(d->site, type);
+    node->flags |= whole.is_choice ? PLG_CHOICE : 0;
     const bool wraps_one = type->count == 1 && !type->fields->name[0] && !type->fields->guard;
     node->encoding = wraps_one ? PLG_ALIAS : PLG_STRUCT;
-    if (type->view) {
+    if (type->view || whole.lend) {
+        const uintptr_t function = type->view ? (uintptr_t)type->view : (uintptr_t)whole.lend;
         step->op = PLG_VIEW;
-        step->size = type->size;
+        step->size = type->view ? (type->size ? type->size : 1) : 0;
         step->extent = type->fields->tag_size;
-        step->operand = (intptr_t)((uintptr_t)type->view - (uintptr_t)d->site);
+        step->operand = (intptr_t)(function - (uintptr_t)d->site);
     }
 }
 

@@ -115,7 +115,8 @@ enum {
 
 enum {
     PLG_OPTIONAL = 1, /* a byte comes first, and is 0 if the value is absent */
-    PLG_FLAT = 2      /* if it holds a struct, the fields go without this name */
+    PLG_FLAT = 2,     /* if it holds a struct, the fields go without this name */
+    PLG_CHOICE = 4    /* a struct of which at most one field is there, and takes this name */
 };
 
 struct plg_text {

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For text, a `size` is that of its wide characters. A view without a `size` lends its result. */
 enum plg_op {
     PLG_END,
     PLG_COPY_4,

@@ -100,6 +100,15 @@ static char *put_fields(struct plg_walk *w, char *out, const struct plg_node *no
     return out;
 }
 
+static char *put_choice(struct plg_walk *w, char *out, const struct plg_node *node,
+                        struct plg_slice name)
+{
+    for (uint32_t i = 0; i < node->count && !w->stopped; i++) {
+        out = plg_put_field(w, out, w->nodes + node->first + i, name);
+    }
+    return out;
+}
+
 static char *put_struct(struct plg_walk *w, char *start, const struct plg_node *node,
                         struct plg_slice name)
 {
@@ -221,6 +230,9 @@ static char *put_composite(struct plg_walk *w, char *out, const struct plg_node 
     while (w->budget && --w->budget) {
         if (node->encoding <= PLG_TEXT) {
             return whole_or_nothing(w, out, put_leaf(w, put_key(w, out, name), node));
+        }
+        if (node->encoding == PLG_STRUCT && (node->flags & PLG_CHOICE)) {
+            return put_choice(w, out, node, name);
         }
         if (node->encoding == PLG_STRUCT) {
             return flat && name.length ? put_fields(w, out, node) : put_struct(w, out, node, name);

@@ -10,10 +10,13 @@ struct plg_view_results {
     paramlog_tensor tensor;
 };
 
-/* Follows pointers and views, running each view once. The tensor is then a copy in `results`.
- * Returns NULL, or what is wrong. */
-const char *plg_find_tensor(const paramlog_tensor **tensor, const struct paramlog_site_ *site,
-                            struct paramlog_ref_ ref, const void *value,
-                            struct plg_view_results *results);
+/* Gets the tensor, or else what is wrong. */
+typedef void plg_tensor_user(void *context, const paramlog_tensor *tensor, const char *error);
+
+/* Follows pointers and views, running each view once, and then calls `use` once. The tensor is a
+ * copy in `results`. What it points to may belong to a view's result, and end when `use` returns.
+ */
+void plg_find_tensor(const struct paramlog_site_ *site, struct paramlog_ref_ ref, const void *value,
+                     struct plg_view_results *results, plg_tensor_user *use, void *context);
 
 #endif

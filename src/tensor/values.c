@@ -17,6 +17,7 @@ struct workspace {
     struct plg_view_results views;
     struct plg_reader reader;
     struct plg_call call;
+    int task;
     struct plg_summary summary;
     union {
         struct plg_dump dump;
@@ -80,6 +81,21 @@ static void read_and_log(struct workspace *w, int task, struct plg_report report
     }
 }
 
+static void use_tensor(void *workspace, const paramlog_tensor *tensor, const char *error)
+{
+    struct workspace *w = workspace;
+    struct plg_report report = {.tensor = tensor, .error = error};
+    report.error = report.error ? report.error : plg_unreadable_in_name(report.tensor);
+    const bool wanted =
+        plg_wants_tensor(w->call.site, w->call.level, report.error ? NULL : report.tensor->name);
+    /* Nothing of the thread's is in use from here on, so hooks and signal handlers may log. */
+    paramlog_cursor_.busy = false;
+    if (wanted) {
+        read_and_log(w, w->task, report);
+    }
+    paramlog_cursor_.busy = true;
+}
+
 void paramlog_values_(struct paramlog_site_ *site, int level, int task,
                       const struct paramlog_ref_ *refs, const void *const *values)
 {
@@ -99,16 +115,8 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
     }
     plg_prepare_reports(&w->call);
     struct paramlog_site_ *outer = plg_begin_tensor_call(site, w->call.refs);
-    struct plg_report report = {0};
-    report.error = plg_find_tensor(&report.tensor, site, refs[0], w->call.values[0], &w->views);
-    report.error = report.error ? report.error : plg_unreadable_in_name(report.tensor);
-    const bool wanted = plg_wants_tensor(site, level, report.error ? NULL : report.tensor->name);
-    /* Nothing of the thread's is in use from here on, so hooks and signal handlers may log. */
-    paramlog_cursor_.busy = false;
-    if (wanted) {
-        read_and_log(w, task, report);
-    }
-    paramlog_cursor_.busy = true;
+    w->task = task;
+    plg_find_tensor(site, refs[0], w->call.values[0], &w->views, use_tensor, w);
     plg_end_tensor_call(outer);
     plg_give_back(&spare_workspaces, w, sizeof *w);
     plg_leave_library(host);

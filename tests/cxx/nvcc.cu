@@ -1,8 +1,11 @@
 // Compiled by nvcc.sh. Only the host's side runs.
+#include <map>
+#include <ostream>
 #include <paramlog/check.h>
 #include <paramlog/nn.h>
 #include <paramlog/values.h>
 #include <string>
+#include <tuple>
 #include <vector>
 
 enum class rounding { up, down };
@@ -13,8 +16,12 @@ struct tile {
     int rows;
     unsigned stages : 3;
     rounding how;
+    int area() const
+    {
+        return rows * rows;
+    }
 };
-#define PARAMLOG_STRUCT tile, rows, stages, how
+#define PARAMLOG_STRUCT tile, rows, stages, how, area()
 #include <paramlog/describe.h>
 
 __host__ __device__ inline int twice(int n)
@@ -41,10 +48,24 @@ __global__ void kernel(int *dims, tile t)
 
 namespace nn
 {
-struct conv {
+enum class mode { fast };
+inline std::ostream &operator<<(std::ostream &out, mode)
+{
+    return out << "FAST";
+}
+template <class T> struct box {
+    T value;
+};
+#define PARAMLOG_TEMPLATE class T
+#define PARAMLOG_STRUCT box<T>, value
+#include <paramlog/describe.h>
+
+struct conv : box<std::map<int, std::tuple<mode>>> {
     void configure(const paramlog_tensor *input, const std::vector<std::string> &names)
     {
         PARAMLOG(input, names);
+        value[1] = {};
+        PARAMLOG(this);
         PARAMLOG_STATS(input);
         (void)(PARAMLOG_CHECK_SAME_SHAPE(input, input) && PARAMLOG_CHECK_EQ(names[0], "a"));
     }

@@ -15,5 +15,6 @@ LD_LIBRARY_PATH=$top_builddir/.libs ./program 2>log
 contains "$(<log)" ' func=configure class=nn::conv '
 contains "$(<log)" ' input.shape=2 input.dtype=f32 input.layout=unknown names.0=a'
 contains "$(<log)" ' input.mean=2 '
-contains "$(<log)" ' dims=2x3 t.rows=8 t.stages=5 t.how=down'
+contains "$(<log)" ' dims=2x3 t.rows=8 t.stages=5 t.how=down t.area=64'
+contains "$(<log)" ' this.value.0.key=1 this.value.0.value.0=FAST'
 contains "$(<log)" ' result=4 '

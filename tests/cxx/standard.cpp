@@ -1,14 +1,24 @@
 // Arguments of the language's and the standard library's types.
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <complex>
+#include <deque>
+#include <filesystem>
+#include <forward_list>
 #include <functional>
+#include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <paramlog.h>
+#include <set>
 #include <string>
 #include <string_view>
 #include <support/support.h>
+#include <tuple>
+#include <unordered_map>
+#include <variant>
 #include <vector>
 
 struct point {
@@ -25,7 +35,7 @@ START_TEST(strings_print_as_text)
     const std::u16string wide = u"ab";
     PARAMLOG(name, empty, with_nul, part, unset, pointer, none, wide);
     assert_logged(R"(name="two words" empty="" with_nul="a\u0000b" part=two unset="" )"
-                  R"(pointer="two words" none=null wide=[97,98])");
+                  R"(pointer="two words" none=null wide=ab)");
 }
 END_TEST
 
@@ -92,6 +102,108 @@ START_TEST(standard_types_nest)
     assert_logged(R"(names.0=a names.1="b c" ragged=[[1],[],[2,3]] )"
                   R"(holes.0=null holes.1.x=1 holes.1.y=2 maybe.0=a maybe.1="b c" pair=[4,5] )"
                   "bits=[[true]]");
+}
+END_TEST
+
+START_TEST(pairs_and_tuples_print_as_structs)
+{
+    int shared = 7;
+    const std::vector<std::pair<int, std::string>> pads = {{1, "a"}};
+    const std::tuple<int, float, point, int &> all = {1, 0.5F, {2, 3}, shared};
+    const std::pair<int &, const point *> mixed = {shared, nullptr};
+    PARAMLOG(pads, all, mixed);
+    assert_logged("pads.0.first=1 pads.0.second=a all.0=1 all.1=0.5 all.2.x=2 all.2.y=3 all.3=7 "
+                  "mixed.first=7 mixed.second=null");
+}
+END_TEST
+
+START_TEST(containers_of_nodes_print_as_lists)
+{
+    const std::set<int> axes = {3, 1}, none;
+    const std::deque<point> path = {{1, 2}};
+    const std::list<std::string> names = {"a", "b"};
+    const std::forward_list<double> chain = {0.5, 2};
+    const std::initializer_list<int> given = {4, 5};
+    const std::map<std::string, std::vector<int>> attributes = {{"pads", {1, 2}}};
+    const std::unordered_map<int, bool> flags = {{7, true}};
+    PARAMLOG(axes, none, path, names, chain, given, attributes, flags);
+    assert_logged("axes=[1,3] none=[] path.0.x=1 path.0.y=2 names.0=a names.1=b chain=[0.5,2] "
+                  "given=[4,5] attributes.0.key=pads attributes.0.value=[1,2] flags.0.key=7 "
+                  "flags.0.value=true");
+
+    const std::list<char> letters(100, 'a');
+    const std::list<point> many(100, point{1, 2});
+    PARAMLOG(letters, many);
+    const std::string line = new_fields();
+    ck_assert_uint_eq(line.find("letters=\"" + std::string(64, 'a') + "...\" many.0.x=1 "), 0);
+    ck_assert(line.find(" many.63.y=2 many.64=...+36") != std::string::npos);
+}
+END_TEST
+
+struct unbuildable {
+    explicit unbuildable(int)
+    {
+        throw 1; // NOLINT(cert-err09-cpp,cert-err61-cpp)
+    }
+    unbuildable(const unbuildable &) {} // NOLINT: a trivial one would keep a variant's value
+};
+
+START_TEST(a_variant_prints_what_it_holds)
+{
+    using value = std::variant<std::monostate, int, point, std::string>;
+    for (const value &v : {value(), value(3), value(point{1, 2}), value("a"), value(4)}) {
+        PARAMLOG(v);
+    }
+    const std::string lines = new_lines();
+    for (const char *end : {" v=null\n", " v=3\n", " v.x=1 v.y=2\n", " v=a\n", " v=4\n"}) {
+        ck_assert_msg(lines.find(end) != std::string::npos, "no%s", end);
+    }
+    std::variant<int, unbuildable> broken;
+    try {
+        broken.emplace<1>(0);
+    } catch (int) {
+        PARAMLOG(broken);
+    }
+    assert_logged("broken=null");
+}
+END_TEST
+
+START_TEST(durations_name_their_unit_and_paths_are_text)
+{
+    const std::chrono::milliseconds timeout(3);
+    const std::chrono::duration<float> elapsed(0.1F);
+    const std::chrono::duration<int, std::ratio<1, 4>> frames(3);
+    const std::filesystem::path model = "a b/net.onnx";
+    PARAMLOG(timeout, elapsed, frames, model);
+    assert_logged(R"(timeout.ms=3 elapsed.s=0.1 frames.s=0.75 model="a b/net.onnx")");
+}
+END_TEST
+
+START_TEST(wide_strings_print_as_text)
+{
+    const std::wstring wide = L"caf\u00e9";
+    const std::u16string_view pair = u"\U0001F600";
+    const char32_t *pointer = U"\u20ac", *none = nullptr;
+    const char16_t full[] = {'a', 0xd800}, letter = 'a';
+    PARAMLOG(wide, pair, pointer, none, full, letter, PARAMLOG_ARRAY(pointer, 0));
+    assert_logged(
+        "wide=caf\u00e9 pair=\U0001F600 pointer=\u20ac none=null full=\"a\\ufffd\" letter=97 "
+        "pointer_2=\"\"");
+}
+END_TEST
+
+START_TEST(json_keeps_the_structure)
+{
+    const std::map<int, std::variant<int, std::pair<bool, point>>> m = {
+        {1, 2}, {3, std::pair(true, point{4, 5})}};
+    const std::tuple<std::set<int>, std::chrono::seconds> t = {{6}, std::chrono::seconds(7)};
+    ck_assert_int_eq(paramlog_set("format", "json"), 0);
+    PARAMLOG(m, t);
+    const std::string line = new_lines();
+    ck_assert_str_eq(line.c_str() + line.find("\"args\""),
+                     R"("args":{"m":[{"key":1,"value":2},{"key":3,"value":{"first":true,)"
+                     R"("second":{"x":4,"y":5}}}],"t":{"0":[6],"1":{"s":7}}}})"
+                     "\n");
 }
 END_TEST
 
@@ -181,8 +293,10 @@ END_TEST
 
 SUITE("standard", strings_print_as_text, a_message_may_be_a_string,
       vectors_and_arrays_print_as_lists, a_vector_of_bool_prints_as_a_list_and_is_cut_as_one,
-      an_optional_prints_its_value_or_null, standard_types_nest,
-      a_smart_pointer_prints_as_its_raw_pointer_but_never_as_text,
+      an_optional_prints_its_value_or_null, standard_types_nest, pairs_and_tuples_print_as_structs,
+      containers_of_nodes_print_as_lists, a_variant_prints_what_it_holds,
+      durations_name_their_unit_and_paths_are_text, wide_strings_print_as_text,
+      json_keeps_the_structure, a_smart_pointer_prints_as_its_raw_pointer_but_never_as_text,
       atomics_complex_numbers_and_reference_wrappers_print_their_values,
       a_class_that_only_looks_like_a_container_is_not_read,
       an_array_of_variable_length_is_not_taken_for_a_string,

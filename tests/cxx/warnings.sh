@@ -20,6 +20,7 @@ cat >all.cpp <<'END'
 int use(...);
 template <int> int used;
 #include <cxx/calls.cpp>
+#include <cxx/classes.cpp>
 #include <cxx/descriptions.cpp>
 #include <cxx/places.cpp>
 #include <cxx/standard.cpp>

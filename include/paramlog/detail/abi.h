@@ -16,7 +16,7 @@ enum paramlog_kind_ {
     PARAMLOG_KIND_SIGNED_,
     PARAMLOG_KIND_UNSIGNED_,
     PARAMLOG_KIND_BOOL_,
-    PARAMLOG_KIND_CHAR_,
+    PARAMLOG_KIND_CHAR_, /* several are text: UTF-8, -16 or -32, by their size */
     PARAMLOG_KIND_POINTER_,
     PARAMLOG_KIND_STRING_,
     PARAMLOG_KIND_F16_,
@@ -25,8 +25,16 @@ enum paramlog_kind_ {
     PARAMLOG_KIND_F64_,
     PARAMLOG_KIND_F80_,
     PARAMLOG_KIND_F128_,
+    PARAMLOG_KIND_STRING16_, /* a pointer to UTF-16 */
+    PARAMLOG_KIND_STRING32_,
     PARAMLOG_KIND_COMPLEX_ = 0x40 /* added to the kind of the two parts */
 };
+
+/* The kind of a pointer to characters of this size. */
+#define PARAMLOG_STRING_OF_(size)                                                                  \
+    ((size) == 1   ? PARAMLOG_KIND_STRING_                                                         \
+     : (size) == 2 ? PARAMLOG_KIND_STRING16_                                                       \
+                   : PARAMLOG_KIND_STRING32_)
 
 /* How many items a value has. */
 enum paramlog_form_ {
@@ -89,8 +97,12 @@ struct paramlog_enumerator_ {
 typedef unsigned char *paramlog_packer_(unsigned char *out, unsigned char *limit,
                                         const void *object, unsigned depth);
 
-/* A description. It is a printer if it has `print`, a view if it has `view` (whose result is the
- * one field), an enum if it has `enumerators`, and otherwise a struct. */
+/* A view that lends calls `borrow` once, and its result exists only until that returns. */
+typedef void paramlog_borrow_(void *context, const void *result);
+typedef void paramlog_lend_(const void *object, paramlog_borrow_ *borrow, void *context);
+
+/* A description. It is a printer if it has `print`, a view if it has `view` or `lend` (whose result
+ * is the one field), an enum if it has `enumerators`, and otherwise a struct. */
 struct paramlog_type_ {
     uint32_t count;
     uint32_t size;
@@ -101,6 +113,10 @@ struct paramlog_type_ {
     void (*view)(const void *object, void *result);
     int (*print)(char *buffer, size_t size, const void *object);
     paramlog_packer_ *pack; /* NULL unless it is a struct; the library never reads it */
+    /* From ABI 2, and only in C++. */
+    paramlog_lend_ *lend;
+    void (*find_offsets)(void); /* fills in those of `fields`; see cxx/fields.h */
+    int is_choice;              /* at most one field is there, and it stands for the whole */
 };
 
 /* Ties a description to the fields that were waiting for it; see c/waiting.h. */

@@ -88,8 +88,10 @@ PARAMLOG_ANYWHERE_ int paramlog_never_printf_(int level, const char *format, ...
         (void)paramlog_function_;                                                                  \
     }
 /* The type picks one of a set of overloads. */
-#define PARAMLOG_AS_VIEW_(T, U, fn) U (*paramlog_function_)(const T *) = fn
-#define PARAMLOG_AS_PRINTER_(T, fn) int (*paramlog_function_)(char *, size_t, const T *) = fn
+#define PARAMLOG_AS_VIEW_(T, U, fn)                                                                \
+    PARAMLOG_BARE_(U) (*paramlog_function_)(const PARAMLOG_BARE_(T) *) = fn
+#define PARAMLOG_AS_PRINTER_(T, fn)                                                                \
+    int (*paramlog_function_)(char *, size_t, const PARAMLOG_BARE_(T) *) = fn
 
 static inline PARAMLOG_ANYWHERE_ __attribute__((__always_inline__)) int
 paramlog_empty_string_(char *buffer, size_t size)

@@ -8,7 +8,7 @@
 /* In the place of a size: as far as a NUL. */
 #define PARAMLOG_UP_TO_NUL_ SIZE_MAX
 
-#if PARAMLOG_ENABLED && !defined(__CUDA_ARCH__)
+#if PARAMLOG_LOGS_
 #ifdef __cplusplus
 extern "C" {
 #endif

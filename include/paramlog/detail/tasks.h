@@ -48,7 +48,8 @@ template <int Form> struct tensor_check {
         constexpr family is = standard<U_>::is;
         constexpr bool holds_one = is == family::optional || is == family::owner ||
                                    is == family::reference || is == family::atomic;
-        static_assert(Form == PARAMLOG_FORM_ONE_ && (is_described<U_> || holds_one) &&
+        static_assert(Form == PARAMLOG_FORM_ONE_ &&
+                          (is_described<U_> || has_described_base<U_> || holds_one) &&
                           !std::is_same<U_, paramlog_tensor_info>::value,
                       PARAMLOG_NO_TENSOR_);
         return tensor;

@@ -12,8 +12,6 @@ namespace paramlog_cxx_
 namespace
 {
 
-template <class T_> T_ &&any() noexcept;
-
 template <class T_> T_ &&unwrap(T_ &&value)
 {
     return static_cast<T_ &&>(value);
@@ -56,15 +54,6 @@ template <bool Null, class A_> decltype(auto) restored(A_ &&value)
         return static_cast<A_ &&>(value);
     }
 }
-
-/* As std::make_index_sequence, without the cost of <utility>. */
-template <size_t... I_> struct indices {
-};
-template <size_t N_, size_t... I_> struct count_up : count_up<N_ - 1, N_ - 1, I_...> {
-};
-template <size_t... I_> struct count_up<0, I_...> {
-    using type = indices<I_...>;
-};
 
 /* `exit` is the site for a call that gives a result, and `bare_exit` that for any other. */
 struct call_sites {

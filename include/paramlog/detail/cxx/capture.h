@@ -1,4 +1,4 @@
-/* How a C++ site gets its line into a record, and how a description gets its packer. */
+/* How a C++ site gets its line into a record. */
 #ifndef PARAMLOG_DETAIL_CXX_CAPTURE_H
 #define PARAMLOG_DETAIL_CXX_CAPTURE_H
 #pragma GCC system_header
@@ -73,35 +73,6 @@ PARAMLOG_DISSOLVED_ void write(paramlog_site_ &site, int level, uint64_t &ticket
         pass<Counted>(site, list, paramlog_write_and_renew_, &site, level, &ticket);
     }
 }
-
-/* `Fields::table` is the constant table of a struct's fields. A bit-field has no offset there. */
-template <class Fields, size_t I_>
-PARAMLOG_DISSOLVED_ bool pack_field(paramlog_packing_ &p, const unsigned char *object)
-{
-    const paramlog_field_ *field = &Fields::table.items[I_];
-    return paramlog_skips_(&p, field, object) ||
-           (field->offset != PARAMLOG_FIND_OFFSET_ &&
-            (PARAMLOG_IS_SEVERAL_(field->ref.form) ? paramlog_pack_list_field_(&p, field, object)
-                                                   : paramlog_pack_field_(&p, field, object, 0)));
-}
-
-/* Compilers limit the length of a fold. */
-constexpr size_t most_packed_fields = 128;
-template <class Fields, class Indices> struct packer;
-template <class Fields, size_t... I_> struct packer<Fields, indices<I_...>> {
-    __attribute__((__no_instrument_function__, __flatten__)) static unsigned char *
-    pack(unsigned char *__restrict out, unsigned char *limit, const void *__restrict object,
-         unsigned depth)
-    {
-        paramlog_packing_ p = {out, limit, depth, 1};
-        const size_t lists = (0 + ... + PARAMLOG_IS_SEVERAL_(Fields::table.items[I_].ref.form));
-        return paramlog_reserve_(&p, sizeof...(I_), lists) &&
-                       (pack_field<Fields, I_>(p, static_cast<const unsigned char *>(object)) &&
-                        ...)
-                   ? p.out
-                   : nullptr;
-    }
-};
 
 } // namespace
 } // namespace paramlog_cxx_

@@ -23,6 +23,23 @@ namespace paramlog_cxx_
 namespace
 {
 
+template <class T_> T_ &&any() noexcept;
+
+/* As std::void_t, which C++14 lacks. */
+template <class...> struct make_void {
+    using type = void;
+};
+template <class... T_> using void_for = typename make_void<T_...>::type;
+
+/* As std::make_index_sequence, without the cost of <utility>. */
+template <size_t... I_> struct indices {
+};
+template <size_t N_, size_t... I_> struct count_up : count_up<N_ - 1, N_ - 1, I_...> {
+};
+template <size_t... I_> struct count_up<0, I_...> {
+    using type = indices<I_...>;
+};
+
 template <class T_, class = void> constexpr bool is_complete = false;
 template <class T_>
 constexpr bool
@@ -64,10 +81,21 @@ template <class T_> constexpr int kind_of = scalar_kind<T_>();
 #define PARAMLOG_HAS_KIND_(T, kind) template <> constexpr int kind_of<T> = kind;
 #define PARAMLOG_HAS_REAL_KIND_(T, kind)                                                           \
     PARAMLOG_HAS_KIND_(T, kind) PARAMLOG_HAS_KIND_(__complex__ T, kind + PARAMLOG_KIND_COMPLEX_)
+/* Several of a character type are text, and a pointer to one is a string. */
+template <class T_> constexpr bool is_character = false;
+#define PARAMLOG_IS_CHARACTER_(T)                                                                  \
+    template <> constexpr bool is_character<T> = true;                                             \
+    PARAMLOG_HAS_KIND_(T *, PARAMLOG_STRING_OF_(sizeof(T)))                                        \
+    PARAMLOG_HAS_KIND_(const T *, PARAMLOG_STRING_OF_(sizeof(T)))
 PARAMLOG_HAS_KIND_(bool, PARAMLOG_KIND_BOOL_)
 PARAMLOG_HAS_KIND_(char, PARAMLOG_KIND_CHAR_)
-PARAMLOG_HAS_KIND_(char *, PARAMLOG_KIND_STRING_)
-PARAMLOG_HAS_KIND_(const char *, PARAMLOG_KIND_STRING_)
+PARAMLOG_IS_CHARACTER_(char)
+PARAMLOG_IS_CHARACTER_(wchar_t)
+PARAMLOG_IS_CHARACTER_(char16_t)
+PARAMLOG_IS_CHARACTER_(char32_t)
+#ifdef __cpp_char8_t
+PARAMLOG_IS_CHARACTER_(char8_t)
+#endif
 PARAMLOG_HAS_REAL_KIND_(float, PARAMLOG_KIND_F32_)
 PARAMLOG_HAS_REAL_KIND_(double, PARAMLOG_KIND_F64_)
 PARAMLOG_HAS_REAL_KIND_(long double, PARAMLOG_KIND_LONG_DOUBLE_)
@@ -94,7 +122,25 @@ constexpr bool is_integer = std::is_integral<T_>::value || std::is_enum<T_>::val
 
 /* Standard templates are known by name. Their headers would cost every file most of a second, and
  * a look-alike with data() and size() may point to memory that must not be read. */
-enum class family { none, string, list, array, optional, owner, reference, atomic, complex };
+enum class family {
+    none,
+    string,
+    vector,
+    list,  /* others whose elements are in an array */
+    nodes, /* those whose elements are not */
+    array,
+    optional,
+    owner,
+    reference,
+    atomic,
+    complex,
+    duration,
+    /* From here on, they hold more than their first template argument. */
+    map,
+    pair,
+    tuple,
+    variant
+};
 
 /* The name comes from __PRETTY_FUNCTION__ in a function template, which ends in text such as
  * "[with C_ = std::vector]". This gives what follows the "= ". */
@@ -106,6 +152,7 @@ constexpr const char *argument_in(const char *signature)
     return signature + 2;
 }
 
+/* It also takes off inline namespaces such as __cxx11:: or __1::. */
 constexpr const char *without_std(const char *text)
 {
     const char *rest = text;
@@ -114,15 +161,15 @@ constexpr const char *without_std(const char *text)
             return text;
         }
     }
-    return rest;
+    for (text = rest; *rest && text[0] == '_'; rest++) {
+        text = rest[0] == ':' && rest[1] == ':' ? rest + 2 : text;
+    }
+    return text;
 }
 
-/* Whether `text` is `name` and then "]", after any inline namespaces such as __cxx11:: or __1::. */
+/* Whether `text` is `name` and then "]". */
 constexpr bool is_named(const char *text, const char *name)
 {
-    for (const char *rest = text; *rest; rest++) {
-        text = *rest == ':' && text[0] == '_' ? rest + 1 + (rest[1] == ':') : text;
-    }
     while (*name && *text == *name) {
         text++, name++;
     }
@@ -136,7 +183,24 @@ constexpr family family_named(const char *text)
         family is;
     } known[] = {{"basic_string", family::string},
                  {"basic_string_view", family::list},
-                 {"vector", family::list},
+                 {"vector", family::vector},
+                 {"initializer_list", family::list},
+                 {"deque", family::nodes},
+                 {"list", family::nodes},
+                 {"forward_list", family::nodes},
+                 {"set", family::nodes},
+                 {"multiset", family::nodes},
+                 {"unordered_set", family::nodes},
+                 {"unordered_multiset", family::nodes},
+                 {"map", family::map},
+                 {"multimap", family::map},
+                 {"unordered_map", family::map},
+                 {"unordered_multimap", family::map},
+                 {"pair", family::pair},
+                 {"tuple", family::tuple},
+                 {"variant", family::variant},
+                 {"chrono::duration", family::duration},
+                 {"duration", family::duration}, /* Clang 13 */
                  {"span", family::list},
                  {"array", family::array},
                  {"optional", family::optional},
@@ -167,6 +231,11 @@ template <class T_> constexpr auto is_in_std()
 {
     const char *const text = argument_in(__PRETTY_FUNCTION__);
     return without_std(text) != text;
+}
+
+template <class T_> constexpr auto is_monostate()
+{
+    return is_in_std<T_>() && is_named(without_std(argument_in(__PRETTY_FUNCTION__)), "monostate");
 }
 
 /* What v[i] gives for a vector<bool> or a bitset. */

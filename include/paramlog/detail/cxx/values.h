@@ -7,7 +7,7 @@
 #define PARAMLOG_DETAIL_CXX_VALUES_H
 #pragma GCC system_header
 
-#include <paramlog/detail/cxx/inspect.h>
+#include <paramlog/detail/cxx/type_of.h>
 #include <paramlog/detail/pp/each.h>
 #include <paramlog/detail/pp/wrappers.h>
 
@@ -90,14 +90,15 @@ struct argument {
     }
     template <class T_, std::enable_if_t<is_copied<T_>, int> = 0> argument(T_ scalar)
     {
-        hold<std::conditional_t<std::is_same<T_, char *>::value, void *, T_>>(scalar);
+        hold<std::conditional_t<
+            std::is_pointer<T_>::value && is_character<std::remove_pointer_t<T_>>, void *, T_>>(
+            scalar);
     }
     /* A real `char *` binds here, and is a string. A char array of variable or zero length cannot,
      * so it decays into the constructor above, which logs its address: it may have no NUL. */
-    template <class T_, std::enable_if_t<std::is_same<T_, char>::value, int> = 0>
-    argument(T_ *const &string)
+    template <class T_, std::enable_if_t<is_character<T_>, int> = 0> argument(T_ *const &string)
     {
-        hold<char *>(string);
+        hold<T_ *>(string);
     }
     template <class T_, std::enable_if_t<is_pointed_to<T_>, long> = 0>
     argument(const PARAMLOG_UNALIGNED_ T_ &object)

@@ -19,6 +19,12 @@
 #define PARAMLOG_NOTHING_(...)
 #define PARAMLOG_COMMA_() ,
 
+/* x without its round brackets, if it has any. They let a type hold a comma. */
+#define PARAMLOG_BARE_(x) PARAMLOG_SECOND_OF_(PARAMLOG_IN_BRACKETS_ x, PARAMLOG_AS_IT_IS_, ~)(x)
+#define PARAMLOG_IN_BRACKETS_(...) ~, PARAMLOG_INSIDE_
+#define PARAMLOG_INSIDE_(x) PARAMLOG_SPREAD_ x
+#define PARAMLOG_AS_IT_IS_(x) x
+
 /* The second item after the list has been expanded, which may have added items to it. */
 #define PARAMLOG_SECOND_OF_(...) PARAMLOG_SECOND_ITEM_(__VA_ARGS__)
 #define PARAMLOG_SECOND_ITEM_(first, second, ...) second

@@ -1,0 +1,340 @@
+/* The fields of PARAMLOG_STRUCT in C++.
+ *
+ * A field is any expression that can follow `object.`, such as `stride` or `info().rank()`. One
+ * that is *stored* at a fixed offset is read by the library, as in C. Any other is a view of the
+ * whole object: a getter, a reference, a bit-field, a member of a virtual base.
+ *
+ * The preprocessor cannot tell them apart, and offsetof(T, rank()) is a syntax error. So the table
+ * of fields starts without offsets, and the library has them filled in before it first reads it. */
+#ifndef PARAMLOG_DETAIL_CXX_FIELDS_H
+#define PARAMLOG_DETAIL_CXX_FIELDS_H
+#pragma GCC system_header
+
+#include <paramlog/detail/cxx/views.h>
+#include <paramlog/detail/inline/choice.h>
+#include <paramlog/detail/pp/each.h>
+#include <paramlog/detail/pp/wrappers.h>
+
+#if PARAMLOG_INLINE_
+#include <paramlog/detail/inline/pack.h>
+#endif
+
+/* Declares a *part*: a struct that stands for the expression e, which is a field's value, its count
+ * or its tag. The members have prefixes so that they hide no user's name. */
+#define PARAMLOG_PART_(name, e, key)                                                               \
+    struct name {                                                                                  \
+        using paramlog_value_ = decltype(::paramlog_cxx_::any<const paramlog_self_ &>().e);        \
+        static constexpr const char *paramlog_text_ = #e, *paramlog_key_ = key;                    \
+        template <class paramlog_S_>                                                               \
+        static auto paramlog_pointer_(paramlog_S_ *) -> decltype(&paramlog_S_::e);                 \
+        template <class paramlog_S_>                                                               \
+        __attribute__((__no_sanitize__("undefined"))) static const volatile void *                 \
+        paramlog_address_(const paramlog_S_ *paramlog_object_)                                     \
+        {                                                                                          \
+            return __builtin_addressof(paramlog_object_->e);                                       \
+        }                                                                                          \
+        template <class paramlog_S_, class paramlog_F_>                                            \
+        static void paramlog_read_(const paramlog_S_ *paramlog_object_,                            \
+                                   paramlog_F_ &&paramlog_use_)                                    \
+        {                                                                                          \
+            paramlog_use_(paramlog_object_->e);                                                    \
+        }                                                                                          \
+    };
+
+extern "C++" {
+namespace paramlog_cxx_
+{
+namespace
+{
+
+/* The part for a count that is a constant, and with 0 for a count or a tag that there is not. */
+template <int64_t N_> struct constant {
+    using paramlog_value_ = int64_t;
+    template <class S_, class F_> static void paramlog_read_(const S_ *, F_ &&use)
+    {
+        use(N_);
+    }
+};
+template <class Part> constexpr int64_t constant_in = -1;
+template <int64_t N_> constexpr int64_t constant_in<constant<N_>> = N_;
+template <class Part> constexpr bool is_constant = false;
+template <int64_t N_> constexpr bool is_constant<constant<N_>> = true;
+
+template <class Part>
+using value_in = std::remove_cv_t<std::remove_reference_t<typename Part::paramlog_value_>>;
+
+/* Whether the text is like a.b.c. */
+constexpr bool is_dotted(const char *text)
+{
+    bool has_dot = false;
+    for (; *text && *text != '(' && *text != '[' && *text != '-'; text++) {
+        has_dot |= *text == '.';
+    }
+    return has_dot && !*text;
+}
+
+/* &S_::e is a pointer to a member if e is a plain name, and that converts unless a base is virtual.
+ * For a.b it is a plain pointer, and a standard layout rules out references and virtual bases. */
+template <class S_, class Part, class M_, class C_> constexpr bool is_stored_as(M_ C_::*)
+{
+    return std::is_convertible<M_ C_::*, M_ S_::*>::value;
+}
+template <class S_, class Part> constexpr bool is_stored_as(...)
+{
+    return std::is_standard_layout<S_>::value && is_dotted(Part::paramlog_text_);
+}
+template <class S_, class Part>
+using pointer_in = decltype(Part::paramlog_pointer_(static_cast<S_ *>(nullptr)));
+template <class S_, class Part, class = void> constexpr bool is_stored = is_constant<Part>;
+template <class S_, class Part>
+constexpr bool
+    is_stored<S_, Part, void_for<std::enable_if_t<std::is_scalar<pointer_in<S_, Part>>::value>>> =
+        is_stored_as<S_, Part>(pointer_in<S_, Part>());
+
+template <class S_, class Part> __attribute__((__always_inline__)) inline uint32_t offset_of()
+{
+    if constexpr (is_constant<Part>) {
+        return 0;
+    } else {
+        constexpr uintptr_t anywhere = 1 << 15; /* nothing there is read */
+        return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(Part::paramlog_address_(
+                                         reinterpret_cast<const S_ *>(anywhere))) -
+                                     anywhere);
+    }
+}
+
+template <class Part, class S_> int64_t integer_in(const S_ *object)
+{
+    int64_t integer = 0;
+    Part::paramlog_read_(object, [&](auto value) { integer = static_cast<int64_t>(value); });
+    return integer;
+}
+
+template <class Part, class S_> bool is_nonzero_in(const S_ *object)
+{
+    bool nonzero = false;
+    Part::paramlog_read_(object, [&](const auto &value) {
+        for (size_t i = 0; i < sizeof value; i++) {
+            nonzero |= reinterpret_cast<const volatile char *>(__builtin_addressof(value))[i] != 0;
+        }
+    });
+    return nonzero;
+}
+
+/* One field of S_. Value, Count and Tag are parts. */
+template <class S_, class Value, int Form = PARAMLOG_FORM_ONE_, class Count = constant<0>,
+          int Guard = PARAMLOG_GUARD_ALWAYS_, class Tag = constant<0>, int64_t TagValue = 0>
+struct member {
+    using object = S_;
+    using T_ = value_in<Value>;
+    using array = array_traits<T_>;
+    static constexpr bool is_counted = Form == PARAMLOG_FORM_LIST_ || Form == PARAMLOG_FORM_SHAPE_;
+    static constexpr bool stored =
+        is_stored<S_, Value> && is_stored<S_, Count> && is_stored<S_, Tag>;
+
+    static_assert(Form == PARAMLOG_FORM_ONE_ || array::is_array || std::is_pointer<T_>::value,
+                  "paramlog: this wrapper takes a pointer or an array");
+    static_assert(!array::is_array || is_counted ||
+                      (Form == PARAMLOG_FORM_ONE_ && array::extent != 0),
+                  "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");
+    static_assert(is_integer<value_in<Count>>, "paramlog: a count is an integer");
+    static_assert(!is_counted || !is_constant<Count> ||
+                      (constant_in<Count> >= 1 &&
+                       constant_in<Count> <= (array::is_array ? array::extent : INT32_MAX)),
+                  PARAMLOG_BAD_COUNT_);
+    static_assert(Guard != PARAMLOG_GUARD_EQUAL_ || is_integer<value_in<Tag>>,
+                  "paramlog: a tag is an integer");
+
+    /* Its row in the table of S_. */
+    static constexpr paramlog_field_ entry()
+    {
+        if constexpr (stored) {
+            return stored_entry();
+        } else {
+            constexpr bool is_choice = Guard != PARAMLOG_GUARD_ALWAYS_ && Value::paramlog_key_[0];
+            return make_field(Value::paramlog_key_,
+                              described_ref<lending_view<member, is_choice>>(1), 0);
+        }
+    }
+
+    static constexpr paramlog_field_ stored_entry()
+    {
+        paramlog_field_ field = make_field(Value::paramlog_key_, ref<T_>(!array::is_array), 0);
+        if constexpr (!is_constant<Count>) {
+            field = counted_by<value_in<Count>>(field, 0);
+        } else if constexpr (is_counted) {
+            field.ref.extent = constant_in<Count>;
+        }
+        if constexpr (Guard != PARAMLOG_GUARD_ALWAYS_) {
+            field.guard = Guard;
+            field.tag_size = sizeof(value_in<Tag>);
+            field.tag_value = TagValue;
+        }
+        return field;
+    }
+
+    __attribute__((__always_inline__)) static int find_offsets(paramlog_field_ &field)
+    {
+        if constexpr (stored) {
+            field.offset = offset_of<S_, Value>();
+            field.count_offset = offset_of<S_, Count>();
+            field.tag_offset = offset_of<S_, Tag>();
+        }
+        return 0;
+    }
+
+    template <class Declared> static constexpr paramlog_ref_ ref(bool indirect)
+    {
+        if constexpr (is_counted) {
+            return counted_ref<T_>(Form, indirect);
+        } else if constexpr (Form == PARAMLOG_FORM_ADDRESS_) {
+            return address_ref;
+        } else {
+            return value_ref<Declared>();
+        }
+    }
+
+    /* The rest makes a view of it, where it is not stored. */
+    static constexpr paramlog_field_ field()
+    {
+        const bool is_guarded = Guard != PARAMLOG_GUARD_ALWAYS_;
+        paramlog_field_ field =
+            make_field(is_guarded && Value::paramlog_key_[0] ? "value" : "", ref<T_ &>(true), 0);
+        if (is_guarded) {
+            field.guard = PARAMLOG_GUARD_EQUAL_;
+            field.tag_offset = offsetof(loan, left_out);
+            field.tag_size = sizeof(bool);
+        }
+        return is_counted ? counted_by<int64_t>(field, offsetof(loan, count)) : field;
+    }
+
+    static bool is_left_out(const S_ *self)
+    {
+        if constexpr (Guard == PARAMLOG_GUARD_EQUAL_) {
+            return integer_in<Tag>(self) != TagValue;
+        } else {
+            return Guard == PARAMLOG_GUARD_NONZERO_ && !is_nonzero_in<Tag>(self);
+        }
+    }
+
+    static void lend(const S_ *self, borrower &to)
+    {
+        if (is_left_out(self)) {
+            to.take({nullptr, 0, true});
+        } else if constexpr (Form == PARAMLOG_FORM_ONE_) {
+            Value::paramlog_read_(self, to);
+        } else {
+            const int64_t count = integer_in<Count>(self);
+            Value::paramlog_read_(self, [&](auto *items) {
+                to.take({reinterpret_cast<const volatile void *>(items), count, false});
+            });
+        }
+    }
+};
+
+#if PARAMLOG_INLINE_
+/* The row of a stored member is made anew, so that the optimiser knows all of it. */
+template <class Member>
+PARAMLOG_DISSOLVED_ bool pack_member(paramlog_packing_ &p, const unsigned char *object)
+{
+    constexpr paramlog_field_ entry = Member::entry();
+    paramlog_field_ field = entry;
+    Member::find_offsets(field);
+    return paramlog_skips_(&p, &field, object) ||
+           (PARAMLOG_IS_SEVERAL_(entry.ref.form) ? paramlog_pack_list_field_(&p, &field, object)
+                                                 : paramlog_pack_field_(&p, &field, object, 0));
+}
+
+template <class... Member>
+__attribute__((__no_instrument_function__, __flatten__)) unsigned char *
+pack_members(unsigned char *__restrict out, unsigned char *limit, const void *__restrict object,
+             unsigned depth)
+{
+    paramlog_packing_ p = {out, limit, depth, 1};
+    constexpr size_t lists = (0 + ... + PARAMLOG_IS_SEVERAL_(Member::entry().ref.form));
+    return paramlog_reserve_(&p, sizeof...(Member), lists) &&
+                   (pack_member<Member>(p, static_cast<const unsigned char *>(object)) && ...)
+               ? p.out
+               : nullptr;
+}
+
+/* Compilers limit the length of a fold. */
+template <class... Member> constexpr paramlog_packer_ *packer_of()
+{
+    if constexpr (sizeof...(Member) <= 128) {
+        if constexpr ((Member::stored && ...)) {
+            return pack_members<Member...>;
+        }
+    }
+    return nullptr;
+}
+#endif
+
+/* The description of an S_ that has these members. */
+template <class S_, bool IsChoice, class... Member> struct member_list {
+    using table_type = field_table<sizeof...(Member)>;
+    static constexpr table_type members()
+    {
+        return {{Member::entry()...}};
+    }
+    static void find_offsets()
+    {
+        paramlog_field_ *field = members_of<member_list, table_type>::table.items;
+        const int each[] = {Member::find_offsets(*field++)...};
+        (void)each;
+    }
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = {};
+        type.count = sizeof...(Member);
+        type.size = sizeof(S_);
+        type.fields = members_of<member_list, table_type>::table.items;
+        type.find_offsets = find_offsets;
+        type.is_choice = IsChoice;
+#if PARAMLOG_INLINE_
+        type.pack = packer_of<Member...>();
+#endif
+        return type;
+    }
+};
+
+/* The description that D_, which has PARAMLOG_STRUCT_MEMBERS_, makes. */
+template <class D_> struct struct_description {
+    static constexpr paramlog_type_ type()
+    {
+        return D_::paramlog_members_::type();
+    }
+};
+
+} // namespace
+} // namespace paramlog_cxx_
+}
+
+/* The inside of a struct that describes the fields of paramlog_self_. */
+#define PARAMLOG_STRUCT_MEMBERS_(...)                                                              \
+    PARAMLOG_STRUCT_OF_N_(PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_STRUCT_OF_N_(n, ...)                                                              \
+    PARAMLOG_EACH_(n, PARAMLOG_FIELD_, PARAMLOG_DECLARE_FIELD_, __VA_ARGS__)                       \
+    using paramlog_members_ =                                                                      \
+        ::paramlog_cxx_::member_list<paramlog_self_, false PARAMLOG_EACH_(n, PARAMLOG_LIST_FIELD_, \
+                                                                          ~, __VA_ARGS__)>;
+#define PARAMLOG_FIELD_(m, i, rest, x) PARAMLOG_WITH_PARTS_(m, i, x)
+#define PARAMLOG_LIST_FIELD_(unused, i, rest, x) , paramlog_field##i##_
+
+#define PARAMLOG_DECLARE_FIELD_(i, form, key, e, count, guard, tag, value)                         \
+    static_assert(PARAMLOG_BY_COUNT_(form, count, true, PARAMLOG_IS_NAME_(count), true),           \
+                  PARAMLOG_BARE_COUNT_);                                                           \
+    PARAMLOG_PART_(paramlog_value##i##_, e, PARAMLOG_KEY_OR_(#e, key))                             \
+    PARAMLOG_BY_COUNT_(form, count, PARAMLOG_NO_PART_, PARAMLOG_PART_, PARAMLOG_CONSTANT_PART_)    \
+    (paramlog_count##i##_, count, "") guard##PART_(paramlog_tag##i##_, tag,                        \
+                                                   "") using paramlog_field##i##_ =                \
+        ::paramlog_cxx_::member<paramlog_self_, paramlog_value##i##_, form, paramlog_count##i##_,  \
+                                guard, paramlog_tag##i##_, static_cast<int64_t>(value)>;           \
+    static_assert(sizeof(paramlog_field##i##_) > 0, "");
+#define PARAMLOG_CONSTANT_PART_(name, n, key) using name = ::paramlog_cxx_::constant<(n)>;
+#define PARAMLOG_NO_PART_(name, ...) using name = ::paramlog_cxx_::constant<0>;
+#define PARAMLOG_GUARD_ALWAYS_PART_ PARAMLOG_NO_PART_
+#define PARAMLOG_GUARD_NONZERO_PART_ PARAMLOG_PART_
+#define PARAMLOG_GUARD_EQUAL_PART_ PARAMLOG_PART_
+
+#endif

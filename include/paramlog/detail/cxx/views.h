@@ -1,0 +1,190 @@
+/* The descriptions that run a function, in C++: views and printers. No exception leaves one. */
+#ifndef PARAMLOG_DETAIL_CXX_VIEWS_H
+#define PARAMLOG_DETAIL_CXX_VIEWS_H
+#pragma GCC system_header
+
+#include <paramlog/detail/cxx/inspect.h>
+
+#ifdef __cpp_exceptions
+#define PARAMLOG_TRY_ try
+#define PARAMLOG_CATCH_ catch (...)
+#else
+#define PARAMLOG_TRY_ if (true)
+#define PARAMLOG_CATCH_ else
+#endif
+
+extern "C++" {
+namespace paramlog_cxx_
+{
+namespace
+{
+
+/* A description of an Object whose only field is V_::field(). */
+template <class V_, class Object = typename V_::object> struct one_field {
+    static constexpr field_table<1> members()
+    {
+        paramlog_field_ field = V_::field();
+        if constexpr (is_complete<Object>) {
+            field.tag_size = field.guard ? field.tag_size : sizeof(Object);
+        }
+        return {{field}};
+    }
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = {};
+        type.count = 1;
+        type.fields = members_of<one_field, field_table<1>>::table.items;
+        return type;
+    }
+};
+
+/* A view whose result is plain data. V_ has `object`, `result`, `field()` and
+ * `fill(result, object)`. */
+template <class V_> struct view {
+    static void run(const void *object, void *result) noexcept
+    {
+        V_::fill(*static_cast<typename V_::result *>(result),
+                 *static_cast<const typename V_::object *>(object));
+    }
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = one_field<V_>::type();
+        type.size = sizeof(typename V_::result);
+        type.view = run;
+        return type;
+    }
+};
+
+/* The result of a view that lends: where the value is, or a list's items. */
+struct loan {
+    const volatile void *data;
+    int64_t count;
+    bool left_out;
+};
+
+/* Hands the library a value while that still exists. So it may be a temporary, or lie in one. */
+struct borrower {
+    paramlog_borrow_ *borrow;
+    void *context;
+    bool served;
+
+    void take(loan value)
+    {
+        served = true;
+        borrow(context, &value);
+    }
+    template <class T_> void operator()(const T_ &value)
+    {
+        take({__builtin_addressof(value), 0, false});
+    }
+};
+
+/* A view that lends its result. V_ has `object`, `field()` and `lend(object, borrower)`. The value
+ * is null if that throws. */
+template <class V_, bool IsChoice = false> struct lending_view {
+    static void run(const void *object, paramlog_borrow_ *borrow, void *context) noexcept
+    {
+        borrower to = {borrow, context, false};
+        PARAMLOG_TRY_
+        {
+            V_::lend(static_cast<const typename V_::object *>(object), to);
+        }
+        PARAMLOG_CATCH_ {}
+        if (!to.served) {
+            to.take({nullptr, 1, false}); /* with no count, a list would be empty */
+        }
+    }
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = one_field<V_>::type();
+        type.lend = run;
+        type.is_choice = IsChoice;
+        return type;
+    }
+};
+
+/* PARAMLOG_VIEW. */
+template <class D_> struct user_view {
+    using object = typename D_::paramlog_self_;
+    static void lend(const object *self, borrower &to)
+    {
+        to(D_::paramlog_function_(self));
+    }
+    static constexpr paramlog_field_ field()
+    {
+        return make_field("", value_ref<typename D_::paramlog_result_ &>(), 0);
+    }
+};
+
+template <class T_, class Base> struct base_view {
+    using object = T_;
+    using result = const Base *;
+    static void fill(result &out, const T_ &derived)
+    {
+        out = __builtin_addressof(derived);
+    }
+    static constexpr paramlog_field_ field()
+    {
+        return make_field("", value_ref<Base &>(), 0);
+    }
+};
+
+/* P_ has `object` and `print(buffer, size, object)`, which works as snprintf does. */
+template <class P_> struct printer {
+    static int run(char *buffer, size_t size, const void *object) noexcept
+    {
+        PARAMLOG_TRY_
+        {
+            return P_::print(buffer, size, static_cast<const typename P_::object *>(object));
+        }
+        PARAMLOG_CATCH_
+        {
+            return -1;
+        }
+    }
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = {};
+        type.print = run;
+        return type;
+    }
+};
+
+inline int copy_text(char *buffer, size_t size, const char *text, size_t length)
+{
+    if (size > 0) {
+        const size_t kept = length < size ? length : size - 1;
+        __builtin_memcpy(buffer, length ? text : "", kept);
+        buffer[kept] = '\0';
+    }
+    return length < __INT_MAX__ ? static_cast<int>(length) : __INT_MAX__;
+}
+inline int copy_text(char *buffer, size_t size, const char *text)
+{
+    return text ? copy_text(buffer, size, text, __builtin_strlen(text)) : -1;
+}
+template <class String>
+auto copy_text(char *buffer, size_t size, const String &text)
+    -> decltype(copy_text(buffer, size, text.data(), text.size()))
+{
+    return copy_text(buffer, size, text.data(), text.size());
+}
+
+/* PARAMLOG_PRINTER, or a PARAMLOG_VIEW that returns a std::string. */
+template <class D_, bool FromString> struct user_printer {
+    using object = typename D_::paramlog_self_;
+    static int print(char *buffer, size_t size, const object *self)
+    {
+        if constexpr (FromString) {
+            return copy_text(buffer, size, D_::paramlog_function_(self));
+        } else {
+            return D_::paramlog_function_(buffer, size, self);
+        }
+    }
+};
+
+} // namespace
+} // namespace paramlog_cxx_
+}
+
+#endif
