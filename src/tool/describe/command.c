@@ -30,6 +30,7 @@ static const char help[] =
     "  -o, --output=HEADER        write to HEADER instead of standard output\n"
     "      --follow=TYPE.FIELD    this pointer is always NULL, a string or one object: log that\n"
     "      --follow=TYPE.FIELD:N  this pointer or array has as many elements as the field N says\n"
+    "      --call=TYPE.FUNCTION   log what this const function returns, as is done for getters\n"
     "      --skip=TYPE[.FIELD]    leave out a type or a field\n"
     "      --omit-zero            log a field only when it is not zero\n"
     "      --source=NAME          look for types and functions only in this source file\n"
@@ -178,10 +179,11 @@ struct request {
 
 static struct request parse_options(struct plg_arguments *arguments)
 {
-    enum { FOLLOW = PLG_LONG_ONLY, SKIP, SOURCE, OMIT_ZERO };
+    enum { FOLLOW = PLG_LONG_ONLY, CALL, SKIP, SOURCE, OMIT_ZERO };
     static const struct plg_option options[] = {{"functions", true, 'f'},
                                                 {"output", true, 'o'},
                                                 {"follow", true, FOLLOW},
+                                                {"call", true, CALL},
                                                 {"skip", true, SKIP},
                                                 {"source", true, SOURCE},
                                                 {"omit-zero", false, OMIT_ZERO},
@@ -194,6 +196,8 @@ static struct request parse_options(struct plg_arguments *arguments)
             request.output = arguments->value;
         } else if (option == OMIT_ZERO) {
             request.job.omit_zero = true;
+        } else if (option == CALL) {
+            plg_add_pattern(&request.job.call, arguments->value, false);
         } else if (option == SOURCE) {
             request.job.source = arguments->value;
         } else {
@@ -223,6 +227,8 @@ int plg_describe_main(struct plg_arguments *arguments)
         select_functions(job, request.functions.items[i]);
     }
     require_use(&job->skip, "--skip", "type or field that is reached: give TYPE or TYPE.FIELD");
+    require_use(&job->call, "--call",
+                "public const function that takes nothing: give TYPE.FUNCTION");
     require_use(&job->follow, "--follow",
                 "field: give TYPE.FIELD for a pointer to text, a struct or an enum, or "
                 "TYPE.FIELD:COUNT for an array. Pointers in a union are never followed");

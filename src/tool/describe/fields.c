@@ -2,8 +2,10 @@
  * or how many objects it points to, so none is followed unless the user says so. */
 #include "tool/describe/fields.h"
 
+#include "text/slice.h"
 #include "tool/base/messages.h"
 #include "tool/describe/die.h"
+#include "tool/describe/getters.h"
 #include "tool/describe/index.h"
 #include "tool/describe/job.h"
 #include "tool/describe/match.h"
@@ -22,6 +24,7 @@ struct member {
     const char *obstacle; /* why it cannot be logged, or NULL */
     bool inherited;
     bool in_union;
+    bool is_getter;
 };
 
 struct field_type {
@@ -104,13 +107,19 @@ static struct member *other_named(const struct plg_list *members, const char *na
     return NULL;
 }
 
-static struct field_type classify(const struct plg_job *job, Dwarf_Die die)
+static bool is_character(Dwarf_Die *base_type)
+{
+    const char *name = dwarf_diename(base_type);
+    return name && plg_is_among(plg_slice_of(name), "char wchar_t char8_t char16_t char32_t");
+}
+
+static struct field_type classify(const struct plg_job *job, Dwarf_Die die, int depth)
 {
     struct field_type type = {0};
     int tag = plg_die_to_type(&die);
     for (int step = 0;; step++, tag = plg_die_to_type(&die)) {
         Dwarf_Word length;
-        if (step > PLG_MAX_NESTING) {
+        if (step + depth > PLG_MAX_NESTING) {
             plg_die_damaged();
         } else if (tag == DW_TAG_array_type) {
             type.rank += plg_die_rank(&die, &length);
@@ -125,15 +134,21 @@ static struct field_type classify(const struct plg_job *job, Dwarf_Die die)
     type.pointer = tag == DW_TAG_pointer_type;
     if (type.pointer) {
         tag = plg_die_to_type(&die);
-        const char *name = tag == DW_TAG_base_type ? dwarf_diename(&die) : NULL;
-        type.readable = plg_tag_is_describable(tag) || (name && strcmp(name, "char") == 0);
+        type.readable =
+            plg_tag_is_describable(tag) || (tag == DW_TAG_base_type && is_character(&die));
+    } else if (plg_tag_is_describable(tag)) {
+        const struct plg_list parts = plg_die_parts(job, &die);
+        for (size_t i = 0; i < parts.count; i++) {
+            type.container = true;
+            type.readable |= classify(job, *(Dwarf_Die *)parts.items[i], depth + 1).readable;
+        }
     }
     return type;
 }
 
 static bool can_count(const struct member *count)
 {
-    if (!count || count->obstacle || count->in_union) {
+    if (!count || count->obstacle || count->in_union || count->is_getter) {
         return false;
     }
     Dwarf_Die die = count->die;
@@ -211,7 +226,7 @@ static const char *obstacle_of(const struct field_type *kind, const struct plg_p
 static bool can_be_optional(const struct member *member, const struct field_type *kind)
 {
     Dwarf_Die die = member->die;
-    return !dwarf_hasattr(&die, DW_AT_bit_size) && !kind->container &&
+    return !member->is_getter && !dwarf_hasattr(&die, DW_AT_bit_size) && !kind->container &&
            (kind->rank == 0 || kind->length > 0);
 }
 
@@ -242,11 +257,12 @@ static void add_items(struct plg_list *items, const char *name, const struct fie
 static bool add_member(struct plg_job *job, plg_reacher *reach, struct plg_description *type,
                        const struct plg_list *members, const struct member *member)
 {
-    const struct field_type kind = classify(job, member->die);
+    const struct field_type kind = classify(job, member->die, 0);
     const struct plg_pattern *follow = permission(job, type, members, member, &kind);
     const char *obstacle = obstacle_of(&kind, follow);
+    const char *field = plg_pool_text(member->is_getter ? "%s()" : "%s", member->name);
     const struct plg_route route = {
-        .lvalue = plg_pool_text("((%s *)0)->%s", type->spelling, member->name),
+        .lvalue = member->is_getter ? NULL : plg_pool_text("((%s *)0)->%s", type->spelling, field),
         .label = plg_pool_text("%s.%s", type->label, member->name),
         .owner = type->entry,
         .address = (kind.pointer && !follow) || kind.reference,
@@ -259,12 +275,34 @@ static bool add_member(struct plg_job *job, plg_reacher *reach, struct plg_descr
         obstacle = "in a union, and its own description may follow a pointer";
     }
     if (obstacle) {
-        note(type, member->name, obstacle);
+        note(type, field, obstacle);
         return false;
     }
-    add_items(&type->items, member->name, &kind, follow,
-              job->omit_zero && can_be_optional(member, &kind));
-    return follows;
+    add_items(&type->items, field, &kind, follow, job->omit_zero && can_be_optional(member, &kind));
+    return follows || member->is_getter;
+}
+
+/* A function that is not plainly a getter may be slow, or fail, so the user has to ask for it. */
+static void add_getters(struct plg_job *job, const struct plg_description *type,
+                        struct plg_list *members)
+{
+    const struct plg_list getters = plg_list_getters(job, type->entry->die);
+    for (size_t i = 0; i < getters.count; i++) {
+        const struct plg_getter *getter = getters.items[i];
+        struct plg_pattern *call = plg_match(&job->call, type, getter->name);
+        if (call) {
+            call->used = true;
+        }
+        struct member *member = plg_pool_alloc(sizeof *member);
+        *member = (struct member){
+            .die = getter->result,
+            .name = getter->name,
+            .is_getter = true,
+            .obstacle = getter->plain || call
+                            ? NULL
+                            : "a function that may do more than get a field (see --call)"};
+        plg_list_add(members, member);
+    }
 }
 
 void plg_list_fields(struct plg_job *job, struct plg_description *type, plg_reacher *reach)
@@ -272,6 +310,9 @@ void plg_list_fields(struct plg_job *job, struct plg_description *type, plg_reac
     struct plg_list members = {0};
     Dwarf_Die die = type->entry->die;
     gather(job, &members, &die, (struct member){0}, 0);
+    if (type->entry->cxx && dwarf_tag(&die) != DW_TAG_union_type) {
+        add_getters(job, type, &members);
+    }
     bool follows = false;
     for (size_t i = 0; i < members.count; i++) {
         const struct member *member = members.items[i];

@@ -1,6 +1,7 @@
 /* The types and functions of a file, with their scopes, which a DIE alone does not tell. */
 #include "tool/describe/index.h"
 
+#include "text/slice.h"
 #include "tool/base/memory.h"
 #include "tool/describe/die.h"
 #include "tool/describe/glob.h"
@@ -219,12 +220,44 @@ const struct plg_dwarf_entry *plg_index_definition(const struct plg_job *job,
     return NULL;
 }
 
-bool plg_die_to_elements(const struct plg_job *job, Dwarf_Die *die)
+static bool is_standard(const struct plg_job *job, const Dwarf_Die *die, const char *templates)
 {
     const struct plg_dwarf_entry *entry = plg_index_find(job, die);
-    if (!entry || !entry->name || !plg_entry_in_std(entry) ||
-        (!plg_name_matches("vector<*", entry->name) && !plg_name_matches("array<*", entry->name) &&
-         !plg_name_matches("optional<*", entry->name))) {
+    if (!entry || !entry->name || !plg_entry_in_std(entry)) {
+        return false;
+    }
+    struct plg_slice name = plg_slice_of(entry->name);
+    return plg_is_among(plg_take_until(&name, '<'), templates);
+}
+
+static void add_type_parameters(struct plg_list *parts, Dwarf_Die *parent, bool in_pack)
+{
+    Dwarf_Die child;
+    for (bool more = plg_die_child(parent, &child); more; more = plg_die_next(&child)) {
+        if (dwarf_tag(&child) == DW_TAG_template_type_parameter) {
+            plg_list_add(parts, memcpy(plg_pool_alloc(sizeof child), &child, sizeof child));
+        } else if (dwarf_tag(&child) == DW_TAG_GNU_template_parameter_pack && !in_pack) {
+            add_type_parameters(parts, &child, true);
+        }
+    }
+}
+
+struct plg_list plg_die_parts(const struct plg_job *job, Dwarf_Die *die)
+{
+    struct plg_list parts = {0};
+    const bool is_map = is_standard(job, die, "map multimap unordered_map unordered_multimap");
+    if (is_map || is_standard(job, die, "pair tuple variant")) {
+        add_type_parameters(&parts, die, false);
+    }
+    parts.count = is_map && parts.count > 2 ? 2 : parts.count;
+    return parts;
+}
+
+bool plg_die_to_elements(const struct plg_job *job, Dwarf_Die *die)
+{
+    if (!is_standard(job, die,
+                     "vector array optional deque list forward_list set multiset unordered_set "
+                     "unordered_multiset")) {
         return false;
     }
     Dwarf_Die child;

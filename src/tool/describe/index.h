@@ -19,7 +19,9 @@ const char *plg_entry_name(const struct plg_dwarf_entry *entry);
 const char *plg_entry_keyword(const struct plg_dwarf_entry *entry);
 bool plg_entry_in_std(const struct plg_dwarf_entry *entry);
 
-/* Moves from a std::vector, array or optional to the parameter that gives its elements' type. */
+/* Moves from a std::vector, optional or the like to the parameter that gives its elements' type. */
 bool plg_die_to_elements(const struct plg_job *job, Dwarf_Die *die);
+/* The same for a std::pair, tuple, variant or map, which have several: a list of Dwarf_Die. */
+struct plg_list plg_die_parts(const struct plg_job *job, Dwarf_Die *die);
 
 #endif

@@ -50,8 +50,8 @@ struct plg_job {
     bool omit_zero;
     bool follow_const; /* as if --follow named each field that points to const text or a struct */
     bool only_logged;  /* no description for what lies behind a field that prints as an address */
-    struct plg_list follow, skip; /* of patterns */
-    struct plg_list entries;      /* in the file's order */
+    struct plg_list follow, skip, call; /* of patterns */
+    struct plg_list entries;            /* in the file's order */
     struct plg_list by_address;
     struct plg_list seen;      /* descriptions, finished or not */
     struct plg_list ready;     /* those that have items, each after the ones that it needs */

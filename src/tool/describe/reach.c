@@ -187,18 +187,32 @@ static bool step_inside(const struct plg_job *job, Dwarf_Die *type, struct plg_r
     return plg_die_follow(type, DW_AT_type);
 }
 
-bool plg_reach(struct plg_job *job, Dwarf_Die type, struct plg_route route)
+static bool reach_from_step(struct plg_job *job, Dwarf_Die type, struct plg_route route, int step)
 {
     bool in_container = false;
-    for (int step = 0; step < PLG_MAX_NESTING; step++) {
+    for (; step < PLG_MAX_NESTING; step++) {
         plg_die_follow(&type, DW_AT_signature);
         const bool describable = plg_tag_is_describable(dwarf_tag(&type));
         if (!step_inside(job, &type, &route)) {
+            const struct plg_list parts =
+                describable ? plg_die_parts(job, &type) : (struct plg_list){0};
+            for (size_t i = 0; i < parts.count; i++) {
+                Dwarf_Die part = *(Dwarf_Die *)parts.items[i];
+                route.lvalue = NULL;
+                if (plg_die_follow(&part, DW_AT_type)) {
+                    reach_from_step(job, part, route, step + 1);
+                }
+            }
             return (describable && describe_type(job, &type, &route)) || in_container;
         }
         in_container |= describable;
     }
     plg_die_damaged();
+}
+
+bool plg_reach(struct plg_job *job, Dwarf_Die type, struct plg_route route)
+{
+    return reach_from_step(job, type, route, 0);
 }
 
 static void reach_type_of(struct plg_job *job, Dwarf_Die die)

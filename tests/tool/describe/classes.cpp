@@ -9,6 +9,7 @@ int net::ops::Conv::run(Size size) const
 net::Borrower::Borrower(const Size &lent) : size(lent), names(), count(2), guarded(0) {}
 
 net::ops::Conv conv;
+net::Window window;
 
 int net::borrow(const Borrower &borrower)
 {

@@ -3,6 +3,7 @@
 #define CLASSES_HPP
 
 #include <array>
+#include <utility>
 
 namespace net
 {
@@ -50,6 +51,57 @@ struct Borrower {
 
   protected:
     int guarded;
+};
+
+class Named
+{
+    const char *m_Name = "pool";
+    int hidden_ = 1;
+
+  public:
+    const char *GetName() const
+    {
+        return m_Name;
+    }
+    int hidden() const
+    {
+        return hidden_;
+    }
+};
+
+class Window : public Named
+{
+    Size _size = {3};
+    Pool _pool = Pool::average;
+    int _uses = 0;
+
+  public:
+    std::pair<int, Padding> padded = {1, VALID};
+    std::pair<int, const char *> labelled = {};
+    const Size &size() const
+    {
+        return _size;
+    }
+    Size &size()
+    {
+        return _size;
+    }
+    Pool get_pool() const
+    {
+        return _pool;
+    }
+    int area() const
+    {
+        return _size.width * _size.width;
+    }
+    int uses()
+    {
+        return _uses++;
+    }
+    int hidden(int n) const
+    {
+        return n;
+    }
 };
 
 int borrow(const Borrower &borrower);
