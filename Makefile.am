@@ -50,6 +50,7 @@ include src/tool/local.am
 include src/tool/run/local.am
 include single/local.am
 include examples/ggml/local.am
+include examples/armnn/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am
 include bench/local.am

@@ -45,6 +45,7 @@ m4_include([m4/cxx.m4])
 m4_include([m4/values.m4])
 m4_include([m4/xnnpack.m4])
 m4_include([m4/ggml.m4])
+m4_include([m4/armnn.m4])
 m4_include([m4/shim.m4])
 m4_include([m4/bench.m4])
 
