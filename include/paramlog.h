@@ -76,6 +76,10 @@ typedef void paramlog_callback(void *user, paramlog_level level, const char *lin
 #define PARAMLOG_ADDRESS(pointer) PARAMLOG_UNFOLLOWED_(pointer)
 #define PARAMLOG_NAMED(key, x) PARAMLOG_RENAMED_(key, x)
 
+/* One more: a string of UTF-8, -16 or -32, by the size of its characters. It is for C, where
+ * wchar_t, char16_t and char32_t are only other names of integers. */
+#define PARAMLOG_TEXT(pointer) PARAMLOG_AS_TEXT_(pointer)
+
 /* Writes x as text, such as {width=3 height=3}. Like snprintf, it writes at most `size` bytes, NUL
  * included, and gives the length of the whole text as an int. */
 #define paramlog_to_string(buffer, size, x) PARAMLOG_TO_STRING_(buffer, size, x)

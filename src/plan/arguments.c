@@ -6,6 +6,26 @@
 /* The longest argument whose key shows what is inside its braces. */
 #define BRACES_KEPT_UP_TO 32
 
+/* The length of a raw string such as R"x(text)x" at the start, or 0. Its prefix is `at` long. */
+static size_t raw_string_length(struct plg_slice text, size_t at)
+{
+    struct plg_slice rest = plg_slice_from(text, at);
+    if (!plg_starts_with(rest, plg_slice_of("\"")) ||
+        !plg_is_among((struct plg_slice){text.text, at}, "R LR uR UR u8R")) {
+        return 0;
+    }
+    rest = plg_slice_from(rest, 1);
+    const struct plg_slice delimiter = plg_take_until(&rest, '(');
+    while (rest.length) {
+        plg_take_until(&rest, ')');
+        if (rest.length > delimiter.length && plg_starts_with(rest, delimiter) &&
+            rest.text[delimiter.length] == '"') {
+            return text.length - rest.length + delimiter.length + 1;
+        }
+    }
+    return text.length;
+}
+
 /* The length of the literal, name, number or single character at the start. */
 static size_t token_length(struct plg_slice text)
 {
@@ -21,7 +41,8 @@ static size_t token_length(struct plg_slice text)
            (plg_is_word(text.text[at]) || (plg_is_digit(first) && text.text[at] == '\''))) {
         at++;
     }
-    return plg_starts_with(text, plg_slice_of("->")) ? 2 : at;
+    const size_t raw = raw_string_length(text, at);
+    return raw ? raw : plg_starts_with(text, plg_slice_of("->")) ? 2 : at;
 }
 
 /* What keeps a comma inside an item. The preprocessor minds only round brackets, but C++ can pass
@@ -159,7 +180,7 @@ static struct plg_slice text_for_key(struct plg_slice written, struct plg_slice 
         return key;
     }
     if (take_start(&written, "PARAMLOG_ARRAY(") || take_start(&written, "PARAMLOG_SHAPE(") ||
-        take_start(&written, "PARAMLOG_ADDRESS(")) {
+        take_start(&written, "PARAMLOG_ADDRESS(") || take_start(&written, "PARAMLOG_TEXT(")) {
         return take_item(&written, NEST_ROUND);
     }
     const bool shows_wrapper =

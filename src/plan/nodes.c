@@ -122,6 +122,10 @@ static void set_value(struct plg_draft *d, uint32_t at, const struct paramlog_re
         set_item(d, at, ref);
     } else if (ref->form == PARAMLOG_FORM_ADDRESS_ || !walkable) {
         set_scalar(d, at, PLG_ADDRESS, sizeof(void *));
+    } else if (ref->form == PARAMLOG_FORM_TEXT_) {
+        step->indirect = ref->indirect;
+        step->extent = ref->extent;
+        set_text(d, at, ref->size);
     } else if (ref->form == PARAMLOG_FORM_MAYBE_) {
         step->indirect = 1;
         set_item(d, add_child(d, at, PLG_POINTER, PLG_FOLLOW), ref);

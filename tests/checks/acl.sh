@@ -35,3 +35,33 @@ done
 ! "${cc[@]}" -DARM_COMPUTE_LOGGING_ENABLED -include paramlog.h -c acl.c 2>errors ||
     fail "a switch that comes too late is ignored"
 contains "$(<errors)" 'include <paramlog/acl.h> first'
+
+# In C++ a pointer prints as its class does, or through an overload for the pointer itself.
+read -ra cxx <<<"${CXX:-c++} $CFLAGS $LDFLAGS"
+if ! command -v "${cxx[0]}" >/dev/null; then
+    skip_part 'pointers to classes' 'a C++ compiler'
+    exit
+fi
+cat >pointers.cpp <<'END'
+#include <paramlog/acl.h>
+#include <string>
+namespace lib {
+template <class T> std::string to_string(const T &value) { return std::to_string(value); }
+struct info {};
+struct tensor {};
+struct other {};
+std::string to_string(const info &) { return "info"; }
+std::string to_string(const tensor *) { return "tensor"; }
+}
+int main()
+{
+    lib::info a, *in = &a, *none = nullptr;
+    const lib::tensor t = {}, *out[] = {&t};
+    const lib::other *unknown = reinterpret_cast<const lib::other *>(16);
+    ARM_COMPUTE_LOG_PARAMS(in, none, out, unknown);
+}
+END
+"$top_builddir/libtool" --quiet --tag=CXX --mode=link "${cxx[@]}" -O0 -std=c++14 \
+    -I"$top_srcdir/include" -DARM_COMPUTE_LOGGING_ENABLED pointers.cpp \
+    "$top_builddir/libparamlog.la" -no-install -o pointers
+contains "$(./pointers 2>&1)" ' in=info none=null out.0=tensor unknown=0x10'

@@ -135,6 +135,22 @@ static void log_built_in_types(void)
     PARAMLOG(tensor, list, pixel, lstm);
 }
 
+struct label {
+    const wchar_t *wide;
+    uint_least16_t fixed[3];
+};
+#define PARAMLOG_STRUCT struct label, PARAMLOG_TEXT(wide), PARAMLOG_OPTIONAL(PARAMLOG_TEXT(fixed))
+#include <paramlog/describe.h>
+
+static void log_wide_text(void)
+{
+    const struct label label = {L"caf\u00e9", {0xd83d, 0xde00, 'x'}};
+    const uint_least32_t letters[] = {0x20ac, 0x110000, 0, 'x'};
+    const unsigned char *bytes = (const unsigned char *)"u8";
+    const wchar_t *none = NULL;
+    PARAMLOG(label, PARAMLOG_TEXT(letters), PARAMLOG_TEXT(bytes), PARAMLOG_TEXT(none));
+}
+
 static int count_up(int n, const uint8_t *step, const char *unused)
 {
     return n + *step + (unused != NULL);
@@ -163,6 +179,7 @@ int main(void)
     log_plain_values();
     log_described_values();
     log_built_in_types();
+    log_wide_text();
     for (int n = 0; n < 3; n++) {
         log_through_each_macro(n);
     }

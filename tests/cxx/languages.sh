@@ -16,6 +16,7 @@ for pair in gcc:g++ clang:clang++; do
     lines ./as_c >expected
     contains "$(<expected)" ' first.name=pool first.kind=mean '
     contains "$(<expected)" '"tensor":{"shape":[4,5]'
+    contains "$(<expected)" ' label.wide=café label.fixed=😀x letters="€\ufffd" bytes=u8 none=null'
     lines ./as_cxx | diff -u expected - || fail "$pair: the lines differ"
 done
 

@@ -88,6 +88,8 @@ START_TEST(a_comma_in_template_arguments_or_braces_splits_nothing)
     assert_logged("x<y=true y>x=true");
     PARAMLOG(x<y, scaled<1, 1>(x), y> x);
     assert_logged("x<y=true scaled<1,1>(x)=3 y>x=true");
+    PARAMLOG(sizeof R"(",)", sizeof u8R"a()",()a", x);
+    assert_logged("sizeof_R'(',)'=3 sizeof_u8R'a()',()a'=5 x=2");
     PARAMLOG(std::string{'a', 'b'}, [x, y] { return x + y; }());
     assert_logged("std::string{'a','b'}=ab [x,y]{return_x+y;}()=5");
 }

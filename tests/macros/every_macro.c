@@ -53,7 +53,7 @@ void arguments(bool b, char c, unsigned u, float f, double d, long double l, flo
              *model, rows, counter, only_logged, nothing, stop, NULL, "literal", i++, n = 1,
              LOG_INFO);
     PARAMLOG(PARAMLOG_ARRAY(rows, u), PARAMLOG_SHAPE(only_logged, 2), PARAMLOG_ADDRESS(text),
-             PARAMLOG_NAMED("key", PARAMLOG_ARRAY(port, sizeof v)));
+             PARAMLOG_TEXT(text), PARAMLOG_NAMED("key", PARAMLOG_ARRAY(port, sizeof v)));
 }
 
 int lines(float f, paramlog_level chosen, paramlog_callback *sink);

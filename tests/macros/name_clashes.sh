@@ -39,7 +39,7 @@ int f(int n, const int *p, const paramlog_tensor *t, char *text)
 {
     PARAMLOG_SCOPE(n);
     PARAMLOG(PARAMLOG_ARRAY(p, n), PARAMLOG_SHAPE(p, n), PARAMLOG_NAMED("k", PARAMLOG_ADDRESS(p)));
-    PARAMLOG_AT(PARAMLOG_WARN, n);
+    PARAMLOG_AT(PARAMLOG_WARN, PARAMLOG_TEXT(p));
     PARAMLOG_MSG(PARAMLOG_WARN, "text", n);
     PARAMLOG_PRINTF(PARAMLOG_WARN, "%d", n);
     PARAMLOG_ONCE(PARAMLOG_WARN, n);

@@ -124,7 +124,7 @@ int main(void)
     PARAMLOG(pool, &pool, only_logged, pool.kind, pool.flags, pool.name, "text", 1.5F, true, NULL);
     PARAMLOG(next(), sum++, strlen(pool.name), (struct version){.minor = 2});
     PARAMLOG(PARAMLOG_ARRAY(values, next()), PARAMLOG_SHAPE(values, 3), PARAMLOG_ADDRESS(&pool),
-             PARAMLOG_NAMED("key", next()));
+             PARAMLOG_TEXT(values), PARAMLOG_NAMED("key", next()));
     PARAMLOG(sizeof(paramlog_tensor), (const paramlog_lstm_params *)NULL, PARAMLOG_NHWC);
     PARAMLOG_AT(PARAMLOG_TRACE);
     PARAMLOG_AT(next() ? PARAMLOG_ERROR : PARAMLOG_WARN, sum);

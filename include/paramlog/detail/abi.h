@@ -43,7 +43,8 @@ enum paramlog_form_ {
     PARAMLOG_FORM_ARRAY_,   /* `extent` of them */
     PARAMLOG_FORM_LIST_,    /* a count known at run time, at most `extent` unless that is 0 */
     PARAMLOG_FORM_SHAPE_,   /* a list that prints as 1x2x3 */
-    PARAMLOG_FORM_MAYBE_    /* a pointer to one, or NULL */
+    PARAMLOG_FORM_MAYBE_,   /* a pointer to one, or NULL */
+    PARAMLOG_FORM_TEXT_     /* characters up to a NUL, at most `extent` unless that is 0 */
 };
 
 /* The type of an argument or a field: what it is made of, and a reference to its description. */

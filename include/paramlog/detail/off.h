@@ -78,6 +78,7 @@ PARAMLOG_ANYWHERE_ int paramlog_never_printf_(int level, const char *format, ...
 #define PARAMLOG_COUNTED_(form, pointer, count) (PARAMLOG_IGNORE_(count), (pointer))
 #endif
 #define PARAMLOG_UNFOLLOWED_(pointer) (pointer)
+#define PARAMLOG_AS_TEXT_(pointer) (pointer)
 #define PARAMLOG_RENAMED_(key, x) (x)
 
 /* Keeps the function of a view or a printer from being reported as unused. */

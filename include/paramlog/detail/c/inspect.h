@@ -113,6 +113,9 @@
 #define PARAMLOG_FORM_ADDRESS_ROW_(n, value, row)                                                  \
     _Static_assert(n##points, "paramlog: this wrapper takes a pointer or an array");               \
     typedef value row
+#define PARAMLOG_FORM_TEXT_ROW_(n, value, row)                                                     \
+    PARAMLOG_FORM_LIST_ROW_(n, value, row);                                                        \
+    _Static_assert(PARAMLOG_IS_INTEGER_(row) && sizeof(row) <= 4, PARAMLOG_NO_TEXT_)
 #define PARAMLOG_FORM_SHAPE_ROW_ PARAMLOG_FORM_LIST_ROW_
 #define PARAMLOG_FORM_LIST_ROW_(n, value, row)                                                     \
     _Static_assert(n##points, "paramlog: this wrapper takes a pointer or an array");               \

@@ -13,6 +13,10 @@
 #define PARAMLOG_HOW_ PARAMLOG_ONE_TYPE_
 #endif
 
+/* A deprecated value can still be logged, and debug information does not say which those are. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #if defined(PARAMLOG_ENUM) && !PARAMLOG_LIST_FITS_(PARAMLOG_ENUM)
 #error "paramlog: PARAMLOG_ENUM takes a type and 1 to 512 enumerators"
 #elif defined(PARAMLOG_STRUCT) && !PARAMLOG_LIST_FITS_(PARAMLOG_STRUCT)
@@ -27,5 +31,6 @@ PARAMLOG_DESCRIBE_(PARAMLOG_HOW_, PARAMLOG_VIEW_, PARAMLOG_IS_BUILTIN_, PARAMLOG
 PARAMLOG_DESCRIBE_(PARAMLOG_HOW_, PARAMLOG_PRINTER_, PARAMLOG_IS_BUILTIN_, PARAMLOG_PRINTER)
 #endif
 
+#pragma GCC diagnostic pop
 #undef PARAMLOG_IS_BUILTIN_
 #undef PARAMLOG_HOW_

@@ -134,7 +134,7 @@ struct member {
 
     static_assert(Form == PARAMLOG_FORM_ONE_ || array::is_array || std::is_pointer<T_>::value,
                   "paramlog: this wrapper takes a pointer or an array");
-    static_assert(!array::is_array || is_counted ||
+    static_assert(!array::is_array || is_counted || Form == PARAMLOG_FORM_TEXT_ ||
                       (Form == PARAMLOG_FORM_ONE_ && array::extent != 0),
                   "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");
     static_assert(is_integer<value_in<Count>>, "paramlog: a count is an integer");
@@ -185,8 +185,8 @@ struct member {
 
     template <class Declared> static constexpr paramlog_ref_ ref(bool indirect)
     {
-        if constexpr (is_counted) {
-            return counted_ref<T_>(Form, indirect);
+        if constexpr (is_counted || Form == PARAMLOG_FORM_TEXT_) {
+            return counted_ref<T_, Form>(indirect);
         } else if constexpr (Form == PARAMLOG_FORM_ADDRESS_) {
             return address_ref;
         } else {

@@ -7,6 +7,7 @@
 #pragma GCC system_header
 
 #include <paramlog/detail/cxx/lookup.h>
+#include <paramlog/detail/pp/wrappers.h>
 
 extern "C++" {
 
@@ -124,8 +125,8 @@ template <class T_> constexpr paramlog_ref_ value_ref()
     }
 }
 
-/* What PARAMLOG_ARRAY or PARAMLOG_SHAPE makes of a T_. */
-template <class T_> constexpr paramlog_ref_ counted_ref(int form, bool indirect)
+/* What PARAMLOG_ARRAY, _SHAPE or _TEXT makes of a T_. */
+template <class T_, int Form> constexpr paramlog_ref_ counted_ref(bool indirect)
 {
     using array = array_traits<std::remove_cv_t<T_>>;
     static_assert(array::is_array || std::is_pointer<T_>::value,
@@ -134,7 +135,10 @@ template <class T_> constexpr paramlog_ref_ counted_ref(int form, bool indirect)
                                        std::remove_cv_t<std::remove_pointer_t<T_>>>;
     static_assert(is_complete<element>,
                   "paramlog: the elements need a type of constant size; cast the pointer");
-    return elements_ref<element>(form, array::extent, indirect);
+    static_assert(Form != PARAMLOG_FORM_TEXT_ ||
+                      (std::is_integral<element>::value && sizeof(element) <= 4),
+                  PARAMLOG_NO_TEXT_);
+    return elements_ref<element>(Form, array::extent, indirect);
 }
 
 } // namespace

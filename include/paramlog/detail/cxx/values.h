@@ -131,7 +131,7 @@ struct argument {
     }
     template <int Form, class T_> argument(wrapped<Form, T_> list)
     {
-        static constexpr paramlog_ref_ constant = counted_ref<T_>(Form, true);
+        static constexpr paramlog_ref_ constant = counted_ref<T_, Form>(true);
         store(&constant, paramlog_items_{list.pointer, list.count});
     }
 
@@ -237,6 +237,7 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
     form##ARGUMENT_(form, e, count) PARAMLOG_COMMA_IF_(rest)
 #define PARAMLOG_FORM_ONE_ARGUMENT_(form, e, count) e
 #define PARAMLOG_FORM_ADDRESS_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap<form>(e, 0)
+#define PARAMLOG_FORM_TEXT_ARGUMENT_ PARAMLOG_FORM_ADDRESS_ARGUMENT_
 #define PARAMLOG_FORM_LIST_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap<form>(e, count)
 #define PARAMLOG_FORM_SHAPE_ARGUMENT_ PARAMLOG_FORM_LIST_ARGUMENT_
 /* A comma unless n is 0. Only for 0 is the pasted name a macro, which adds an item to the list. */

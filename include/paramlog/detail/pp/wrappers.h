@@ -49,10 +49,12 @@
     PARAMLOG_APPLY_(m, context, PARAMLOG_SPREAD_ parts)
 #define PARAMLOG_APPLY_(m, ...) m(__VA_ARGS__)
 
-/* PARAMLOG_ARRAY, _SHAPE and _ADDRESS make a wrapper. */
+/* PARAMLOG_ARRAY, _SHAPE, _ADDRESS and _TEXT make a wrapper. */
 #define PARAMLOG_COUNTED_(form, pointer, count)                                                    \
     PARAMLOG_WRAP_(PARAMLOG_FORM_##form##_, , pointer, count, PARAMLOG_GUARD_ALWAYS_, ~, 0)
 #define PARAMLOG_UNFOLLOWED_(pointer) PARAMLOG_COUNTED_(ADDRESS, pointer, ~)
+#define PARAMLOG_AS_TEXT_(pointer) PARAMLOG_COUNTED_(TEXT, pointer, ~)
+#define PARAMLOG_NO_TEXT_ "paramlog: text is made of integers of 1, 2 or 4 bytes"
 
 /* PARAMLOG_NAMED, _WHEN and _OPTIONAL take x apart, and wrap it again with some parts replaced. */
 #define PARAMLOG_RENAMED_(key, x) PARAMLOG_WITH_PARTS_(PARAMLOG_SET_KEY_, key, x)
@@ -74,6 +76,7 @@
 #define PARAMLOG_IF_COUNTED_(form, counted, single) form##PICK_(counted, single)
 #define PARAMLOG_FORM_ONE_PICK_(counted, single) single
 #define PARAMLOG_FORM_ADDRESS_PICK_(counted, single) single
+#define PARAMLOG_FORM_TEXT_PICK_(counted, single) single
 #define PARAMLOG_FORM_LIST_PICK_(counted, single) counted
 #define PARAMLOG_FORM_SHAPE_PICK_(counted, single) counted
 /* The same choice between two macros, with their arguments. */
