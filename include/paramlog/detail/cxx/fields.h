@@ -121,6 +121,28 @@ template <class Part, class S_> bool is_nonzero_in(const S_ *object)
     return nonzero;
 }
 
+/* What a description is checked for even if nothing logs its type. It takes the types of the parts,
+ * which many fields share, so that it is quick to compile. */
+template <class T_, int Form, class Count, bool IsConstant, int64_t Constant, int Guard, class Tag>
+struct checked_types {
+    using array = array_traits<T_>;
+    static constexpr bool is_counted = Form == PARAMLOG_FORM_LIST_ || Form == PARAMLOG_FORM_SHAPE_;
+    static_assert(Form == PARAMLOG_FORM_ONE_ || array::is_array || std::is_pointer<T_>::value,
+                  "paramlog: this wrapper takes a pointer or an array");
+    static_assert(!array::is_array || is_counted || Form == PARAMLOG_FORM_TEXT_ ||
+                      (Form == PARAMLOG_FORM_ONE_ && array::extent != 0),
+                  "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");
+    static_assert(is_integer<Count>, "paramlog: a count is an integer");
+    static_assert(!is_counted || !IsConstant ||
+                      (Constant >= 1 && Constant <= (array::is_array ? array::extent : INT32_MAX)),
+                  PARAMLOG_BAD_COUNT_);
+    static_assert(Guard != PARAMLOG_GUARD_EQUAL_ || is_integer<Tag>,
+                  "paramlog: a tag is an integer");
+};
+template <class Value, int Form, class Count, int Guard, class Tag>
+using checked_field = checked_types<value_in<Value>, Form, value_in<Count>, is_constant<Count>,
+                                    constant_in<Count>, Guard, value_in<Tag>>;
+
 /* One field of S_. Value, Count and Tag are parts. */
 template <class S_, class Value, int Form = PARAMLOG_FORM_ONE_, class Count = constant<0>,
           int Guard = PARAMLOG_GUARD_ALWAYS_, class Tag = constant<0>, int64_t TagValue = 0>
@@ -131,19 +153,6 @@ struct member {
     static constexpr bool is_counted = Form == PARAMLOG_FORM_LIST_ || Form == PARAMLOG_FORM_SHAPE_;
     static constexpr bool stored =
         is_stored<S_, Value> && is_stored<S_, Count> && is_stored<S_, Tag>;
-
-    static_assert(Form == PARAMLOG_FORM_ONE_ || array::is_array || std::is_pointer<T_>::value,
-                  "paramlog: this wrapper takes a pointer or an array");
-    static_assert(!array::is_array || is_counted || Form == PARAMLOG_FORM_TEXT_ ||
-                      (Form == PARAMLOG_FORM_ONE_ && array::extent != 0),
-                  "paramlog: give this array's length with PARAMLOG_ARRAY(field, count)");
-    static_assert(is_integer<value_in<Count>>, "paramlog: a count is an integer");
-    static_assert(!is_counted || !is_constant<Count> ||
-                      (constant_in<Count> >= 1 &&
-                       constant_in<Count> <= (array::is_array ? array::extent : INT32_MAX)),
-                  PARAMLOG_BAD_COUNT_);
-    static_assert(Guard != PARAMLOG_GUARD_EQUAL_ || is_integer<value_in<Tag>>,
-                  "paramlog: a tag is an integer");
 
     /* Its row in the table of S_. */
     static constexpr paramlog_field_ entry()
@@ -330,7 +339,10 @@ template <class D_> struct struct_description {
                                                    "") using paramlog_field##i##_ =                \
         ::paramlog_cxx_::member<paramlog_self_, paramlog_value##i##_, form, paramlog_count##i##_,  \
                                 guard, paramlog_tag##i##_, static_cast<int64_t>(value)>;           \
-    static_assert(sizeof(paramlog_field##i##_) > 0, "");
+    static_assert(                                                                                 \
+        sizeof(::paramlog_cxx_::checked_field<paramlog_value##i##_, form, paramlog_count##i##_,    \
+                                              guard, paramlog_tag##i##_>) > 0,                     \
+        "");
 #define PARAMLOG_CONSTANT_PART_(name, n, key) using name = ::paramlog_cxx_::constant<(n)>;
 #define PARAMLOG_NO_PART_(name, ...) using name = ::paramlog_cxx_::constant<0>;
 #define PARAMLOG_GUARD_ALWAYS_PART_ PARAMLOG_NO_PART_

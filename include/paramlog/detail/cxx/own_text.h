@@ -159,7 +159,7 @@ template <class T_, class Way, bool ByPointer = false> struct stream_printer : b
         Way::call(subject<ByPointer>(self), &out);
         *room.pptr() = '\0';
         const int length = static_cast<int>(room.pptr() - buffer);
-        return !out.fail() ? length : room.pptr() == room.epptr() ? length + 1 : -1;
+        return out ? length : room.pptr() == room.epptr() ? length + 1 : -1;
     }
 };
 
