@@ -191,18 +191,19 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
  *
  * A function that is declared in a block belongs to the nearest namespace, so this `neighbour`
  * tells the library where the function's namespaces end and its class starts. It is never defined.
- * Each has a name of its own, since clang merges those in extern "C" functions. */
+ * Each has a name of its own, since clang merges those in extern "C" functions. It is inside
+ * the struct, since g++ takes any declaration in a coroutine's own body for a variable. */
 #define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
     PARAMLOG_SITE_BESIDE_(PARAMLOG_JOIN_(paramlog_neighbour_, __COUNTER__), name, __VA_ARGS__)
 #define PARAMLOG_SITE_BESIDE_(neighbour, name, compiled_in, ...)                                   \
-    PARAMLOG_QUIET_ void neighbour();                                                              \
-    constexpr const char *name##neighbour_ = ::paramlog_cxx_::name_of<neighbour>();                \
-    PARAMLOG_END_QUIET_                                                                            \
     constexpr const char *name##function_ = __builtin_FUNCTION();                                  \
     constexpr bool name##compiled_in_ = compiled_in;                                               \
     struct name##place2_ {                                                                         \
         static constexpr ::paramlog_site_ paramlog_initial_(bool paramlog_compiled_in_)            \
         {                                                                                          \
+            PARAMLOG_QUIET_ void neighbour();                                                      \
+            constexpr const char *name##neighbour_ = ::paramlog_cxx_::name_of<neighbour>();        \
+            PARAMLOG_END_QUIET_                                                                    \
             return PARAMLOG_SITE_VALUE_(name##function_,                                           \
                                         paramlog_compiled_in_ ? __PRETTY_FUNCTION__ : nullptr,     \
                                         paramlog_compiled_in_ ? name##neighbour_ : nullptr,        \
