@@ -31,7 +31,7 @@ static const char help[] =
     "  -p, --build=FOLDER       take each file's flags from FOLDER/compile_commands.json\n"
     "      --scope              log entry, exit and duration\n"
     "      --describe           also describe the parameters' types, so that lines show fields\n"
-    "      --follow, --skip, --omit-zero   with --describe: as in paramlog describe\n"
+    "      --follow, --call, --skip, --omit-zero   with --describe: as in paramlog describe\n"
     "      --diff               print the patch, and change nothing\n"
     "      --remove             take out what it put in; without -f, all of it\n"
     "      --check              list the functions with no call, or whose call lacks a parameter\n"
@@ -66,21 +66,28 @@ static void refuse_conflicts(const struct plg_instrument_request *request)
                     "then configure and build paramlog again");
     }
 #endif
-    if (!request->describe &&
-        (request->omit_zero || request->follow.count || request->skip.count)) {
-        plg_cli_misuse("--follow, --skip and --omit-zero need --describe. To leave out a function, "
-                       "use --exclude");
+    if (!request->describe && (request->omit_zero || request->type_option_count)) {
+        plg_cli_misuse("--follow, --call, --skip and --omit-zero need --describe. To leave out a "
+                       "function, use --exclude");
     }
 }
 
 static struct plg_instrument_request parse_options(struct plg_arguments *arguments)
 {
-    enum { SCOPE = PLG_LONG_ONLY, CHECK, REMOVE, DIFF, DESCRIBE, OMIT_ZERO, FOLLOW, SKIP };
-    static const struct plg_option options[] = {
-        {"functions", true, 'f'}, {"exclude", true, 'x'},          {"build", true, 'p'},
-        {"scope", false, SCOPE},  {"check", false, CHECK},         {"remove", false, REMOVE},
-        {"diff", false, DIFF},    {"describe", false, DESCRIBE},   {"follow", true, FOLLOW},
-        {"skip", true, SKIP},     {"omit-zero", false, OMIT_ZERO}, {0}};
+    enum { SCOPE = PLG_LONG_ONLY, CHECK, REMOVE, DIFF, DESCRIBE, OMIT_ZERO, FOLLOW, CALL, SKIP };
+    static const struct plg_option options[] = {{"functions", true, 'f'},
+                                                {"exclude", true, 'x'},
+                                                {"build", true, 'p'},
+                                                {"scope", false, SCOPE},
+                                                {"check", false, CHECK},
+                                                {"remove", false, REMOVE},
+                                                {"diff", false, DIFF},
+                                                {"describe", false, DESCRIBE},
+                                                {"follow", true, FOLLOW},
+                                                {"call", true, CALL},
+                                                {"skip", true, SKIP},
+                                                {"omit-zero", false, OMIT_ZERO},
+                                                {0}};
     struct plg_instrument_request request = {0};
     const int count = arguments->count;
     for (int i = 0; i < count; i++) {
@@ -101,8 +108,10 @@ static struct plg_instrument_request parse_options(struct plg_arguments *argumen
             request.build_folder = arguments->value;
         } else if (option == 'f' || option == 'x') {
             add_copy(option == 'f' ? &request.functions : &request.excluded, arguments->value);
-        } else if (option == FOLLOW || option == SKIP) {
-            add_copy(option == FOLLOW ? &request.follow : &request.skip, arguments->value);
+        } else if (option >= FOLLOW) {
+            static const char *const names[] = {"follow", "call", "skip"};
+            *PLG_APPEND(request.type_options, request.type_option_count) =
+                (struct plg_type_option){names[option - FOLLOW], arguments->value, false};
         }
     }
     for (int i = 0; i < arguments->count; i++) {

@@ -26,7 +26,6 @@
 #include <string.h>
 
 static char *scratch; /* a folder */
-static bool *used;    /* by --follow, and then by --skip */
 
 static void remove_scratch(void)
 {
@@ -173,18 +172,20 @@ static void describe_files(struct plg_job *job, const struct plg_wanted_types *w
 bool plg_describe_wanted(const struct plg_instrument_request *request, const struct plg_unit *unit,
                          const struct plg_wanted_types *wanted)
 {
-    const size_t follows = request->follow.count, patterns = follows + request->skip.count;
     if (!scratch) {
         make_scratch();
-        used = plg_filled(patterns, sizeof *used, 0);
     }
     struct plg_job job = {.path = plg_pool_text("%s/types.o", scratch),
                           .omit_zero = request->omit_zero,
                           .only_logged = true};
-    for (size_t i = 0; i < patterns; i++) {
-        plg_add_pattern(i < follows ? &job.follow : &job.skip,
-                        i < follows ? request->follow.items[i] : request->skip.items[i - follows],
-                        i < follows);
+    struct plg_list patterns = {0}; /* one for each option */
+    for (size_t i = 0; i < request->type_option_count; i++) {
+        const struct plg_type_option *option = &request->type_options[i];
+        struct plg_list *list = strcmp(option->name, "follow") == 0 ? &job.follow
+                                : strcmp(option->name, "call") == 0 ? &job.call
+                                                                    : &job.skip;
+        plg_add_pattern(list, option->value, list == &job.follow);
+        plg_list_add(&patterns, list->items[list->count - 1]);
     }
     const bool compiled = compile(unit, job.path);
     if (compiled) {
@@ -192,23 +193,10 @@ bool plg_describe_wanted(const struct plg_instrument_request *request, const str
         describe_files(&job, wanted);
         plg_debug_close();
     }
-    for (size_t i = 0; i < patterns; i++) {
-        const struct plg_pattern *pattern =
-            i < follows ? job.follow.items[i] : job.skip.items[i - follows];
-        used[i] |= pattern->used;
+    for (size_t i = 0; i < patterns.count; i++) {
+        const struct plg_pattern *pattern = patterns.items[i];
+        request->type_options[i].used |= pattern->used;
     }
     plg_pool_free();
     return compiled;
-}
-
-void plg_report_unused_patterns(const struct plg_instrument_request *request)
-{
-    const size_t follows = request->follow.count;
-    for (size_t i = 0; i < follows + request->skip.count; i++) {
-        if (!used || !used[i]) {
-            plg_cli_warn("%s '%s' applies to nothing that is described",
-                         i < follows ? "--follow" : "--skip",
-                         i < follows ? request->follow.items[i] : request->skip.items[i - follows]);
-        }
-    }
 }

@@ -12,7 +12,5 @@
 /* Call it in the unit's folder. False, after a message, if the unit does not compile. */
 bool plg_describe_wanted(const struct plg_instrument_request *request, const struct plg_unit *unit,
                          const struct plg_wanted_types *wanted);
-/* Warns of each --follow and --skip that has applied to nothing. */
-void plg_report_unused_patterns(const struct plg_instrument_request *request);
 
 #endif

@@ -6,6 +6,12 @@
 
 #include <stdbool.h>
 
+/* A --follow, --call or --skip, which goes to the code of paramlog describe. */
+struct plg_type_option {
+    const char *name, *value;
+    bool used; /* by any unit so far */
+};
+
 struct plg_instrument_request {
     const char *build_folder;
     struct plg_words files, flags;
@@ -13,7 +19,8 @@ struct plg_instrument_request {
     bool scope, check, remove, diff;
     bool remove_all; /* also from code that #if leaves out */
     bool describe, omit_zero;
-    struct plg_words follow, skip;
+    struct plg_type_option *type_options;
+    size_t type_option_count;
 };
 
 #endif

@@ -374,11 +374,13 @@ struct plg_survey plg_survey(const struct plg_instrument_request *request)
         survey_unit(&w, &w.units.items[i]);
     }
     report_unreached(&w);
-#ifdef HAVE_LIBDW
-    if (request->describe) {
-        plg_report_unused_patterns(request);
+    for (size_t i = 0; i < request->type_option_count && request->describe; i++) {
+        const struct plg_type_option *option = &request->type_options[i];
+        if (!option->used) {
+            plg_cli_warn("--%s '%s' applies to nothing that is described", option->name,
+                         option->value);
+        }
     }
-#endif
     /* A source may parse under one of its commands, and not under another. */
     size_t kept = 0;
     for (size_t i = 0; i < w.survey.count; i++) {

@@ -49,8 +49,8 @@ int main(void) { struct late x = {3}; layer l = {CONV, 0, "c1", &x}; return earl
         write("a.cpp", """#include <vector>
 namespace nn {
 enum class Mode { fast, exact };
-struct Size { int w; };
-template <class T> struct Range { T low; };
+struct Size { int w; Size *next[1]; };
+template <class T> struct Range { T low; T high() const { return low + 1; } };
 struct Op { virtual void elsewhere(); int id; };
 class Conv {
     struct Secret { int key; };
@@ -59,7 +59,7 @@ class Conv {
   public:
     bool configure(Mode mode, const std::vector<Size> &sizes, Range<int> range, const Op *op)
     {
-        return mode == Mode::fast && !sizes.empty() && range.low && op && peek({1});
+        return mode == Mode::fast && !sizes.empty() && range.high() && op && peek({1});
     }
 };
 } // namespace nn
@@ -67,11 +67,12 @@ extern "C" {
 struct point { int x; };
 int place(point at) { return at.x; }
 }
-int main() { return nn::Conv().configure(nn::Mode::exact, {{2}}, {1}, nullptr) || place({0}); }
+int main() { return nn::Conv().configure(nn::Mode::exact, {{2, {}}}, {1}, nullptr) || place({0}); }
 """)
-        self.round_trip("-f 'nn::*' -f place --describe a.cpp")
+        self.round_trip("-f 'nn::*' -f place -x high --describe --call '*.high' a.cpp")
         self.assertIn("nn::Op, id", read("a.cpp"))
-        self.assertEqual(logged("a.cpp"), ["configure mode=exact sizes.0.w=2 range.low=1 op=null",
+        self.assertEqual(logged("a.cpp"), ["configure mode=exact sizes.0.w=2 sizes.0.next.0=null range.low=1 "
+                                           "range.high=2 op=null",
                                            "place at.x=0"])
 
     def test_a_missing_compiler_still_gives_calls(self):
