@@ -2,6 +2,7 @@
 #ifndef PARAMLOG_DETAIL_READABLE_H
 #define PARAMLOG_DETAIL_READABLE_H
 
+#include <paramlog.h>
 #include <stddef.h>
 #include <stdint.h>
 
