@@ -72,6 +72,7 @@ include tests/macros/local.am
 include tests/types/local.am
 include tests/checks/local.am
 include tests/cxx/local.am
+include tests/cuda/local.am
 include tests/examples/local.am
 include tests/build/local.am
 include tests/release/local.am

@@ -69,6 +69,12 @@ static void set_text(struct plg_draft *d, uint32_t at, uint32_t character_size)
     d->sources[at].step.op = PLG_COPY_TEXT;
 }
 
+/* A pointer to an enum may be a list or an output. */
+static bool is_followed(const struct paramlog_type_ *pointee)
+{
+    return pointee && !pointee->enumerators && !(pointee->flags & PARAMLOG_NOT_FOLLOWED_);
+}
+
 static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref_ *ref)
 {
     struct plg_step *step = &d->sources[at].step;
@@ -79,7 +85,7 @@ static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref
     if (character_size) {
         set_text(d, at, character_size);
         step->indirect = 1;
-    } else if (ref->kind == PARAMLOG_KIND_POINTER_ && ref->type && !ref->type->enumerators) {
+    } else if (ref->kind == PARAMLOG_KIND_POINTER_ && is_followed(ref->type)) {
         step->indirect = 1;
         step->operand = 1;
         d->sources[add_child(d, at, PLG_POINTER, PLG_FOLLOW)].type = ref->type;
@@ -329,7 +335,7 @@ static size_t common_prefix(const struct paramlog_type_ *type, const struct plg_
 static uint32_t add_enumerators(struct plg_draft *d, const struct paramlog_type_ *type)
 {
     const struct plg_slice ours = plg_slice_of("PARAMLOG_");
-    const size_t prefix = type->shorten_names ? common_prefix(type, ours) : 0;
+    const size_t prefix = type->flags & PARAMLOG_SHORT_NAMES_ ? common_prefix(type, ours) : 0;
     const uint32_t first = d->layout.enumerator_count;
     d->overflowed |= type->count > PLG_DRAFT_NODES - first;
     for (uint32_t i = 0; i < type->count && !d->overflowed; i++) {

@@ -54,13 +54,12 @@ static const char *take_quantization(struct plg_reader *r, const paramlog_tensor
                : NULL;
 }
 
-/* The bytes before the data pointer, and from it, that hold elements. */
-static uint64_t bytes_behind(const struct plg_reader *r)
+uint64_t plg_bytes_behind(const struct plg_reader *r)
 {
     return r->geometry.lowest < 0 ? (uint64_t)(-r->geometry.lowest * r->type->bits + 7) / 8 : 0;
 }
 
-static uint64_t bytes_ahead(const struct plg_reader *r)
+uint64_t plg_bytes_ahead(const struct plg_reader *r)
 {
     const int64_t end = r->geometry.highest + 1;
     return end > 0 ? (uint64_t)(end * r->type->bits + 7) / 8 : 0;
@@ -69,16 +68,13 @@ static uint64_t bytes_ahead(const struct plg_reader *r)
 static const char *check_storage(const struct plg_reader *r, const paramlog_tensor *t)
 {
     const size_t size = t->size || !t->info.details ? t->size : t->info.details->total_size;
-    if (size && (bytes_behind(r) || bytes_ahead(r) > size)) {
+    if (size && (plg_bytes_behind(r) || plg_bytes_ahead(r) > size)) {
         return "the description overruns the size of the data";
-    }
-    if (t->device && !t->map) {
-        return "the data is on a device, and there is no map hook";
     }
     if (t->device && t->from_dlpack_.byte_offset) {
         return "the byte offset into device memory is not a whole number of elements";
     }
-    return t->data || t->map ? NULL : "there is no data";
+    return t->data || t->map || t->device ? NULL : "there is no data";
 }
 
 /* What a read hook gives is a dense tensor of floats, however it is stored. */
@@ -101,6 +97,7 @@ const char *plg_open_tensor(struct plg_reader *r, const paramlog_tensor *t)
         return wrong;
     }
     r->tensor = t;
+    r->window = NULL;
     r->error = NULL;
     r->hooked_first = -1;
     r->type = plg_dtype_of(info.dtype);
@@ -123,7 +120,7 @@ const char *plg_attach_data(struct plg_reader *r, const void *data)
 {
     const uint64_t address = (uintptr_t)data;
     r->data = data;
-    return bytes_behind(r) >= address || bytes_ahead(r) > UINTPTR_MAX - address
+    return plg_bytes_behind(r) >= address || plg_bytes_ahead(r) > UINTPTR_MAX - address
                ? "the description reaches outside the address space"
                : NULL;
 }
@@ -189,21 +186,52 @@ static const void *read_through_hook(struct plg_reader *r, int64_t first)
     return values + (first - start);
 }
 
+/* The elements from `first` to `end`, which lie at the reader's data as `g` says. They go to `out`,
+ * unless they are already side by side and `in_place` allows them to stay. */
+static const void *gather(const struct plg_reader *r, const struct plg_geometry *g, int64_t first,
+                          int64_t end, unsigned char *out, bool in_place)
+{
+    in_place &= r->type->bits >= 8 && r->type->encoding != PLG_CODE_BOOL;
+    struct plg_cursor cursor;
+    plg_seek(&cursor, g, first);
+    for (int64_t at = first; at < end;) {
+        const struct plg_run run = plg_next_run(&cursor, end - at);
+        if (in_place && run.stride == 1 && run.length == end - first) {
+            return r->data + run.offset * (int)r->code_size;
+        }
+        gather_run(r, run, out + (size_t)(at - first) * r->code_size);
+        at += run.length;
+    }
+    return out;
+}
+
+static const void *read_through_window(struct plg_reader *r, int64_t first, int64_t end)
+{
+    struct plg_window *w = r->window;
+    unsigned char *const codes = (unsigned char *)r->codes;
+    r->data = w->buffer;
+    for (int64_t at = first; at < end; at = w->end) {
+        if (!r->error && (at < w->first || at >= w->end)) {
+            r->error = plg_move_window(w, &r->geometry, r->type->bits, at);
+        }
+        if (r->error) {
+            return memset(codes, 0, (size_t)(end - first) * r->code_size);
+        }
+        if (at == first && end <= w->end) {
+            return gather(r, &w->geometry, first, end, codes, true);
+        }
+        gather(r, &w->geometry, at, end < w->end ? end : w->end,
+               codes + (size_t)(at - first) * r->code_size, false);
+    }
+    return codes;
+}
+
 const void *plg_read_codes(struct plg_reader *r, int64_t first, size_t count)
 {
     if (r->tensor->read) {
         return read_through_hook(r, first);
     }
-    const bool usable_as_stored = r->type->bits >= 8 && r->type->encoding != PLG_CODE_BOOL;
-    struct plg_cursor cursor;
-    plg_seek(&cursor, &r->geometry, first);
-    for (size_t done = 0; done < count;) {
-        const struct plg_run run = plg_next_run(&cursor, (int64_t)(count - done));
-        if (usable_as_stored && run.stride == 1 && run.length == (int64_t)count) {
-            return r->data + run.offset * (int)r->code_size;
-        }
-        gather_run(r, run, (unsigned char *)r->codes + done * r->code_size);
-        done += (size_t)run.length;
-    }
-    return r->codes;
+    const int64_t end = first + (int64_t)count;
+    return r->window ? read_through_window(r, first, end)
+                     : gather(r, &r->geometry, first, end, (unsigned char *)r->codes, true);
 }

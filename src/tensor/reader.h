@@ -5,6 +5,7 @@
 #include "tensor/dtype.h"
 #include "tensor/geometry.h"
 #include "tensor/vector.h"
+#include "tensor/window.h"
 
 /* In bytes, and in elements of the widest type. */
 #define PLG_CHUNK_BYTES 16384
@@ -13,6 +14,7 @@
 struct plg_reader {
     const paramlog_tensor *tensor;
     const unsigned char *data;
+    struct plg_window *window; /* if set, the elements come through it */
     const struct plg_dtype *type;
     const struct plg_vector_loops *vector; /* may be NULL */
     struct plg_geometry geometry;
@@ -31,6 +33,10 @@ struct plg_reader {
 /* Each returns NULL, or why the tensor cannot be read. Neither touches the data. */
 const char *plg_open_tensor(struct plg_reader *reader, const paramlog_tensor *tensor);
 const char *plg_attach_data(struct plg_reader *reader, const void *data);
+
+/* The bytes before the data pointer, and from it, that hold elements. */
+uint64_t plg_bytes_behind(const struct plg_reader *reader);
+uint64_t plg_bytes_ahead(const struct plg_reader *reader);
 
 /* Elements as stored, side by side and valid until the next call. A bool is 0 or 1, and an element
  * of under 8 bits fills a byte, with its sign if it is an integer. They must all lie in one

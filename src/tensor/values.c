@@ -5,6 +5,7 @@
 #include "runtime/tensor_call.h"
 #include "runtime/thread.h"
 #include "tensor/argument.h"
+#include "tensor/cuda.h"
 #include "tensor/dump.h"
 #include "tensor/environment.h"
 #include "tensor/grid.h"
@@ -12,10 +13,16 @@
 
 #include <paramlog/values.h>
 
+/* How much of device memory is copied at a time. A grid skips most of a large tensor. */
+#define WINDOW_BYTES ((size_t)8 << 20)
+#define GRID_WINDOW_BYTES ((size_t)256 << 10)
+
 /* All that would be too large for the caller's stack. */
 struct workspace {
     struct plg_view_results views;
     struct plg_reader reader;
+    paramlog_cuda_finder_ *find_in_cuda; /* may be NULL */
+    struct plg_cuda cuda;
     struct plg_call call;
     int task;
     struct plg_summary summary;
@@ -45,16 +52,10 @@ static __attribute__((noinline)) void read_values(struct workspace *w, int task,
     }
 }
 
-static void map_and_read(struct workspace *w, int task, struct plg_report *report)
+/* `data` is where the host can read the elements. It is not used with a window or a read hook. */
+static void read_at(struct workspace *w, int task, struct plg_report *report, const void *data)
 {
-    const paramlog_tensor *t = report->tensor;
-    const bool has_elements = w->reader.geometry.count > 0, maps = has_elements && t->map;
-    const void *data = maps ? t->map(t->user) : t->data;
-    if (maps && !data) {
-        report->error = "the map hook failed";
-        return;
-    }
-    if (has_elements && !t->read) {
+    if (w->reader.geometry.count && !w->reader.window && !report->tensor->read) {
         report->error = plg_attach_data(&w->reader, data);
         report->error = report->error ? report->error : plg_unreadable_in_data(&w->reader);
     }
@@ -64,8 +65,45 @@ static void map_and_read(struct workspace *w, int task, struct plg_report *repor
         read_values(w, task, report);
         plg_leave_default_floats(&host);
     }
-    if (maps && t->unmap) {
+}
+
+static void map_and_read(struct workspace *w, int task, struct plg_report *report)
+{
+    const paramlog_tensor *t = report->tensor;
+    const void *data = t->map(t->user);
+    if (!data) {
+        report->error = "the map hook failed";
+        return;
+    }
+    read_at(w, task, report, data);
+    if (t->unmap) {
         t->unmap(t->user, data);
+    }
+}
+
+static void read_through_cuda(struct workspace *w, int task, struct plg_report *report)
+{
+    const size_t capacity = task == PARAMLOG_TASK_GRID_ ? GRID_WINDOW_BYTES : WINDOW_BYTES;
+    report->error = plg_begin_cuda(&w->cuda, w->find_in_cuda, &w->reader, capacity);
+    if (!report->error) {
+        read_at(w, task, report, report->tensor->data);
+    }
+    plg_end_cuda(&w->cuda);
+}
+
+static void reach_and_read(struct workspace *w, int task, struct plg_report *report)
+{
+    const paramlog_tensor *t = report->tensor;
+    const bool has_elements = w->reader.geometry.count > 0, uses_data = has_elements && !t->read;
+    if (has_elements && t->map) {
+        map_and_read(w, task, report);
+    } else if (uses_data && w->find_in_cuda &&
+               plg_needs_cuda(&w->cuda, w->find_in_cuda, &w->reader)) {
+        read_through_cuda(w, task, report);
+    } else if (uses_data && t->device) {
+        report->error = "the data is on a device, and there is no map hook";
+    } else {
+        read_at(w, task, report, t->data);
     }
 }
 
@@ -74,7 +112,7 @@ static void read_and_log(struct workspace *w, int task, struct plg_report report
     report.error = report.error ? report.error : plg_unreadable_in_tensor(report.tensor);
     report.error = report.error ? report.error : plg_open_tensor(&w->reader, report.tensor);
     if (!report.error) {
-        map_and_read(w, task, &report);
+        reach_and_read(w, task, &report);
     }
     if (report.summary || report.error) {
         plg_log_report(&w->call, report);
@@ -96,8 +134,9 @@ static void use_tensor(void *workspace, const paramlog_tensor *tensor, const cha
     paramlog_cursor_.busy = true;
 }
 
-void paramlog_values_(struct paramlog_site_ *site, int level, int task,
-                      const struct paramlog_ref_ *refs, const void *const *values)
+void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
+                           paramlog_cuda_finder_ *find, const struct paramlog_ref_ *refs,
+                           const void *const *values)
 {
     const struct plg_host_state host = plg_enter_library();
     struct workspace *w = host.was_busy ? NULL : plg_borrow(&spare_workspaces, sizeof *w);
@@ -106,6 +145,7 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
         plg_leave_library(host);
         return;
     }
+    w->find_in_cuda = find;
     w->call.site = site;
     w->call.level = level;
     memcpy(w->call.refs, refs, site->count * sizeof *refs);
@@ -120,4 +160,10 @@ void paramlog_values_(struct paramlog_site_ *site, int level, int task,
     plg_end_tensor_call(outer);
     plg_give_back(&spare_workspaces, w, sizeof *w);
     plg_leave_library(host);
+}
+
+void paramlog_values_(struct paramlog_site_ *site, int level, int task,
+                      const struct paramlog_ref_ *refs, const void *const *values)
+{
+    paramlog_tensor_task_(site, level, task, NULL, refs, values);
 }

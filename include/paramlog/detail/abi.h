@@ -94,6 +94,13 @@ struct paramlog_enumerator_ {
     int64_t value;
 };
 
+enum paramlog_type_flag_ {
+    PARAMLOG_SHORT_NAMES_ = 1, /* enumerators print in lower case, without their common prefix */
+    PARAMLOG_NOT_FOLLOWED_ = 2 /* a pointer to the type prints as an address */
+};
+/* Those of the structs, views and printers that are described next. <paramlog/cuda.h> sets it. */
+#define PARAMLOG_TYPE_FLAGS_ 0
+
 /* Writes a struct's fields at `out` and returns their end, or NULL; see inline/pack.h. */
 typedef unsigned char *paramlog_packer_(unsigned char *out, unsigned char *limit,
                                         const void *object, unsigned depth);
@@ -110,7 +117,7 @@ struct paramlog_type_ {
     const struct paramlog_field_ *fields;
     int (*is_set)(const void *object, uint32_t fields_from_end);
     const struct paramlog_enumerator_ *enumerators;
-    int shorten_names;
+    int flags;
     void (*view)(const void *object, void *result);
     int (*print)(char *buffer, size_t size, const void *object);
     paramlog_packer_ *pack; /* NULL unless it is a struct; the library never reads it */

@@ -9,13 +9,25 @@
 #if PARAMLOG_LOGS_
 enum paramlog_task_ { PARAMLOG_TASK_STATS_, PARAMLOG_TASK_GRID_, PARAMLOG_TASK_DUMP_ };
 
-/* As paramlog_write_, with the tensor as the first value. */
+/* Gives a function of CUDA's driver, or NULL. A file has one once it includes <paramlog/cuda.h>. */
+typedef void *paramlog_cuda_finder_(const char *name);
+#define PARAMLOG_CUDA_FINDER_ ((paramlog_cuda_finder_ *)0)
+
 #ifdef __cplusplus
-extern "C"
+extern "C" {
 #endif
-    __attribute__((__visibility__("default"))) void
-    paramlog_values_(struct paramlog_site_ *site, int level, int task,
-                     const struct paramlog_ref_ *refs, const void *const *values);
+#pragma GCC visibility push(default)
+/* As paramlog_write_, with the tensor as the first value. */
+void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
+                           paramlog_cuda_finder_ *find, const struct paramlog_ref_ *refs,
+                           const void *const *values);
+/* What release 0.1 calls in its place. */
+void paramlog_values_(struct paramlog_site_ *site, int level, int task,
+                      const struct paramlog_ref_ *refs, const void *const *values);
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #define PARAMLOG_TASK_(task, level, written, ...)                                                  \
     PARAMLOG_TASK_OF_N_(PARAMLOG_TASK_##task, level, written, PARAMLOG_COUNT_(__VA_ARGS__),        \
@@ -26,7 +38,8 @@ extern "C"
                        __VA_ARGS__);                                                               \
         const int paramlog_level_ = (level);                                                       \
         if (PARAMLOG_WANTED_(paramlog_here_, level, paramlog_level_)) {                            \
-            PARAMLOG_PASS_TENSOR_((&paramlog_here_, paramlog_level_, task), count, __VA_ARGS__);   \
+            PARAMLOG_PASS_TENSOR_((&paramlog_here_, paramlog_level_, task, PARAMLOG_CUDA_FINDER_), \
+                                  count, __VA_ARGS__);                                             \
         }                                                                                          \
         (void)0;                                                                                   \
     })
@@ -59,14 +72,14 @@ template <int Form> struct tensor_check {
 } // namespace paramlog_cxx_
 }
 #define PARAMLOG_PASS_TENSOR_(leading, count, tensor, ...)                                         \
-    PARAMLOG_PASS_(paramlog_values_, leading, count,                                               \
+    PARAMLOG_PASS_(paramlog_tensor_task_, leading, count,                                          \
                    PARAMLOG_WITH_PARTS_(PARAMLOG_CHECKED_TENSOR_, ~, tensor) __VA_OPT__(, )        \
                        __VA_ARGS__)
 #define PARAMLOG_CHECKED_TENSOR_(unused, form, key, e, ...)                                        \
     ::paramlog_cxx_::tensor_check<form>() = e
 #else
 #define PARAMLOG_PASS_TENSOR_(leading, count, ...)                                                 \
-    PARAMLOG_PASS_(paramlog_values_, leading, count, __VA_ARGS__);                                 \
+    PARAMLOG_PASS_(paramlog_tensor_task_, leading, count, __VA_ARGS__);                            \
     __extension__({                                                                                \
         PARAMLOG_WITH_PARTS_(PARAMLOG_EXPECT_TENSOR_, paramlog_a##count##_,                        \
                              PARAMLOG_FIRST_(__VA_ARGS__, ~));                                     \

@@ -43,7 +43,7 @@
         PARAMLOG_EACH_(PARAMLOG_COUNT_(__VA_ARGS__), PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)};       \
     PARAMLOG_DESCRIPTOR_(s) = {{.count = sizeof s##enumerators / sizeof *s##enumerators,           \
                                 .enumerators = s##enumerators,                                     \
-                                .shorten_names = shorten}};
+                                .flags = shorten ? PARAMLOG_SHORT_NAMES_ : 0}};
 #define PARAMLOG_ENUMERATOR_(c, i, rest, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
 #define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...) {PARAMLOG_KEY_OR_(#e, key), (int64_t)(e)},
 
@@ -64,7 +64,7 @@
         return PARAMLOG_FUNCTION_(s, fn)(paramlog_buffer_, paramlog_size_,                         \
                                          (s##self_pointer)paramlog_object_);                       \
     }                                                                                              \
-    PARAMLOG_DESCRIPTOR_(s) = {{.print = s##print}};
+    PARAMLOG_DESCRIPTOR_(s) = {{.flags = PARAMLOG_TYPE_FLAGS_, .print = s##print}};
 
 /* The result of a view is described as the one field of a struct. */
 #define PARAMLOG_VIEW_(s, last, T, U, fn)                                                          \
@@ -86,8 +86,11 @@
         .ref = PARAMLOG_REF_(s##f1_, PARAMLOG_FORM_ONE_, PARAMLOG_EXTENT_(s##f1_), 0, 0, 0),       \
         .waiting = s##f1_waiting,                                                                  \
         .tag_size = PARAMLOG_VIEWED_SIZE_(s##self)};                                               \
-    PARAMLOG_DESCRIPTOR_(s) = {                                                                    \
-        {.count = 1, .size = sizeof(s##result), .fields = &s##field, .view = s##view}};
+    PARAMLOG_DESCRIPTOR_(s) = {{.count = 1,                                                        \
+                                .size = sizeof(s##result),                                         \
+                                .fields = &s##field,                                               \
+                                .flags = PARAMLOG_TYPE_FLAGS_,                                     \
+                                .view = s##view}};
 
 /* Three passes over the fields: inspect their types, write s##is_set, and fill the table. The
  * packer, if there is one, takes a fourth.
@@ -117,6 +120,7 @@
                                 .size = sizeof(s##self),                                           \
                                 .fields = s##fields,                                               \
                                 .is_set = s##is_set,                                               \
+                                .flags = PARAMLOG_TYPE_FLAGS_,                                     \
                                 .pack = PARAMLOG_PACKER_OF_(s)}};
 
 #define PARAMLOG_FIRST_PASS_(s, i, rest, x)                                                        \

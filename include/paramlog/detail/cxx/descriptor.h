@@ -38,7 +38,7 @@ template <class D_> struct enum_description {
         paramlog_type_ type = {};
         type.count = sizeof members() / sizeof(paramlog_enumerator_);
         type.enumerators = members_of<enum_description, decltype(members())>::table.items;
-        type.shorten_names = D_::paramlog_builtin_;
+        type.flags = D_::paramlog_builtin_ ? PARAMLOG_SHORT_NAMES_ : 0;
         return type;
     }
 };
@@ -58,6 +58,17 @@ template <class D_> struct view_description {
                                   lending_view<user_view<D_>>>::type();
     }
 };
+
+template <class Description, int Flags> struct flagged : Description {
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = Description::type();
+        type.flags = Flags;
+        return type;
+    }
+};
+template <class Description, int Flags>
+using with_flags = std::conditional_t<Flags == 0, Description, flagged<Description, Flags>>;
 
 /* An overload set or a template converts to the one function that fits. */
 template <class F_> std::true_type has_signature(F_ *);
@@ -116,7 +127,8 @@ template <class F_> std::false_type has_signature(...);
                   "paramlog: only a struct, a union or an enum can be described");
 #define PARAMLOG_OVERLOADS_(head, description, T)                                                  \
     PARAMLOG_SPREAD_ head __attribute__((                                                          \
-        __unused__)) static inline description paramlog_description_(::paramlog_selector_<T>);     \
+        __unused__)) static inline ::paramlog_cxx_::with_flags<description, PARAMLOG_TYPE_FLAGS_>  \
+        paramlog_description_(::paramlog_selector_<T>);                                            \
     PARAMLOG_SPREAD_ head __attribute__((__unused__)) static inline T *paramlog_described_base_(   \
         const volatile T *, ::paramlog_selector_<void>);
 

@@ -139,6 +139,9 @@ PARAMLOG_DISSOLVED_ int paramlog_pack_one_(struct paramlog_packing_ *p,
     if (ref->type && ref->type->pack) {
         paramlog_packer_ *pack = ref->type->pack;
         if (ref->kind == PARAMLOG_KIND_POINTER_) {
+            if (ref->type->flags & PARAMLOG_NOT_FOLLOWED_) {
+                return paramlog_put_scalar_(p, from, sizeof(void *));
+            }
             if (!paramlog_follow_(p, &from)) {
                 return 1;
             }

@@ -1,0 +1,124 @@
+/* CUDA's own types, and the values of tensors in device and managed memory.
+ *
+ * dim3, the vector types, __half, __nv_bfloat16 and cudaError_t print as their values. A pointer to
+ * one prints as an address, since it may be the device's.
+ *
+ * Below this header, the macros of <paramlog/values.h> read a tensor that CUDA holds. They first
+ * wait for its `stream`, or else for the default stream. They leave a stream that is being captured
+ * alone, and also the error that cudaGetLastError would return. */
+#ifndef PARAMLOG_CUDA_H
+#define PARAMLOG_CUDA_H
+
+#include <cuda_runtime_api.h>
+#include <paramlog/pixel.h>
+#include <paramlog/values.h>
+
+#if PARAMLOG_LOGS_
+#include <dlfcn.h>
+#include <stdio.h>
+
+/* It neither loads the driver nor starts it: a program that has not done so may yet fork. Acquire
+ * and release pass the handle on. */
+static inline void *paramlog_find_in_cuda_(const char *name)
+{
+    static void *loaded;
+    void *driver = __atomic_load_n(&loaded, __ATOMIC_ACQUIRE);
+    if (!driver) {
+        driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+        __atomic_store_n(&loaded, driver, __ATOMIC_RELEASE);
+    }
+    return driver ? dlsym(driver, name) : NULL;
+}
+
+#undef PARAMLOG_CUDA_FINDER_
+#define PARAMLOG_CUDA_FINDER_ paramlog_find_in_cuda_
+
+#undef PARAMLOG_TYPE_FLAGS_
+#define PARAMLOG_TYPE_FLAGS_ PARAMLOG_NOT_FOLLOWED_
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_STRUCT dim3, x, y, z
+#include <paramlog/describe.h>
+
+#include <paramlog/detail/cuda_vectors.h>
+
+/* For a code that it does not know, CUDA gives a sentence in the place of a name. */
+static inline int paramlog_print_cuda_error_(char *buffer, size_t size, const cudaError_t *error)
+{
+    const char *name = cudaGetErrorName(*error);
+    return __builtin_strncmp(name, "cuda", 4) == 0 ? snprintf(buffer, size, "%s", name)
+                                                   : snprintf(buffer, size, "%d", (int)*error);
+}
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_PRINTER cudaError_t, paramlog_print_cuda_error_
+#include <paramlog/describe.h>
+
+/* CUDA has these only in C++. They are read as bits, so their slow headers are not needed. */
+#ifdef __cplusplus
+struct __half;
+struct __half2;
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+
+template <class Bits> static inline Bits paramlog_cuda_bits_(const void *halves, size_t index)
+{
+    Bits bits;
+    __builtin_memcpy(&bits, static_cast<const char *>(halves) + index * sizeof bits, sizeof bits);
+    return bits;
+}
+
+static inline float paramlog_cuda_f16_(const void *halves, size_t index)
+{
+    const paramlog_f16_bits_ bits = paramlog_cuda_bits_<paramlog_f16_bits_>(halves, index);
+    return paramlog_widen_f16_(&bits);
+}
+
+static inline float paramlog_cuda_bf16_(const void *halves, size_t index)
+{
+    const paramlog_bf16_bits_ bits = paramlog_cuda_bits_<paramlog_bf16_bits_>(halves, index);
+    return paramlog_widen_bf16_(&bits);
+}
+
+static inline float paramlog_view_half_(const __half *value)
+{
+    return paramlog_cuda_f16_(value, 0);
+}
+
+static inline float2 paramlog_view_half2_(const __half2 *pair)
+{
+    return {paramlog_cuda_f16_(pair, 0), paramlog_cuda_f16_(pair, 1)};
+}
+
+static inline float paramlog_view_bfloat16_(const __nv_bfloat16 *value)
+{
+    return paramlog_cuda_bf16_(value, 0);
+}
+
+static inline float2 paramlog_view_bfloat162_(const __nv_bfloat162 *pair)
+{
+    return {paramlog_cuda_bf16_(pair, 0), paramlog_cuda_bf16_(pair, 1)};
+}
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_VIEW __half, float, paramlog_view_half_
+#include <paramlog/describe.h>
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_VIEW __half2, float2, paramlog_view_half2_
+#include <paramlog/describe.h>
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_VIEW __nv_bfloat16, float, paramlog_view_bfloat16_
+#include <paramlog/describe.h>
+
+#define PARAMLOG_BUILTIN_
+#define PARAMLOG_VIEW __nv_bfloat162, float2, paramlog_view_bfloat162_
+#include <paramlog/describe.h>
+#endif
+
+#undef PARAMLOG_TYPE_FLAGS_
+#define PARAMLOG_TYPE_FLAGS_ 0
+#endif
+
+#endif

@@ -1,0 +1,186 @@
+#include "cuda/fake_driver.h"
+
+#include "support/support.h"
+#include "tensor/cuda_driver.h"
+
+#include <string.h>
+
+enum { ILLEGAL_ADDRESS = 700, ORDINAL = 3, DEVICE = 33 };
+/* No system maps the page at 0, and few map this one. */
+#define DEVICE_START ((uintptr_t)4096)
+
+struct fake_driver fake;
+static const unsigned char *device_bytes;
+static size_t device_size;
+static int the_context;
+static struct plg_cuda_copy queued;
+
+const void *fake_allocate(const void *contents, size_t size)
+{
+    device_bytes = contents;
+    device_size = size;
+    return (const void *)DEVICE_START;
+}
+
+/* Check's own assertions take a system call each. */
+static void require(bool holds, const char *rule)
+{
+    if (!holds) {
+        ck_abort_msg("%s", rule);
+    }
+}
+
+static int next_call(void)
+{
+    fake.calls++;
+    return fake.calls == fake.fail_at ? ILLEGAL_ADDRESS : 0;
+}
+
+static bool is_captured(const void *stream)
+{
+    return (fake.captured && (!stream || stream == fake.captured)) ||
+           (fake.capture_at && fake.calls >= fake.capture_at);
+}
+
+static void use_stream(const void *stream)
+{
+    require(!is_captured(stream), "a capture is spoiled");
+    require(fake.capture_mode == PLG_CUDA_CAPTURE_RELAXED, "other captures are spoiled");
+}
+
+static int ask_about_pointer(unsigned count, const int *questions, void **answers,
+                             uintptr_t address)
+{
+    for (unsigned i = 0; i < count && address - DEVICE_START < device_size; i++) {
+        if (questions[i] == PLG_CUDA_POINTER_CONTEXT) {
+            *(void **)answers[i] = fake.from_pool ? NULL : &the_context;
+        } else if (questions[i] == PLG_CUDA_POINTER_MEMORY_TYPE) {
+            *(int *)answers[i] = PLG_CUDA_MEMORY_DEVICE;
+        } else if (questions[i] == PLG_CUDA_POINTER_DEVICE_ORDINAL) {
+            *(int *)answers[i] = ORDINAL;
+        } else if (questions[i] == PLG_CUDA_POINTER_RANGE_START) {
+            *(uintptr_t *)answers[i] = DEVICE_START;
+        } else {
+            *(size_t *)answers[i] = device_size;
+        }
+    }
+    return 0;
+}
+
+static int get_error_name(int error, const char **name)
+{
+    *name = error == ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS" : NULL;
+    return !*name;
+}
+
+static int exchange_capture_mode(int *mode)
+{
+    const int before = fake.capture_mode;
+    fake.capture_mode = *mode;
+    *mode = before;
+    return 0;
+}
+
+static int get_device(int *device, int ordinal)
+{
+    require(ordinal == ORDINAL, "another GPU");
+    *device = DEVICE;
+    return next_call();
+}
+
+static int retain_primary_context(void **context, int device)
+{
+    require(device == DEVICE, "another GPU");
+    *context = &the_context;
+    const int result = next_call();
+    fake.contexts_retained += !result;
+    return result;
+}
+
+static int release_primary_context(int device)
+{
+    require(device == DEVICE && !fake.contexts_pushed, "a wrong release");
+    fake.contexts_retained--;
+    return 0;
+}
+
+static int push_context(void *context)
+{
+    require(context == &the_context, "another context");
+    const int result = next_call();
+    fake.contexts_pushed += !result;
+    return result;
+}
+
+static int pop_context(void **context)
+{
+    *context = &the_context;
+    fake.contexts_pushed--;
+    return 0;
+}
+
+static int is_capturing(void *stream, int *status)
+{
+    const int result = next_call();
+    *status = stream && is_captured(stream);
+    return !stream && is_captured(stream) ? PLG_CUDA_ERROR_CAPTURE_IMPLICIT : result;
+}
+
+/* Nothing that is queued happens before this. */
+static int synchronize(void *stream)
+{
+    use_stream(stream);
+    if (fake.work && stream == fake.busy) {
+        fake.work();
+        fake.work = NULL;
+    }
+    for (size_t y = 0; y < queued.height; y++) {
+        const size_t at = queued.from.device - DEVICE_START + y * queued.from.pitch;
+        require(at < device_size && queued.width <= device_size - at, "a copy overruns");
+        memcpy((char *)queued.to.host + y * queued.to.pitch, device_bytes + at, queued.width);
+    }
+    queued.height = 0;
+    return next_call();
+}
+
+static int copy(const struct plg_cuda_copy *c, void *stream)
+{
+    use_stream(stream);
+    require(fake.contexts_pushed == 1, "no context");
+    require(c->width <= c->from.pitch && c->width <= c->to.pitch, "a pitch is too short");
+    const int result = next_call();
+    const size_t size = c->width * c->height;
+    queued = *c;
+    queued.height = result ? 0 : c->height;
+    fake.copies++;
+    fake.copied += size;
+    fake.largest_copy = size > fake.largest_copy ? size : fake.largest_copy;
+    return result;
+}
+
+void *fake_find(const char *name)
+{
+    static const struct {
+        const char *name;
+        void (*function)(void);
+    } functions[] = {
+        {"cuPointerGetAttributes", (void (*)(void))ask_about_pointer},
+        {"cuGetErrorName", (void (*)(void))get_error_name},
+        {"cuThreadExchangeStreamCaptureMode", (void (*)(void))exchange_capture_mode},
+        {"cuDeviceGet", (void (*)(void))get_device},
+        {"cuDevicePrimaryCtxRetain", (void (*)(void))retain_primary_context},
+        {"cuDevicePrimaryCtxRelease_v2", (void (*)(void))release_primary_context},
+        {"cuCtxPushCurrent_v2", (void (*)(void))push_context},
+        {"cuCtxPopCurrent_v2", (void (*)(void))pop_context},
+        {"cuStreamIsCapturing", (void (*)(void))is_capturing},
+        {"cuStreamSynchronize", (void (*)(void))synchronize},
+        {"cuMemcpy2DAsync_v2", (void (*)(void))copy},
+    };
+    void *found = NULL;
+    for (size_t i = 0; i < sizeof functions / sizeof *functions && !fake.absent; i++) {
+        if (strcmp(name, functions[i].name) == 0) {
+            memcpy(&found, &functions[i].function, sizeof found);
+        }
+    }
+    return found;
+}
