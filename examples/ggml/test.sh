@@ -44,13 +44,9 @@ fi
 contains "$("$top_builddir/paramlog" diff reference.npz good.log --nmse 0.05)" "No difference"
 contains "$("$top_builddir/paramlog" diff reference.npz good.log || true)" "No error stands out"
 
-for planted in scale=scaled mask=masked heads=by_token; do
+for planted in scale=scaled mask=masked heads=by_token activation=ffn_act; do
     bug=${planted%=*}
     PARAMLOG_DUMP_DIR=$bug "$program" model.bin "$bug" 2>"$bug.log" >/dev/null
     report=$("$top_builddir/paramlog" diff reference.npz "$bug.log" || true)
     contains "$(grep -e '<- largest jump' <<<"$report")" " blk.2.${planted#*=} "
 done
-
-# This one is near the noise of 4-bit weights, but plain against the program's own good run.
-PARAMLOG_DUMP_DIR=activation "$program" model.bin activation 2>activation.log >/dev/null
-contains "$("$top_builddir/paramlog" diff good.log activation.log || true)" "jumps at blk.2.ffn_act "
