@@ -20,7 +20,7 @@ static bool load_unit(const struct plg_wide_text *text, uint64_t index, struct p
     return true;
 }
 
-static size_t utf8_length(uint32_t code)
+static size_t encoded_length(uint32_t code)
 {
     return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
 }
@@ -28,7 +28,7 @@ static size_t utf8_length(uint32_t code)
 static void store_utf8(unsigned char *out, uint32_t code)
 {
     static const unsigned char first_bits[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    const size_t length = utf8_length(code);
+    const size_t length = encoded_length(code);
     for (size_t at = length - 1; at > 0; at--, code >>= 6) {
         out[at] = (unsigned char)(0x80 | (code & 0x3f));
     }
@@ -53,12 +53,12 @@ struct plg_narrowed plg_narrow_text(unsigned char *out, size_t room, struct plg_
         if (is_surrogate(code, 0xd800) || is_surrogate(code, 0xdc00) || code > 0x10ffff) {
             code = REPLACEMENT_CHARACTER;
         }
-        result.cut = utf8_length(code) > room - result.length;
+        result.cut = encoded_length(code) > room - result.length;
         if (result.cut) {
             break;
         }
         store_utf8(out + result.length, code);
-        result.length += utf8_length(code);
+        result.length += encoded_length(code);
     }
     return result;
 }
