@@ -7,7 +7,7 @@ PUBLIC_CPPFLAGS = -I$(srcdir)/include
 endif
 # On a 32-bit machine too, a log may outgrow 2 GiB and the clock may pass 2038.
 OWN_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
-    -DPARAMLOG_ENABLED=1
+    -DPARAMLOG_ENABLED=1 $(BACKEND_CPPFLAGS)
 AM_CPPFLAGS = $(PUBLIC_CPPFLAGS) $(OWN_CPPFLAGS)
 # Each file is compiled once, as position-independent code, which libparamlog.a holds too.
 AM_LIBTOOLFLAGS = --tag=disable-static

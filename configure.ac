@@ -35,6 +35,8 @@ WARNINGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wdouble-pr
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
+m4_include([m4/backend.m4])
+
 PL_OPTIONAL_PACKAGE([CHECK], [check], [check >= 0.13], [the unit tests])
 PL_OPTIONAL_PACKAGE([LIBDW], [libdw], [libdw], [paramlog describe])
 PL_OPTIONAL_PACKAGE([JSON_C], [json-c], [json-c >= 0.15], [JSON and .safetensors input to the tool])
@@ -62,6 +64,7 @@ AC_OUTPUT
 AS_ECHO(["
 paramlog $PACKAGE_VERSION
   Logging is $logging
+  Back end: $backend
   Prefix:   $prefix
   Compiler: $CC $CFLAGS$pl_features
 "])

@@ -1,5 +1,5 @@
-/* All that the library needs from the system. Each folder beside this file is a back end that
- * provides it, and no other part of the library knows which system it runs on.
+/* All that the library needs from the system. One of the back ends in the folders beside this file
+ * provides it (see choice.h), and no other part of the library knows which system it runs on.
  *
  * Unless its comment says otherwise, a function here is safe in a signal handler, takes no memory
  * from the host's allocator, and may change errno. One that returns `int` gives 0 or an errno
@@ -7,6 +7,7 @@
 #ifndef PLG_OS_H
 #define PLG_OS_H
 
+#include "os/choice.h"
 #include "os/sizes.h"
 
 #include <stdatomic.h>
@@ -21,10 +22,8 @@
  *   PLG_OS_HAS_READ_CHECK    whether plg_os_can_read can tell, which pointers=check needs
  *   PLG_OS_WHOLE_WRITE       the most bytes that a pipe keeps in one piece
  *   struct plg_os_blocked    what plg_os_block_signals has to remember */
-#if defined(__linux__)
-#include "os/linux/backend.h"
-#else
-#error "paramlog has no back end for this system"
+#if PLG_OS_UNIX
+#include "os/unix/backend.h"
 #endif
 
 /* Memory */

@@ -84,7 +84,7 @@ PLANTED = [
     ("not on a lower row", {"plan/a.c": '#include "render/b.h"'}),
     ("not on a lower row", {"tool/reader/a.c": '#include "tool/b.h"'}),
     ("makes system calls", {"render/a.c": '#include "os/os.h"'}),
-    ("a back end's own", {"sink/a.c": '#include "os/linux/signals.h"'}),
+    ("a back end's own", {"sink/a.c": '#include "os/unix/signals.h"'}),
     ("a system's header", {"tool/a.c": "#include <unistd.h>"}),
     ("a system's header", {"sink/a.c": "#include <zip.h>"}),
     ("tests the system", {"sink/a.c": "#if A && \\\n    defined(_WIN32)"}),

@@ -13,6 +13,6 @@ sys.stdout.buffer.write(re.sub(rb"(?:\0{256})+", lambda run: bytes([0xf5, len(ru
 ' >corpus/sample
 
 src=$top_srcdir/src
-fuzz corpus "$top_srcdir/tests/recorder/fuzz.c" "$src"/tool/base/{memory,messages}.c "$src/os/linux/tool.c" "$src"/text/*.c \
+fuzz corpus "$top_srcdir/tests/recorder/fuzz.c" "$src"/tool/base/{memory,messages}.c "$src/os/unix/tool.c" "$src"/text/*.c \
     "$src"/tool/recover/{definitions,print,salvage,validate}.c \
     "$src"/render/{line,scalar,walk}.c "${top_builddir:?}/.libs/libinternal.a"

@@ -1,6 +1,7 @@
 /* Sleeping and waking. */
 #include "os/os.h"
 
+#if PLG_OS_LINUX
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -18,3 +19,4 @@ void plg_os_wake(atomic_uint *word)
 {
     syscall(SYS_futex, word, FUTEX_WAKE_IN_PROCESS, 1);
 }
+#endif

@@ -1,6 +1,7 @@
 /* Asks the kernel whether memory can be read, with no signal handler. */
 #include "os/os.h"
 
+#if PLG_OS_LINUX
 #include <errno.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -49,3 +50,4 @@ bool plg_os_can_read(const void *address)
     return runs_under_valgrind() ? probe_as_debugger((uintptr_t)address)
                                  : probe_as_signal_mask((uintptr_t)address);
 }
+#endif

@@ -1,3 +1,6 @@
+#include "os/os.h"
+
+#if PLG_OS_LINUX
 #include "os/linux/unload.h"
 
 #include <string.h>
@@ -77,4 +80,5 @@ void plg_watch_unloading(void (*hook)(void))
 {
     (void)hook;
 }
+#endif
 #endif

@@ -17,5 +17,5 @@ cp "$top_srcdir"/tests/tool/reader/samples/*.{npz,safetensors} corpus
 read -ra packages <<<"$(pkg-config --cflags --libs json-c libzip)"
 fuzz corpus -DHAVE_JSON_C=1 -DHAVE_LIBZIP=1 "$top_srcdir/tests/tool/reader/arrays_fuzz.c" \
     "$top_srcdir"/src/tool/reader/{array,array_list,elements,json,npy,npz,safetensors,value}.c \
-    "$top_srcdir"/src/tool/base/{buffer,memory,messages}.c "$top_srcdir/src/os/linux/tool.c" \
+    "$top_srcdir"/src/tool/base/{buffer,memory,messages}.c "$top_srcdir/src/os/unix/tool.c" \
     "$top_builddir/.libs/libinternal.a" "${packages[@]}" -lm 2> >(grep -av '^paramlog: ' >&2)

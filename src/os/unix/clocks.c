@@ -1,6 +1,7 @@
 /* The kernel's clocks, and its opinion of the processor's counter. */
 #include "os/os.h"
 
+#if PLG_OS_UNIX
 #include <fcntl.h>
 #include <string.h>
 #include <time.h>
@@ -36,3 +37,4 @@ bool plg_os_trusts_counter(void)
     close(fd);
     return readable && (strstr(names, " tsc ") || strstr(names, " arch_sys_counter "));
 }
+#endif

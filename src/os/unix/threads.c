@@ -1,6 +1,8 @@
 /* The writer's thread, and what the library asks of the host's threads. */
-#include "os/linux/signals.h"
 #include "os/os.h"
+
+#if PLG_OS_UNIX
+#include "os/unix/signals.h"
 
 #include <pthread.h>
 #include <sys/prctl.h>
@@ -91,3 +93,4 @@ void plg_os_stop_watching_threads(void)
         pthread_key_delete(end_key);
     }
 }
+#endif

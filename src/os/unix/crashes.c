@@ -1,8 +1,10 @@
 /* Handlers for the signals that end a process. They tell the library, and then let the signal do
  * its work. */
-#include "os/linux/signals.h"
-#include "os/linux/unload.h"
 #include "os/os.h"
+
+#if PLG_OS_UNIX
+#include "os/linux/unload.h"
+#include "os/unix/signals.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -243,3 +245,4 @@ bool plg_os_lend_crash_stack(void *stack)
     }
     return false;
 }
+#endif

@@ -1,6 +1,6 @@
 /* What the back end's other files need to know of signals. */
-#ifndef PLG_LINUX_SIGNALS_H
-#define PLG_LINUX_SIGNALS_H
+#ifndef PLG_UNIX_SIGNALS_H
+#define PLG_UNIX_SIGNALS_H
 
 #include "os/os.h"
 

@@ -1,6 +1,6 @@
-/* What the back end for Linux offers; os/os.h says what each name means. */
-#ifndef PLG_LINUX_BACKEND_H
-#define PLG_LINUX_BACKEND_H
+/* What the back ends linux and posix offer; os/os.h says what each name means. */
+#ifndef PLG_UNIX_BACKEND_H
+#define PLG_UNIX_BACKEND_H
 
 #include <signal.h>
 

@@ -1,5 +1,8 @@
 /* A thread's signal mask and signal stack. */
-#include "os/linux/signals.h"
+#include "os/os.h"
+
+#if PLG_OS_UNIX
+#include "os/unix/signals.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -70,3 +73,4 @@ void plg_os_take_back_crash_stack(const void *stack)
         sigaltstack(&none, NULL);
     }
 }
+#endif

@@ -1,6 +1,8 @@
 /* Files that are memory too. */
-#include "os/linux/signals.h"
 #include "os/os.h"
+
+#if PLG_OS_UNIX
+#include "os/unix/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -90,3 +92,4 @@ void plg_os_shorten_file(int file, const void *start, size_t start_size, uint64_
     }
     plg_os_unblock_signals(&blocked);
 }
+#endif

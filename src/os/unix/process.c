@@ -1,7 +1,9 @@
 /* The process: its hooks, its names and its environment. */
-#include "os/linux/streams.h"
-#include "os/linux/unload.h"
 #include "os/os.h"
+
+#if PLG_OS_UNIX
+#include "os/linux/unload.h"
+#include "os/unix/streams.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -83,3 +85,4 @@ const char *plg_os_error_text(int error)
     return strerror(error);
 #endif
 }
+#endif

@@ -1,6 +1,7 @@
 /* Memory straight from the kernel. */
 #include "os/os.h"
 
+#if PLG_OS_UNIX
 #include <sys/mman.h>
 
 void *plg_os_map(size_t size)
@@ -13,3 +14,4 @@ void plg_os_unmap(void *memory, size_t size)
 {
     munmap(memory, size);
 }
+#endif

@@ -1,6 +1,7 @@
 /* The names of files: moving and removing them, links and directories. */
 #include "os/os.h"
 
+#if PLG_OS_UNIX
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -108,3 +109,4 @@ bool plg_os_mark_directory(int directory, uint32_t mark)
     byte.l_type = F_WRLCK;
     return fcntl(directory, F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
 }
+#endif

@@ -2,9 +2,10 @@
  * given number 2 because the host had closed stderr. The kernel keeps no record of which happened.
  * "Write to whatever is there" would damage data, and "only to the file that was there at the
  * start" would silence every daemon, so this goes by the marks that an accident leaves. */
-#include "os/linux/streams.h"
-
 #include "os/os.h"
+
+#if PLG_OS_UNIX
+#include "os/unix/streams.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -64,3 +65,4 @@ bool plg_os_is_terminal(int file)
 {
     return isatty(file);
 }
+#endif

@@ -1,6 +1,8 @@
 /* Opening, telling apart, reading and writing files. */
-#include "os/linux/signals.h"
 #include "os/os.h"
+
+#if PLG_OS_UNIX
+#include "os/unix/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -110,3 +112,4 @@ int plg_os_read_at(int file, uint64_t offset, void *bytes, size_t size, size_t *
     *got = result < 0 ? 0 : (size_t)result;
     return result < 0 ? errno : 0;
 }
+#endif

@@ -1,0 +1,30 @@
+dnl The back end. src/os/choice.h makes the choice, and this file asks it.
+AC_ARG_WITH([backend],
+  [AS_HELP_STRING([--with-backend=posix|none], [use this back end, not the system's own])],
+  [], [with_backend=auto])
+AS_CASE([$with_backend],
+  [auto], [BACKEND_CPPFLAGS=],
+  [posix], [BACKEND_CPPFLAGS=-DPARAMLOG_BACKEND_POSIX],
+  [none], [BACKEND_CPPFLAGS=-DPARAMLOG_BACKEND_NONE],
+  [AC_MSG_ERROR([--with-backend takes auto, posix or none, not $with_backend])])
+AC_SUBST([BACKEND_CPPFLAGS])
+
+AC_MSG_CHECKING([for the back end])
+pl_saved_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $BACKEND_CPPFLAGS -I$srcdir/src"
+for backend in linux posix windows none; do
+  AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include "os/choice.h"
+#if !PLG_OS_]AS_TR_CPP([$backend])[
+#error no
+#endif]])], [break])
+done
+CPPFLAGS=$pl_saved_CPPFLAGS
+AC_MSG_RESULT([$backend])
+AC_SUBST([BACKEND], [$backend])
+
+dnl How the shared library is linked. With nodelete it outlives the plug-ins that load it, with their
+dnl settings and queued lines. macOS never unloads a library that has thread-local variables.
+AS_CASE([$host_os],
+  [darwin*], [BACKEND_LDFLAGS='-pthread -no-undefined'],
+  [BACKEND_LDFLAGS='-pthread -Wl,--version-script=$(srcdir)/src/libparamlog.map -Wl,-z,nodelete'])
+AC_SUBST([BACKEND_LDFLAGS])
