@@ -6,7 +6,7 @@
 
 /* Whether the macros log. PARAMLOG_ENABLED itself stays as it is, since a program may keep a kernel
  * behind it. */
-#if PARAMLOG_ENABLED && !defined(__CUDA_ARCH__)
+#if defined(PARAMLOG_ENABLED) && PARAMLOG_ENABLED && !defined(__CUDA_ARCH__)
 #define PARAMLOG_LOGS_ 1
 #else
 #define PARAMLOG_LOGS_ 0

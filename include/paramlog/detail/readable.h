@@ -2,7 +2,7 @@
 #ifndef PARAMLOG_DETAIL_READABLE_H
 #define PARAMLOG_DETAIL_READABLE_H
 
-#include <paramlog.h>
+#include <paramlog/detail/device.h>
 #include <stddef.h>
 #include <stdint.h>
 
