@@ -1,7 +1,8 @@
+/* Notices when a plug-in that holds a copy of the library is unloaded. */
 #include "os/os.h"
 
 #if PLG_OS_LINUX
-#include "os/linux/unload.h"
+#include "os/unix/variant.h"
 
 #include <string.h>
 
@@ -19,9 +20,9 @@
 
 static void (*unload_hook)(void);
 
-void plg_watch_unloading(void (*hook)(void))
+void plg_variant_watch_process(const struct plg_os_process_hooks *hooks)
 {
-    unload_hook = hook;
+    unload_hook = hooks->unload;
 }
 
 /* Only a program has DT_DEBUG. */
@@ -76,9 +77,9 @@ bool plg_can_be_unloaded(void)
     return false;
 }
 
-void plg_watch_unloading(void (*hook)(void))
+void plg_variant_watch_process(const struct plg_os_process_hooks *hooks)
 {
-    (void)hook;
+    (void)hooks;
 }
 #endif
 #endif

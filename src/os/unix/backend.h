@@ -8,7 +8,11 @@
 #define PLG_OS_HAS_FILES 1
 #define PLG_OS_HAS_MAPPED_FILES 1
 #define PLG_OS_HAS_READ_CHECK 1
+#ifdef __linux__
 #define PLG_OS_WHOLE_WRITE 4096
+#else
+#define PLG_OS_WHOLE_WRITE 512
+#endif
 
 struct plg_os_blocked {
     sigset_t before;

@@ -3,22 +3,15 @@
 #include "os/os.h"
 
 #if PLG_OS_UNIX
-#include "os/linux/unload.h"
+#include "os/unix/hosts.h"
 #include "os/unix/signals.h"
+#include "os/unix/variant.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define FAULT_REPEATS 1000
-
-/* Two kinds of host cannot be known by their handlers, so they are known by a function of theirs.
- * A sanitizer ends the process with _exit after its report, with or without a signal. Python does
- * without KeyboardInterrupt if it finds a handler for SIGINT, and it can start at any time. */
-#define IF_LINKED __attribute__((weak, visibility("default")))
-extern void __sanitizer_set_death_callback(void (*callback)(void)) IF_LINKED; /* NOLINT */
-extern int Py_IsInitialized(void) IF_LINKED;
 
 /* Relaxed: both are stored before the handlers are installed. */
 static _Atomic(void (*)(enum plg_os_fate)) crash_hook;
@@ -61,18 +54,33 @@ static bool is_fatal(int signal)
 static bool is_request_to_end(int signal)
 {
     switch (signal) {
-    case SIGKILL:
-    case SIGSTOP:
-    case SIGTSTP:
-    case SIGTTIN:
-    case SIGTTOU:
-    case SIGCONT:
-    case SIGCHLD:
-    case SIGURG:
-    case SIGWINCH:
-        return false;
+    case SIGHUP:
+    case SIGINT:
+    case SIGQUIT:
+    case SIGPIPE:
+    case SIGALRM:
+    case SIGTERM:
+    case SIGUSR1:
+    case SIGUSR2:
+    case SIGXCPU:
+    case SIGXFSZ:
+    case SIGVTALRM:
+    case SIGPROF:
+    case SIGSYS:
+#ifdef __linux__ /* elsewhere these two are ignored by default */
+    case SIGIO:
+    case SIGPWR:
+#endif
+#ifdef SIGSTKFLT
+    case SIGSTKFLT:
+#endif
+        return getpid() != 1;
     default:
-        return !is_fatal(signal) && getpid() != 1;
+#ifdef SIGRTMIN
+        return signal >= SIGRTMIN && signal <= SIGRTMAX && getpid() != 1;
+#else
+        return false;
+#endif
     }
 }
 
@@ -97,9 +105,16 @@ static bool fault_persists(const void *address)
     return repeats >= FAULT_REPEATS;
 }
 
+/* The codes of signals that were sent are SI_USER and those beyond it: below zero on Linux, and far
+ * above on macOS and FreeBSD. */
+static bool is_fault(const siginfo_t *info)
+{
+    return info && info->si_code > 0 && (SI_USER == 0 || info->si_code < SI_USER);
+}
+
 static bool ends_process(int signal, const siginfo_t *info)
 {
-    const bool fault = info && info->si_code > 0;
+    const bool fault = is_fault(info);
     const struct sigaction current = action_of(signal);
     if (!is_our_handler(&current)) {
         return fault && signal != SIGTRAP && fault_persists(info->si_addr);
@@ -108,8 +123,7 @@ static bool ends_process(int signal, const siginfo_t *info)
     return fault || getpid() != 1;
 }
 
-/* The signal is sent again with its own details, and arrives as the handler returns. So the core
- * shows the place and address of the fault. */
+/* The signal is sent again, and arrives as the handler returns. So the core shows the fault. */
 static void on_fatal_signal(int signal, siginfo_t *info, void *context)
 {
     const struct sigaction by_default = {.sa_handler = SIG_DFL};
@@ -119,10 +133,7 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context)
     tell_library(dying ? PLG_OS_CRASHES : PLG_OS_GOES_ON);
     if (dying) {
         sigaction(signal, &by_default, NULL);
-        if (!info || syscall(SYS_rt_tgsigqueueinfo, getpid(), (pid_t)plg_os_thread_id(), signal,
-                             info) != 0) {
-            raise(signal);
-        }
+        plg_send_signal_again(signal, info);
     }
     errno = saved;
 }
@@ -168,7 +179,7 @@ void plg_os_catch_crashes(void (*handler)(enum plg_os_fate fate))
     atomic_store_explicit(&catching_process, getpid(), memory_order_relaxed);
     for (int signal = 1; signal < NSIG; signal++) {
         const struct sigaction current = action_of(signal);
-        if (current.sa_handler != SIG_DFL || (signal == SIGINT && Py_IsInitialized)) {
+        if (current.sa_handler != SIG_DFL || (signal == SIGINT && plg_host_has_python())) {
             continue;
         }
         if (is_fatal(signal) || is_request_to_end(signal)) {
@@ -203,7 +214,7 @@ static bool comes_to_us(const struct sigaction *action)
  * for a signal such as SIGALRM or SIGUSR1 seldom ends the process, and is not held against it. */
 bool plg_os_can_see_death(void)
 {
-    bool can = !__sanitizer_set_death_callback && !Py_IsInitialized;
+    bool can = !plg_host_has_sanitizer() && !plg_host_has_python();
     for (int signal = 1; can && signal < NSIG; signal++) {
         if (is_fatal(signal)) {
             const struct sigaction action = action_of(signal);

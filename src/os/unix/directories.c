@@ -2,15 +2,24 @@
 #include "os/os.h"
 
 #if PLG_OS_UNIX
+#include "os/unix/variant.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define LINKS_FOLLOWED 40
+
+/* The standard locks belong to the process, so they do not tell two copies of the library in it
+ * apart, and end when it closes any descriptor of the directory. */
+#ifdef F_OFD_SETLK
+enum { SET_MARK = F_OFD_SETLK, FIND_MARK = F_OFD_GETLK };
+#else
+enum { SET_MARK = F_SETLK, FIND_MARK = F_GETLK };
+#endif
 
 int64_t plg_os_disk_usage(const char *path)
 {
@@ -33,28 +42,12 @@ int plg_os_make_directory(const char *path)
     return mkdir(path, 0777) != 0 ? errno : 0;
 }
 
-/* It does without opendir, which allocates. */
-static void list_names(int directory, void (*visit)(void *user, const char *name), void *user)
-{
-    enum { LENGTH_AT = 16, NAME_AT = 19 }; /* in an entry of getdents64 */
-    _Alignas(8) char entries[1024];
-    long size;
-    while ((size = syscall(SYS_getdents64, directory, entries, sizeof entries)) > 0) {
-        uint16_t length;
-        for (long at = 0; at < size; at += length) {
-            memcpy(&length, entries + at + LENGTH_AT, sizeof length);
-            visit(user, entries + at + NAME_AT);
-        }
-    }
-}
-
 void plg_os_list_directory(const char *path, void (*visit)(void *user, const char *name),
                            void *user)
 {
     const int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (directory >= 0) {
-        list_names(directory, visit, user);
-        close(directory);
+        plg_list_and_close(directory, visit, user);
     }
 }
 
@@ -75,8 +68,7 @@ void plg_os_clear_directory(const char *path, bool (*chosen)(const char *name))
 {
     const int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (directory >= 0) {
-        list_names(directory, remove_if_chosen, &(struct clearing){directory, chosen});
-        close(directory);
+        plg_list_and_close(directory, remove_if_chosen, &(struct clearing){directory, chosen});
         rmdir(path);
     }
 }
@@ -103,10 +95,10 @@ void plg_os_follow_links(char *path)
 bool plg_os_mark_directory(int directory, uint32_t mark)
 {
     struct flock byte = {.l_type = F_RDLCK, .l_start = (off_t)(mark % INT32_MAX), .l_len = 1};
-    if (fcntl(directory, F_OFD_SETLK, &byte) != 0) {
+    if (fcntl(directory, SET_MARK, &byte) != 0) {
         return false;
     }
     byte.l_type = F_WRLCK;
-    return fcntl(directory, F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
+    return fcntl(directory, FIND_MARK, &byte) == 0 && byte.l_type != F_UNLCK;
 }
 #endif

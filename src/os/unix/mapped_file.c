@@ -2,7 +2,9 @@
 #include "os/os.h"
 
 #if PLG_OS_UNIX
+#include "os/unix/files.h"
 #include "os/unix/signals.h"
+#include "os/unix/variant.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,16 +13,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* From the kernel's ABI, 5.14 and later. */
-#define ADVISE_POPULATE_WRITE 23
-
 /* On a file system that has no locks, no one else has one. */
 bool plg_os_lock_file(int file)
 {
     return flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
-/* Where the file system cannot reserve room, glibc writes zeros instead, but musl does not. */
 static int write_zeros(int file, size_t count, const struct plg_os_blocked *blocked)
 {
     enum { PIECE = 64 << 10 };
@@ -46,11 +44,9 @@ static int fill_file(int file, const void *start, size_t start_size, size_t size
     if (!error && written < start_size) {
         error = ENOSPC;
     } else if (!error) {
-        do {
-            error = posix_fallocate(file, 0, (off_t)size);
-        } while (error == EINTR);
+        error = plg_reserve_room(file, size);
         plg_cancel_write_signal(&blocked, error);
-        if (error == EOPNOTSUPP || error == ENOSYS) {
+        if (error == EOPNOTSUPP) {
             error = write_zeros(file, size - start_size, &blocked);
         }
     }
@@ -60,7 +56,7 @@ static int fill_file(int file, const void *start, size_t start_size, size_t size
 
 int plg_os_map_file(int file, const void *start, size_t start_size, size_t size, void **memory)
 {
-    const int error = fill_file(file, start, start_size, size);
+    int error = fill_file(file, start, start_size, size);
     if (error) {
         return error;
     }
@@ -68,14 +64,16 @@ int plg_os_map_file(int file, const void *start, size_t start_size, size_t size,
     if (*memory == MAP_FAILED) {
         return errno;
     }
-    /* So that calls take no page faults, and a child does not keep the lock. */
-    madvise(*memory, size, ADVISE_POPULATE_WRITE);
-    madvise(*memory, size, MADV_DONTFORK);
-    return 0;
+    error = plg_tie_lock_to_mapping(file, *memory, size);
+    if (error) {
+        munmap(*memory, size);
+    }
+    return error;
 }
 
 void plg_os_unmap_file(void *memory, size_t size)
 {
+    plg_untie_lock(memory);
     munmap(memory, size);
 }
 
@@ -88,7 +86,7 @@ void plg_os_shorten_file(int file, const void *start, size_t start_size, uint64_
     if (fstat(file, &status) == 0 &&
         plg_os_write(file, start, start_size, &written, &blocked) == 0 && written == start_size &&
         ftruncate(file, (off_t)size) == 0) {
-        futimens(file, (const struct timespec[]){status.st_atim, status.st_mtim});
+        futimens(file, (const struct timespec[]){status.PLG_READ_AT, status.PLG_WRITTEN_AT});
     }
     plg_os_unblock_signals(&blocked);
 }

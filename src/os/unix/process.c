@@ -2,18 +2,22 @@
 #include "os/os.h"
 
 #if PLG_OS_UNIX
-#include "os/linux/unload.h"
+#include "os/unix/hosts.h"
 #include "os/unix/streams.h"
+#include "os/unix/variant.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
-/* Among the kernel's flags of a task: PF_FORKNOEXEC. */
-#define FORKED_WITHOUT_EXEC 0x40
+#if defined(__linux__)
+#include <sys/auxv.h>
+#elif defined(__APPLE__)
+#include <crt_externs.h>
+#else
+extern char **environ;
+#endif
 
 static pid_t pid_at_load;
 
@@ -21,9 +25,12 @@ void plg_os_watch_process(const struct plg_os_process_hooks *hooks)
 {
     pid_at_load = getpid();
     plg_note_streams();
+    plg_note_host();
     pthread_atfork(hooks->before_fork, hooks->after_fork_in_parent, hooks->after_fork_in_child);
+#if !defined(__APPLE__) && !defined(__OpenBSD__) /* macOS has it only from version 15 */
     at_quick_exit(hooks->quick_exit);
-    plg_watch_unloading(hooks->unload);
+#endif
+    plg_variant_watch_process(hooks);
 }
 
 uint32_t plg_os_process_id(void)
@@ -31,38 +38,34 @@ uint32_t plg_os_process_id(void)
     return (uint32_t)getpid();
 }
 
-/* They are the seventh field after the program's name, which is in brackets. 0 without /proc. */
-static unsigned long task_flags(void)
-{
-    char text[256] = "";
-    size_t got;
-    const int file = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
-    if (file >= 0) {
-        plg_os_read_at(file, 0, text, sizeof text - 1, &got);
-        close(file);
-    }
-    const char *field = strrchr(text, ')');
-    for (int i = 0; field && i < 7; i++) {
-        field = strchr(field + 1, ' ');
-    }
-    return field ? strtoul(field, NULL, 10) : 0;
-}
-
-/* Only the kernel knows of a fork that came before the library was loaded. */
 bool plg_os_is_forked_child(void)
 {
-    return getpid() != pid_at_load || (task_flags() & FORKED_WITHOUT_EXEC);
+    return getpid() != pid_at_load || plg_was_forked_before_load();
+}
+
+static bool has_raised_privileges(void)
+{
+#ifdef __linux__
+    return getauxval(AT_SECURE);
+#else
+    return issetugid();
+#endif
 }
 
 const char *const *plg_os_environment(void)
 {
     static const char *const none[] = {NULL};
-    return getauxval(AT_SECURE) || !environ ? none : (const char *const *)environ;
+#ifdef __APPLE__
+    char **const entries = *_NSGetEnviron();
+#else
+    char **const entries = environ;
+#endif
+    return has_raised_privileges() || !entries ? none : (const char *const *)entries;
 }
 
 const char *plg_os_variable(const char *name)
 {
-    return getauxval(AT_SECURE) ? NULL : getenv(name);
+    return has_raised_privileges() ? NULL : getenv(name);
 }
 
 bool plg_os_host_name(char *name, size_t size)

@@ -3,6 +3,7 @@
 
 #if PLG_OS_UNIX
 #include "os/unix/signals.h"
+#include "os/unix/variant.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -45,11 +46,10 @@ void plg_cancel_write_signal(const struct plg_os_blocked *blocked, int error)
 {
     const int raised = error == EPIPE ? SIGPIPE : SIGXFSZ;
     if ((error == EPIPE || error == EFBIG) && !sigismember(&blocked->pending, raised)) {
-        const struct timespec now = {0, 0};
         sigset_t signals;
         sigemptyset(&signals);
         sigaddset(&signals, raised);
-        sigtimedwait(&signals, NULL, &now);
+        plg_discard_signal(raised, &signals);
     }
 }
 
@@ -67,7 +67,8 @@ bool plg_set_signal_stack(void *stack)
 
 void plg_os_take_back_crash_stack(const void *stack)
 {
-    const stack_t none = {.ss_flags = SS_DISABLE};
+    /* macOS looks at the size even so. */
+    const stack_t none = {.ss_flags = SS_DISABLE, .ss_size = PLG_CRASH_STACK_SIZE};
     stack_t current;
     if (sigaltstack(NULL, &current) == 0 && current.ss_sp == stack) {
         sigaltstack(&none, NULL);

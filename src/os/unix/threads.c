@@ -3,17 +3,21 @@
 
 #if PLG_OS_UNIX
 #include "os/unix/signals.h"
+#include "os/unix/variant.h"
 
 #include <pthread.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
-uint64_t plg_os_thread_id(void)
+#ifdef __ANDROID__ /* it cannot cancel a thread */
+int plg_os_hold_cancellation(void)
 {
-    return (uint64_t)syscall(SYS_gettid);
+    return 0;
 }
 
+void plg_os_resume_cancellation(int before)
+{
+    (void)before;
+}
+#else
 int plg_os_hold_cancellation(void)
 {
     int before = PTHREAD_CANCEL_ENABLE;
@@ -26,13 +30,14 @@ void plg_os_resume_cancellation(int before)
     int held;
     pthread_setcancelstate(before, &held);
 }
+#endif
 
 static pthread_t writer_thread;
 static void (*writer_body)(void);
 
 static void *enter_writer(void *crash_stack)
 {
-    prctl(PR_SET_NAME, "paramlog");
+    plg_name_thread("paramlog");
     plg_set_signal_stack(crash_stack);
     writer_body();
     plg_os_take_back_crash_stack(crash_stack);
@@ -80,11 +85,27 @@ void plg_os_start_watching_threads(void (*on_end)(void))
                           memory_order_release);
 }
 
+#ifdef __APPLE__
+/* By the time that a key's destructor runs, macOS has freed the thread's variables. This is what
+ * C++ uses for theirs, and it runs before that. */
+extern __attribute__((visibility("default"))) void _tlv_atexit(void (*run)(void *), void *argument);
+
+static bool ask_for_thread_end(void)
+{
+    _tlv_atexit(run_thread_end_hook, NULL);
+    return true;
+}
+#else
 /* A key's destructor runs for a thread whose value is not NULL. */
+static bool ask_for_thread_end(void)
+{
+    return pthread_setspecific(end_key, &end_key) == 0;
+}
+#endif
+
 bool plg_os_watch_this_thread(void)
 {
-    return atomic_load_explicit(&has_end_key, memory_order_acquire) &&
-           pthread_setspecific(end_key, &end_key) == 0;
+    return atomic_load_explicit(&has_end_key, memory_order_acquire) && ask_for_thread_end();
 }
 
 void plg_os_stop_watching_threads(void)
