@@ -21,10 +21,16 @@ done
 CPPFLAGS=$pl_saved_CPPFLAGS
 AC_MSG_RESULT([$backend])
 AC_SUBST([BACKEND], [$backend])
+AM_CONDITIONAL([WINDOWS], [test "$backend" = windows])
+
+dnl The system's libraries that the back end needs, besides threads.
+AS_IF([test "$backend" = windows], [BACKEND_LIBS='-lsynchronization -lntdll'])
+AC_SUBST([BACKEND_LIBS])
 
 dnl How the shared library is linked. With nodelete it outlives the plug-ins that load it, with their
 dnl settings and queued lines. macOS never unloads a library that has thread-local variables.
 AS_CASE([$host_os],
+  [mingw*], [BACKEND_LDFLAGS='-pthread -no-undefined -Wl,--version-script=$(srcdir)/src/libparamlog.map'],
   [darwin*], [BACKEND_LDFLAGS='-pthread -no-undefined'],
   [BACKEND_LDFLAGS='-pthread -Wl,--version-script=$(srcdir)/src/libparamlog.map -Wl,-z,nodelete'])
 AC_SUBST([BACKEND_LDFLAGS])

@@ -94,8 +94,8 @@ struct message {
     int length; /* as vsnprintf gives it */
 };
 
-static __attribute__((__format__(__printf__, 2, 0))) void
-append_formatted(struct message *m, const char *format, va_list arguments)
+static PARAMLOG_PRINTF_LIKE_(2, 0) void append_formatted(struct message *m, const char *format,
+                                                         va_list arguments)
 {
     if (m->length >= 0 && (size_t)m->length < m->size) {
         const int more =
@@ -105,8 +105,7 @@ append_formatted(struct message *m, const char *format, va_list arguments)
     }
 }
 
-static __attribute__((__format__(__printf__, 2, 3))) void append_printf(struct message *m,
-                                                                        const char *format, ...)
+static PARAMLOG_PRINTF_LIKE_(2, 3) void append_printf(struct message *m, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -24,6 +24,8 @@
  *   struct plg_os_blocked    what plg_os_block_signals has to remember */
 #if PLG_OS_UNIX
 #include "os/unix/backend.h"
+#elif PLG_OS_WINDOWS
+#include "os/windows/backend.h"
 #endif
 
 /* Memory */
@@ -57,7 +59,8 @@ bool plg_os_trusts_counter(void);
 /* The id that a debugger shows for the calling thread. */
 uint64_t plg_os_thread_id(void);
 
-/* Between these, the thread cannot be cancelled. The second takes what the first gave. */
+/* Between these, the thread cannot be cancelled. The second takes what the first gave, and puts
+ * back the system's last error, where that is not errno. */
 int plg_os_hold_cancellation(void);
 void plg_os_resume_cancellation(int before);
 
@@ -72,6 +75,17 @@ void plg_os_start_watching_threads(void (*on_end)(void));
 /* The calling thread asks. False if `on_end` will not run for it. */
 bool plg_os_watch_this_thread(void);
 void plg_os_stop_watching_threads(void);
+
+/* On Windows a thread's variables may be gone before `on_end` runs. So a watched thread leaves a
+ * copy of its state with the back end, and `on_end` takes that back. */
+#define PLG_OS_THREAD_STATE_MAX 128
+#if PLG_OS_WINDOWS
+void plg_os_keep_thread_state(const void *state, size_t size);
+void plg_os_recall_thread_state(void *state, size_t size);
+#else
+#define plg_os_keep_thread_state(state, size) ((void)0)
+#define plg_os_recall_thread_state(state, size) ((void)0)
+#endif
 
 /* Signals */
 
@@ -115,8 +129,11 @@ struct plg_os_process_hooks {
     void (*before_fork)(void);
     void (*after_fork_in_parent)(void);
     void (*after_fork_in_child)(void);
-    /* The process ends in good order, but runs no destructors. */
+    /* The process ends in good order, but runs no destructors, or runs them too late. */
     void (*quick_exit)(void);
+    /* The process is ending, and every other thread has been killed wherever it was. The caller may
+     * be inside the library, waiting for one of them. */
+    void (*threads_killed)(void);
     /* The module that holds this copy of the library leaves a process that goes on. It comes after
      * the module's destructors, and nothing of the library runs later. */
     void (*unload)(void);

@@ -7,6 +7,17 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <time.h>
+
+/* Makes the program's words UTF-8, and its standard streams plain bytes. False if memory ran out.
+ */
+bool plg_tool_start(int *count, char ***words);
+
+/* As fopen for plain bytes, with a path in UTF-8. */
+FILE *plg_tool_open_file(const char *path, bool to_write);
+
+/* As timegm: seconds since 1970, with the fields of `utc` brought into their ranges. */
+int64_t plg_tool_seconds_of(struct tm *utc);
 
 struct plg_file_facts {
     bool regular, directory;
@@ -49,7 +60,8 @@ FILE *plg_tool_open_temporary(void);
 /* Reads from it what has been written and flushed. */
 bool plg_tool_read_back(FILE *temporary, void *bytes, size_t size, uint64_t offset);
 
-/* The path of the file `name` in the folder of this program, for the caller to free; or NULL. */
+/* Only a build with libclang has these two.
+ * The path of the file `name` in the folder of this program, for the caller to free; or NULL. */
 char *plg_tool_beside_program(const char *name);
 /* Becomes the program `words[0]`, which is a path. The words end with NULL. Returns if it can't. */
 void plg_tool_hand_over(char *const *words);

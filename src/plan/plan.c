@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "os/memory.h"
+#include "os/paths.h"
 #include "plan/arguments.h"
 #include "plan/keys.h"
 #include "plan/nodes.h"
@@ -25,12 +26,6 @@ const struct plg_plan *plg_plan_by_id(uint32_t id)
     return plan_pages[id / PLANS_PER_PAGE][id % PLANS_PER_PAGE];
 }
 
-const char *plg_file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static void add_head_field(struct plg_draft *d, enum plg_key key, struct plg_slice value, bool json)
 {
     static char text[HEAD_VALUE_MAX + 64];
@@ -45,7 +40,7 @@ static struct plg_text add_head(struct plg_draft *d, bool json)
     static char caller[256 + PLG_DIGITS_ROOM];
     const struct paramlog_site_ *site = d->site;
     const uint32_t start = d->layout.text_size;
-    const char *file = plg_file_name(site->file);
+    const char *file = plg_last_part(site->file);
     char *end = plg_put_slice(caller, (struct plg_slice){file, strnlen(file, 255)});
     /* A shim's site has no line: its `file` is the whole place. */
     end = site->line ? plg_put_u64(plg_put(end, ":"), site->line) : end;

@@ -33,6 +33,4 @@ struct plg_plan *plg_make_message_plan(const struct paramlog_site_ *site);
 /* The id must have come from a plan. */
 const struct plg_plan *plg_plan_by_id(uint32_t id);
 
-const char *plg_file_name(const char *path);
-
 #endif

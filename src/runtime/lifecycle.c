@@ -21,6 +21,8 @@
 static atomic_bool started;
 /* Under the registry lock. */
 static bool exiting;
+/* Only the last thread writes it. */
+static bool cut_short;
 
 /* False if fork was called by a handler that interrupted the holder. */
 static _Thread_local bool locked_for_fork;
@@ -97,10 +99,39 @@ static void write_last_lines(void)
     plg_os_stop_watching_threads();
 }
 
+/* A lock that a killed thread held is taken over, as after a crash. It is no exit in good order, so
+ * the recorder is not told of one. */
+static void on_threads_killed(void)
+{
+    const struct plg_host_state host = plg_enter_library();
+    cut_short = exiting = true;
+    if (!plg_holds(&plg_registry_lock)) {
+        plg_reset_lock(&plg_registry_lock);
+    }
+    plg_forget_writer();
+    plg_forget_crash();
+    plg_force_sync(true);
+    if (plg_has_started() && !plg_holds(&plg_consumer_lock)) {
+        if (plg_lock_within(&plg_consumer_lock, 0)) {
+            plg_drain_and_report();
+        } else {
+            plg_reset_lock(&plg_consumer_lock);
+            plg_lock(&plg_consumer_lock);
+            plg_drain_at_death();
+        }
+        plg_report_losses();
+        plg_unlock(&plg_consumer_lock);
+    }
+    plg_leave_library(host);
+}
+
 /* Runs after the other destructors of its module. Threads that are still running, and destructors
  * that come later still, go on in sync mode. */
 __attribute__((destructor(101))) static void on_exit_or_unload(void)
 {
+    if (cut_short) {
+        return;
+    }
     const struct plg_host_state host = plg_enter_library();
     const bool locked = plg_lock(&plg_registry_lock);
     exiting = true;
@@ -133,6 +164,7 @@ void plg_watch_process(void)
                                                       .after_fork_in_parent = after_fork_in_parent,
                                                       .after_fork_in_child = after_fork_in_child,
                                                       .quick_exit = on_exit_or_unload,
+                                                      .threads_killed = on_threads_killed,
                                                       .unload = on_unload};
     static bool watching;
     if (!watching) {

@@ -80,6 +80,7 @@ uint32_t plg_open_scope(uint64_t id)
     struct plg_thread *self = &plg_thread;
     if (!self->scope_stack && self->span_depth == 0) {
         self->scope_stack = take_scope_stack();
+        plg_keep_thread_state();
     }
     struct scope_stack *stack = stack_numbered(self->scope_stack);
     if (stack) {

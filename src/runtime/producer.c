@@ -47,6 +47,7 @@ bool plg_attach_thread(void)
     self->end_unwatched = self->end_unwatched || !plg_os_watch_this_thread();
     self->has_crash_stack = !self->end_unwatched && plg_crash_handlers_wanted() &&
                             plg_os_lend_crash_stack(self->producer->crash_stack);
+    plg_keep_thread_state();
     return true;
 }
 
@@ -77,6 +78,7 @@ void plg_forget_marks(void)
 /* Other destructors may log after this one, in its last round too. */
 void plg_on_thread_end(void)
 {
+    plg_os_recall_thread_state(&plg_thread, sizeof plg_thread);
     paramlog_cursor_.busy = true;
     plg_thread.end_unwatched = true;
     plg_detach_thread();

@@ -16,6 +16,14 @@ struct plg_host_state plg_enter_library(void)
     return host;
 }
 
+void plg_keep_thread_state(void)
+{
+    _Static_assert(sizeof plg_thread <= PLG_OS_THREAD_STATE_MAX, "the copy has to fit");
+    if (plg_thread.producer && !plg_thread.end_unwatched) {
+        plg_os_keep_thread_state(&plg_thread, sizeof plg_thread);
+    }
+}
+
 void plg_leave_library(struct plg_host_state host)
 {
     plg_os_resume_cancellation(host.cancellation);

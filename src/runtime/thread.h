@@ -21,6 +21,9 @@ struct plg_thread {
 };
 extern __attribute__((visibility("hidden"))) _Thread_local struct plg_thread plg_thread;
 
+/* Follows a change to what the thread has to give back as it ends. */
+void plg_keep_thread_state(void);
+
 struct plg_host_state {
     int error;
     int cancellation;

@@ -1,5 +1,6 @@
 #include "settings/filter.h"
 
+#include "os/paths.h"
 #include "record/class_name.h"
 #include "settings/words.h"
 #include "text/pattern.h"
@@ -84,7 +85,8 @@ static bool rule_matches(struct rule rule, const struct paramlog_site_ *site)
                             rule.subject == RULE_FUNC ? site->function : site->logger);
     }
     for (const char *path = site->file; *path; path++) {
-        if ((path == site->file || path[-1] == '/') && glob_matches(rule.pattern, path)) {
+        if ((path == site->file || plg_is_separator(path[-1])) &&
+            glob_matches(rule.pattern, path)) {
             return true;
         }
     }

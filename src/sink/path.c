@@ -1,6 +1,7 @@
 #include "sink/path.h"
 
 #include "os/os.h"
+#include "os/paths.h"
 #include "text/digits.h"
 #include "text/slice.h"
 
@@ -83,7 +84,8 @@ const char *plg_resolve_path(char *path)
     const struct plg_slice text = plg_slice_of(memcpy(written, path, sizeof written));
     struct pattern p = {path, 0, 0};
     const char *wrong = expand_pattern(&p, text);
-    if (!wrong && p.length && path[0] != '/' &&
+    path[p.length] = '\0';
+    if (!wrong && p.length && !plg_is_rooted(path) &&
         plg_os_current_directory(directory, sizeof directory)) {
         p = (struct pattern){path, 0, 0};
         add_literal(&p, directory);
@@ -91,6 +93,7 @@ const char *plg_resolve_path(char *path)
         wrong = expand_pattern(&p, text);
     }
     path[p.length] = '\0';
+    plg_use_slashes(path);
     return wrong                        ? wrong
            : !p.length                  ? "the path is empty"
            : p.expanded >= PLG_PATH_MAX ? "the path is too long"

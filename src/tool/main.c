@@ -96,6 +96,9 @@ static int run_command(int argc, char **argv)
 int main(int argc, char **argv)
 {
     int status = EXIT_SUCCESS;
+    if (!plg_tool_start(&argc, &argv)) {
+        plg_cli_die("out of memory");
+    }
     if (argc < 2) {
         print_help(stderr);
         status = PLG_TROUBLE;

@@ -4,6 +4,7 @@
 #ifndef PARAMLOG_DETAIL_ABI_H
 #define PARAMLOG_DETAIL_ABI_H
 
+#include <paramlog/detail/printf_like.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -197,7 +198,7 @@ int paramlog_wanted_(struct paramlog_site_ *site, int level);
 void paramlog_write_(struct paramlog_site_ *site, int level, const struct paramlog_ref_ *refs,
                      const void *const *values);
 void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format, ...)
-    __attribute__((__format__(__printf__, 3, 4)));
+    PARAMLOG_PRINTF_LIKE_(3, 4);
 void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
                      struct paramlog_site_ *exit_site, const struct paramlog_ref_ *refs,
                      const void *const *values);

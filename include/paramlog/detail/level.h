@@ -27,7 +27,7 @@
 /* clang-format off */
 #define PARAMLOG_EXPECT_LEVEL_(level)                                                              \
     _Static_assert(PARAMLOG_IS_INTEGER_LEVEL_(level) &&                                            \
-                       _Generic(1 ? (void *)((long)(level) * 0) : (int *)0,                        \
+                       _Generic(1 ? (void *)((__INTPTR_TYPE__)(level) * 0) : (int *)0,             \
                                 int *: PARAMLOG_IN_RANGE_(level), default: 1),                     \
                    PARAMLOG_BAD_LEVEL_)
 /* clang-format on */

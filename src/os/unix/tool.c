@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <getopt.h>
 #include <libgen.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -13,6 +12,24 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): other systems change them */
+bool plg_tool_start(int *count, char ***words)
+{
+    (void)count;
+    (void)words;
+    return true;
+}
+
+FILE *plg_tool_open_file(const char *path, bool to_write)
+{
+    return fopen(path, to_write ? "wb" : "rb");
+}
+
+int64_t plg_tool_seconds_of(struct tm *utc)
+{
+    return timegm(utc);
+}
 
 static bool give_facts(int result, const struct stat *status, struct plg_file_facts *facts)
 {
@@ -170,28 +187,4 @@ int64_t plg_tool_milliseconds(void)
 void plg_tool_sleep(int milliseconds)
 {
     poll(NULL, 0, milliseconds);
-}
-
-int plg_tool_next_option(struct plg_arguments *arguments, const struct plg_option *options,
-                         char *program)
-{
-    struct option long_options[PLG_OPTIONS_MAX + 1] = {{0}};
-    char letters[2 * PLG_OPTIONS_MAX + 2] = "";
-    char *end = stpcpy(letters, arguments->options_come_first ? "+" : "");
-    for (size_t i = 0; i < PLG_OPTIONS_MAX && options[i].name; i++) {
-        long_options[i] = (struct option){options[i].name,
-                                          options[i].takes_value ? required_argument : no_argument,
-                                          NULL, options[i].id};
-        if (options[i].id < PLG_LONG_ONLY) {
-            end += sprintf(end, "%c%s", options[i].id, options[i].takes_value ? ":" : "");
-        }
-    }
-    arguments->words[0] = program; /* getopt_long signs its complaint with this */
-    const int id = getopt_long(arguments->count, arguments->words, letters, long_options, NULL);
-    arguments->value = optarg;
-    if (id == PLG_OPTIONS_END) {
-        arguments->words += optind;
-        arguments->count -= optind;
-    }
-    return id;
 }

@@ -28,7 +28,7 @@ void plg_cli_exit_misused(void)
 }
 
 /* Messages quote users' files, which must not get to drive the terminal. */
-__attribute__((__format__(__printf__, 1, 0))) static void report(const char *format, va_list values)
+PARAMLOG_PRINTF_LIKE_(1, 0) static void report(const char *format, va_list values)
 {
     char text[4096];
     const int length = vsnprintf(text, sizeof text, format, values);

@@ -2,12 +2,13 @@
 #ifndef PLG_TOOL_BASE_MESSAGES_H
 #define PLG_TOOL_BASE_MESSAGES_H
 
+#include <paramlog/detail/printf_like.h>
 #include <stdbool.h>
 
 /* As in grep and diff, 0 and 1 are answers, and this status means that there is none. */
 enum { PLG_TROUBLE = 2 };
 
-#define PLG_PRINTF_LIKE __attribute__((__format__(__printf__, 1, 2)))
+#define PLG_PRINTF_LIKE PARAMLOG_PRINTF_LIKE_(1, 2)
 
 /* Names the command that later messages come from. */
 void plg_cli_set_command(const char *name);

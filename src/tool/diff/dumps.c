@@ -1,5 +1,6 @@
 #include "tool/diff/dumps.h"
 
+#include "os/paths.h"
 #include "os/tool.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
@@ -31,11 +32,10 @@ static char *find_under(struct plg_slice directory, const char *path)
 static char *find_dump(const struct plg_diff_run *run, const char *value)
 {
     char *logged = plg_unquoted(value);
-    const char *slash = strrchr(run->path, '/'), *name = strrchr(logged, '/');
+    const size_t lead = (size_t)(plg_last_part(run->path) - run->path);
     char *found =
-        run->dumps ? plg_cli_format("%s/%s", run->dumps, name ? name + 1 : logged)
-                   : find_under(slash ? (struct plg_slice){run->path, (size_t)(slash - run->path)}
-                                      : plg_slice_of("."),
+        run->dumps ? plg_cli_format("%s/%s", run->dumps, plg_last_part(logged))
+                   : find_under(lead ? (struct plg_slice){run->path, lead - 1} : plg_slice_of("."),
                                 logged);
     if (!found) {
         return logged;

@@ -1,5 +1,6 @@
 #include "tool/diff/names.h"
 
+#include "os/tool.h"
 #include "text/pattern.h"
 #include "text/slice.h"
 #include "tool/base/buffer.h"
@@ -82,7 +83,7 @@ static void add_rule(struct plg_name_rules *rules, struct plg_slice text, size_t
 
 void plg_read_name_rules(struct plg_name_rules *rules, const char *path)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = plg_tool_open_file(path, false);
     struct plg_buffer all = {0};
     for (size_t count = 1; file && count; all.length += count) {
         count = fread(plg_reserve(&all, BUFSIZ), 1, BUFSIZ, file);

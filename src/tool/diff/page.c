@@ -1,5 +1,6 @@
 #include "tool/diff/page.h"
 
+#include "os/tool.h"
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
@@ -241,7 +242,7 @@ static void put_calls(FILE *page, const struct plg_diff *diff, const struct plg_
 
 bool plg_write_page(const struct plg_diff *diff, const struct plg_findings *found, const char *path)
 {
-    FILE *page = fopen(path, "w");
+    FILE *page = plg_tool_open_file(path, true);
     if (!page) {
         plg_cli_warn("%s: %s", path, strerror(errno));
         return false;

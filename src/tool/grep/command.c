@@ -1,5 +1,6 @@
 #include "tool/grep/command.h"
 
+#include "os/paths.h"
 #include "os/tool.h"
 #include "record/keys.h"
 #include "text/pattern.h"
@@ -89,7 +90,7 @@ static void parse_conditions(struct search *s, struct plg_arguments *arguments)
         }
         word = *++arguments->words;
     } while (--arguments->count && strpbrk(word, "=<>") &&
-             !(strchr(word, '/') && plg_tool_look_up(word, &facts)));
+             !(plg_last_part(word) != word && plg_tool_look_up(word, &facts)));
 }
 
 static bool is_selected(const struct search *s, const struct plg_log_record *record)

@@ -1,5 +1,6 @@
 #include "tool/reader/array_list.h"
 
+#include "os/paths.h"
 #include "os/tool.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
@@ -57,16 +58,10 @@ static struct plg_array *add_array(const struct listing *listing, struct plg_sli
     return array;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* macOS puts a file's attributes beside it, under its name after "._". */
 static bool names_an_array(const char *file)
 {
-    return plg_ends_with(plg_slice_of(file), ".npy") && strncmp(base_name(file), "._", 2) != 0;
+    return plg_ends_with(plg_slice_of(file), ".npy") && strncmp(plg_last_part(file), "._", 2) != 0;
 }
 
 static struct plg_slice without_suffix(const char *file)
@@ -77,7 +72,7 @@ static struct plg_slice without_suffix(const char *file)
 static void add_file(void *user, const char *file)
 {
     const struct listing *folder = user;
-    const bool has_slash = plg_ends_with(plg_slice_of(folder->path), "/");
+    const bool has_slash = !*plg_last_part(folder->path);
     char *path = plg_cli_format("%s%s%s", folder->path, has_slash ? "" : "/", file);
     struct plg_file_facts facts;
     if (names_an_array(file)) {
@@ -98,7 +93,7 @@ static const char *list_npz(const struct listing *listing)
             struct plg_array *array = add_array(listing, without_suffix(file));
             array->archive = list->archive;
             array->member = i;
-        } else if (!strcmp(base_name(file), "data.pkl")) {
+        } else if (!strcmp(plg_last_part(file), "data.pkl")) {
             problem = "what torch.save writes is not read; use numpy.savez or safetensors";
         }
     }
@@ -168,7 +163,7 @@ bool plg_list_arrays(struct plg_array_list *list, const char *path, enum plg_con
     } else if (container == PLG_FOLDER) {
         problem = plg_tool_list_directory(path, add_file, &listing) ? NULL : strerror(errno);
     } else {
-        add_array(&listing, without_suffix(base_name(path)));
+        add_array(&listing, without_suffix(plg_last_part(path)));
     }
     if (!problem && !list->count) {
         problem = container == PLG_FOLDER ? "the folder has no .npy file" : "it has no array";

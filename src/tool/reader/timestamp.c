@@ -1,5 +1,6 @@
 #include "tool/reader/timestamp.h"
 
+#include "os/tool.h"
 #include "text/slice.h"
 #include "tool/base/buffer.h"
 
@@ -35,8 +36,8 @@ static bool read_minute(struct plg_slice text, int64_t *seconds)
                                  .tm_mday = two_digits(t + 8),
                                  .tm_hour = two_digits(t + 11),
                                  .tm_min = two_digits(t + 14)};
-        struct tm carried = given; /* timegm makes 30 February a day in March */
-        const int64_t found = timegm(&carried);
+        struct tm carried = given; /* 30 February becomes a day in March */
+        const int64_t found = plg_tool_seconds_of(&carried);
         if (carried.tm_mon != given.tm_mon || carried.tm_mday != given.tm_mday ||
             carried.tm_min != given.tm_min) {
             return false;
