@@ -27,6 +27,11 @@ dnl The system's libraries that the back end needs, besides threads.
 AS_IF([test "$backend" = windows], [BACKEND_LIBS='-lsynchronization -lntdll'])
 AC_SUBST([BACKEND_LIBS])
 
+dnl The packages of the machine that builds are of no use to a program for Windows.
+AS_IF([test "$backend" = windows && test "$build" != "$host"],
+  [AS_CASE([$PKG_CONFIG], [*$host_alias-*], [],
+    [export PKG_CONFIG_LIBDIR="${PKG_CONFIG_LIBDIR-/nonexistent}"])])
+
 dnl How the shared library is linked. With nodelete it outlives the plug-ins that load it, with their
 dnl settings and queued lines. macOS never unloads a library that has thread-local variables.
 AS_CASE([$host_os],

@@ -5,6 +5,8 @@
 #ifndef PLG_CLOCK_H
 #define PLG_CLOCK_H
 
+#include "os/hidden.h"
+
 #include <paramlog/detail/inline/counter.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -20,7 +22,7 @@ struct plg_segment {
      * reads it too, so it is reached with the compiler's atomic built-ins. */
     const void *sole_user;
 };
-extern __attribute__((visibility("hidden"))) struct plg_segment plg_segment;
+extern PLG_HIDDEN struct plg_segment plg_segment;
 
 /* Decides whether to use the counter. Also mends the segment in a forked child. */
 void plg_start_clock(void);

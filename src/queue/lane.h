@@ -3,6 +3,7 @@
 #ifndef PLG_LANE_H
 #define PLG_LANE_H
 
+#include "os/hidden.h"
 #include "os/sizes.h"
 #include "queue/ring.h"
 #include "record/stamp.h"
@@ -32,8 +33,7 @@ void plg_return_lane(struct plg_lane *lane);
 
 /* Lanes are only ever added, at the end. With a table, unlike a list, the processor can fetch many
  * of them at once. */
-extern
-    __attribute__((visibility("hidden"))) _Atomic(struct plg_lane *) plg_lanes[PLG_LANES_MAX + 1];
+extern PLG_HIDDEN _Atomic(struct plg_lane *) plg_lanes[PLG_LANES_MAX + 1];
 
 /* NULL past the last. Acquire pairs with the release in plg_add_lane. */
 static inline struct plg_lane *plg_lane_at(unsigned index)
@@ -41,7 +41,7 @@ static inline struct plg_lane *plg_lane_at(unsigned index)
     return atomic_load_explicit(plg_lanes + index, memory_order_acquire);
 }
 
-extern __attribute__((visibility("hidden"))) atomic_uint plg_lane_count;
+extern PLG_HIDDEN atomic_uint plg_lane_count;
 
 /* Sequentially consistent: a writer that retires sets PLG_NO_WRITER and then reads this; a new
  * producer raises this and then reads that. One of them sees the other. */

@@ -3,12 +3,13 @@
 #define PLG_POINTERS_H
 
 #include "capture/readable.h"
+#include "os/hidden.h"
 #include "os/os.h"
 
 #include <stdatomic.h>
 
 /* Relaxed: it publishes nothing. Only configure.c stores it. */
-extern __attribute__((visibility("hidden"))) atomic_bool plg_checks_pointers;
+extern PLG_HIDDEN atomic_bool plg_checks_pointers;
 
 /* Empties `pages` and returns it, or returns NULL if pointers are trusted. */
 static inline struct plg_pages *plg_begin_checks(struct plg_pages *pages)

@@ -2,11 +2,12 @@
 #ifndef PLG_RECORDING_H
 #define PLG_RECORDING_H
 
+#include "os/hidden.h"
 #include "plan/plan.h"
 #include "recorder/recorder.h"
 
 /* NULL in the other modes. */
-extern __attribute__((visibility("hidden"))) _Atomic(struct plg_recorder *) plg_recorder_in_use;
+extern PLG_HIDDEN _Atomic(struct plg_recorder *) plg_recorder_in_use;
 
 /* Needs the registry lock. Follows the settings; the first record opens the file. */
 void plg_configure_recorder(void);

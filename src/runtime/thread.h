@@ -2,6 +2,8 @@
 #ifndef PLG_THREAD_H
 #define PLG_THREAD_H
 
+#include "os/hidden.h"
+
 #include <paramlog/detail/inline/cursor.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -19,7 +21,7 @@ struct plg_thread {
     uint64_t span_id;
     uint64_t last_time;
 };
-extern __attribute__((visibility("hidden"))) _Thread_local struct plg_thread plg_thread;
+extern PLG_HIDDEN _Thread_local struct plg_thread plg_thread;
 
 /* Follows a change to what the thread has to give back as it ends. */
 void plg_keep_thread_state(void);

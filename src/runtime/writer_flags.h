@@ -3,6 +3,8 @@
 #ifndef PLG_WRITER_FLAGS_H
 #define PLG_WRITER_FLAGS_H
 
+#include "os/hidden.h"
+
 #include <stdint.h>
 
 enum {
@@ -15,7 +17,7 @@ enum {
  * whole word is the library's *state*: cursors and tickets hold only while it stays the same. */
 #define PLG_FIRST_STATE 0x100U
 /* Inline code reads it too, so it is reached with the compiler's atomic built-ins. */
-extern __attribute__((visibility("hidden"))) uint32_t plg_writer_flags;
+extern PLG_HIDDEN uint32_t plg_writer_flags;
 
 /* The flags publish nothing, so these are relaxed. The first two return the flags as they were. */
 

@@ -3,6 +3,7 @@
 #ifndef PLG_CHANNEL_H
 #define PLG_CHANNEL_H
 
+#include "os/hidden.h"
 #include "os/os.h"
 #include "text/slice.h"
 
@@ -29,7 +30,7 @@ int plg_write_channel(struct plg_channel *channel, struct plg_slice *text,
                       enum plg_patience patience, const struct plg_os_blocked *blocked);
 
 /* The `overflow` setting. Relaxed throughout: it publishes nothing. */
-extern __attribute__((visibility("hidden"))) atomic_bool plg_drops_on_overflow;
+extern PLG_HIDDEN atomic_bool plg_drops_on_overflow;
 
 /* From now on, no write has full patience. */
 void plg_lose_patience(void);

@@ -3,6 +3,8 @@
 #ifndef PLG_DIGITS_H
 #define PLG_DIGITS_H
 
+#include "os/hidden.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -14,8 +16,7 @@ struct plg_small_number {
     char text[3];
     uint8_t length;
 };
-extern const struct plg_small_number plg_small_numbers[PLG_SMALL_NUMBERS]
-    __attribute__((visibility("hidden")));
+extern const struct plg_small_number plg_small_numbers[PLG_SMALL_NUMBERS] PLG_HIDDEN;
 
 /* The value must not be 0. */
 char *plg_put_large(char *out, uint64_t value);

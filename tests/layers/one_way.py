@@ -11,7 +11,7 @@ ROWS = ["os", "text", "record", "plan capture render settings", "queue recorder 
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders.split()}
 # These get memory, sizes and the spelling of paths from src/os, and nothing else.
 NO_SYSTEM_CALLS = {"text", "record", "plan", "capture", "render", "settings"}
-HARMLESS = {"os/memory.h", "os/paths.h", "os/sizes.h"}
+HARMLESS = {"os/hidden.h", "os/memory.h", "os/paths.h", "os/sizes.h"}
 
 ISO_C = """assert complex ctype errno fenv float inttypes limits locale math setjmp stdalign stdarg
 stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string time uchar wchar wctype""".split()
