@@ -1,148 +1,59 @@
 #!/usr/bin/env bash
-# Builds and runs the tests on other compilers, C libraries and processors: `make check-platforms`.
-#     run.sh [PLATFORM...]      all, if none is named
-# It needs Debian 12 on x86-64, and micromamba. It works under build-platforms/.
+# Builds for other systems, compilers and processors, and runs what can be run here.
+#     run.sh quick [PLATFORM...]    every back end, briefly: `.ci/run platforms`
+#     run.sh full [PLATFORM...]     `make check-platforms`
+# It needs Debian 12 on x86-64, and micromamba. It works under build-platforms/, where it leaves
+# each platform's result as Automake leaves a test's.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-source .ci/common.sh
-top=$PWD
-work=$top/build-platforms
-platforms=(aarch64 arm musl gcc-10 gcc-16 clang-13 clang-19)
+source tests/platforms/common.sh
 
-# Each sets `arguments` for configure. With `own_libraries`, Debian's do not fit, so Check is built
-# from source and the other optional packages are left out. `compilers` has pairs of a name and the
-# program that stands in for it, in the scripts that compile users' code.
-platform_aarch64() { cross aarch64-linux-gnu qemu-aarch64; }
-platform_arm() { cross arm-linux-gnueabihf qemu-arm; }
-platform_musl() { musl; }
-platform_gcc-10() { conda_gcc 10; }
-platform_gcc-16() { conda_gcc 16; }
-platform_clang-13() { debian_clang 13; }
-platform_clang-19() { debian_clang 19; }
+back_ends=(posix macos freebsd windows none)
+others=(netbsd aarch64 arm musl gcc-10 gcc-16 clang-13 clang-19)
 
-# QEMU looks for each absolute path under its prefix first. That gives programs their C library, and
-# a kernel that vouches for the counter.
-cross() {
-    local root=$work/$1-root clock=sys/devices/system/clocksource/clocksource0
-    mkdir -p "$root/$clock"
-    echo 'arch_sys_counter ' >"$root/$clock/available_clocksource"
-    ln -sfn "/usr/$1/lib" "$root/lib"
-    arguments=(--host="$1") own_libraries=yes emulator="$2 -L $root" flags=-DEMULATED=1
-}
-
-# Debian's musl has no C++ library, and lacks the kernel's headers, which one test needs.
-musl() {
-    mkdir -p "$work/kernel"
-    ln -sf /usr/include/{linux,asm-generic,x86_64-linux-gnu/asm} "$work/kernel"
-    arguments=(CC=musl-gcc pl_cv_cxx17=no) own_libraries=yes flags="-isystem $work/kernel"
-}
-
-# These come with an old glibc to link against.
-conda_gcc() {
-    local prefix=$top/build-conda/gcc-$1
-    local tools=$prefix/bin/x86_64-conda-linux-gnu
-    [[ -x $tools-g++ ]] || conda_install "$prefix" "gxx_impl_linux-64=$1"
-    arguments=(CC="$tools-gcc" CXX="$tools-g++") own_libraries=yes
-    link_flags=-Wl,-rpath,$prefix/lib
-    compilers=(gcc "$tools-gcc" g++ "$tools-g++")
-}
-
-debian_clang() {
-    arguments=(CC="clang-$1" CXX="clang++-$1")
-    compilers=(clang "clang-$1" clang++ "clang++-$1")
-}
-
-# stand_in NAME PROGRAM...: makes bin/NAME for each pair.
-stand_in() {
-    mkdir -p bin
-    while (($# > 0)); do
-        printf '#!/bin/sh\nexec %s "$@"\n' "$2" >"bin/$1"
-        chmod +x "bin/$1"
-        shift 2
-    done
-}
-
-# From Debian's source package, with package lists of our own.
-fetch_check() {
-    local state=$work/apt
-    local options=(-qq -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state"
-        -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=-)
-    mkdir -p "$state/lists/partial" "$work/check-source"
-    # shellcheck disable=SC2016 # apt's own variables
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' |
-        sort -u >"$state/sources.list"
-    cd "$state"
-    quietly apt-get "${options[@]}" update
-    quietly apt-get "${options[@]}" source --download-only check
-    tar -xf check_*.orig.tar.* -C "$work/check-source" --strip-components=1
-    cd "$work/check-source"
-    quietly autoreconf --install
-}
-
-# build_check PREFIX
-build_check() {
-    [[ -x $work/check-source/configure ]] || (fetch_check)
-    say "Building Check"
-    mkdir -p "$1/objects"
-    cd "$1/objects"
-    quietly "$work/check-source/configure" --prefix="$1" --disable-shared --with-pic \
-        --disable-subunit --disable-build-docs "${arguments[@]}" CFLAGS=-O1
-    quietly make_in . install SUBDIRS='lib src'
-}
-
-# Tests start programs too, so each becomes a script that starts the emulator.
-wrap_programs() {
-    local program
-    while read -r program; do
-        if [[ $(head -c 4 "$program") == $'\x7fELF' ]]; then
-            mv "$program" "$program.elf"
-            printf '#!/bin/sh\nexec %s %s "$@"\n' "$emulator" "$program.elf" >"$program"
-            chmod +x "$program"
-        fi
-    done < <(find "$1" -type f -executable ! -name '*.*')
+# A script exits with 77 if it cannot run, and prints "SKIP: " before a part that it leaves out.
+run_script() {
+    case $1 in
+    posix | windows | none) "tests/platforms/$1.sh" "$depth" ;;
+    macos | freebsd | netbsd) tests/platforms/link_only.sh "$depth" "$1" ;;
+    *) tests/platforms/linux.sh "$1" ;;
+    esac
 }
 
 run_platform() {
-    local arguments compilers=() own_libraries='' emulator='' flags='' link_flags='' directory=$work/$1
-    "platform_$1"
-    if [[ $own_libraries ]]; then
-        flags+=" -isystem $directory-check/include"
-        export PKG_CONFIG_LIBDIR=$directory-check/lib/pkgconfig
-        [[ -f $PKG_CONFIG_LIBDIR/check.pc ]] || (build_check "$directory-check")
-    fi
-    say "Building for $1"
-    mkdir -p "$directory"
-    cd "$directory"
-    # With -no-install, libtool makes real programs, not scripts that start them.
-    [[ -f Makefile ]] || quietly "$top/configure" --enable-logging --enable-werror --with-check \
-        "${arguments[@]}" CPPFLAGS="$flags" CFLAGS=-O2 CXXFLAGS=-O0 LDFLAGS="$link_flags"
-    quietly make_in . --keep-going check TESTS= check_DATA= LDFLAGS="$link_flags -no-install"
-    [[ -z $emulator ]] || wrap_programs "$directory"
-    CK_TIMEOUT_MULTIPLIER=0.5 make_in . check-portable check_DATA=
-    if ((${#compilers[@]} > 0)); then
-        stand_in "${compilers[@]}"
-        PATH=$PWD/bin:$PATH make_in . check-headers check_DATA=
-    fi
+    local start=$SECONDS status=0 result
+    say "Platform $1"
+    run_script "$1" 2>&1 | tee "$work/$1.log" || status=$?
+    case $status in
+    0) result=PASS ;;
+    77) result=SKIP ;;
+    *) result=FAIL ;;
+    esac
+    {
+        echo ":global-test-result: $result"
+        sed -n '/^SKIP: tests\//!s/^SKIP: /:test-result: SKIP /p' "$work/$1.log"
+    } >"$work/$1.trs"
+    summary+=("$(printf '%-10s %s %4d s' "$1" $result $((SECONDS - start)))")
 }
 
+depth=${1-}
+case $depth in
+quick) platforms=("${back_ends[@]}") packages=ci ;;
+full) platforms=("${back_ends[@]}" "${others[@]}") packages=platforms ;;
+*) die "usage: run.sh quick|full [PLATFORM...]" ;;
+esac
+shift
 (($# > 0)) || set -- "${platforms[@]}"
 for name; do
-    declare -F "platform_$name" >/dev/null || die "no platform '$name': choose from ${platforms[*]}"
+    [[ " ${platforms[*]} " == *" $name "* ]] || die "no platform '$name': choose from ${platforms[*]}"
 done
-install_packages platforms || die "cannot run without these"
+install_packages $packages || die "cannot run without these"
 [[ -x configure ]] || quietly autoreconf --install
+mkdir -p "$work"
 
 summary=()
 for name; do
-    # Not `run_platform || ...`, which would turn -e off inside it.
-    set +e
-    (
-        set -e
-        run_platform "$name"
-    )
-    status=$?
-    set -e
-    summary+=("$name $( ((status == 0)) && echo passed || echo FAILED)")
+    run_platform "$name"
 done
 printf '%s\n' "${summary[@]}"
-[[ ${summary[*]} != *FAILED* ]]
+[[ ${summary[*]} != *FAIL* ]]

@@ -16,7 +16,7 @@
 #elif defined(__APPLE__)
 #include <crt_externs.h>
 #else
-extern char **environ;
+extern __attribute__((visibility("default"))) char **environ;
 #endif
 
 static pid_t pid_at_load;
