@@ -14,6 +14,11 @@
 #include <paramlog/detail/pp/split.h>
 #include <stddef.h>
 
+/* The release that these headers are of. */
+#define PARAMLOG_VERSION_MAJOR 0
+#define PARAMLOG_VERSION_MINOR 2
+#define PARAMLOG_VERSION_PATCH 0
+
 #ifndef PARAMLOG_ENABLED
 #define PARAMLOG_ENABLED 0
 #endif
@@ -50,10 +55,13 @@ typedef void paramlog_callback(void *user, paramlog_level level, const char *lin
 /* For hot loops. Each counts per call site, over all threads.
  * PARAMLOG_ONCE(level, arguments...): logs the first time only.
  * PARAMLOG_EVERY(level, n, arguments...): logs the first time, and every nth after it.
+ * PARAMLOG_EVERY_MS(level, ms, arguments...): logs at most once in so many milliseconds.
  * PARAMLOG_IF_NEW(level, arguments...): logs values that the site has not logged before. */
 #define PARAMLOG_ONCE(...) PARAMLOG_SPLIT_(PARAMLOG_ONCE_, #__VA_ARGS__, __VA_ARGS__)
 #define PARAMLOG_EVERY(level, ...)                                                                 \
     PARAMLOG_SPLIT_(PARAMLOG_EVERY_, (level, #__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_EVERY_MS(level, ...)                                                              \
+    PARAMLOG_SPLIT_(PARAMLOG_EVERY_MS_, (level, #__VA_ARGS__), __VA_ARGS__)
 #define PARAMLOG_IF_NEW(...) PARAMLOG_SPLIT_(PARAMLOG_IF_NEW_, #__VA_ARGS__, __VA_ARGS__)
 
 /* PARAMLOG_ENTRY(arguments...): PARAMLOG as a declaration, for the top of a function in C that
@@ -79,6 +87,9 @@ typedef void paramlog_callback(void *user, paramlog_level level, const char *lin
 /* One more: a string of UTF-8, -16 or -32, by the size of its characters. It is for C, where
  * wchar_t, char16_t and char32_t are only other names of integers. */
 #define PARAMLOG_TEXT(pointer) PARAMLOG_AS_TEXT_(pointer)
+
+/* An integer as 0x1f. Around an array or a PARAMLOG_ARRAY, each item so, or bytes as 00ff1f. */
+#define PARAMLOG_HEX(x) PARAMLOG_AS_HEX_(x)
 
 /* Writes x as text, such as {width=3 height=3}. Like snprintf, it writes at most `size` bytes, NUL
  * included, and gives the length of the whole text as an int. */

@@ -1,9 +1,10 @@
-/* Teaches paramlog a type. At file scope, define one of four macros and include this header:
+/* Teaches paramlog a type. At file scope, define one of five macros and include this header:
  *
  *     #define PARAMLOG_ENUM enum pool_kind, POOL_MAX, POOL_AVG
  *     #include <paramlog/describe.h>
  *
  *     PARAMLOG_ENUM    T, enumerators...
+ *     PARAMLOG_FLAGS   T, enumerators...  an enum of bits, which prints as READ|WRITE|0x100
  *     PARAMLOG_STRUCT  T, fields...       any subset of the fields; `a.b` reaches a nested one
  *     PARAMLOG_VIEW    T, U, fn           logs a T as the result of  U fn(const T *)
  *     PARAMLOG_PRINTER T, fn              logs the text of  int fn(char *, size_t, const T *),
@@ -26,10 +27,10 @@
 #define PARAMLOG_OPTIONAL(field) PARAMLOG_GUARDED_(NONZERO, PARAMLOG_EXPRESSION_(field), 0, field)
 #endif
 
-#if defined(PARAMLOG_ENUM) + defined(PARAMLOG_STRUCT) + defined(PARAMLOG_VIEW) +                   \
-        defined(PARAMLOG_PRINTER) !=                                                               \
+#if defined(PARAMLOG_ENUM) + defined(PARAMLOG_FLAGS) + defined(PARAMLOG_STRUCT) +                  \
+        defined(PARAMLOG_VIEW) + defined(PARAMLOG_PRINTER) !=                                      \
     1
-#error "paramlog: define one of PARAMLOG_ENUM, _STRUCT, _VIEW and _PRINTER before each inclusion"
+#error "paramlog: define one of PARAMLOG_ENUM, _FLAGS, _STRUCT, _VIEW and _PRINTER each time"
 #elif PARAMLOG_LOGS_ && defined(__cplusplus)
 #include <paramlog/detail/cxx/describe_one.h>
 #elif PARAMLOG_LOGS_
@@ -43,6 +44,7 @@ PARAMLOG_MENTION_(PARAMLOG_AS_PRINTER_, PARAMLOG_PRINTER)
 #endif
 
 #undef PARAMLOG_ENUM
+#undef PARAMLOG_FLAGS
 #undef PARAMLOG_STRUCT
 #undef PARAMLOG_VIEW
 #undef PARAMLOG_PRINTER

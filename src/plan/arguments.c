@@ -179,6 +179,9 @@ static struct plg_slice text_for_key(struct plg_slice written, struct plg_slice 
         *given = true;
         return key;
     }
+    if (take_start(&written, "PARAMLOG_HEX(")) {
+        written = take_item(&written, NEST_ROUND);
+    }
     if (take_start(&written, "PARAMLOG_ARRAY(") || take_start(&written, "PARAMLOG_SHAPE(") ||
         take_start(&written, "PARAMLOG_ADDRESS(") || take_start(&written, "PARAMLOG_TEXT(")) {
         return take_item(&written, NEST_ROUND);

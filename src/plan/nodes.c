@@ -115,6 +115,8 @@ static void set_sequence(struct plg_draft *d, uint32_t at, const struct paramlog
     if (row) {
         set_sequence(d, item, ref, row, 0);
     } else {
+        const bool is_hex = ref->type && (ref->type->flags & PARAMLOG_IN_HEX_);
+        d->nodes[at].flags |= is_hex && ref->size == 1 ? PLG_IN_HEX : 0;
         set_item(d, item, ref);
     }
 }
@@ -385,9 +387,17 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
 {
     struct plg_node *node = d->nodes + at;
     struct plg_step *step = &d->sources[at].step;
+    if (type->flags & PARAMLOG_IN_HEX_) {
+        if (node->encoding <= PLG_BOOL) {
+            node->encoding = PLG_UNSIGNED;
+            node->flags |= PLG_IN_HEX;
+        }
+        return;
+    }
     if (type->enumerators) {
         if (node->encoding <= PLG_BOOL && node->size <= 8) {
             node->encoding = node->encoding == PLG_SIGNED ? PLG_SIGNED_ENUM : PLG_UNSIGNED_ENUM;
+            node->flags |= type->flags & PARAMLOG_OF_BITS_ ? PLG_OF_BITS : 0;
             share_members(d, node, type);
         }
         return;

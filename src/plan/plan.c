@@ -16,14 +16,33 @@
 #define PLAN_PAGES 2048
 #define PLAN_BUCKETS 1024
 #define HEAD_VALUE_MAX 512
+#define CALLER_FILE_MAX 400
 
 static struct plg_plan **plan_pages[PLAN_PAGES];
 static struct plg_plan *plan_buckets[PLAN_BUCKETS];
 static uint32_t plan_count;
+static bool callers_are_paths;
 
 const struct plg_plan *plg_plan_by_id(uint32_t id)
 {
     return plan_pages[id / PLANS_PER_PAGE][id % PLANS_PER_PAGE];
+}
+
+void plg_name_callers_by_path(bool by_path)
+{
+    callers_are_paths = by_path;
+}
+
+/* A path that is too long loses its first folders. */
+static char *put_file(char *out, const char *path)
+{
+    struct plg_slice file = plg_slice_of(callers_are_paths ? path : plg_last_part(path));
+    if (file.length > CALLER_FILE_MAX) {
+        file = plg_slice_from(file, file.length - CALLER_FILE_MAX);
+        file = plg_contains(file, "/") ? plg_from_first(file, "/") : file;
+        out = plg_put(out, "...");
+    }
+    return plg_put_slice(out, file);
 }
 
 static void add_head_field(struct plg_draft *d, enum plg_key key, struct plg_slice value, bool json)
@@ -37,11 +56,10 @@ static void add_head_field(struct plg_draft *d, enum plg_key key, struct plg_sli
 
 static struct plg_text add_head(struct plg_draft *d, bool json)
 {
-    static char caller[256 + PLG_DIGITS_ROOM];
+    static char caller[CALLER_FILE_MAX + 4 + PLG_DIGITS_ROOM];
     const struct paramlog_site_ *site = d->site;
     const uint32_t start = d->layout.text_size;
-    const char *file = plg_last_part(site->file);
-    char *end = plg_put_slice(caller, (struct plg_slice){file, strnlen(file, 255)});
+    char *end = put_file(caller, site->file);
     /* A shim's site has no line: its `file` is the whole place. */
     end = site->line ? plg_put_u64(plg_put(end, ":"), site->line) : end;
     add_head_field(d, PLG_KEY_FUNC, plg_slice_of(site->function), json);

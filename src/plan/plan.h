@@ -30,6 +30,9 @@ struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct p
 /* The same, for a line from the site's place in the source whose one value is msg, a string. */
 struct plg_plan *plg_make_message_plan(const struct paramlog_site_ *site);
 
+/* Whether later plans have the whole path of their file in caller=. Needs the registry lock. */
+void plg_name_callers_by_path(bool by_path);
+
 /* The id must have come from a plan. */
 const struct plg_plan *plg_plan_by_id(uint32_t id);
 

@@ -116,7 +116,9 @@ enum {
 enum {
     PLG_OPTIONAL = 1, /* a byte comes first, and is 0 if the value is absent */
     PLG_FLAT = 2,     /* if it holds a struct, the fields go without this name */
-    PLG_CHOICE = 4    /* a struct of which at most one field is there, and takes this name */
+    PLG_CHOICE = 4,   /* a struct of which at most one field is there, and takes this name */
+    PLG_IN_HEX = 8,   /* an unsigned integer is written as 0x1f, and a list of bytes as 00ff1f */
+    PLG_OF_BITS = 16  /* an enum whose value may combine enumerators */
 };
 
 struct plg_text {

@@ -20,6 +20,28 @@ static char *put_integer(char *out, const unsigned char *bytes, unsigned size, b
     return plg_put_u128(out, low, high);
 }
 
+/* Without zeros in front. */
+static char *put_hex_digits(char *out, uint64_t value)
+{
+    return plg_put_hex(out, value, (67 - __builtin_clzll(value | 1)) / 4);
+}
+
+/* The tool ignores addresses, so a number that is long enough for one gets a 0 in front. */
+static char *put_hex_number(char *out, uint64_t low, uint64_t high, bool json)
+{
+    const bool is_long = high || low >> 4 * PLG_SHORT_HEX_DIGITS;
+    out = plg_put(plg_put_quote_if(out, json), is_long ? "0x0" : "0x");
+    out = high ? plg_put_hex(put_hex_digits(out, high), low, 16) : put_hex_digits(out, low);
+    return plg_put_quote_if(out, json);
+}
+
+static char *put_in_hex(char *out, const unsigned char *bytes, unsigned size, bool json)
+{
+    const unsigned low_size = size < 8 ? size : 8;
+    return put_hex_number(out, plg_load_integer(bytes, low_size, false),
+                          plg_load_integer(bytes + low_size, size - low_size, false), json);
+}
+
 static char *put_real(char *out, const unsigned char *bytes, const struct plg_node *node)
 {
     const unsigned low_size = node->size < 8 ? node->size : 8;
@@ -68,6 +90,28 @@ static char *put_complex(struct plg_walk *w, char *out, const struct plg_node *p
     return plg_put_quote_if(end + 1, json);
 }
 
+/* READ|WRITE|0x100. Each enumerator in turn takes its bits, if they are all still there. */
+static char *put_bits(const struct plg_walk *w, char *start, uint64_t value,
+                      const struct plg_node *node)
+{
+    const bool json = w->style == PLG_STYLE_JSON;
+    const uint64_t mask = UINT64_MAX >> (64 - 8 * node->size);
+    uint64_t rest = value & mask;
+    char *const first = plg_put_quote_if(start, json), *out = first;
+    for (uint32_t i = node->first; i < node->first + node->count && out <= w->limit; i++) {
+        const uint64_t bits = (uint64_t)w->enumerators[i].value & mask;
+        if (bits && (rest & bits) == bits) {
+            rest &= ~bits;
+            out = plg_put(out, out > first ? "|" : "");
+            out = plg_put_blocks(out, plg_walk_text(w, w->enumerators[i].name));
+        }
+    }
+    if (out == first) {
+        return put_hex_number(start, rest, 0, json);
+    }
+    return plg_put_quote_if(rest ? put_hex_digits(plg_put(out, "|0x"), rest) : out, json);
+}
+
 static char *put_enum(const struct plg_walk *w, char *out, const unsigned char *bytes,
                       const struct plg_node *node)
 {
@@ -78,6 +122,9 @@ static char *put_enum(const struct plg_walk *w, char *out, const unsigned char *
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a found name for NULL */
         name = (uint64_t)w->enumerators[i].value == value ? w->enumerators + i : NULL;
     }
+    if (!name && value && (node->flags & PLG_OF_BITS)) {
+        return put_bits(w, out, value, node);
+    }
     return name ? plg_put_name(w, out, name) : put_integer(out, bytes, node->size, is_signed);
 }
 
@@ -87,7 +134,7 @@ char *plg_put_address(char *out, uint64_t address, enum plg_style style)
         return plg_put(out, "null");
     }
     out = plg_put(plg_put_quote_if(out, style == PLG_STYLE_JSON), "0x");
-    out = plg_put_hex(out, address, (67 - __builtin_clzll(address)) / 4);
+    out = put_hex_digits(out, address);
     return plg_put_quote_if(out, style == PLG_STYLE_JSON);
 }
 
@@ -148,7 +195,9 @@ char *plg_put_scalar(struct plg_walk *w, char *out, const struct plg_node *node)
     switch (node->encoding) {
     case PLG_SIGNED:
     case PLG_UNSIGNED:
-        return put_integer(out, bytes, node->size, node->encoding == PLG_SIGNED);
+        return node->flags & PLG_IN_HEX
+                   ? put_in_hex(out, bytes, node->size, json)
+                   : put_integer(out, bytes, node->size, node->encoding == PLG_SIGNED);
     case PLG_BOOL:
         return plg_load_integer(bytes, node->size, false) ? plg_put(out, "true")
                                                           : plg_put(out, "false");

@@ -108,6 +108,9 @@ char *plg_put_from_template(struct plg_templates *t, struct plg_walk *w, char *o
 
 static enum action action_for(const struct plg_node *node)
 {
+    if (node->flags & PLG_IN_HEX) {
+        return ACT_OTHER;
+    }
     if (node->encoding <= PLG_UNSIGNED && (node->size == 4 || node->size == 8)) {
         const bool is_signed = node->encoding == PLG_SIGNED;
         return node->size == 4 ? is_signed ? ACT_I32 : ACT_U32 : is_signed ? ACT_I64 : ACT_U64;

@@ -129,6 +129,9 @@ static char *put_struct(struct plg_walk *w, char *start, const struct plg_node *
 static bool is_plain(const struct plg_walk *w, const struct plg_node *node)
 {
     for (int i = 0; i < 8 && (node->encoding == PLG_ALIAS || node->encoding >= PLG_LIST); i++) {
+        if (node->flags & PLG_IN_HEX) {
+            return false;
+        }
         node = w->nodes + node->first;
     }
     return node->encoding <= PLG_COMPLEX;
@@ -186,6 +189,22 @@ static bool can_join_with_x(struct plg_walk *w, const struct plg_node *item, str
     return w->next_is_nonzero;
 }
 
+/* 00ff1f, as text. Whether that needs quotes depends on the bytes, so it leaves no template. */
+static char *put_bytes(struct plg_walk *w, char *out, struct items items)
+{
+    char text[2 * PLG_ITEMS_MAX + 4 + PLG_DIGITS_ROOM], *end = text;
+    const unsigned char *bytes = plg_take(w, items.kept);
+    for (unsigned i = 0; bytes && i < items.kept && i < PLG_ITEMS_MAX; i++) {
+        end = plg_put_hex(end, bytes[i], 2);
+    }
+    if (items.count > items.kept) {
+        end = plg_put_u64(plg_put(end, "...+"), (uint64_t)items.count - items.kept);
+    }
+    w->templates = NULL;
+    return plg_put_string(out, w->limit, (struct plg_slice){text, (size_t)(end - text)},
+                          w->style == PLG_STYLE_JSON);
+}
+
 static char *put_list(struct plg_walk *w, char *start, const struct plg_node *node,
                       struct plg_slice name, struct items items)
 {
@@ -200,6 +219,9 @@ static char *put_list(struct plg_walk *w, char *start, const struct plg_node *no
         const bool quoted = name.length || w->style != PLG_STYLE_LOGFMT;
         out = plg_put_i64(plg_put(out, quoted ? "\"<count " : "<count:"), items.count);
         return whole_or_nothing(w, start, plg_put(out, quoted ? ">\"" : ">"));
+    }
+    if (node->flags & PLG_IN_HEX) {
+        return whole_or_nothing(w, start, put_bytes(w, out, items));
     }
     if (node->encoding == PLG_SHAPE && plain && w->style != PLG_STYLE_JSON &&
         can_join_with_x(w, item, items)) {

@@ -1,6 +1,7 @@
 #include "runtime/configure.h"
 
 #include "os/os.h"
+#include "plan/plan.h"
 #include "runtime/crash.h"
 #include "runtime/default_mode.h"
 #include "runtime/pointers.h"
@@ -74,6 +75,7 @@ static void apply_levels(void)
                           memory_order_relaxed);
     plg_configure_default_mode();
     apply_pointers();
+    plg_name_callers_by_path(plg_settings.caller == PLG_CALLER_PATH);
     plg_refresh_sites();
     plg_new_state();
 }

@@ -144,6 +144,7 @@ const struct plg_setting plg_setting_table[] = {
     {"overflow", parse_choice, FIELD_AT(overflow), "wait, drop", 0},
     {"crash_handler", parse_choice, FIELD_AT(crash_handler), "on, off", PLG_TOUCHES_OUTPUTS},
     {"pointers", parse_choice, FIELD_AT(pointers), "check, trust", PLG_TOUCHES_OUTPUTS},
+    {"caller", parse_choice, FIELD_AT(caller), "name, path", 0},
     {"fields", parse_constants, FIELD_AT(constants), "pairs such as model=resnet rank=3",
      PLG_TOUCHES_OUTPUTS},
     OUTPUT_ROWS(0, "output", "format"),
@@ -181,6 +182,7 @@ void plg_default_settings(struct plg_settings *settings)
     settings->level = PARAMLOG_INFO;
     settings->overflow = PLG_OVERFLOW_WAIT;
     settings->crash_handler = PLG_ON;
+    settings->caller = PLG_CALLER_NAME;
     settings->dump.format = PLG_DUMP_NPY;
     settings->dump.limit = (int64_t)1 << 30;
     settings->dump.batch = settings->dump.channel = PLG_ALL;

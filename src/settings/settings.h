@@ -15,6 +15,7 @@ enum plg_format { PLG_FORMAT_AS_FIRST, PLG_FORMAT_LOGFMT, PLG_FORMAT_JSON, PLG_F
 enum plg_mode { PLG_MODE_BY_OUTPUT, PLG_MODE_SYNC, PLG_MODE_ASYNC, PLG_MODE_RECORDER };
 enum plg_overflow { PLG_OVERFLOW_WAIT = 1, PLG_OVERFLOW_DROP };
 enum plg_pointers { PLG_POINTERS_BY_MODE, PLG_POINTERS_CHECK, PLG_POINTERS_TRUST };
+enum plg_caller { PLG_CALLER_NAME = 1, PLG_CALLER_PATH };
 enum plg_switch { PLG_ON = 1, PLG_OFF };
 enum plg_target {
     PLG_TARGET_FILE,
@@ -54,6 +55,7 @@ struct plg_settings {
     int overflow;
     int crash_handler;
     int pointers;
+    int caller;
     int64_t recorder_size;
     int64_t output_size; /* 0 for no limit */
     char filter[PLG_FILTER_MAX];

@@ -87,9 +87,10 @@ char *plg_put_escaped(char *out, const char *limit, struct plg_slice text)
     return out;
 }
 
-static bool looks_like_address(struct plg_slice text)
+/* An address, or a number of up to 128 bits with its 0 in front. */
+static bool looks_hexadecimal(struct plg_slice text)
 {
-    if (text.length < 3 || text.length > 18 || memcmp(text.text, "0x", 2) != 0) {
+    if (text.length < 3 || text.length > 35 || memcmp(text.text, "0x", 2) != 0) {
         return false;
     }
     size_t at = 2;
@@ -97,7 +98,7 @@ static bool looks_like_address(struct plg_slice text)
            (plg_is_digit(text.text[at]) || (text.text[at] >= 'a' && text.text[at] <= 'f'))) {
         at++;
     }
-    return at == text.length && text.text[2] != '0';
+    return at == text.length;
 }
 
 /* As 1+2i and nan-infi do. */
@@ -160,7 +161,7 @@ bool plg_passes_for_json_value(struct plg_slice text)
     }
     const size_t sign = text.text[0] == '-';
     const struct plg_slice word = plg_slice_from(text, sign);
-    return looks_like_address(text) || looks_complex(text) || looks_like_remainder(text) ||
+    return looks_hexadecimal(text) || looks_complex(text) || looks_like_remainder(text) ||
            plg_equal(word, plg_slice_of("nan")) || plg_equal(word, plg_slice_of("inf"));
 }
 

@@ -19,7 +19,11 @@ char *plg_put_escaped(char *out, const char *limit, struct plg_slice text);
 /* The second writes a whole value: in quotes if `quoted`, or if logfmt would misread it. */
 char *plg_put_string(char *out, const char *limit, struct plg_slice text, bool quoted);
 
-/* JSON has only strings for addresses, nan, inf, complex numbers and a list's remainder. So text
+/* No memory is as low as 0xfff, and no address starts with 0x0. So a value that has at most this
+ * many digits after its 0x, or whose first is 0, is a number. */
+#define PLG_SHORT_HEX_DIGITS 3
+
+/* JSON has only strings for hexadecimal, nan, inf, complex numbers and a list's remainder. So text
  * that passes for one of them is marked, by an escape for its first character: "\u0030x10". Other
  * readers of JSON get the same string, and the tool sees that it is text. */
 #define PLG_MARKED_TEXT_MAX 100

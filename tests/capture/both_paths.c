@@ -105,6 +105,20 @@ struct ranked {
     struct ranked, PARAMLOG_OPTIONAL(PARAMLOG_SHAPE(shape, rank)), PARAMLOG_ARRAY(steps, rank)
 #include <paramlog/describe.h>
 
+enum access { READ = 1, WRITE = 2, EVERY_BIT = 0xffff };
+#define PARAMLOG_FLAGS enum access, READ, WRITE
+#include <paramlog/describe.h>
+
+struct masked {
+    enum access access;
+    int64_t mask;
+    const uint8_t *key;
+    int length;
+};
+#define PARAMLOG_STRUCT                                                                            \
+    struct masked, access, PARAMLOG_HEX(mask), PARAMLOG_HEX(PARAMLOG_ARRAY(key, length))
+#include <paramlog/describe.h>
+
 /* Each link of a chain has a type of its own, so that no field waits for its description. */
 #define LINK(name, to)                                                                             \
     struct name {                                                                                  \
@@ -340,6 +354,28 @@ START_TEST(strings_and_lists)
 }
 END_TEST
 
+START_TEST(flags_and_hexadecimal)
+{
+    int scalars = 0, lists = 0, fields = 0;
+    for (int round = start_inline_path() ? 0 : ROUNDS + 1; round <= ROUNDS; round++) {
+        const struct flat flat = flats[below(POOL)];
+        const struct masked masked = {(enum access)below(16), flat.wide,
+                                      seldom() ? NULL : bytes + below(100), some_count(9)};
+        ON_BOTH_PATHS(scalars, masked.access, PARAMLOG_HEX(flat.small), PARAMLOG_HEX(flat.wide),
+                      PARAMLOG_HEX(flat.tone));
+        ON_BOTH_PATHS(lists, PARAMLOG_HEX(PARAMLOG_ARRAY(masked.key, masked.length)),
+                      PARAMLOG_HEX(PARAMLOG_ARRAY(offsets, masked.length)),
+                      PARAMLOG_HEX(PARAMLOG_ARRAY(letters, masked.length)));
+        ON_BOTH_PATHS(fields, masked);
+        if (round == ROUNDS) {
+            assert_often(scalars);
+            assert_often(lists);
+            assert_often(fields);
+        }
+    }
+}
+END_TEST
+
 START_TEST(tensors)
 {
     int single = 0, nested = 0;
@@ -391,4 +427,5 @@ START_TEST(chains_and_views)
 }
 END_TEST
 
-SUITE("both paths", scalars_and_flat_structs, strings_and_lists, tensors, chains_and_views)
+SUITE("both paths", scalars_and_flat_structs, strings_and_lists, flags_and_hexadecimal, tensors,
+      chains_and_views)

@@ -168,8 +168,10 @@ static void log_through_each_macro(int n)
     PARAMLOG_PRINTF(PARAMLOG_INFO, "%d of 3", n);
     PARAMLOG_ONCE(PARAMLOG_INFO, n);
     PARAMLOG_EVERY(PARAMLOG_INFO, 2, n);
+    PARAMLOG_EVERY_MS(PARAMLOG_INFO, 3600000, PARAMLOG_HEX(n));
     PARAMLOG_IF_NEW(PARAMLOG_INFO, n / 2);
     PARAMLOG_CALL(count_up, n, PARAMLOG_ARRAY(window.size, 1), NULL);
+    PARAMLOG_CALL(count_up, PARAMLOG_HEX(n), PARAMLOG_HEX(PARAMLOG_ARRAY(window.size, 1)), NULL);
     paramlog_flush();
 }
 

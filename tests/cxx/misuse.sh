@@ -46,6 +46,8 @@ call 'PARAMLOG_MSG("text", n)' 'first argument is a level'
 call 'PARAMLOG_EVERY(100, n)' 'first argument is a level'
 call 'PARAMLOG(PARAMLOG_ARRAY(n, 2))' 'takes a pointer or an array'
 call 'PARAMLOG(PARAMLOG_ARRAY(raw, 2))' 'elements need a type of constant size'
+call 'PARAMLOG(PARAMLOG_HEX(raw))' 'HEX takes an integer'
+call 'PARAMLOG(PARAMLOG_HEX(n * 0.5))' 'HEX takes an integer'
 call 'PARAMLOG_CALL(take, 5)' "invalid conversion from 'int'|no matching function for call to 'take'"
 
 ! "${compiler[@]}" -std=c++11 -E -DPARAMLOG_ENABLED=1 -I"$top_srcdir/include" -xc++ prelude.h \

@@ -34,6 +34,7 @@ template <class T> __host__ __device__ int anywhere(const T *dims, int rank, con
     PARAMLOG_SCOPE(PARAMLOG_SHAPE(dims, rank), t);
     PARAMLOG_ONCE(PARAMLOG_DEBUG, rank);
     PARAMLOG_EVERY(PARAMLOG_DEBUG, 2, rank);
+    PARAMLOG_EVERY_MS(PARAMLOG_DEBUG, 2, PARAMLOG_HEX(rank));
     PARAMLOG_PRINTF(PARAMLOG_DEBUG, "%d", rank);
     const bool fits = PARAMLOG_CHECK(rank > 0) && PARAMLOG_CHECK_LE(rank, 4U) &&
                       PARAMLOG_CHECK_NOT_NULL(dims) && PARAMLOG_CHECK_ONE_OF(rank, (1, 2));

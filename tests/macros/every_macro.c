@@ -54,6 +54,9 @@ void arguments(bool b, char c, unsigned u, float f, double d, long double l, flo
              LOG_INFO);
     PARAMLOG(PARAMLOG_ARRAY(rows, u), PARAMLOG_SHAPE(only_logged, 2), PARAMLOG_ADDRESS(text),
              PARAMLOG_TEXT(text), PARAMLOG_NAMED("key", PARAMLOG_ARRAY(port, sizeof v)));
+    PARAMLOG(PARAMLOG_HEX(b), PARAMLOG_HEX(c), PARAMLOG_HEX(*port), PARAMLOG_HEX(p.field),
+             PARAMLOG_HEX(kind), PARAMLOG_HEX(counter), PARAMLOG_HEX(only_logged),
+             PARAMLOG_HEX(PARAMLOG_ARRAY(text, u)));
 }
 
 int lines(float f, paramlog_level chosen, paramlog_callback *sink);
@@ -76,6 +79,8 @@ int lines(float f, paramlog_level chosen, paramlog_callback *sink)
     PARAMLOG_ONCE(chosen, f);
     PARAMLOG_EVERY(PARAMLOG_INFO, 10);
     PARAMLOG_EVERY(chosen, n, f);
+    PARAMLOG_EVERY_MS(PARAMLOG_INFO, 10);
+    PARAMLOG_EVERY_MS(chosen, n, f);
     PARAMLOG_IF_NEW(PARAMLOG_TRACE);
     PARAMLOG_IF_NEW(chosen, f);
     paramlog_to_string(text, sizeof text, f);
@@ -96,7 +101,8 @@ float calls(float f, struct plain p, float (*pointer)(float))
     PARAMLOG_CALL(scale, 0.5, 3, 0, 0xff);
     p = PARAMLOG_CALL(pass, p, make_arena());
     PARAMLOG(PARAMLOG_CALL(find, "name", POOL_AVG), p);
-    return PARAMLOG_CALL(scale, PARAMLOG_CALL(pointer, f), 2, PARAMLOG_ARRAY(pair, 2), 1);
+    return PARAMLOG_CALL(scale, PARAMLOG_CALL(pointer, f), 2, PARAMLOG_ARRAY(pair, 2),
+                         PARAMLOG_HEX(1));
 }
 
 #pragma GCC diagnostic ignored "-Wvla"

@@ -3,9 +3,12 @@
 #include "support/support.h"
 
 #include <paramlog.h>
+#include <pthread.h>
 #include <setjmp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 /* What follows caller= on each new line, with every duration taken out. */
@@ -154,6 +157,50 @@ START_TEST(once_and_every_count_only_wanted_calls)
 }
 END_TEST
 
+static void log_hourly(int i, int *evaluated)
+{
+    PARAMLOG_EVERY_MS(PARAMLOG_INFO, 3600 * 1000, i, PARAMLOG_NAMED("n", ++*evaluated));
+}
+
+START_TEST(a_period_starts_with_the_first_wanted_call)
+{
+    int evaluated = 0;
+    ck_assert_int_eq(paramlog_set("level", "off"), 0);
+    for (int i = 0; i < 4; i++) {
+        log_hourly(i, &evaluated);
+        PARAMLOG_EVERY_MS(PARAMLOG_INFO, 2 - i * 2, PARAMLOG_NAMED("always", i));
+        ck_assert_int_eq(paramlog_set("level", "info"), 0);
+    }
+    ck_assert_str_eq(new_events(), "i=1 n=1\nalways=1\nalways=2\nalways=3\n");
+    ck_assert_int_eq(evaluated, 1);
+}
+END_TEST
+
+enum { PERIOD_MS = 20, PERIODS = 5 };
+static atomic_int periodic_lines;
+
+static void *log_periodically(void *unused)
+{
+    while (periodic_lines <= PERIODS) {
+        PARAMLOG_EVERY_MS(PARAMLOG_INFO, PERIOD_MS, ++periodic_lines);
+    }
+    return unused;
+}
+
+START_TEST(threads_share_one_line_a_period)
+{
+    struct timespec start, end;
+    pthread_t other;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    ck_assert_int_eq(pthread_create(&other, NULL, log_periodically, NULL), 0);
+    log_periodically(NULL);
+    pthread_join(other, NULL);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    ck_assert_int_ge((end.tv_sec - start.tv_sec) * 1000000000LL + end.tv_nsec - start.tv_nsec,
+                     (periodic_lines - 1) * 1000000LL * PERIOD_MS);
+}
+END_TEST
+
 START_TEST(if_new_logs_each_set_of_values_once)
 {
     for (int i = 0; i < 12; i++) {
@@ -197,5 +244,6 @@ SUITE("macros", a_message_comes_before_the_arguments, printf_formats_its_message
       a_scope_ends_on_every_way_out_and_shows_its_nesting,
       an_exit_is_logged_if_and_only_if_its_entry_was, a_duration_covers_the_call,
       the_entry_is_logged_before_a_call_that_never_returns, once_and_every_count_only_wanted_calls,
+      a_period_starts_with_the_first_wanted_call, threads_share_one_line_a_period,
       if_new_logs_each_set_of_values_once, if_new_keeps_apart_sites_that_look_alike,
       if_new_loses_no_value_when_its_memory_is_full)

@@ -27,6 +27,9 @@ struct pair { int tag, n, *items; };
 enum kind { first };
 #define PARAMLOG_ENUM enum kind, first
 #include <paramlog/describe.h>
+enum bits { low = 1 };
+#define PARAMLOG_FLAGS enum bits, low
+#include <paramlog/describe.h>
 struct viewed;
 int view(const struct viewed *v);
 #define PARAMLOG_VIEW struct viewed, int, view
@@ -44,6 +47,7 @@ int f(int n, const int *p, const paramlog_tensor *t, char *text)
     PARAMLOG_PRINTF(PARAMLOG_WARN, "%d", n);
     PARAMLOG_ONCE(PARAMLOG_WARN, n);
     PARAMLOG_EVERY(PARAMLOG_WARN, 2, n);
+    PARAMLOG_EVERY_MS(PARAMLOG_WARN, 2, PARAMLOG_HEX(n), PARAMLOG_HEX(PARAMLOG_ARRAY(p, n)));
     PARAMLOG_IF_NEW(PARAMLOG_WARN, n);
     PARAMLOG_STATS(t);
     PARAMLOG_GRID(t);

@@ -6,6 +6,8 @@
 
 enum pool_kind { POOL_MAX, POOL_SUM };
 
+enum access { READ = 1, WRITE = 2 };
+
 struct pool {
     enum pool_kind kind;
     unsigned flags : 3;
@@ -34,9 +36,12 @@ struct version {
 #define PARAMLOG_ENUM enum pool_kind, POOL_MAX, POOL_SUM
 #include <paramlog/describe.h>
 
+#define PARAMLOG_FLAGS enum access, READ, WRITE
+#include <paramlog/describe.h>
+
 #define PARAMLOG_STRUCT                                                                            \
     struct pool, kind, PARAMLOG_ARRAY(values, count), PARAMLOG_OPTIONAL(name),                     \
-        PARAMLOG_WHEN(kind, POOL_MAX, by_kind.limit)
+        PARAMLOG_HEX(flags), PARAMLOG_WHEN(kind, POOL_MAX, by_kind.limit)
 #include <paramlog/describe.h>
 
 static inline struct pool view_handle(const struct handle *handle)
@@ -88,6 +93,7 @@ static int reduce(const struct pool *pool, struct version only_logged)
         /* logging { */
         PARAMLOG_ONCE(PARAMLOG_WARN, i, next());
         PARAMLOG_EVERY(PARAMLOG_INFO, 2, i, next());
+        PARAMLOG_EVERY_MS(PARAMLOG_INFO, next(), i, next());
         PARAMLOG_IF_NEW(PARAMLOG_DEBUG, pool->values[i], next());
         /* } */
         result = PARAMLOG_CALL(add, result, pool->values[i]);
@@ -126,6 +132,7 @@ int main(void)
     PARAMLOG(PARAMLOG_ARRAY(values, next()), PARAMLOG_SHAPE(values, 3), PARAMLOG_ADDRESS(&pool),
              PARAMLOG_TEXT(values), PARAMLOG_NAMED("key", next()));
     PARAMLOG(sizeof(paramlog_tensor), (const paramlog_lstm_params *)NULL, PARAMLOG_NHWC);
+    PARAMLOG((enum access)next(), PARAMLOG_HEX(next()), PARAMLOG_HEX(PARAMLOG_ARRAY(pool.name, 2)));
     PARAMLOG_AT(PARAMLOG_TRACE);
     PARAMLOG_AT(next() ? PARAMLOG_ERROR : PARAMLOG_WARN, sum);
     PARAMLOG_MSG(PARAMLOG_INFO, "a message");

@@ -26,6 +26,7 @@ int twice(int n) { PARAMLOG(n); return 2 * n; }
     PARAMLOG_SCOPE(); \
     PARAMLOG_ONCE(PARAMLOG_INFO, o); \
     PARAMLOG_EVERY(PARAMLOG_DEBUG, 2, o); \
+    PARAMLOG_EVERY_MS(PARAMLOG_DEBUG, 2, PARAMLOG_HEX(sizeof o)); \
     PARAMLOG_STATS_AT(PARAMLOG_DEBUG, (paramlog_tensor *)0); \
     PARAMLOG_CHECK_EQ(PARAMLOG_CALL(twice, 1), 2)
 

@@ -45,7 +45,11 @@ enum paramlog_form_ {
     PARAMLOG_FORM_LIST_,    /* a count known at run time, at most `extent` unless that is 0 */
     PARAMLOG_FORM_SHAPE_,   /* a list that prints as 1x2x3 */
     PARAMLOG_FORM_MAYBE_,   /* a pointer to one, or NULL */
-    PARAMLOG_FORM_TEXT_     /* characters up to a NUL, at most `extent` unless that is 0 */
+    PARAMLOG_FORM_TEXT_,    /* characters up to a NUL, at most `extent` unless that is 0 */
+    /* What PARAMLOG_HEX makes of a form. Only the preprocessor can tell them from the plain ones.
+     */
+    PARAMLOG_FORM_ONE_IN_HEX_ = PARAMLOG_FORM_ONE_,
+    PARAMLOG_FORM_LIST_IN_HEX_ = PARAMLOG_FORM_LIST_
 };
 
 /* The type of an argument or a field: what it is made of, and a reference to its description. */
@@ -96,8 +100,12 @@ struct paramlog_enumerator_ {
 };
 
 enum paramlog_type_flag_ {
-    PARAMLOG_SHORT_NAMES_ = 1, /* enumerators print in lower case, without their common prefix */
-    PARAMLOG_NOT_FOLLOWED_ = 2 /* a pointer to the type prints as an address */
+    PARAMLOG_SHORT_NAMES_ = 1,  /* enumerators print in lower case, without their common prefix */
+    PARAMLOG_NOT_FOLLOWED_ = 2, /* a pointer to the type prints as an address */
+    PARAMLOG_OF_BITS_ = 4,      /* a value of the enum may combine enumerators */
+    /* PARAMLOG_HEX gives its integers a description with this flag. It is that of an enum with no
+     * names, so they are captured as any enum is. */
+    PARAMLOG_IN_HEX_ = 8
 };
 /* Those of the structs, views and printers that are described next. <paramlog/cuda.h> sets it. */
 #define PARAMLOG_TYPE_FLAGS_ 0
@@ -180,6 +188,11 @@ struct paramlog_site_ {
 #endif
 };
 
+/* What a PARAMLOG_EVERY_MS remembers. */
+struct paramlog_period_ {
+    uint64_t start __attribute__((__aligned__(8))); /* 0 until the first line */
+};
+
 struct paramlog_scope_ {
     struct paramlog_site_ *exit; /* NULL if the entry was not logged */
     uint64_t id;
@@ -206,6 +219,7 @@ void paramlog_exit_(const struct paramlog_scope_ *scope, const struct paramlog_r
                     const void *const *values);
 int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
                      const struct paramlog_ref_ *refs, const void *const *values);
+int paramlog_is_due_(struct paramlog_period_ *period, int64_t ms);
 void paramlog_close_unit_(struct paramlog_unit_ *unit);
 
 #pragma GCC visibility pop

@@ -55,6 +55,7 @@ PARAMLOG_ANYWHERE_ int paramlog_never_printf_(int level, const char *format, ...
 #define PARAMLOG_IF_NEW_ PARAMLOG_AT_
 #define PARAMLOG_EVERY_(level_and_written, ...)                                                    \
     (PARAMLOG_IGNORE_(PARAMLOG_FIRST_ level_and_written), PARAMLOG_AT_(~, __VA_ARGS__))
+#define PARAMLOG_EVERY_MS_ PARAMLOG_EVERY_
 #define PARAMLOG_PRINTF_(level, ...)                                                               \
     ((void)PARAMLOG_UNCALLED_(paramlog_never_printf_(level, __VA_ARGS__)))
 #define PARAMLOG_CALL_(written, fn, ...) fn(__VA_ARGS__)
@@ -79,6 +80,7 @@ PARAMLOG_ANYWHERE_ int paramlog_never_printf_(int level, const char *format, ...
 #endif
 #define PARAMLOG_UNFOLLOWED_(pointer) (pointer)
 #define PARAMLOG_AS_TEXT_(pointer) (pointer)
+#define PARAMLOG_AS_HEX_(x) (x)
 #define PARAMLOG_RENAMED_(key, x) (x)
 
 /* Keeps the function of a view or a printer from being reported as unused. */

@@ -140,6 +140,9 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 #define PARAMLOG_EVERY_(level_and_written, n, ...)                                                 \
     PARAMLOG_LINE_(PARAMLOG_ROLE_LINE_, PARAMLOG_FIRST_ level_and_written, PARAMLOG_NTH_TIME_(n),  \
                    PARAMLOG_SECOND_ level_and_written, 1, __VA_ARGS__)
+#define PARAMLOG_EVERY_MS_(level_and_written, ms, ...)                                             \
+    PARAMLOG_LINE_(PARAMLOG_ROLE_LINE_, PARAMLOG_FIRST_ level_and_written, PARAMLOG_DUE_(ms),      \
+                   PARAMLOG_SECOND_ level_and_written, 1, __VA_ARGS__)
 
 /* Relaxed: these counters publish nothing. */
 #define PARAMLOG_FIRST_TIME_                                                                       \
@@ -154,6 +157,11 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
         const size_t paramlog_period_ = (size_t)(n);                                               \
         paramlog_period_ < 2 ||                                                                    \
             __atomic_fetch_add(&paramlog_calls_, 1, __ATOMIC_RELAXED) % paramlog_period_ == 0;     \
+    })
+#define PARAMLOG_DUE_(ms)                                                                          \
+    __extension__({                                                                                \
+        PARAMLOG_STATIC_COUNTER_(struct paramlog_period_, paramlog_running_);                      \
+        paramlog_is_due_(&paramlog_running_, (int64_t)(ms));                                       \
     })
 
 #define PARAMLOG_PRINTF_(level, ...)                                                               \

@@ -343,6 +343,26 @@ static bool is_alias(const Dwarf_Word *values, size_t count, Dwarf_Word value)
     return false;
 }
 
+/* Whether at least three values are single bits, over twice as many as the others but 0, and they
+ * do not just count to 4. A wrong answer changes only how a value with no name prints. */
+static bool are_bits(const Dwarf_Word *values, size_t count, int bytes)
+{
+    const Dwarf_Word mask =
+        bytes > 0 && bytes < 8 ? ((Dwarf_Word)1 << 8 * bytes) - 1 : ~(Dwarf_Word)0;
+    size_t bits = 0, others = 0;
+    Dwarf_Word highest = 0;
+    for (size_t i = 0; i < count && i < PLG_MAX_ITEMS; i++) {
+        const Dwarf_Word value = values[i] & mask;
+        if (value & (value - 1)) {
+            others++;
+        } else if (value) {
+            bits++;
+            highest = value > highest ? value : highest;
+        }
+    }
+    return bits >= 3 && bits > 2 * others && highest > bits + others;
+}
+
 void plg_list_enumerators(struct plg_description *type)
 {
     Dwarf_Die die = type->entry->die;
@@ -375,5 +395,6 @@ void plg_list_enumerators(struct plg_description *type)
                                        ? plg_pool_text("PARAMLOG_NAMED(\"%s\", %s)", name, value)
                                        : plg_pool_text("%s", name));
     }
+    type->of_bits = are_bits(values, type->items.count, dwarf_bytesize(&die));
     keep_to_limit(type, "enumerators");
 }

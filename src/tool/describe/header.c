@@ -37,7 +37,9 @@ void plg_write_description(const struct plg_description *type, struct plg_buffer
     }
     plg_append_text(out, " */\n");
 
-    const char *form = dwarf_tag(&die) == DW_TAG_enumeration_type ? "ENUM" : "STRUCT";
+    const char *form = type->of_bits                                ? "FLAGS"
+                       : dwarf_tag(&die) == DW_TAG_enumeration_type ? "ENUM"
+                                                                    : "STRUCT";
     const char *head = plg_pool_text("#define PARAMLOG_%s %s", form, type->spelling);
     size_t column = strlen(head);
     plg_append_text(out, head);

@@ -42,6 +42,7 @@ struct plg_description {
     struct plg_list items; /* the text of each field or enumerator */
     struct plg_list notes; /* what is left out, and why */
     bool follows;          /* logging it may read through a pointer */
+    bool of_bits;          /* it is an enum whose values are mostly single bits */
 };
 
 struct plg_job {

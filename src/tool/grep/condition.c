@@ -132,6 +132,15 @@ static bool matches_sequence(struct plg_slice pattern, const struct plg_field *f
             plg_matches_pattern(pattern, plg_contents(&shape)));
 }
 
+/* A long number has a 0 in front, which a pattern need not have. */
+static bool matches_hexadecimal(struct plg_slice pattern, struct plg_slice value)
+{
+    return plg_matches_pattern(pattern, value) ||
+           (plg_starts_with(pattern, plg_slice_of("0x")) && value.length > 3 &&
+            value.text[2] == '0' &&
+            plg_matches_pattern(plg_slice_from(pattern, 2), plg_slice_from(value, 3)));
+}
+
 static bool matches_text(const struct plg_condition *c, struct plg_slice value)
 {
     static struct plg_buffer field_room, wanted_room;
@@ -171,10 +180,11 @@ static unsigned compare(const struct plg_condition *c, const struct plg_field *f
     const enum plg_value_type type = plg_type_of(field);
     const bool sequence =
         type == PLG_VALUE_LIST || type == PLG_VALUE_SHAPE || plg_is_integer(field->value);
-    const bool same = type == PLG_VALUE_TEXT ? matches_text(c, field->value)
-                      : c->exact             ? false
-                      : sequence             ? matches_sequence(c->value, field)
-                                             : plg_matches_pattern(c->value, field->value);
+    const bool same = type == PLG_VALUE_TEXT  ? matches_text(c, field->value)
+                      : c->exact              ? false
+                      : type == PLG_VALUE_HEX ? matches_hexadecimal(c->value, field->value)
+                      : sequence              ? matches_sequence(c->value, field)
+                                              : plg_matches_pattern(c->value, field->value);
     return same ? PLG_SAME : PLG_UNORDERED;
 }
 

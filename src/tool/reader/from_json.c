@@ -114,7 +114,7 @@ static bool respell_as_shape(struct plg_buffer *line, size_t start)
     static struct plg_buffer shape;
     shape.length = 0;
     if (!plg_append_as_shape(&shape, plg_slice_from(plg_contents(line), start)) ||
-        plg_type_of_spelling(plg_contents(&shape)) == PLG_VALUE_ADDRESS) {
+        plg_type_of_spelling(plg_contents(&shape)) == PLG_VALUE_HEX) {
         return false;
     }
     line->length = start;

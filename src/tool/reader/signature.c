@@ -1,6 +1,7 @@
 #include "tool/reader/signature.h"
 
 #include "record/keys.h"
+#include "text/escape.h"
 #include "text/slice.h"
 #include "tool/base/buffer.h"
 #include "tool/base/options.h"
@@ -68,7 +69,8 @@ static enum plg_topic argument_topic(const struct plg_log_record *record, struct
     return PLG_TOPIC_ARGUMENT;
 }
 
-/* Copies text in which a word of "0x" and `fewest` to `most` digits is an address. */
+/* Copies text in which a word of "0x" and `fewest` to `most` digits is an address, unless the first
+ * is 0. */
 static char *put_without_addresses(char *out, struct plg_slice text, size_t fewest, size_t most)
 {
     while (text.length) {
@@ -77,19 +79,13 @@ static char *put_without_addresses(char *out, struct plg_slice text, size_t fewe
             digits += word >= 2 && isxdigit((unsigned char)text.text[word]);
         }
         const bool address = plg_starts_with(text, plg_slice_of("0x")) && digits + 2 == word &&
-                             digits >= fewest && digits <= most;
+                             digits >= fewest && digits <= most && text.text[2] != '0';
         word += !word;
         out = address ? plg_put(out, ADDRESS)
                       : plg_put_slice(out, (struct plg_slice){text.text, word});
         text = plg_slice_from(text, word);
     }
     return out;
-}
-
-/* Release 0.1 wrote the shape [0,3] as 0x3. No memory is that low, so it is kept as it is. */
-static bool may_be_a_shape(struct plg_slice address)
-{
-    return address.length <= strlen("0x999") && plg_is_integer(plg_slice_from(address, 2));
 }
 
 static char *put_value(char *out, const struct plg_field *field, bool is_message)
@@ -99,13 +95,15 @@ static char *put_value(char *out, const struct plg_field *field, bool is_message
         /* What %p gives in a 64-bit process is longer than flags, and shorter than a checksum. */
         return put_without_addresses(out, value, 9, 12);
     }
-    if ((value.text[0] == '[' && plg_contains(value, "x")) ||
-        plg_starts_with(value, plg_slice_of("\"<unreadable 0x"))) {
+    if (plg_starts_with(value, plg_slice_of("\"<unreadable 0x"))) {
         return put_without_addresses(out, value, 1, 16);
     }
-    const bool address = plg_starts_with(value, plg_slice_of("0x")) &&
-                         plg_type_of(field) == PLG_VALUE_ADDRESS && !may_be_a_shape(value);
-    return address ? plg_put(out, ADDRESS) : plg_put_slice(out, value);
+    /* Short ones are numbers, or shapes: release 0.1 wrote [0,3] as 0x3. */
+    const bool may_hold_one = value.text[0] == '[' ? plg_contains(value, "x")
+                                                   : plg_starts_with(value, plg_slice_of("0x")) &&
+                                                         plg_type_of(field) == PLG_VALUE_HEX;
+    return may_hold_one ? put_without_addresses(out, value, PLG_SHORT_HEX_DIGITS + 1, 16)
+                        : plg_put_slice(out, value);
 }
 
 /* 0 for one that a signature leaves out. */

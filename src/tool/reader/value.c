@@ -69,10 +69,9 @@ static bool is_literal(struct plg_slice text)
            !text.length;
 }
 
-static bool is_address(struct plg_slice text)
+static bool is_hexadecimal(struct plg_slice text)
 {
-    return take(&text, "0x") && !plg_starts_with(text, plg_slice_of("0")) &&
-           take_any(&text, "0123456789abcdef") && !text.length;
+    return take(&text, "0x") && take_any(&text, "0123456789abcdef") && !text.length;
 }
 
 static bool is_remainder(struct plg_slice text)
@@ -127,7 +126,7 @@ enum plg_value_type plg_type_of_spelling(struct plg_slice value)
     return is_number(value)                                              ? PLG_VALUE_NUMBER
            : is_literal(value)                                           ? PLG_VALUE_LITERAL
            : is_remainder(value)                                         ? PLG_VALUE_REMAINDER
-           : is_address(value)                                           ? PLG_VALUE_ADDRESS
+           : is_hexadecimal(value)                                       ? PLG_VALUE_HEX
            : is_shape(value) || plg_equal(value, plg_slice_of("scalar")) ? PLG_VALUE_SHAPE
            : is_complex(value)                                           ? PLG_VALUE_COMPLEX
                                                                          : PLG_VALUE_TEXT;
@@ -140,7 +139,7 @@ enum plg_value_type plg_type_of(const struct plg_field *field)
     }
     const enum plg_value_type type = plg_type_of_spelling(field->value);
     /* Release 0.1 wrote the shape [0,3] as 0x3. */
-    return type == PLG_VALUE_ADDRESS && plg_is_shape_key(field->key) &&
+    return type == PLG_VALUE_HEX && plg_is_shape_key(field->key) &&
                    field->value.length <= strlen("0x999999") && is_shape(field->value)
                ? PLG_VALUE_SHAPE
                : type;

@@ -13,7 +13,7 @@ enum plg_value_type {
     PLG_VALUE_TEXT,     /* conv1, "12", an enumerator */
     PLG_VALUE_NUMBER,   /* 12, -0.5, 1e-05, nan, -inf */
     PLG_VALUE_LITERAL,  /* true, false, null, {} */
-    PLG_VALUE_ADDRESS,  /* 0x7f10 */
+    PLG_VALUE_HEX,      /* an address, 0x7f10, or a number, 0x1f or 0x07f10 */
     PLG_VALUE_SHAPE,    /* 1x2x3, scalar */
     PLG_VALUE_LIST,     /* [1,2], [[1],[2]] */
     PLG_VALUE_COMPLEX,  /* 1+2i */

@@ -3,6 +3,8 @@
 
 #if defined(PARAMLOG_ENUM) && !PARAMLOG_LIST_FITS_(PARAMLOG_ENUM)
 #error "paramlog: PARAMLOG_ENUM takes a type and 1 to 512 enumerators"
+#elif defined(PARAMLOG_FLAGS) && !PARAMLOG_LIST_FITS_(PARAMLOG_FLAGS)
+#error "paramlog: PARAMLOG_FLAGS takes a type and 1 to 512 enumerators"
 #elif defined(PARAMLOG_STRUCT) && !PARAMLOG_LIST_FITS_(PARAMLOG_STRUCT)
 #error "paramlog: PARAMLOG_STRUCT takes a type and 1 to 512 fields"
 #else
@@ -23,9 +25,11 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wc++-compat"
 #if defined(PARAMLOG_ENUM) && defined(PARAMLOG_BUILTIN_)
-PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, 1, PARAMLOG_ENUM)
+PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, PARAMLOG_SHORT_NAMES_, PARAMLOG_ENUM)
 #elif defined(PARAMLOG_ENUM)
 PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, 0, PARAMLOG_ENUM)
+#elif defined(PARAMLOG_FLAGS)
+PARAMLOG_DESCRIBE_(PARAMLOG_ENUM_, PARAMLOG_OF_BITS_, PARAMLOG_FLAGS)
 #elif defined(PARAMLOG_STRUCT)
 PARAMLOG_DESCRIBE_(PARAMLOG_STRUCT_, PARAMLOG_STRUCT)
 #elif defined(PARAMLOG_VIEW)

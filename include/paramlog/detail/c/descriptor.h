@@ -36,14 +36,14 @@
                                         (struct s##repeat *)0, (s##self_pointer)0)) s##selector;   \
     PARAMLOG_INHERIT_WAITING_(s, last, count)
 
-#define PARAMLOG_ENUM_(s, last, shorten, T, ...)                                                   \
+#define PARAMLOG_ENUM_(s, last, type_flags, T, ...)                                                \
     PARAMLOG_OPEN_SLOT_(s, last, 0, T)                                                             \
-    _Static_assert(PARAMLOG_IS_INTEGER_(s##self), "paramlog: PARAMLOG_ENUM takes an enum");        \
+    _Static_assert(PARAMLOG_IS_INTEGER_(s##self), "paramlog: this description takes an enum");     \
     PARAMLOG_STATIC_ struct paramlog_enumerator_ s##enumerators[] = {                              \
         PARAMLOG_EACH_(PARAMLOG_COUNT_(__VA_ARGS__), PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)};       \
     PARAMLOG_DESCRIPTOR_(s) = {{.count = sizeof s##enumerators / sizeof *s##enumerators,           \
                                 .enumerators = s##enumerators,                                     \
-                                .flags = shorten ? PARAMLOG_SHORT_NAMES_ : 0}};
+                                .flags = type_flags}};
 #define PARAMLOG_ENUMERATOR_(c, i, rest, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
 #define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...) {PARAMLOG_KEY_OR_(#e, key), (int64_t)(e)},
 

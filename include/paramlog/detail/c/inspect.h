@@ -105,7 +105,11 @@
     };                                                                                             \
     /* 7. Look through one pointer, so that T and T * find the same description. */                \
     typedef PARAMLOG_POINTEE_IF_(n##class == PARAMLOG_POINTER_CLASS_, item, (item *)0) n##target;  \
-    typedef PARAMLOG_SELECTOR_OF_(n##target) n##selector;
+    PARAMLOG_IF_HEX_(form, PARAMLOG_SELECT_HEX_, PARAMLOG_SELECT_)(n)
+#define PARAMLOG_SELECT_(n) typedef PARAMLOG_SELECTOR_OF_(n##target) n##selector;
+#define PARAMLOG_SELECT_HEX_(n)                                                                    \
+    _Static_assert(PARAMLOG_IS_INTEGER_CLASS_(n##class), PARAMLOG_NO_HEX_);                        \
+    typedef paramlog_s000selector n##selector;
 
 /* Step 4, for each form. */
 #define PARAMLOG_FORM_ONE_ROW_(n, value, row)                                                      \
@@ -116,6 +120,8 @@
 #define PARAMLOG_FORM_TEXT_ROW_(n, value, row)                                                     \
     PARAMLOG_FORM_LIST_ROW_(n, value, row);                                                        \
     _Static_assert(PARAMLOG_IS_INTEGER_(row) && sizeof(row) <= 4, PARAMLOG_NO_TEXT_)
+#define PARAMLOG_FORM_ONE_IN_HEX_ROW_ PARAMLOG_FORM_ONE_ROW_
+#define PARAMLOG_FORM_LIST_IN_HEX_ROW_ PARAMLOG_FORM_LIST_ROW_
 #define PARAMLOG_FORM_SHAPE_ROW_ PARAMLOG_FORM_LIST_ROW_
 #define PARAMLOG_FORM_LIST_ROW_(n, value, row)                                                     \
     _Static_assert(n##points, "paramlog: this wrapper takes a pointer or an array");               \

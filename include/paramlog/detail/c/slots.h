@@ -38,9 +38,11 @@
 #define PARAMLOG_DESCRIPTOR_(s)                                                                    \
     PARAMLOG_FILE_VARIABLE_(PARAMLOG_STATIC_ struct paramlog_type_, s##type)[]
 
-/* Slot 000 matches nothing. It is there so that every description has a slot before it. */
+/* Slot 000 matches no type, so every description has a slot before it. PARAMLOG_HEX selects it. */
 typedef struct paramlog_s000unused *paramlog_s000selector;
-PARAMLOG_DESCRIPTOR_(paramlog_s000) = {{0}};
+PARAMLOG_STATIC_ struct paramlog_enumerator_ paramlog_s000enumerators[1] = {{0, 0}};
+PARAMLOG_DESCRIPTOR_(paramlog_s000) = {
+    {.enumerators = paramlog_s000enumerators, .flags = PARAMLOG_IN_HEX_}};
 
 /* The descriptor for a selector, or a null void pointer. A compiler compares every pair of arms in
  * a _Generic, which is slow for hundreds. So each ten slots get their own, whose default is the

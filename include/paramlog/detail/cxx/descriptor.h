@@ -63,12 +63,13 @@ template <class Description, int Flags> struct flagged : Description {
     static constexpr paramlog_type_ type()
     {
         paramlog_type_ type = Description::type();
-        type.flags = Flags;
+        type.flags |= Flags;
         return type;
     }
 };
 template <class Description, int Flags>
 using with_flags = std::conditional_t<Flags == 0, Description, flagged<Description, Flags>>;
+template <class D_> using flags_description = flagged<enum_description<D_>, PARAMLOG_OF_BITS_>;
 
 /* An overload set or a template converts to the one function that fits. */
 template <class F_> std::true_type has_signature(F_ *);
@@ -135,7 +136,7 @@ template <class F_> std::false_type has_signature(...);
 #define PARAMLOG_ENUM_DESCRIPTION_ enum_description
 #define PARAMLOG_ENUM_MEMBERS_(...) PARAMLOG_ENUM_OF_N_(PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 #define PARAMLOG_ENUM_OF_N_(n, ...)                                                                \
-    static_assert(__is_enum(paramlog_self_), "paramlog: PARAMLOG_ENUM takes an enum");             \
+    static_assert(__is_enum(paramlog_self_), "paramlog: this description takes an enum");          \
     static constexpr ::paramlog_cxx_::table<::paramlog_enumerator_, n> paramlog_enumerators_()     \
     {                                                                                              \
         return {{PARAMLOG_EACH_(n, PARAMLOG_ENUMERATOR_, ~, __VA_ARGS__)}};                        \
@@ -143,6 +144,9 @@ template <class F_> std::false_type has_signature(...);
 #define PARAMLOG_ENUMERATOR_(c, i, rest, x) PARAMLOG_WITH_PARTS_(PARAMLOG_ENUMERATOR_OF_, ~, x)
 #define PARAMLOG_ENUMERATOR_OF_(c, form, key, e, ...)                                              \
     {PARAMLOG_KEY_OR_(::paramlog_cxx_::unqualified(#e), key), static_cast<int64_t>(e)},
+
+#define PARAMLOG_FLAGS_DESCRIPTION_ flags_description
+#define PARAMLOG_FLAGS_MEMBERS_ PARAMLOG_ENUM_MEMBERS_
 
 #define PARAMLOG_PRINTER_DESCRIPTION_ printer_description
 #define PARAMLOG_PRINTER_MEMBERS_(fn)                                                              \

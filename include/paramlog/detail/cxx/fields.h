@@ -145,7 +145,8 @@ using checked_field = checked_types<value_in<Value>, Form, value_in<Count>, is_c
 
 /* One field of S_. Value, Count and Tag are parts. */
 template <class S_, class Value, int Form = PARAMLOG_FORM_ONE_, class Count = constant<0>,
-          int Guard = PARAMLOG_GUARD_ALWAYS_, class Tag = constant<0>, int64_t TagValue = 0>
+          int Guard = PARAMLOG_GUARD_ALWAYS_, class Tag = constant<0>, int64_t TagValue = 0,
+          bool Hex = false>
 struct member {
     using object = S_;
     using T_ = value_in<Value>;
@@ -195,11 +196,11 @@ struct member {
     template <class Declared> static constexpr paramlog_ref_ ref(bool indirect)
     {
         if constexpr (is_counted || Form == PARAMLOG_FORM_TEXT_) {
-            return counted_ref<T_, Form>(indirect);
+            return in_hex_if<Hex, std::remove_pointer_t<T_>>(counted_ref<T_, Form>(indirect));
         } else if constexpr (Form == PARAMLOG_FORM_ADDRESS_) {
             return address_ref;
         } else {
-            return value_ref<Declared>();
+            return in_hex_if<Hex, T_>(value_ref<Declared>());
         }
     }
 
@@ -338,7 +339,8 @@ template <class D_> struct struct_description {
     (paramlog_count##i##_, count, "") guard##PART_(paramlog_tag##i##_, tag,                        \
                                                    "") using paramlog_field##i##_ =                \
         ::paramlog_cxx_::member<paramlog_self_, paramlog_value##i##_, form, paramlog_count##i##_,  \
-                                guard, paramlog_tag##i##_, static_cast<int64_t>(value)>;           \
+                                guard, paramlog_tag##i##_, static_cast<int64_t>(value),            \
+                                PARAMLOG_IF_HEX_(form, true, false)>;                              \
     static_assert(                                                                                 \
         sizeof(::paramlog_cxx_::checked_field<paramlog_value##i##_, form, paramlog_count##i##_,    \
                                               guard, paramlog_tag##i##_>) > 0,                     \

@@ -141,6 +141,29 @@ template <class T_, int Form> constexpr paramlog_ref_ counted_ref(bool indirect)
     return elements_ref<element>(Form, array::extent, indirect);
 }
 
+/* See PARAMLOG_IN_HEX_. */
+constexpr paramlog_enumerator_ no_enumerators[1] = {};
+template <class = void> struct hex_description {
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = {};
+        type.enumerators = no_enumerators;
+        type.flags = PARAMLOG_IN_HEX_;
+        return type;
+    }
+};
+
+/* What PARAMLOG_HEX makes of a ref, if `Hex`. Item is the type of its items, or of a row of them.
+ */
+template <bool Hex, class Item> constexpr paramlog_ref_ in_hex_if(paramlog_ref_ ref)
+{
+    if constexpr (Hex) {
+        static_assert(is_integer<std::remove_all_extents_t<Item>>, PARAMLOG_NO_HEX_);
+        ref.type = &descriptor<hex_description<void_for<Item>>>::type;
+    }
+    return ref;
+}
+
 } // namespace
 } // namespace paramlog_cxx_
 }

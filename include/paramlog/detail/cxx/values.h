@@ -66,6 +66,23 @@ wrapped<Form, T_[N_]> wrap(PARAMLOG_UNALIGNED_ T_ (&array)[N_], Count count)
     return {const_cast<T_ *>(&array[0]), static_cast<int64_t>(count)};
 }
 
+/* Added to the Form of an argument in PARAMLOG_HEX. For one integer, `pointer` is that integer. */
+constexpr int in_hex = 8;
+template <class T_, std::enable_if_t<!std::is_pointer<T_>::value, int> = 0>
+wrapped<in_hex, T_> wrap_in_hex(T_ integer)
+{
+    return {integer, 0};
+}
+template <class T_, size_t N_> auto wrap_in_hex(PARAMLOG_UNALIGNED_ T_ (&array)[N_])
+{
+    return wrap<PARAMLOG_FORM_LIST_ + in_hex>(array, N_);
+}
+template <class... T_> wrapped<in_hex, int> wrap_in_hex(T_... pointer)
+{
+    static_assert(sizeof...(pointer) == 0, PARAMLOG_NO_HEX_);
+    return {};
+}
+
 template <class T_, class = void> constexpr bool is_copied = false;
 template <class T_>
 constexpr bool is_copied<T_, std::enable_if_t<!__is_class(T_) && !__is_union(T_) &&
@@ -129,9 +146,16 @@ struct argument {
     {
         store(&address_ref, address.pointer);
     }
+    template <class T_> argument(wrapped<in_hex, T_> integer)
+    {
+        static constexpr paramlog_ref_ constant = in_hex_if<true, T_>(item_ref<T_>());
+        store(&constant, integer.pointer);
+    }
     template <int Form, class T_> argument(wrapped<Form, T_> list)
     {
-        static constexpr paramlog_ref_ constant = counted_ref<T_, Form>(true);
+        static constexpr paramlog_ref_ constant =
+            in_hex_if<(Form >= in_hex), std::remove_pointer_t<T_>>(
+                counted_ref<T_, Form % in_hex>(true));
         store(&constant, paramlog_items_{list.pointer, list.count});
     }
 
@@ -241,6 +265,9 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
 #define PARAMLOG_FORM_TEXT_ARGUMENT_ PARAMLOG_FORM_ADDRESS_ARGUMENT_
 #define PARAMLOG_FORM_LIST_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap<form>(e, count)
 #define PARAMLOG_FORM_SHAPE_ARGUMENT_ PARAMLOG_FORM_LIST_ARGUMENT_
+#define PARAMLOG_FORM_ONE_IN_HEX_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap_in_hex(e)
+#define PARAMLOG_FORM_LIST_IN_HEX_ARGUMENT_(form, e, count)                                        \
+    ::paramlog_cxx_::wrap<form + ::paramlog_cxx_::in_hex>(e, count)
 /* A comma unless n is 0. Only for 0 is the pasted name a macro, which adds an item to the list. */
 #define PARAMLOG_COMMA_IF_(n) PARAMLOG_SECOND_OF_(PARAMLOG_NO_COMMA_##n, PARAMLOG_COMMA_, ~)()
 #define PARAMLOG_NO_COMMA_0 ~, PARAMLOG_NOTHING_

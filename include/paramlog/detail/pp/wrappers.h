@@ -56,7 +56,11 @@
 #define PARAMLOG_AS_TEXT_(pointer) PARAMLOG_COUNTED_(TEXT, pointer, ~)
 #define PARAMLOG_NO_TEXT_ "paramlog: text is made of integers of 1, 2 or 4 bytes"
 
-/* PARAMLOG_NAMED, _WHEN and _OPTIONAL take x apart, and wrap it again with some parts replaced. */
+/* PARAMLOG_HEX, _NAMED, _WHEN and _OPTIONAL take x apart, and wrap it again with some parts
+ * replaced. */
+#define PARAMLOG_AS_HEX_(x) PARAMLOG_WITH_PARTS_(PARAMLOG_SET_HEX_, ~, x)
+#define PARAMLOG_SET_HEX_(unused, form, ...) PARAMLOG_WRAP_(form##IN_HEX_, __VA_ARGS__)
+#define PARAMLOG_NO_HEX_ "paramlog: PARAMLOG_HEX takes an integer, or an array of them"
 #define PARAMLOG_RENAMED_(key, x) PARAMLOG_WITH_PARTS_(PARAMLOG_SET_KEY_, key, x)
 #define PARAMLOG_SET_KEY_(key, form, old_key, ...) PARAMLOG_WRAP_(form, key, __VA_ARGS__)
 #define PARAMLOG_GUARDED_(guard, tag, value, x)                                                    \
@@ -79,8 +83,20 @@
 #define PARAMLOG_FORM_TEXT_PICK_(counted, single) single
 #define PARAMLOG_FORM_LIST_PICK_(counted, single) counted
 #define PARAMLOG_FORM_SHAPE_PICK_(counted, single) counted
+#define PARAMLOG_FORM_ONE_IN_HEX_PICK_(counted, single) single
+#define PARAMLOG_FORM_LIST_IN_HEX_PICK_(counted, single) counted
 /* The same choice between two macros, with their arguments. */
 #define PARAMLOG_BY_FORM_(form, counted, single, ...) form##PICK_(counted, single)(__VA_ARGS__)
+
+/* Gives `hex` for the forms of PARAMLOG_HEX, and else `plain`. */
+#define PARAMLOG_IF_HEX_(form, hex, plain) form##BASE_(hex, plain)
+#define PARAMLOG_FORM_ONE_BASE_(hex, plain) plain
+#define PARAMLOG_FORM_ADDRESS_BASE_(hex, plain) plain
+#define PARAMLOG_FORM_TEXT_BASE_(hex, plain) plain
+#define PARAMLOG_FORM_LIST_BASE_(hex, plain) plain
+#define PARAMLOG_FORM_SHAPE_BASE_(hex, plain) plain
+#define PARAMLOG_FORM_ONE_IN_HEX_BASE_(hex, plain) hex
+#define PARAMLOG_FORM_LIST_IN_HEX_BASE_(hex, plain) hex
 
 /* For a field of a description: gives `none`, `field` or `constant`, by what its count is.
  *
