@@ -391,8 +391,31 @@ static inline const unsigned char *pointee(const struct plg_capture *c, const un
     return c->pointers < PLG_POINTERS_MAX ? object : NULL;
 }
 
+/* These two return NULL if the step needs its general form. */
+
+static inline unsigned char *run_packer(const struct plg_capture *c, const struct plg_step *step,
+                                        const unsigned char *object, unsigned char *out)
+{
+    paramlog_packer_ *pack = (paramlog_packer_ *)(c->site + (uintptr_t)(intptr_t)step->packer);
+    *out = 1;
+    return object ? pack(out + 1, c->end - PLG_TAG_ROOM, object, c->pointers + 1) : NULL;
+}
+
+static inline unsigned char *copy_short_list(const struct plg_step *step, const unsigned char *base,
+                                             unsigned char *out)
+{
+    const unsigned char *items = items_of(step, base);
+    const uint64_t count = (uint64_t)count_of(step, base);
+    if (!items || count > PLG_ITEMS_MAX || count * step->size > PLG_SHORT_COPY ||
+        (step->extent && count > step->extent)) {
+        return NULL;
+    }
+    *out = (unsigned char)count;
+    return copy_short(out + 1, items, (size_t)count * step->size);
+}
+
 /* Does the steps that have a short form, while there is plainly room for them. Returns the first
- * that it has not done. It calls nothing, so it has the registers to itself. */
+ * that it has not done. */
 static inline __attribute__((always_inline)) const struct plg_step *
 run_short_steps(const struct plg_capture *c, const struct plg_step *step, const void *const *values,
                 unsigned char **end)
@@ -416,7 +439,14 @@ run_short_steps(const struct plg_capture *c, const struct plg_step *step, const 
         } else if (step->op >= PLG_IF_NONZERO) {
             out = run_guard(&step, from, out);
         } else {
-            break;
+            unsigned char *next = step->op == PLG_COPY_LIST
+                                      ? copy_short_list(step, from - step->offset, out)
+                                  : step->packer ? run_packer(c, step, pointee(c, from), out)
+                                                 : NULL;
+            if (!next) {
+                break;
+            }
+            out = next;
         }
     }
     *end = out;

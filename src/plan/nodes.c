@@ -75,6 +75,15 @@ static bool is_followed(const struct paramlog_type_ *pointee)
     return pointee && !pointee->enumerators && !(pointee->flags & PARAMLOG_NOT_FOLLOWED_);
 }
 
+/* For a step that follows a pointer to this type, which may be NULL. */
+static void offer_packer(struct plg_draft *d, uint32_t at, const struct paramlog_type_ *type)
+{
+    if (d->site->unit && d->site->unit->abi >= 2 && type && type->pack) {
+        const intptr_t distance = (intptr_t)((uintptr_t)type->pack - (uintptr_t)d->site);
+        d->sources[at].step.packer = distance == (int32_t)distance ? (int32_t)distance : 0;
+    }
+}
+
 static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref_ *ref)
 {
     struct plg_step *step = &d->sources[at].step;
@@ -88,6 +97,7 @@ static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref
     } else if (ref->kind == PARAMLOG_KIND_POINTER_ && is_followed(ref->type)) {
         step->indirect = 1;
         step->operand = 1;
+        offer_packer(d, at, ref->type);
         d->sources[add_child(d, at, PLG_POINTER, PLG_FOLLOW)].type = ref->type;
     } else if (ref->kind & PARAMLOG_KIND_COMPLEX_) {
         const uint32_t part = ref->size / 2;
@@ -136,6 +146,7 @@ static void set_value(struct plg_draft *d, uint32_t at, const struct paramlog_re
         set_text(d, at, ref->size);
     } else if (ref->form == PARAMLOG_FORM_MAYBE_) {
         step->indirect = 1;
+        offer_packer(d, at, ref->kind == PARAMLOG_KIND_OPAQUE_ ? ref->type : NULL);
         set_item(d, add_child(d, at, PLG_POINTER, PLG_FOLLOW), ref);
     } else {
         step->indirect = ref->indirect;

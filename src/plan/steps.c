@@ -14,6 +14,7 @@ static void add_step(struct routine *r, struct plg_step step, uint32_t base)
     step.value = r->value;
     step.offset += base;
     step.count_offset += base;
+    step.packer = d->defeats_packers ? 0 : step.packer;
     if (step.op == PLG_COPY && d->step_count > r->sealed) {
         struct plg_step *last = d->steps + d->step_count - 1;
         if (last->op == PLG_COPY && last->value == step.value &&

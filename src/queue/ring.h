@@ -11,6 +11,8 @@
 #include <stdatomic.h>
 
 #define PLG_RING_SIZE (512U << 10)
+/* Fuller than this, a producer looks at the tail again and hurries the writer. */
+#define PLG_RING_BUSY (PLG_RING_SIZE / 2)
 /* So that every ring that is used for a lap crosses the wraparound. */
 #define PLG_RING_START (0U - PLG_RING_SIZE)
 

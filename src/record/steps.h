@@ -35,6 +35,8 @@ struct plg_step {
     uint32_t target; /* a routine's first step */
     uint32_t extent; /* the count if there is no other; else its limit, unless 0 */
     uint32_t count_offset;
+    int32_t packer; /* a PLG_FOLLOW tries this function first, unless it is 0 */
+    uint32_t unused;
     int64_t operand; /* a function is a distance from the site: the same wherever a module loads */
 };
 

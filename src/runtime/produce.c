@@ -20,8 +20,6 @@
 #include <paramlog.h>
 #include <stdarg.h>
 
-/* Fuller than this, a producer looks at the tail again and hurries the writer. */
-#define RING_BUSY (PLG_RING_SIZE / 2)
 #define RING_FULL (PLG_RING_SIZE - PLG_STRIDE_MAX)
 
 struct call {
@@ -31,6 +29,7 @@ struct call {
     struct plg_plan *plan;
     int level;
     const void *const *values;
+    bool cursor_was_open;
 };
 
 /* Relaxed throughout: the producer does not depend on being woken. */
@@ -47,10 +46,10 @@ static bool make_room(struct plg_lane *lane)
         plg_rouse_writer();
         plg_os_sleep_on(&lane->wants_room, 1, 20000);
     }
-    if (plg_ring_used(&lane->ring) > RING_BUSY) {
+    if (plg_ring_used(&lane->ring) > PLG_RING_BUSY) {
         plg_rouse_writer();
     }
-    lane->look_at = plg_ring_used(&lane->ring) > RING_BUSY ? RING_FULL : RING_BUSY;
+    lane->look_at = plg_ring_used(&lane->ring) > PLG_RING_BUSY ? RING_FULL : PLG_RING_BUSY;
     return true;
 }
 
@@ -96,6 +95,7 @@ begin_line(struct call *call, struct paramlog_site_ *site, const struct paramlog
     }
     cursor->busy = true;
     atomic_signal_fence(memory_order_seq_cst); /* a handler sees `busy` before anything changes */
+    call->cursor_was_open = cursor->opened_in != 0;
     plg_close_cursor(cursor, self->producer);
     struct plg_plan *plan = plg_plan_if_made(site);
     if (__builtin_expect(!plan || !self->producer ||
@@ -209,7 +209,7 @@ static inline __attribute__((always_inline)) void end_line(const struct call *ca
     atomic_signal_fence(memory_order_seq_cst);
     if (__builtin_expect((queued && plg_writer_flags_now()) || self->end_unwatched, 0)) {
         finish_slowly(queued);
-    } else {
+    } else if (ticket || call->cursor_was_open) {
         plg_open_cursor(call->cursor, self->producer, recorder, state);
         if (ticket) {
             plg_renew_ticket(call->cursor, self->producer, call->plan, ticket);

@@ -179,7 +179,9 @@ bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *
     if (!recorder) {
         return false;
     }
-    const uint32_t most = plg_record_stride(record) + (uint32_t)sizeof *mark;
+    /* A block is left once the inline path has no use for the rest. */
+    uint32_t most = plg_record_stride(record) + (uint32_t)sizeof *mark;
+    most = most > PARAMLOG_LEAST_ROOM_ ? most : PARAMLOG_LEAST_ROOM_ + 1;
     if (plg_is_defined(plan, recorder) &&
         (plg_block_has_room(recorder, ring, most) || plg_next_block(recorder, ring, most))) {
         plg_mark_if_new(record, mark, &ring->mark);

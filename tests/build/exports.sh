@@ -11,7 +11,7 @@ library=$top_builddir/.libs/libparamlog.so
 
 names=(close_unit_ enter_ exit_ flush format_ measure_blocks_ printf_ set set_callback set_default
     values_ wanted_ write_)
-added=(is_due_ readable_ state_changed_ tensor_task_ write_and_renew_)
+added=(is_due_ move_on_ readable_ state_changed_ tensor_task_ write_and_renew_)
 diff <({
     printf 'T paramlog_%s@@PARAMLOG_0.1\n' "${names[@]}"
     printf 'T paramlog_%s@@PARAMLOG_0.2\n' "${added[@]}"

@@ -1,6 +1,7 @@
-/* The inline path and the general path give the same line. Each call is made twice at one site,
- * with random values: first with the cursor run out, and then with it open. This file is also
- * compiled as C++. */
+/* The inline path and the general path give the same line. Each call is made three times at one
+ * site, with random values. With pointers=check, the library uses the plan's steps alone. With the
+ * first call after that, it uses packers where it can. The third takes the inline path. This file
+ * is also compiled as C++. */
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PARAMLOG_INLINE_ 1
 #endif
@@ -144,6 +145,17 @@ struct node {
 #define PARAMLOG_STRUCT struct node, value, next
 #include <paramlog/describe.h>
 
+/* As the types of <paramlog/cuda.h> are, whose pointers may lead to a device. */
+struct remote {
+    int value;
+};
+#undef PARAMLOG_TYPE_FLAGS_
+#define PARAMLOG_TYPE_FLAGS_ PARAMLOG_NOT_FOLLOWED_
+#define PARAMLOG_STRUCT struct remote, value
+#include <paramlog/describe.h>
+#undef PARAMLOG_TYPE_FLAGS_
+#define PARAMLOG_TYPE_FLAGS_ 0
+
 struct viewed {
     int value;
 };
@@ -258,27 +270,29 @@ static void make_tensor(paramlog_tensor *tensor)
     tensor->name = below(2) ? NULL : some_string();
 }
 
-/* What follows the time, which is the same length in every line. */
-static void expect_twins(void)
+/* They may differ only in the time, which is their first word. */
+static void expect_triplets(void)
 {
-    char *first = strdup(new_lines()), *second = strchr(first, '\n');
-    ck_assert_ptr_nonnull(second);
-    *second++ = '\0';
-    second[strlen(second) - 1] = '\0';
-    ck_assert_str_eq(strchr(first, ' '), strchr(second, ' '));
-    free(first);
+    char *text = strdup(new_lines());
+    const char *first = strtok(text, "\n");
+    for (int i = 0; i < 2; i++) {
+        const char *next = strtok(NULL, "\n");
+        ck_assert_ptr_nonnull(next);
+        ck_assert_str_eq(strchr(first, ' '), strchr(next, ' '));
+    }
+    free(text);
 }
 
-/* Counts in `inlined` how often the second call took the inline path. */
+/* Counts in `inlined` how often the last call took the inline path. */
 #define ON_BOTH_PATHS(inlined, ...)                                                                \
-    for (int pass = 0; pass < 2; pass++) {                                                         \
+    for (int pass = 0; pass < 3; pass++) {                                                         \
         const uint64_t before = paramlog_cursor_.records;                                          \
-        paramlog_cursor_.ticks = pass ? paramlog_cursor_.ticks : 0;                                \
+        ck_assert(pass == 2 || paramlog_set("pointers", pass ? "trust" : "check") == 0);           \
         PARAMLOG(__VA_ARGS__);                                                                     \
-        ck_assert(pass || paramlog_cursor_.records == before);                                     \
+        ck_assert(pass == 2 || paramlog_cursor_.records == before);                                \
         (inlined) += (int)(paramlog_cursor_.records - before);                                     \
     }                                                                                              \
-    expect_twins()
+    expect_triplets()
 
 /* The library trusts the counter only once it has measured it. */
 static bool start_inline_path(void)
@@ -412,6 +426,9 @@ START_TEST(chains_and_views)
             nodes[i].next = below(3) ? nodes + below(6) : NULL;
         }
         const struct viewed viewed = {below(100)};
+        const struct remote remote = {below(100)};
+        ON_BOTH_PATHS(other, &remote, remote);
+        ON_BOTH_PATHS(other, &remote, remote, &remote, round, &one);
         ON_BOTH_PATHS(shallow, two);
         ON_BOTH_PATHS(other, &three);
         ON_BOTH_PATHS(other, four);

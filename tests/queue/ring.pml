@@ -40,7 +40,8 @@ byte flags = NO_WRITER;
 bool bell_changed; /* since the writer read it */
 bool lane_taken, locked, writer_runs, in_call;
 byte returned, written;
-byte cursor_room; /* 0 if it is closed; it is only ever opened while `flags` is 0 */
+bool cursor_open; /* it is only ever opened while `flags` is 0 */
+byte cursor_room;
 
 inline fence() { head = own_head }
 inline lock() { atomic { !locked -> locked = true } }
@@ -84,6 +85,8 @@ inline make_room() {
     od
 }
 
+inline close_cursor() { atomic { cursor_open = false; cursor_room = 0 } }
+
 inline write_record() {
     if
     :: broken == COMMIT_BEFORE_FILLING ->
@@ -96,7 +99,7 @@ inline write_record() {
 }
 
 inline general_path() {
-    cursor_room = 0;
+    close_cursor();
     if
     :: !lane_taken -> atomic { fence(); lane_taken = true }
     :: else
@@ -105,7 +108,9 @@ inline general_path() {
     write_record();
     if
     :: flags -> attend()
-    :: else -> cursor_room = SLOTS - USED(own_head, tail) + (broken == CURSOR_PAST_TAIL)
+    :: else ->
+        cursor_open = true;
+        cursor_room = SLOTS - USED(own_head, tail) + (broken == CURSOR_PAST_TAIL)
     fi
 }
 
@@ -114,7 +119,7 @@ inline inline_path() {
     write_record();
     cursor_room--;
     if
-    :: flags && broken != NO_LOOK_AFTER_INLINE_COMMIT -> cursor_room = 0; attend()
+    :: flags && broken != NO_LOOK_AFTER_INLINE_COMMIT -> close_cursor(); attend()
     :: else
     fi
 }
@@ -127,12 +132,21 @@ proctype producer() {
         in_call = true;
         if
         :: cursor_room > 0 && !flags -> inline_path() /* paramlog_begin_ */
+        :: cursor_open && cursor_room == 0 && !flags -> /* paramlog_move_on_ */
+            cursor_room = SLOTS - USED(own_head, tail);
+            if
+            :: cursor_room > 0 -> inline_path()
+            :: else -> general_path()
+            fi
         :: general_path()
         fi;
         atomic { returned++; in_call = false }
     :: atomic { lane_taken ->
         fence();
-        cursor_room = (broken == CURSOR_OUTLIVES_THREAD -> cursor_room : 0);
+        if
+        :: broken != CURSOR_OUTLIVES_THREAD -> close_cursor()
+        :: else
+        fi;
         lane_taken = false }
     :: break
     od

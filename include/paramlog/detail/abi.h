@@ -129,7 +129,7 @@ struct paramlog_type_ {
     int flags;
     void (*view)(const void *object, void *result);
     int (*print)(char *buffer, size_t size, const void *object);
-    paramlog_packer_ *pack; /* NULL unless it is a struct; the library never reads it */
+    paramlog_packer_ *pack; /* from ABI 2; NULL unless it is a struct and the code is optimised */
     /* From ABI 2, and only in C++. */
     paramlog_lend_ *lend;
     void (*find_offsets)(void); /* fills in those of `fields`; see cxx/fields.h */

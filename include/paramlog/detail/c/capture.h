@@ -48,7 +48,7 @@ PARAMLOG_ONE_COPY_ void paramlog_pack_frame_(struct paramlog_site_ *site, int le
                                              uint64_t *ticket)
 {
     const size_t count = site->count;
-    struct paramlog_cursor_ *cursor = paramlog_begin_(site, ticket, paramlog_capped_(level), count);
+    struct paramlog_cursor_ *cursor = paramlog_begin_(site, ticket, paramlog_capped_(level));
     if (cursor) {
         if (paramlog_end_(cursor, paramlog_pack_all_(cursor, refs, count, frame))) {
             return;
@@ -77,7 +77,7 @@ PARAMLOG_ONE_COPY_ void paramlog_pack_frame_(struct paramlog_site_ *site, int le
     PARAMLOG_CHOOSE_(                                                                              \
         count <= PARAMLOG_FEW_VALUES_ ||                                                           \
             (1 PARAMLOG_EACH_(count, PARAMLOG_AND_SCALAR_, ~, __VA_ARGS__)),                       \
-        (paramlog_at_ = paramlog_begin_(&site, &paramlog_ticket_, paramlog_capped_(level), count)) \
+        (paramlog_at_ = paramlog_begin_(&site, &paramlog_ticket_, paramlog_capped_(level))) \
             && (paramlog_room_ = paramlog_room_for_(paramlog_at_, count),                          \
                 paramlog_end_(paramlog_at_,                                                        \
                               1 PARAMLOG_EACH_(count, PARAMLOG_AND_PACK_, count, __VA_ARGS__)      \

@@ -29,8 +29,7 @@ template <class Place> uint64_t ticket_of<Place>::value;
 PARAMLOG_ONE_COPY_ bool pack_many(paramlog_site_ &site, int level, uint64_t &ticket,
                                   const argument *list, size_t count)
 {
-    struct paramlog_cursor_ *cursor =
-        paramlog_begin_(&site, &ticket, paramlog_capped_(level), count);
+    struct paramlog_cursor_ *cursor = paramlog_begin_(&site, &ticket, paramlog_capped_(level));
     if (!cursor) {
         return false;
     }
@@ -48,8 +47,7 @@ PARAMLOG_DISSOLVED_ bool pack_few(paramlog_site_ &site, int level, uint64_t &tic
                                   const argument *list, indices<I_...>)
 {
     const paramlog_ref_ *const refs[] = {list[I_].ref..., nullptr};
-    struct paramlog_cursor_ *cursor =
-        paramlog_begin_(&site, &ticket, paramlog_capped_(level), sizeof...(I_));
+    struct paramlog_cursor_ *cursor = paramlog_begin_(&site, &ticket, paramlog_capped_(level));
     if (!cursor) {
         return false;
     }

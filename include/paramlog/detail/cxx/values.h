@@ -100,7 +100,7 @@ struct argument {
     const paramlog_ref_ *ref;
     alignas(16) unsigned char value[sizeof(paramlog_items_)];
 
-    argument() = default;
+    argument() : ref() {} /* `= default` would zero the value too, a byte at a time */
     argument(decltype(nullptr))
     {
         hold<void *>(static_cast<void *>(nullptr));

@@ -13,10 +13,11 @@ struct paramlog_cursor_ {
      * A call from a handler, a printer or a callback finds it set, and is a counted drop. */
     volatile uintptr_t busy;
     unsigned char *at;
-    unsigned char *limit;
-    uint32_t *committed; /* where readers look for the end of the records... */
-    uint32_t origin;     /* ...which they count from this address, cut to 32 bits */
-    uint32_t opened_in;  /* the state; 0, which is no state, if the cursor is closed */
+    unsigned char *last;  /* a record may start before this... */
+    unsigned char *limit; /* ...and must end by this */
+    uint32_t *committed;  /* where readers look for the end of the records... */
+    uint32_t origin;      /* ...which they count from this address, cut to 32 bits */
+    uint32_t opened_in;   /* the state; 0, which is no state, if the cursor is closed */
     const uint32_t *state;
     const void *const *sole_user; /* this cursor, if no other thread has logged in those ticks */
     uint64_t first_tick;
@@ -35,6 +36,9 @@ struct paramlog_cursor_ {
 #define PARAMLOG_DEPTH_LIMIT_ 4
 #define PARAMLOG_ITEM_LIMIT_ 64
 
+/* There is at least this much between `last` and `limit`: a head, and the most scalars. */
+#define PARAMLOG_LEAST_ROOM_ 656
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -46,6 +50,8 @@ extern __thread struct paramlog_cursor_ paramlog_cursor_;
  * describes. */
 void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t *ticket,
                                const struct paramlog_ref_ *refs, const void *const *values);
+/* For a busy thread whose open cursor has reached `last`: finds more room if that is quick. */
+int paramlog_move_on_(void);
 /* For a thread that is still busy, if the state changed while it wrote a record. */
 void paramlog_state_changed_(void);
 

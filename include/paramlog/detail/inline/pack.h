@@ -329,6 +329,7 @@ PARAMLOG_DISSOLVED_ unsigned char *paramlog_pack_any_(unsigned char *out, unsign
     const struct paramlog_type_ *type = ref->type;
     if (__builtin_expect(type != 0, 1)) {
         if (__builtin_expect(ref->kind == kind && ref->form == form && type->pack &&
+                                 !(type->flags & PARAMLOG_NOT_FOLLOWED_) &&
                                  paramlog_pointer_at_(from),
                              1)) {
             paramlog_packer_ *pack = type->pack;

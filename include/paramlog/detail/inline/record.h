@@ -1,6 +1,6 @@
 /* The start and the end of a record on the inline path. In between, a site packs its values:
  *
- *     cursor = paramlog_begin_(site, &ticket, level, count);
+ *     cursor = paramlog_begin_(site, &ticket, level);
  *     if (!cursor || !paramlog_end_(cursor, <the end of the values, or NULL>)) {
  *         paramlog_write_and_renew_(...);
  *     }
@@ -14,6 +14,9 @@
 
 #define PARAMLOG_HEAD_SIZE_ 16
 #define PARAMLOG_SHORT_RECORD_ 16384
+#if PARAMLOG_HEAD_SIZE_ + PARAMLOG_MAX_ARGUMENTS_ * PARAMLOG_VALUE_ROOM_ > PARAMLOG_LEAST_ROOM_
+#error "a site stores its scalars with no check"
+#endif
 /* A site with more values than this, unless all are scalars, packs them in a loop that the sites of
  * its file share. That keeps it as small, and as quick to compile, as a call into the library. */
 #ifndef PARAMLOG_FEW_VALUES_
@@ -24,8 +27,8 @@
  *
  * It must not be inlined: a compiler keeps the address of a thread-local variable for the whole of
  * a function, but a fiber can move to another thread between two lines. */
-PARAMLOG_ONE_COPY_ struct paramlog_cursor_ *
-paramlog_begin_(const struct paramlog_site_ *site, const uint64_t *ticket, int level, size_t count)
+PARAMLOG_ONE_COPY_ struct paramlog_cursor_ *paramlog_begin_(const struct paramlog_site_ *site,
+                                                            const uint64_t *ticket, int level)
 {
     struct paramlog_cursor_ *cursor = &paramlog_cursor_;
     PARAMLOG_HIDE_(cursor); /* or the compiler looks that address up again and again */
@@ -39,11 +42,9 @@ paramlog_begin_(const struct paramlog_site_ *site, const uint64_t *ticket, int l
      * other loads publish nothing. */
     const uint64_t held = __atomic_load_n(ticket, __ATOMIC_ACQUIRE);
     const uint32_t state = __atomic_load_n(cursor->state, __ATOMIC_RELAXED);
-    unsigned char *at = cursor->at;
-    if (__builtin_expect((uint32_t)held == state && cursor->opened_in == state &&
-                             (size_t)(cursor->limit - at) >=
-                                 PARAMLOG_HEAD_SIZE_ + count * PARAMLOG_VALUE_ROOM_,
-                         1)) {
+    if (__builtin_expect((uint32_t)held == state && cursor->opened_in == state, 1) &&
+        (__builtin_expect(cursor->at < cursor->last, 1) || paramlog_move_on_())) {
+        unsigned char *at = cursor->at;
         const uint64_t ticks =
             paramlog_ticks_(__atomic_load_n(cursor->sole_user, __ATOMIC_RELAXED) != cursor);
         if (__builtin_expect(ticks - cursor->first_tick < cursor->ticks, 1)) {
