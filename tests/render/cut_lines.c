@@ -54,14 +54,14 @@ START_TEST(text_at_the_end_of_a_full_record_is_whole_or_marked)
 {
     for (int kind = 0; kind < 4; kind++) {
         int whole = 0, cut = 0;
-        for (int bytes = 380; bytes < 420; bytes++) {
+        for (int bytes = 320; bytes < 420; bytes++) {
             log_after_zeros(kind, bytes);
             const char *fields = new_fields();
             whole += ends_with(fields, "=hello");
             cut +=
                 ends_with(fields, "...\" truncated=true") || ends_with(fields, "] truncated=true");
         }
-        ck_assert_msg(whole && cut && whole + cut == 40, "kind %d: %d, %d", kind, whole, cut);
+        ck_assert_msg(whole && cut && whole + cut == 100, "kind %d: %d, %d", kind, whole, cut);
     }
 }
 END_TEST
