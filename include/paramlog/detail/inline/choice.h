@@ -2,9 +2,9 @@
  * the general path, through the library, and gives the same line.
  *
  * It needs an optimiser, a counter that the processor reads in one instruction, and a thread-local
- * variable that one module can import from another. It is left out where size matters more, for
- * compilers of GPU code, and under the sanitizers that would misjudge it because they cannot see
- * the library's side. */
+ * variable that one module can import from another, which Android before version 10 only emulates.
+ * It is left out where size matters more, for compilers of GPU code, and under the sanitizers that
+ * would misjudge it because they cannot see the library's side. */
 #ifndef PARAMLOG_DETAIL_INLINE_CHOICE_H
 #define PARAMLOG_DETAIL_INLINE_CHOICE_H
 #pragma GCC system_header
@@ -25,7 +25,7 @@
 #if defined(__OPTIMIZE__) && !PARAMLOG_FOR_SIZE_ && !defined(__NO_INLINE__) &&                     \
     (defined(__x86_64__) || defined(__aarch64__)) && defined(__linux__) &&                         \
     !defined(PARAMLOG_SANITIZED_) && !defined(__SANITIZE_THREAD__) && !defined(__CUDACC__) &&      \
-    !defined(__HIP__) && !defined(__TINYC__)
+    !defined(__ANDROID__) && !defined(__HIP__) && !defined(__TINYC__)
 #define PARAMLOG_INLINE_ 1
 #else
 #define PARAMLOG_INLINE_ 0
