@@ -4,6 +4,11 @@ AC_ARG_WITH([libclang],
   [], [with_libclang=auto])
 AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of the libclang to use])
 AC_ARG_VAR([LIBCLANG_PREFIX], [the folder with libclang's include/ and lib/, overriding llvm-config])
+dnl paramlog-clang is written for Linux, so a libclang that is found elsewhere must not be used.
+AS_CASE([$with_libclang:$host_os],
+  [*:linux-gnu* | *:linux-musl*], [],
+  [yes:*], [AC_MSG_ERROR([--with-libclang: paramlog instrument and paramlog run need Linux])],
+  [with_libclang=no])
 pl_libclang=no
 AS_IF([test "$with_libclang" != no], [
   AC_PATH_PROG([LLVM_CONFIG], [llvm-config], [false])
@@ -28,4 +33,4 @@ AS_IF([test "$with_libclang$pl_libclang" = yesno],
   [AC_MSG_ERROR([--with-libclang: cannot find libclang (Debian: libclang-dev)])])
 AC_SUBST([LIBCLANG_CFLAGS])
 AC_SUBST([LIBCLANG_LIBS])
-PL_FEATURE([LIBCLANG], [$pl_libclang], [libclang], [paramlog instrument and paramlog run])
+PL_FEATURE([LIBCLANG], [$pl_libclang], [libclang on Linux], [paramlog instrument and paramlog run])

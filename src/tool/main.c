@@ -43,7 +43,7 @@ static int hand_over(struct plg_arguments *arguments)
                 words[0] ? words[0] : "paramlog-clang", strerror(errno));
 }
 #else
-#define WITH_LIBCLANG NULL, "libclang (Debian: libclang-dev)"
+#define WITH_LIBCLANG NULL, "libclang on Linux (Debian: libclang-dev)"
 #endif
 
 /* clang-format off */

@@ -34,7 +34,7 @@ link_single_header() {
 # As a user would cross-compile, with warnings as errors. None of this machine's libraries fit.
 build_everything() {
     export PKG_CONFIG_LIBDIR=/nonexistent PKG_CONFIG_PATH=
-    configure_for "$system" --host="$host" --enable-logging --enable-werror --without-libclang \
+    configure_for "$system" --host="$host" --enable-logging --enable-werror \
         CC="$zig cc -target $target" CXX=no AR="$zig ar" RANLIB="$zig ranlib" CFLAGS=-O1
     quietly make_in "$directory"
     expect_kind "$directory/paramlog"
