@@ -179,8 +179,8 @@ BEGIN {
         mark_wanted(parts[p], parts[p])
     }
     wanted["CORE_"] = "!defined(PARAMLOG_H)"
-    wanted["DESCRIBE"] = "defined(PARAMLOG_ENUM) || defined(PARAMLOG_STRUCT) || " \
-        "defined(PARAMLOG_VIEW) || defined(PARAMLOG_PRINTER)"
+    wanted["DESCRIBE"] = "defined(PARAMLOG_ENUM) || defined(PARAMLOG_FLAGS) || " \
+        "defined(PARAMLOG_STRUCT) || defined(PARAMLOG_VIEW) || defined(PARAMLOG_PRINTER)"
 
     print_file("single/prologue.h.in", "")
     print "\n/*"

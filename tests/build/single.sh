@@ -19,18 +19,23 @@ cat >app.c <<'END'
 #define PARAMLOG_WITH_VALUES
 #include "vendor/paramlog.h"
 
+enum access { READ = 1, WRITE = 2 };
+#define PARAMLOG_FLAGS enum access, READ, WRITE
+#include "vendor/paramlog.h"
+
 struct layer {
     int index;
     paramlog_data_layout layout;
+    enum access access;
 };
-#define PARAMLOG_STRUCT struct layer, index, layout
+#define PARAMLOG_STRUCT struct layer, index, layout, access
 #include "vendor/paramlog.h"
 
 int main(void)
 {
     static float values[] = {1, 2, 6};
     static paramlog_tensor t;
-    const struct layer layer = {7, PARAMLOG_NHWC};
+    const struct layer layer = {7, PARAMLOG_NHWC, (enum access)3};
     t.info.rank = 1;
     t.info.shape[0] = 3;
     t.info.dtype = PARAMLOG_F32;
@@ -46,7 +51,7 @@ on=-DPARAMLOG_ENABLED=1
 
 expect_on() {
     ./app 2>log
-    contains "$(sed -n 1p log)" " layer.index=7 layer.layout=nhwc"
+    contains "$(sed -n 1p log)" " layer.index=7 layer.layout=nhwc layer.access=READ|WRITE"
     contains "$(sed -n 2p log)" " t.min=1 t.max=6 t.mean=3 "
     contains "$(sed -n 3p log)" " layer.index=7"
 }

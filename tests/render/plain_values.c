@@ -129,6 +129,10 @@ START_TEST(strings_are_quoted_when_they_must_be)
     PARAMLOG(plain, empty, none, null, odd, PARAMLOG_NAMED("literal", "x"));
     assert_logged("plain=relu empty=\"\" none=null null=\"null\" odd=\"a b=\\\"c\\\"\\\\\\n\" "
                   "literal=x");
+    /* OpenTelemetry's and Vector's readers take an apostrophe for a quote. */
+    const char *inside = "it's", *around = "'a'";
+    PARAMLOG(inside, around);
+    assert_logged("inside=\"it's\" around=\"'a'\"");
 }
 END_TEST
 

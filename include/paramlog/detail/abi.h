@@ -46,8 +46,7 @@ enum paramlog_form_ {
     PARAMLOG_FORM_SHAPE_,   /* a list that prints as 1x2x3 */
     PARAMLOG_FORM_MAYBE_,   /* a pointer to one, or NULL */
     PARAMLOG_FORM_TEXT_,    /* characters up to a NUL, at most `extent` unless that is 0 */
-    /* What PARAMLOG_HEX makes of a form. Only the preprocessor can tell them from the plain ones.
-     */
+    /* What PARAMLOG_HEX makes of a form. Only the preprocessor tells them from plain ones. */
     PARAMLOG_FORM_ONE_IN_HEX_ = PARAMLOG_FORM_ONE_,
     PARAMLOG_FORM_LIST_IN_HEX_ = PARAMLOG_FORM_LIST_
 };

@@ -153,8 +153,7 @@ template <class = void> struct hex_description {
     }
 };
 
-/* What PARAMLOG_HEX makes of a ref, if `Hex`. Item is the type of its items, or of a row of them.
- */
+/* What PARAMLOG_HEX makes of a ref, if `Hex`. Item is the type of an item, or of a row. */
 template <bool Hex, class Item> constexpr paramlog_ref_ in_hex_if(paramlog_ref_ ref)
 {
     if constexpr (Hex) {
