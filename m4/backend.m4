@@ -27,6 +27,9 @@ dnl The system's libraries that the back end needs, besides threads.
 AS_IF([test "$backend" = windows], [BACKEND_LIBS='-lsynchronization -lntdll'])
 AC_SUBST([BACKEND_LIBS])
 
+dnl MinGW's isnan and its like mention a float whatever they are given.
+AS_IF([test "$backend" = windows], [WARNINGS="$WARNINGS -Wno-float-conversion"])
+
 dnl The packages of the machine that builds are of no use to a program for Windows.
 AS_IF([test "$backend" = windows && test "$build" != "$host"],
   [AS_CASE([$PKG_CONFIG], [*$host_alias-*], [],

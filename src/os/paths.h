@@ -5,6 +5,7 @@
 #include "os/choice.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 static inline bool plg_is_separator(char c)
 {
@@ -32,6 +33,34 @@ static inline void plg_use_slashes(char *path)
     for (; *path; path++) {
         if (plg_is_separator(*path)) {
             *path = '/';
+        }
+    }
+}
+
+/* Two names of ASCII letters may be one file's if this makes them equal. The usual file systems of
+ * Windows and macOS ignore case. */
+static inline void plg_fold_case(char *name)
+{
+#if PLG_OS_WINDOWS || defined(__APPLE__)
+    const bool ignores_case = true;
+#else
+    const bool ignores_case = false;
+#endif
+    for (; ignores_case && *name; name++) {
+        *name = (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name);
+    }
+}
+
+/* Windows takes a name such as aux.weight for a device's. This changes the dot. */
+static inline void plg_avoid_device_name(char *name)
+{
+    const size_t length = strcspn(name, ".");
+    if (PLG_OS_WINDOWS && name[length] &&
+        (length == 3 || (length == 4 && name[3] >= '0' && name[3] <= '9'))) {
+        char start[] = {' ', name[0], name[1], name[2], ' ', '\0'};
+        plg_fold_case(start);
+        if (strstr(length == 3 ? " aux con nul prn " : " com lpt ", start)) {
+            name[length] = '_';
         }
     }
 }

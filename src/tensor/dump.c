@@ -2,6 +2,7 @@
 
 #include "os/memory.h"
 #include "os/os.h"
+#include "os/paths.h"
 #include "runtime/dump_owner.h"
 #include "runtime/registry.h"
 #include "runtime/thread.h"
@@ -33,12 +34,16 @@ static void make_dump_label(char *label, const char *name)
         label[at] = (char)(safe ? name[at] : '_');
     }
     label[at] = '\0';
+    plg_avoid_device_name(label);
 }
 
-/* Needs the registry lock. The earlier uses of the label, or -1 if memory has run out. */
-static int64_t use_dump_label(const char *text)
+/* Needs the registry lock. The earlier uses of the label, or -1 if memory has run out.
+ * Labels that would name one file share a count. */
+static int64_t use_dump_label(const char *given)
 {
-    const size_t size = strlen(text) + 1;
+    char text[DUMP_LABEL_MAX + 1];
+    const size_t size = strlen(given) + 1;
+    plg_fold_case(memcpy(text, given, size));
     struct dump_label **label = &dump_labels;
     for (uint64_t hash = plg_hash(text, size); *label && strcmp((*label)->text, text) != 0;
          hash >>= 2) {

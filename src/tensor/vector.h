@@ -3,6 +3,7 @@
 #ifndef PLG_VECTOR_H
 #define PLG_VECTOR_H
 
+#include "os/stack.h"
 #include "tensor/number.h"
 
 /* If an element is not finite, neither is `sum`, and the other members mean nothing. */
@@ -45,7 +46,7 @@ struct plg_vector_loops {
 /* NULL if this processor has none. */
 const struct plg_vector_loops *plg_vector_loops(void);
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && PLG_OS_ALIGNS_STACK_FOR_AVX
 #define PLG_HAS_AVX2_LOOPS
 #elif defined(__aarch64__) && defined(__ARM_NEON) && defined(__AARCH64EL__)
 #define PLG_HAS_NEON_LOOPS

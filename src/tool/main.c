@@ -1,4 +1,5 @@
 /* The paramlog tool: picks a command and runs it. */
+#include "os/choice.h"
 #include "os/tool.h"
 #include "tool/base/messages.h"
 #include "tool/describe/command.h"
@@ -84,7 +85,9 @@ static int run_command(int argc, char **argv)
             continue;
         }
         plg_cli_set_command(c->name);
-        if (!c->run) {
+        if (!c->run && PLG_OS_WINDOWS) {
+            plg_cli_die("not available on Windows; paramlog on Linux has it");
+        } else if (!c->run) {
             plg_cli_die("not in this build: install %s, then configure and build paramlog again",
                         c->missing);
         }

@@ -5,6 +5,10 @@
 #include <check.h>
 #include <stdint.h>
 
+#ifdef _WIN32
+#include "support/windows/posix.h"
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -7,8 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #define CHANNELS_MAX 4096
 
@@ -135,6 +137,9 @@ static void take_name(void)
 
 static void dump_in_descendants(int64_t generations)
 {
+#ifdef _WIN32
+    require(!generations, "fork");
+#else
     const pid_t child = generations ? fork() : -1;
     if (child == 0) {
         PARAMLOG_DUMP(t);
@@ -142,6 +147,7 @@ static void dump_in_descendants(int64_t generations)
         _exit(0);
     }
     require(!generations || waitpid(child, NULL, 0) == child, "fork");
+#endif
 }
 
 int main(void)

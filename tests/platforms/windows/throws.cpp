@@ -1,0 +1,23 @@
+/* A C++ program that logs on a std::thread, and ends with an exception that no one catches. */
+#include <windows.h> /* first, with all its macros */
+
+#include <paramlog.h>
+#include <paramlog/check.h>
+#include <paramlog/nn.h>
+#include <paramlog/values.h>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+int main()
+{
+    const std::vector<long long> shape{1, 1LL << 40};
+    const std::string name = "é";
+    std::thread([&] { PARAMLOG(shape, name); }).join();
+    for (int n = 0; n < 2000; n++) {
+        PARAMLOG(n);
+    }
+    PARAMLOG_SCOPE("last");
+    throw std::runtime_error("uncaught");
+}
