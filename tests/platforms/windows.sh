@@ -2,6 +2,8 @@
 # Builds for Windows with MinGW-w64, and runs the programs under Wine.
 #     windows.sh quick    compiles every file, and links the single header; with Wine, runs that too
 #     windows.sh full     configures, installs and uses the DLL and the archive; the portable tests
+# Debian has no Check, json-c or libzip for MinGW. WINDOWS_PACKAGES names a prefix that has them;
+# without it, the tests that need them are skipped.
 set -euo pipefail
 source tests/platforms/common.sh
 host=x86_64-w64-mingw32
@@ -61,8 +63,8 @@ quick() {
     fi
     start_wine
     expect_same_lines_from "$out/programs"
-    "$python" "$here/behaviour.py" "$out/programs" "$out/paramlog.exe" Files Tool \
-        Endings.test_the_last_line_is_kept
+    "$python" "$here/behaviour.py" "$out/programs" "$out/paramlog.exe" Tool \
+        Files.test_paths_are_utf8 Endings.test_an_access_violation
 }
 
 build_and_install() {
@@ -85,7 +87,7 @@ expect_exports() {
 use_library() {
     say "Programs in ${1#"$top"/}"
     build_programs "$@"
-    $host-g++ -O1 -Wall -Wextra -Werror "$here/throws.cpp" "${@:2}" -o "$1/throws.exe"
+    $host-g++ -O1 -Wall -Wextra -Werror "$here/throws.cpp" -include windows.h "${@:2}" -o "$1/throws.exe"
     expect_same_lines_from "$1"
     "$python" "$here/behaviour.py" "$1" "$build/prefix/bin/paramlog.exe"
 }
@@ -131,6 +133,10 @@ run_portable_tests() {
         script) tests+=("${words[@]}") ;;
         esac
     done <"$here/portable.txt"
+    if [[ ! -f $packages/lib/pkgconfig/check.pc ]]; then
+        echo "SKIP: the test programs need Check for MinGW, in WINDOWS_PACKAGES"
+        suites=()
+    fi
     say "The portable tests"
     quietly make_in "$build" --keep-going "${suites[@]/%/.exe}" "${programs[@]/%/.exe}" \
         LDFLAGS=-Wl,--wrap=_tcase_add_test # see tests/support/windows/main.c

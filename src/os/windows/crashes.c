@@ -9,6 +9,7 @@
 
 /* How long a thread whose stack has overflowed waits for the one that stands in for it. */
 #define STAND_IN_MS 30000
+#define ROOM_AFTER_OVERFLOW (32 << 10)
 
 /* Relaxed: both are stored before they can be needed, or else are found NULL. */
 static _Atomic(void (*)(enum plg_os_fate)) crash_hook; /* NULL while crashes are not caught */
@@ -31,7 +32,7 @@ static DWORD WINAPI stand_in(void *unused)
     return 0;
 }
 
-/* An overflow leaves a few KiB of stack, which is enough to start a thread. */
+/* An overflow leaves too little stack to write lines, but enough to start a thread. */
 static void tell_from_another_thread(void)
 {
     HANDLE thread = CreateThread(NULL, 0, stand_in, NULL, 0, NULL);
@@ -114,9 +115,16 @@ bool plg_os_can_see_death(void)
            is_filter_ours(on_unhandled_exception);
 }
 
+/* A filter runs on the thread's own stack, so the end of that is set aside, if it can be spared. */
 bool plg_os_lend_crash_stack(void *stack)
 {
+    ULONG_PTR low, high;
+    ULONG room = ROOM_AFTER_OVERFLOW;
     (void)stack;
+    GetCurrentThreadStackLimits(&low, &high);
+    if (high - low >= 16 * ROOM_AFTER_OVERFLOW) {
+        SetThreadStackGuarantee(&room);
+    }
     return false;
 }
 

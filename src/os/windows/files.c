@@ -17,10 +17,10 @@ static HANDLE mark_on_directory;
 
 int plg_os_open(const char *path, enum plg_os_purpose purpose, int *file)
 {
-    /* Without FILE_WRITE_DATA, each write goes to the end. A lock needs FILE_READ_DATA. */
+    /* Without FILE_WRITE_DATA, each write goes to the end. A lock needs GENERIC_READ. */
     static const struct {
         DWORD access, creation, flags;
-    } ways[] = {[PLG_OS_APPEND] = {FILE_APPEND_DATA | FILE_READ_DATA, OPEN_ALWAYS, 0},
+    } ways[] = {[PLG_OS_APPEND] = {FILE_APPEND_DATA | GENERIC_READ, OPEN_ALWAYS, 0},
                 [PLG_OS_CREATE] = {GENERIC_WRITE, CREATE_NEW, FILE_FLAG_OPEN_REPARSE_POINT},
                 [PLG_OS_READ] = {GENERIC_READ, OPEN_EXISTING, 0},
                 [PLG_OS_CHANGE] = {GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, 0},

@@ -25,12 +25,33 @@ bool plg_notice_killed_threads(void)
     return true;
 }
 
+/* Wine does not tell a program's loader_callback of the end of the process. But, like Windows, it
+ * calls this for the last thread, if that has a value in the slot. Relaxed: it publishes nothing.
+ */
+static _Atomic DWORD fiber_slot = FLS_OUT_OF_INDEXES;
+
+static void NTAPI on_fiber_end(void *unused)
+{
+    (void)unused;
+    plg_notice_killed_threads();
+}
+
+static void fill_fiber_slot(void)
+{
+    const DWORD slot = atomic_load_explicit(&fiber_slot, memory_order_relaxed);
+    if (slot != FLS_OUT_OF_INDEXES) {
+        FlsSetValue(slot, &process_hooks);
+    }
+}
+
 static void NTAPI on_loader_event(void *module, DWORD event, void *unused)
 {
     (void)module;
     (void)unused;
     if (event == DLL_PROCESS_DETACH) {
         plg_notice_killed_threads();
+    } else if (event == DLL_THREAD_ATTACH) {
+        fill_fiber_slot();
     }
 }
 
@@ -62,6 +83,9 @@ void plg_os_watch_process(const struct plg_os_process_hooks *hooks)
     if (own && own != GetModuleHandleW(NULL)) {
         join_exit_handlers(L"ucrtbase.dll", "_crt_atexit");
         join_exit_handlers(L"msvcrt.dll", "atexit");
+    } else {
+        atomic_store_explicit(&fiber_slot, FlsAlloc(on_fiber_end), memory_order_relaxed);
+        fill_fiber_slot();
     }
 }
 

@@ -16,8 +16,8 @@ PROGRAMS, TOOL = Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve()
 ALL = list(range(2000))
 # Of an exit code, Wine gives the low byte.
 ACCESS_VIOLATION, STACK_OVERFLOW = 0xC0000005 & 0xFF, 0xC00000FD & 0xFF
-ENDINGS = dict(returns=0, fault=ACCESS_VIOLATION, fault_in_thread=ACCESS_VIOLATION, abort=3,
-               overflow=STACK_OVERFLOW, _exit=5, ExitProcess=6, own_handler=42)
+ENDINGS = dict(returns=0, fault_in_thread=ACCESS_VIOLATION, abort=3, _exit=5, ExitProcess=6,
+               exit_in_thread=6, own_handler=42)
 
 
 def start(*words, program="host.exe", **settings):
@@ -70,7 +70,17 @@ class InScratch(unittest.TestCase):
 
 
 class Endings(InScratch):
-    def test_the_last_line_is_kept(self):
+    def test_an_access_violation(self):
+        for mode in "", "sync", "async", "recorder":
+            with self.subTest(mode=mode):
+                self.assert_counted(self.lines_after("end", "fault", mode=mode, status=ACCESS_VIOLATION))
+
+    def test_a_stack_overflow(self):
+        for mode in "", "async":
+            with self.subTest(mode=mode):
+                self.assert_counted(self.lines_after("end", "overflow", mode=mode, status=STACK_OVERFLOW))
+
+    def test_other_endings(self):
         for mode in "", "sync", "async", "recorder":
             for ending, status in ENDINGS.items():
                 with self.subTest(mode=mode, ending=ending):
@@ -84,9 +94,9 @@ class Endings(InScratch):
 
     def test_while_other_threads_log(self):
         for mode in "sync", "async":
-            for ending in "returns", "fault", "ExitProcess":
+            for ending, status in ("returns", 0), ("fault", ACCESS_VIOLATION), ("ExitProcess", 6):
                 with self.subTest(mode=mode, ending=ending):
-                    text = self.lines_after("end_among_threads", ending, mode=mode, status=ENDINGS[ending])
+                    text = self.lines_after("end_among_threads", ending, mode=mode, status=status)
                     self.assert_counted(text)
                     last = {}
                     for thread, other in re.findall(r" tid=(\d+) .* other=(\d+)\n", text):

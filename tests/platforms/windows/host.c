@@ -74,6 +74,12 @@ static DWORD WINAPI log_for_ever(void *unused)
     return 0;
 }
 
+static DWORD WINAPI exit_process(void *unused)
+{
+    (void)unused;
+    ExitProcess(6);
+}
+
 static LONG WINAPI terminate_in_filter(EXCEPTION_POINTERS *exception)
 {
     (void)exception;
@@ -111,6 +117,8 @@ static void end(void)
         _exit(5);
     } else if (is("ExitProcess")) {
         ExitProcess(6);
+    } else if (is("exit_in_thread")) {
+        run_in_thread(exit_process);
     } else if (is("TerminateProcess")) {
         TerminateProcess(GetCurrentProcess(), 7);
     } else if (is("wait")) {

@@ -1,6 +1,5 @@
-/* A C++ program that logs on a std::thread, and ends with an exception that no one catches. */
-#include <windows.h> /* first, with all its macros */
-
+/* A C++ program that logs on a std::thread, and ends with an exception that no one catches. It is
+ * compiled with windows.h first, for all its macros. */
 #include <paramlog.h>
 #include <paramlog/check.h>
 #include <paramlog/nn.h>
