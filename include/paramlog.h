@@ -11,7 +11,6 @@
 #ifndef PARAMLOG_H
 #define PARAMLOG_H
 
-#include <paramlog/detail/pp/split.h>
 #include <stddef.h>
 
 /* The release that these headers are of. */
@@ -23,6 +22,7 @@
 #define PARAMLOG_ENABLED 0
 #endif
 #include <paramlog/detail/device.h>
+#include <paramlog/detail/pp/split.h>
 
 typedef enum paramlog_level {
     PARAMLOG_TRACE = 1,
@@ -41,7 +41,7 @@ typedef enum paramlog_level {
 typedef void paramlog_callback(void *user, paramlog_level level, const char *line, size_t length);
 
 /* PARAMLOG(arguments...): logs 0 to 64 arguments at PARAMLOG_INFO. */
-#define PARAMLOG(...) PARAMLOG_LOG_(#__VA_ARGS__, __VA_ARGS__)
+#define PARAMLOG(...) PARAMLOG_LOG_("" #__VA_ARGS__, __VA_ARGS__)
 
 /* PARAMLOG_AT(level, arguments...): the same at another level. */
 #define PARAMLOG_AT(...) PARAMLOG_SPLIT_(PARAMLOG_AT_, #__VA_ARGS__, __VA_ARGS__)
@@ -66,11 +66,11 @@ typedef void paramlog_callback(void *user, paramlog_level level, const char *lin
 
 /* PARAMLOG_ENTRY(arguments...): PARAMLOG as a declaration, for the top of a function in C that
  * allows no statement before its declarations. */
-#define PARAMLOG_ENTRY(...) PARAMLOG_ENTRY_(#__VA_ARGS__, __VA_ARGS__)
+#define PARAMLOG_ENTRY(...) PARAMLOG_ENTRY_("" #__VA_ARGS__, __VA_ARGS__)
 
 /* PARAMLOG_SCOPE(arguments...): a declaration. Logs event=enter with the arguments now, and
  * event=exit with the duration when the block is left. */
-#define PARAMLOG_SCOPE(...) PARAMLOG_SCOPE_(#__VA_ARGS__, __VA_ARGS__)
+#define PARAMLOG_SCOPE(...) PARAMLOG_SCOPE_("" #__VA_ARGS__, __VA_ARGS__)
 
 /* PARAMLOG_CALL(function, arguments...): the value of function(arguments...), in every build. Logs
  * event=enter with the arguments before the call, and event=exit with the result after it. */

@@ -9,9 +9,17 @@
  * arguments are as PARAMLOG's, and are evaluated only when the failure is logged. */
 #ifndef PARAMLOG_CHECK_H
 #define PARAMLOG_CHECK_H
+
+#include <paramlog/detail/compiler.h>
+#if PARAMLOG_GCC_OR_CLANG_
 #pragma GCC system_header
+#endif
 
 #include <paramlog.h>
+
+#if !PARAMLOG_LOGS_ && (defined(__cplusplus) || !PARAMLOG_GNU_)
+#include <paramlog/detail/plain_check.h> /* the same macros as below */
+#else
 #include <paramlog/detail/check.h>
 
 /* PARAMLOG_CHECK(condition, further...) */
@@ -47,5 +55,6 @@
 /* PARAMLOG_CHECK_PERMUTATION(order, n, further...): the first n integers of `order`, an array or a
  * pointer, are 0 to n - 1 in some order. n is at most 64. */
 #define PARAMLOG_CHECK_PERMUTATION(...) PARAMLOG_PERMUTATION_((__VA_ARGS__), ##__VA_ARGS__, )
+#endif
 
 #endif

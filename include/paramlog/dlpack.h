@@ -8,6 +8,7 @@
 #ifndef DLPACK_DLPACK_H_
 #include <dlpack/dlpack.h>
 #endif
+#include <paramlog/detail/bytes.h>
 #include <paramlog/detail/readable.h>
 #include <paramlog/tensor.h>
 
@@ -44,6 +45,20 @@ static inline paramlog_data_type paramlog_dlpack_dtype_(DLDataType type)
     return PARAMLOG_DTYPE_UNKNOWN;
 }
 
+/* False if the product does not fit. */
+static inline bool paramlog_dlpack_multiply_(int64_t *product, int64_t factor)
+{
+#if PARAMLOG_GNU_
+    return !__builtin_mul_overflow(*product, factor, product);
+#else
+    if (factor < 0 || (factor > 0 && *product > INT64_MAX / factor)) {
+        return false;
+    }
+    *product *= factor;
+    return true;
+#endif
+}
+
 /* From DLPack 1.2 a dense tensor has strides too. That of an extent of 1 is never used. */
 static inline bool paramlog_dlpack_is_dense_(const DLTensor *from)
 {
@@ -51,7 +66,7 @@ static inline bool paramlog_dlpack_is_dense_(const DLTensor *from)
     int32_t i;
     for (i = from->ndim - 1; from->strides && i >= 0; i--) {
         if ((from->shape[i] != 1 && from->strides[i] != step) ||
-            __builtin_mul_overflow(step, from->shape[i], &step)) {
+            !paramlog_dlpack_multiply_(&step, from->shape[i])) {
             return false;
         }
     }
@@ -106,7 +121,7 @@ static inline void paramlog_dlpack_take_device_(paramlog_tensor *to, const DLDev
 {
     enum { paramlog_cpu_ = 1, paramlog_cuda_host_ = 3, paramlog_rocm_host_ = 11 };
     int32_t type; /* copied as bytes: C++ may not load a value that its enum cannot hold */
-    __builtin_memcpy(&type, &device->device_type, sizeof type);
+    paramlog_memcpy_(&type, &device->device_type, sizeof type);
     to->device =
         type != paramlog_cpu_ && type != paramlog_cuda_host_ && type != paramlog_rocm_host_;
     if (type != paramlog_cpu_) {
@@ -137,7 +152,7 @@ static inline void paramlog_dlpack_take_data_(paramlog_tensor *to, const DLTenso
 static inline paramlog_tensor paramlog_dlpack_convert_(const DLTensor *from, bool padded)
 {
     paramlog_tensor to;
-    __builtin_memset(&to, 0, sizeof to);
+    paramlog_zero_bytes_(&to, sizeof to);
     paramlog_dlpack_take_shape_(&to, from);
     paramlog_dlpack_take_type_(&to, from->dtype, padded);
     paramlog_dlpack_take_device_(&to, &from->device);
@@ -174,7 +189,7 @@ static inline paramlog_tensor paramlog_dlpack_view_versioned_(const DLManagedTen
                                         (from->flags & paramlog_sub_byte_padded_) != 0);
     }
     /* Another major version may lay the rest out differently. */
-    __builtin_memset(&to, 0, sizeof to);
+    paramlog_zero_bytes_(&to, sizeof to);
     to.info.rank = -1;
     to.from_dlpack_.major_version = from->version.major;
     return to;

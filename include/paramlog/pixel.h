@@ -2,6 +2,7 @@
 #ifndef PARAMLOG_PIXEL_H
 #define PARAMLOG_PIXEL_H
 
+#include <paramlog/detail/bytes.h>
 #include <stdint.h>
 
 typedef enum paramlog_pixel_type {
@@ -44,7 +45,7 @@ typedef struct paramlog_bf16_bits_ {
 static inline float paramlog_float_of_bits_(uint32_t bits)
 {
     float value;
-    __builtin_memcpy(&value, &bits, sizeof value);
+    paramlog_memcpy_(&value, &bits, sizeof value);
     return value;
 }
 
@@ -75,10 +76,16 @@ static inline float paramlog_widen_bf16_(const paramlog_bf16_bits_ *half)
 #define PARAMLOG_VIEW paramlog_bf16_bits_, float, paramlog_widen_bf16_
 #include <paramlog/describe.h>
 
+#ifdef _MSC_VER
+#pragma warning(push)
+#pragma warning(disable : 4201) /* a union without a name */
+#endif
 /* Prints the member that `type` names: v.type=f32 v.f32=1.5. With no type it prints v.bits=. */
 typedef struct paramlog_pixel_value {
     paramlog_pixel_type type;
-    union {
+#if defined(__cplusplus) || PARAMLOG_C11_ || defined(_MSC_VER)
+    PARAMLOG_EXTENSION_ union {
+#endif                /* C99 has no union without a name, so there the members follow each other */
         uint64_t u64; /* first, so that {0} clears every member */
         uint8_t u8;
         int8_t s8;
@@ -96,8 +103,13 @@ typedef struct paramlog_pixel_value {
         uint8_t rgbx[4];
         paramlog_f16_bits_ f16_;
         paramlog_bf16_bits_ bf16_;
+#if defined(__cplusplus) || PARAMLOG_C11_ || defined(_MSC_VER)
     };
+#endif
 } paramlog_pixel_value;
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif
 
 #define PARAMLOG_BUILTIN_
 #define PARAMLOG_STRUCT                                                                            \

@@ -28,10 +28,14 @@ typedef struct paramlog_tensor_info {
     paramlog_quantization_info quantization;
     int64_t offset;                       /* from the start of the data, in elements */
     const paramlog_padding_info *padding; /* `rank` of them */
+#if PARAMLOG_GNU_
     __extension__ union {
         const char *blocking; /* a oneDNN tag, "aBcd8b", or its usual name, "nChw8c" */
         paramlog_blocked_ blocked_;
     };
+#else
+    const char *blocking;
+#endif
     const paramlog_tensor_details *details;
 } paramlog_tensor_info;
 
@@ -95,6 +99,7 @@ typedef struct paramlog_tensor {
     const void *(*map)(void *user);
     void (*unmap)(void *user, const void *mapped);
     void *user;
+#if PARAMLOG_GNU_
     /* In release 0.1 one member, dlpack_, came after `user`. To an initialiser the rest is still
      * one member, so that {0}, {} or .dlpack_ = {} in its place leaves none to be warned of. */
 #ifdef __cplusplus
@@ -119,6 +124,13 @@ typedef struct paramlog_tensor {
         };
 #ifdef __cplusplus
     };
+#endif
+#else
+    /* The same layout, without the other names that logging needs. */
+    int (*read)(void *user, int64_t first, int64_t count, float *out);
+    const char *type_name;
+    void *stream;
+    paramlog_dlpack_rest_ from_dlpack_;
 #endif
 } paramlog_tensor;
 

@@ -3,6 +3,7 @@
 #ifndef PARAMLOG_DETAIL_BLOCKS_H
 #define PARAMLOG_DETAIL_BLOCKS_H
 
+#if PARAMLOG_LOGS_
 typedef struct paramlog_blocks_ {
     int32_t rank; /* 0 if the description is not valid */
     int64_t padded_shape[PARAMLOG_MAX_RANK];
@@ -19,7 +20,6 @@ void paramlog_measure_blocks_(paramlog_blocks_ *blocks, const paramlog_tensor_in
 }
 #endif
 
-#if PARAMLOG_LOGS_
 static inline paramlog_blocks_ paramlog_view_blocks_(const paramlog_blocked_ *member)
 {
     const void *info = (const char *)member - offsetof(paramlog_tensor_info, blocked_);

@@ -1,4 +1,4 @@
-/* What the checks expand to, in both languages and every build.
+/* What the checks expand to, with logging on, and in GNU C with logging off too.
  *
  * A public macro passes its arguments twice: in brackets, as `all`, and after `, ##`, which keeps
  * them from being expanded, so that each one's text is still as it was written. */
@@ -7,7 +7,7 @@
 #pragma GCC system_header
 
 #include <paramlog/detail/check_faults.h>
-#include <paramlog/detail/pp/each_table.h>
+#include <paramlog/detail/pp/members.h>
 
 #define PARAMLOG_CONDITION_(all, condition, ...)                                                   \
     PARAMLOG_CHECK_ONE_(PARAMLOG_IF_TRUE_, #condition, #__VA_ARGS__, PARAMLOG_SPREAD_ all)
@@ -39,14 +39,6 @@
 #define PARAMLOG_CHECK_WITH_(m, ...) m(__VA_ARGS__)
 #define PARAMLOG_CHECK_PREFIX_(number) PARAMLOG_CHECK_NAME_(number)
 #define PARAMLOG_CHECK_NAME_(number) paramlog_check##number##_
-
-/* As PARAMLOG_EACH_, which a build without logging lacks. */
-#define PARAMLOG_EACH_MEMBER_(m, n, ...)                                                           \
-    PARAMLOG_MEMBER_WALK_(PARAMLOG_MEMBER_COUNT_(__VA_ARGS__, PARAMLOG_COUNTDOWN_))                \
-    (m, n, __VA_ARGS__)
-#define PARAMLOG_MEMBER_COUNT_(...) PARAMLOG_PICK_(__VA_ARGS__)
-#define PARAMLOG_MEMBER_WALK_(count) PARAMLOG_MEMBER_WALK_OF_(count)
-#define PARAMLOG_MEMBER_WALK_OF_(count) PARAMLOG_EACH_##count
 
 /* PARAMLOG_FAILED_(keys, (msg, operands...), (message, values...), further...) is a statement that
  * logs the failure. The operands only lend their text to the values, which are at hand already.

@@ -2,9 +2,14 @@
  * build without logging has no library. */
 #ifndef PARAMLOG_DETAIL_CHECK_FAULTS_H
 #define PARAMLOG_DETAIL_CHECK_FAULTS_H
+
+#include <paramlog/detail/compiler.h>
+#if PARAMLOG_GCC_OR_CLANG_
 #pragma GCC system_header
+#endif
 
 #include <paramlog.h>
+#include <paramlog/detail/bytes.h>
 #include <paramlog/detail/readable.h>
 #include <paramlog/tensor.h>
 
@@ -63,9 +68,9 @@ static inline paramlog_fault_ paramlog_same_layout_(const paramlog_tensor_info *
         return paramlog_fault_of_("unreadable");
     }
     return paramlog_fault_of_(
-        __builtin_strcmp(a->blocking ? a->blocking : "", b->blocking ? b->blocking : "") != 0
-            ? "blocking"
-            : NULL);
+        paramlog_same_text_(a->blocking ? a->blocking : "", b->blocking ? b->blocking : "")
+            ? NULL
+            : "blocking");
 }
 
 static inline paramlog_fault_ paramlog_compare_extents_(const paramlog_tensor_info *a,
@@ -104,7 +109,8 @@ static inline paramlog_fault_ paramlog_no_larger_(const paramlog_tensor_info *a,
 /* Entry i of integers of any size, or PARAMLOG_MAX_AXES_ if it is negative or larger. */
 static inline int paramlog_axis_at_(const unsigned char *order, size_t size, int i)
 {
-    const size_t lowest = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0 : size - 1;
+    const uint16_t one = 1;
+    const size_t lowest = *(const unsigned char *)&one ? 0 : size - 1;
     const unsigned char *entry = order + size * (size_t)i;
     for (size_t byte = 0; byte < size; byte++) {
         if (entry[byte] >= (byte == lowest ? PARAMLOG_MAX_AXES_ : 1)) {

@@ -1,7 +1,11 @@
 /* What the macros of <paramlog/values.h> expand to: an ordinary site with its own entry point. */
 #ifndef PARAMLOG_DETAIL_TASKS_H
 #define PARAMLOG_DETAIL_TASKS_H
+
+#include <paramlog/detail/compiler.h>
+#if PARAMLOG_GCC_OR_CLANG_
 #pragma GCC system_header
+#endif
 
 #include <paramlog.h>
 #include <paramlog/tensor.h>

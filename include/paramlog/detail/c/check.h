@@ -62,10 +62,9 @@
 #define PARAMLOG_IF_AMONG_(how, n, message, keys, x, set, ...)                                     \
     __extension__({                                                                                \
         PARAMLOG_HOLD_NUMBER_(n##a, x)                                                             \
-        PARAMLOG_EACH_MEMBER_(PARAMLOG_HOLD_MEMBER_, n, PARAMLOG_SPREAD_ set)                      \
-        PARAMLOG_VERDICT_(n,                                                                       \
-                          PARAMLOG_EACH_MEMBER_(PARAMLOG_IS_MEMBER_, n, PARAMLOG_SPREAD_ set) 0,   \
-                          keys, (msg, x), (message, PARAMLOG_COMPARED_(n##a)), __VA_ARGS__);       \
+        PARAMLOG_EACH_MEMBER_(PARAMLOG_HOLD_MEMBER_, n, set)                                       \
+        PARAMLOG_VERDICT_(n, PARAMLOG_EACH_MEMBER_(PARAMLOG_IS_MEMBER_, n, set) 0, keys, (msg, x), \
+                          (message, PARAMLOG_COMPARED_(n##a)), __VA_ARGS__);                       \
     })
 #define PARAMLOG_HOLD_MEMBER_(n, i, rest, x) PARAMLOG_HOLD_NUMBER_(n##m##i, x)
 #define PARAMLOG_IS_MEMBER_(n, i, rest, x) PARAMLOG_COMPARES_(n##a##number, ==, n##m##i##number) ||

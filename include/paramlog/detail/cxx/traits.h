@@ -4,9 +4,6 @@
 #pragma GCC system_header
 
 /* In C++14, the compilers allow a system header `if constexpr` and fold expressions. */
-#if __cplusplus < 201402L
-#error "paramlog: compile C++ with -std=c++14 or later"
-#endif
 
 #include <paramlog/detail/abi.h>
 #include <paramlog/detail/floats.h>
