@@ -36,7 +36,7 @@ inline decltype(nullptr) tensor_or_null(const decltype(NULL) &)
 
 struct evidence {
     paramlog_fault_ fault;
-    argument first, second;
+    argument first{argument::zeroed()}, second{argument::zeroed()};
 
     template <class A_, class B_> void keep(const A_ &a, const B_ &b)
     {
