@@ -101,7 +101,8 @@ struct argument {
     alignas(16) unsigned char value[sizeof(paramlog_items_)];
 
     argument() : ref() {} /* `= default` would zero the value too, a byte at a time */
-    struct zeroed {};
+    struct zeroed {
+    };
     constexpr explicit argument(zeroed) : ref(), value() {} /* for a check in constexpr code */
     argument(decltype(nullptr))
     {
