@@ -47,7 +47,7 @@ void plg_append_for_perfetto(struct plg_buffer *out, struct plg_slice value)
     } else if (plg_equal(value, plg_slice_of("true")) || plg_equal(value, plg_slice_of("false"))) {
         plg_append(out, value);
     } else if (plg_ends_with(value, "\\\\\"")) {
-        /* It takes any quote after a backslash for an escaped one. */
+        /* Until October 2025 it took any quote after a backslash for an escaped one. */
         plg_append(out, (struct plg_slice){value.text, value.length - 2});
         plg_append_text(out, "u005c\"");
     } else {
