@@ -1,5 +1,5 @@
-/* Logs seeded random values for other_readers.py, and prints the bytes behind them: for each line, the
- * bits of `real` and the bytes of `text`, in hex. */
+/* Logs seeded random values for other_readers.py, and prints the bytes behind them: for each line,
+ * the bits of `real` and the bytes of `text`, in hex. */
 #include <locale.h>
 #include <paramlog.h>
 #include <stdbool.h>
