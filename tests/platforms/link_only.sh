@@ -36,7 +36,7 @@ build_everything() {
     export PKG_CONFIG_LIBDIR=/nonexistent PKG_CONFIG_PATH=
     configure_for "$system" --host="$host" --enable-logging --enable-werror \
         CC="$zig cc -target $target" CXX=no AR="$zig ar" RANLIB="$zig ranlib" CFLAGS=-O1
-    quietly make_in "$directory"
+    quietly make_in "$directory" --keep-going
     expect_kind "$directory/paramlog"
     expect_kind "$directory/.libs/libparamlog.$suffix"
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A recorder works on a file system that cannot reserve room. glibc hides that, so the program has
-# the posix_fallocate of musl on such a system.
+# the posix_fallocate of musl on such a system. The posix back end does not even ask.
 # shellcheck source=tests/support/common.sh
 source "${top_srcdir:?}/tests/support/common.sh"
 
@@ -20,5 +20,6 @@ END
 $CC -DPARAMLOG_ENABLED=1 -I"$top_srcdir/include" app.c "$top_builddir/.libs/libparamlog.so" \
     -Wl,-rpath,"$top_builddir/.libs" -o app
 same "$(PARAMLOG_MODE=recorder PARAMLOG_RECORDER_SIZE=1100K PARAMLOG_OUTPUT=app.rec ./app 2>&1)" ''
-contains "$("$top_builddir/paramlog" recover app.rec)" ' refused=1'
+[[ ${backend:?} == linux ]] && asked=1 || asked=0
+contains "$("$top_builddir/paramlog" recover app.rec)" " refused=$asked"
 same "$(stat -c %s app.rec)" $((1100 * 1024))

@@ -126,6 +126,8 @@ def test_python_loses_no_line():
 
 
 def test_a_child_that_loads_the_library_after_its_fork_knows_itself():
+    if os.environ["backend"] != "linux":
+        return skip_part("a fork before the library is loaded", "the linux back end")
     Path("loader.c").write_text(f"""
         #include <dlfcn.h>
         #include <sys/wait.h>

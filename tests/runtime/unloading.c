@@ -10,6 +10,8 @@
 #define NEEDS_UNLOADING SKIP_UNLESS(ON_GLIBC, "glibc, since musl never unloads")
 #ifdef __arm__
 #define NEEDS_UNWINDING SKIP_UNLESS(false, "a loader with unwind tables, to tell dlclose from exit")
+#elif defined(PARAMLOG_BACKEND_POSIX)
+#define NEEDS_UNWINDING SKIP_UNLESS(false, "the linux back end, to tell dlclose from exit")
 #else
 #define NEEDS_UNWINDING NEEDS_UNLOADING
 #endif

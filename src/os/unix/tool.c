@@ -37,7 +37,7 @@ static bool give_facts(int result, const struct stat *status, struct plg_file_fa
         *facts = (struct plg_file_facts){S_ISREG(status->st_mode),
                                          S_ISDIR(status->st_mode),
                                          (uint64_t)status->st_size,
-                                         {status->st_dev, status->st_ino}};
+                                         {(uint64_t)status->st_dev, status->st_ino}};
     }
     return result == 0;
 }
