@@ -37,6 +37,9 @@ AC_SUBST([WARNINGS])
 
 m4_include([m4/backend.m4])
 
+AC_COMPUTE_INT([POINTER_SIZE], [sizeof(void *)], [], [AC_MSG_ERROR([cannot tell the size of a pointer])])
+AC_SUBST([POINTER_SIZE])
+
 PL_OPTIONAL_PACKAGE([CHECK], [check], [check >= 0.13], [the unit tests])
 PL_OPTIONAL_PACKAGE([LIBDW], [libdw], [libdw], [paramlog describe])
 PL_OPTIONAL_PACKAGE([JSON_C], [json-c], [json-c >= 0.15], [JSON and .safetensors input to the tool])
