@@ -6,6 +6,7 @@ else
 PUBLIC_CPPFLAGS = -I$(srcdir)/include
 endif
 # On a 32-bit machine too, a log may outgrow 2 GiB and the clock may pass 2038.
+# CMake takes its -D flags from here.
 OWN_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
     -DPARAMLOG_ENABLED=1 $(BACKEND_CPPFLAGS)
 AM_CPPFLAGS = $(PUBLIC_CPPFLAGS) $(OWN_CPPFLAGS)
@@ -39,7 +40,8 @@ check_LTLIBRARIES =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = README.md COPYING ChangeLog docs
+EXTRA_DIST = README.md COPYING ChangeLog docs CMakeLists.txt cmake/library.cmake \
+    cmake/read_autotools.cmake
 dist_man_MANS = man/paramlog.1 man/paramlog.3
 
 include include/local.am
