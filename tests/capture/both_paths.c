@@ -319,7 +319,7 @@ START_TEST(scalars_and_flat_structs)
         struct bits bits;
         memcpy(&bits, bytes + below(100), sizeof bits);
         const struct crooked crooked = {'c', flat, below(1000)};
-        const long double extended = flat.twice;
+        const long double extended = (long double)flat.twice;
         ON_BOTH_PATHS(few, flat, pointer, flat.handle, flat.unknown);
         ON_BOTH_PATHS(many, flat.small, flat.half, flat.wide, flat.single, flat.twice, flat.flag,
                       flat.letter, flat.tone, bits.three, bits.forty);
