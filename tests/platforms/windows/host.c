@@ -65,6 +65,16 @@ static int overflow(int depth)
     return nowhere ? 0 : overflow(depth + 1) + room[depth % 512];
 }
 
+/* Windows moves a guard page down the stack. Wine 8 starts with it at the very end, where it has no
+ * room to raise an exception in any program; from higher up, it moves it as Windows does. */
+static void raise_guard_page(void)
+{
+    ULONG_PTR low, high;
+    DWORD before;
+    GetCurrentThreadStackLimits(&low, &high);
+    VirtualProtect((void *)(low + (256 << 10)), 1, PAGE_READWRITE | PAGE_GUARD, &before);
+}
+
 static DWORD WINAPI log_for_ever(void *unused)
 {
     (void)unused;
@@ -112,6 +122,7 @@ static void end(void)
     } else if (is("abort")) {
         abort();
     } else if (is("overflow")) {
+        raise_guard_page();
         overflow(0);
     } else if (is("_exit")) {
         _exit(5);
