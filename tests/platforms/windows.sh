@@ -138,8 +138,9 @@ run_portable_tests() {
         suites=()
     fi
     say "The portable tests"
+    # Check declares its messages with Microsoft's formats. For --wrap, see tests/support/windows/main.c.
     quietly make_in "$build" --keep-going "${suites[@]/%/.exe}" "${programs[@]/%/.exe}" \
-        LDFLAGS=-Wl,--wrap=_tcase_add_test # see tests/support/windows/main.c
+        CFLAGS='-O1 -Wno-format' LDFLAGS=-Wl,--wrap=_tcase_add_test
     for name in "${programs[@]}"; do
         stand_in_for "$name" wine
     done

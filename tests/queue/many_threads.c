@@ -36,7 +36,7 @@ static void *count_up(void *argument)
 {
     const intptr_t thread = (intptr_t)argument;
     for (long n = 0; n < lines_each; n++) {
-        const long sum = n + thread;
+        const long sum = n + (long)thread;
         PARAMLOG(thread, n, sum);
     }
     return NULL;
@@ -219,9 +219,13 @@ START_TEST(times_are_within_a_millisecond_of_the_system_clock)
         PARAMLOG();
         const double after = seconds_now();
         struct tm date = {0};
-        const char *fraction = strptime(new_lines(), "ts=%Y-%m-%dT%H:%M:%S", &date);
-        ck_assert_ptr_nonnull(fraction);
-        const double logged = (double)timegm(&date) + strtod(fraction, NULL);
+        double seconds;
+        const int found = sscanf(new_lines(), "ts=%d-%d-%dT%d:%d:%lf", &date.tm_year, &date.tm_mon,
+                                 &date.tm_mday, &date.tm_hour, &date.tm_min, &seconds);
+        ck_assert_int_eq(found, 6);
+        date.tm_year -= 1900;
+        date.tm_mon--;
+        const double logged = (double)timegm(&date) + seconds;
         ck_assert_double_ge(logged, before - 1e-3);
         ck_assert_double_le(logged, after + 1e-3);
         usleep(1000);

@@ -21,7 +21,8 @@ START_TEST(dates_agree_with_gmtime)
         char expected[64];
         struct tm date;
         const size_t length =
-            strftime(expected, sizeof expected, "ts=%FT%T.000000042Z ", gmtime_r(&second, &date));
+            strftime(expected, sizeof expected, "ts=%Y-%m-%dT%H:%M:%S.000000042Z ",
+                     gmtime_r(&second, &date));
         plg_put_line(&renderer, line, &empty.layout, &record, stamp, PLG_STYLE_LOGFMT);
         if (memcmp(line, expected, length) != 0) {
             ck_abort_msg("expected %s, got %.40s", expected, line);

@@ -6,6 +6,7 @@
 
 #ifndef __cplusplus
 #define setenv(name, value, overwrite) _putenv_s(name, value)
+#define timegm _mkgmtime
 #define gmtime_r(seconds, date) (gmtime_s(date, seconds) ? NULL : (date))
 
 /* One can be open at a time. Its text is there once it has been closed. */

@@ -20,12 +20,14 @@ struct item {
     struct item, colours, names, address, PARAMLOG_ARRAY(reals, count), PARAMLOG_SHAPE(dims, rank)
 #include <paramlog/describe.h>
 
-static unsigned short seed[3];
+static uint64_t seed;
 static int fault;
 
+/* The sequence of nrand48, which not every system has. */
 static int below(int limit)
 {
-    return (int)(nrand48(seed) % limit);
+    seed = (seed * 0x5deece66d + 11) & 0xffffffffffff;
+    return (int)(seed >> 17) % limit;
 }
 
 static const char *any_text(void)
@@ -45,7 +47,7 @@ static int twice(int n)
 static void layer(int depth)
 {
     static const float reals[] = {0, -0.0F, 1, 0.1F, 1e-5F, __builtin_inff(), __builtin_nanf("")};
-    static const void *const addresses[] = {NULL, &fault, seed};
+    static const void *const addresses[] = {NULL, &fault, &seed};
     struct item item = {.address = addresses[below(3)], .rank = below(5) - 1, .count = below(3)};
     const int shift = below(8) ? 0 : fault;
     for (int i = 0; i < 2; i++) {
@@ -71,7 +73,7 @@ int main(int argc, char **argv)
     if (argc != 3) {
         return EXIT_FAILURE;
     }
-    seed[1] = (unsigned short)strtol(argv[1], NULL, 10);
+    seed = (uint64_t)strtol(argv[1], NULL, 10) << 16;
     fault = (int)strtol(argv[2], NULL, 10);
     for (int frame = 0; frame < 40; frame++) {
         layer(0);
