@@ -1,7 +1,10 @@
 /* Options, for the tool on every system. */
 #include "os/tool.h"
 
+#include "os/choice.h"
+
 #include <getopt.h>
+#include <stdlib.h>
 
 int plg_tool_next_option(struct plg_arguments *arguments, const struct plg_option *options,
                          char *program)
@@ -18,6 +21,9 @@ int plg_tool_next_option(struct plg_arguments *arguments, const struct plg_optio
         }
     }
     arguments->words[0] = program; /* getopt_long signs its complaint with this */
+#if PLG_OS_WINDOWS
+    __argv[0] = program; /* and MinGW's with this */
+#endif
     const int id = getopt_long(arguments->count, arguments->words, letters, long_options, NULL);
     arguments->value = optarg;
     if (id == PLG_OPTIONS_END) {

@@ -148,8 +148,8 @@ run_portable_tests() {
         stand_in_for "$name" "$here/suite.sh"
     done
     # shellcheck disable=SC2016 # for make and its shell
-    make_in "$build" check-TESTS VERBOSE=1 TESTS="${suites[*]} ${tests[*]}" check_PROGRAMS= check_DATA= \
-        LOG_COMPILER='sh -c '\''exec "$${0%.exe}"'\'
+    make_in "$build" check-TESTS VERBOSE=1 TESTS="${suites[*]} ${tests[*]}" \
+        check_{PROGRAMS,LTLIBRARIES,DATA}= LOG_COMPILER='sh -c '\''exec "$${0%.exe}"'\'
 }
 
 full() {

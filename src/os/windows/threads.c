@@ -5,7 +5,12 @@
 #include "os/windows/process.h"
 #include "os/windows/win32.h"
 
+/* With libtool's DLL_EXPORT, this header would ask for winpthreads' DLL, in our archive too. */
+#pragma push_macro("DLL_EXPORT")
+#undef DLL_EXPORT
 #include <pthread.h>
+#pragma pop_macro("DLL_EXPORT")
+
 #include <stdlib.h>
 #include <string.h>
 #include <winternl.h>

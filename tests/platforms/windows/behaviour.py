@@ -195,9 +195,12 @@ class Tool(InScratch):
             os.chdir("..")
         tool("diff", "好\\app.log", "坏\\app.log")
         np.save("坏/dumps/conv-0.npy", np.zeros((2, 3), "u1"))
-        report = tool("diff", "--html", "报告.html", "好\\dumps", "坏\\dumps", status=1)[0]
+        report = tool("diff", "--report", "报告.html", "好\\dumps", "坏\\dumps", status=1)[0]
         self.assertIn("conv-0", report)
         self.assertNotIn("\r", report + text_of("报告.html"))
+
+    def test_a_bad_option_is_reported_as_the_commands(self):
+        self.assertRegex(tool("diff", "--nonsense", status=2)[1], "^paramlog diff: .*nonsense\n")
 
     def test_it_says_what_it_lacks(self):
         for command in "describe", "instrument", "run":
