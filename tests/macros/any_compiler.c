@@ -57,6 +57,10 @@ static int print_version(char *buffer, size_t size, const struct version *versio
 #define PARAMLOG_PRINTER struct version, print_version
 #include <paramlog/describe.h>
 
+#if PARAMLOG_VERSION_MAJOR + PARAMLOG_VERSION_MINOR + PARAMLOG_VERSION_PATCH < 1
+#error "there is no version"
+#endif
+
 static int failures, evaluations;
 
 static void expect(int line, bool holds)

@@ -33,13 +33,13 @@ done
 ours=-I$top_srcdir/include
 strict=(-Wall -Wextra -Wshadow -Wundef -Werror -pedantic-errors)
 # Clang as a compiler that we know nothing of. Its warnings about valid ISO C are not ours to avoid.
-unknown=(-fgnuc-version=0 -U__clang__ "${strict[@]}" -Wno-unknown-warning-option
-    -Wno-strict-prototypes -Wno-deprecated-non-prototype -Wno-unneeded-internal-declaration
+unknown=(-fgnuc-version=0 -U__clang__ -U__COUNTER__ "${strict[@]}" -Wno-unknown-warning-option
+    -Wno-builtin-macro-redefined -Wno-strict-prototypes -Wno-deprecated-non-prototype -Wno-unneeded-internal-declaration
     -Wno-sizeof-array-argument -Wno-sizeof-array-decay -Wno-unused-function)
 # Clang with MSVC's extensions, and the habits of its preprocessor that Clang has.
 microsoft=(-fms-compatibility -fms-extensions -fms-compatibility-version=19.30 -D_MSC_VER=1930)
 # Like MSVC, it drops the comma before an empty __VA_ARGS__. Then it would complain of its own doing.
-lenient=-Wno-gnu-zero-variadic-macro-arguments
+lenient=(-Wno-unknown-warning-option -Wno-gnu-zero-variadic-macro-arguments -Wno-c23-extensions)
 
 # runs COMMAND...: and the types have the layout that they have with logging on.
 runs() {
@@ -65,13 +65,15 @@ runs gcc -std=c99 "${strict[@]}" "$ours"
 runs clang -std=c99 "${strict[@]}" "$ours"
 runs g++ -xc++ -std=c++11 "${strict[@]}" "$ours"
 runs clang++ -xc++ -std=c++11 "${strict[@]}" "$ours"
+# Old releases of GCC, and compilers that claim to be one.
+runs gcc -std=c99 "${strict[@]}" -U__GNUC__ -D__GNUC__=4 -DONLY_C99 "$ours"
 runs clang -std=c99 "${unknown[@]}" -DONLY_C99 -Ibare
 runs clang -std=c11 "${unknown[@]}" -Isingle
 runs clang++ -xc++ -std=c++11 "${unknown[@]}" -Ibare
-runs clang -std=c99 "${microsoft[@]}" "${strict[@]}" $lenient -Isingle
+runs clang -std=c99 "${microsoft[@]}" "${strict[@]}" "${lenient[@]}" -Isingle
 runs clang -std=c99 "${microsoft[@]}" -U__clang__ -w -DONLY_C99 "$ours"
 runs clang++ -xc++ -std=c++14 "${microsoft[@]}" -U__clang__ -w "$ours"
-clang --target=x86_64-pc-windows-msvc -ffreestanding "${strict[@]}" $lenient "$ours" -isystem others \
+clang --target=x86_64-pc-windows-msvc -ffreestanding "${strict[@]}" "${lenient[@]}" "$ours" -isystem others \
     -c "$program"
 if command -v tcc >/dev/null; then
     runs tcc "$ours"

@@ -104,13 +104,15 @@ use_each_library() {
 }
 
 use_from_cmake() {
-    local static out
-    for static in OFF ON; do
-        out=$build/with-cmake-$static
-        quietly cmake -S "$here" -B "$out" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=$host-gcc \
-            -DCMAKE_PREFIX_PATH="$build/prefix" -Dparamlog_USE_STATIC_LIBS=$static
-        quietly make_in "$out"
-        expect_same_lines_from "$out"
+    local source static out
+    for source in OFF ON; do
+        for static in OFF ON; do
+            out=$build/with-cmake-$source-$static
+            quietly cmake -S "$here" -B "$out" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=$host-gcc \
+                -DCMAKE_PREFIX_PATH="$build/prefix" -DFROM_SOURCE=$source -Dparamlog_USE_STATIC_LIBS=$static
+            quietly make_in "$out"
+            expect_same_lines_from "$out"
+        done
     done
 }
 

@@ -15,7 +15,7 @@
 #if !PARAMLOG_GNU_
 #include <paramlog/detail/pp/short_table.h>
 #endif
-#if PARAMLOG_GCC_OR_CLANG_
+#if PARAMLOG_GNU_ || defined(__clang__)
 #include <paramlog/detail/no_jump.h>
 #else
 #define PARAMLOG_NO_JUMP_(name)
@@ -145,12 +145,17 @@ PARAMLOG_ANYWHERE_ int paramlog_never_printf_(int level, const char *format, ...
 #define PARAMLOG_RENAMED_(key, x) (x)
 
 /* Keeps the function of a view or a printer from being reported as unused. */
+#ifdef __COUNTER__
 #define PARAMLOG_MENTION_(as, ...)                                                                 \
     static inline PARAMLOG_ATTRIBUTE_((__unused__)) void PARAMLOG_UNIQUE_(void)                    \
     {                                                                                              \
         PARAMLOG_RESCAN_(as(__VA_ARGS__));                                                         \
         (void)paramlog_function_;                                                                  \
     }
+#else
+#define PARAMLOG_MENTION_(as,                                                                      \
+                          ...) /* each would stand on the same line, and so have the same name */
+#endif
 /* The type picks one of a set of overloads. */
 #define PARAMLOG_AS_VIEW_(T, U, fn)                                                                \
     PARAMLOG_BARE_(U) (*paramlog_function_)(const PARAMLOG_BARE_(T) *) = fn
