@@ -96,6 +96,8 @@ typedef void paramlog_callback(void *user, paramlog_level level, const char *lin
 #define paramlog_to_string(buffer, size, x) PARAMLOG_TO_STRING_(buffer, size, x)
 
 #if PARAMLOG_LOGS_
+#include <stdint.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -113,6 +115,12 @@ int paramlog_set_callback(paramlog_callback *callback, void *user);
 
 /* Returns once every earlier line, from any thread, is written. */
 void paramlog_flush(void);
+
+/* Only on bare metal, the program may define these two. Any call may use them, in an interrupt too.
+ * The first gives nanoseconds since 1970 or since reset, and the second what a line shows as tid.
+ */
+uint64_t paramlog_clock_ns(void);
+uint32_t paramlog_task_id(void);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -1,5 +1,6 @@
 # Joins the headers and the library into one header, on standard output.
 #     awk -v root=TREE -v version=V -v headers='include/paramlog/nn.h ...' -v sources='src/a.c ...'
+#         -v hosted_only='src/queue/ ...'
 #
 # Each public header becomes a part, which is compiled if PARAMLOG_WITH_<NAME> asks for it or for a
 # part that includes it. Private headers are copied to where they are included, and so is
@@ -110,6 +111,30 @@ function copy(path,    line, status, directives, ending) {
     }
 }
 
+function emit_conditional(line) {
+    follow_conditionals(line, 0)
+    emit(line)
+}
+
+function group_of(path,    count, starts, i) {
+    count = split(hosted_only, starts)
+    for (i = 1; i <= count; i++) {
+        if (index(path, starts[i]) == 1) {
+            return "hosted"
+        }
+    }
+    return path ~ /^src\/bare\// ? "bare" : "everywhere"
+}
+
+function copy_sources(group,    count, paths, i) {
+    count = split(sources, paths)
+    for (i = 1; i <= count; i++) {
+        if (group_of(paths[i]) == group) {
+            copy(paths[i])
+        }
+    }
+}
+
 function begin_part(name) {
     part = name
     branch = name "/"
@@ -166,10 +191,12 @@ function read_parts(    count, paths, i) {
     begin_part(parts[++part_count] = "LIBRARY_")
     emit("#ifndef PARAMLOG_LIBRARY_H\n#define PARAMLOG_LIBRARY_H")
     emit("#pragma GCC visibility push(hidden)")
-    count = split(sources, paths)
-    for (i = 1; i <= count; i++) {
-        copy(paths[i])
-    }
+    copy_sources("everywhere")
+    emit_conditional("#if PLG_OS_NONE")
+    copy_sources("bare")
+    emit_conditional("#else")
+    copy_sources("hosted")
+    emit_conditional("#endif")
     emit("#pragma GCC visibility pop\n#endif")
 }
 

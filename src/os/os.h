@@ -26,6 +26,8 @@
 #include "os/unix/backend.h"
 #elif PLG_OS_WINDOWS
 #include "os/windows/backend.h"
+#elif PLG_OS_NONE
+#include "os/none/backend.h"
 #endif
 
 /* Memory */

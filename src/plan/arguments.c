@@ -247,9 +247,8 @@ static struct plg_slice shorten(struct plg_slice text, char *buffer, size_t size
 
 void plg_name_arguments(struct plg_draft *d, uint32_t first)
 {
-    /* Static, to spare the caller's stack. */
-    static struct plg_slice written[PARAMLOG_MAX_ARGUMENTS_ + 1];
-    static struct plg_slice expanded[PARAMLOG_MAX_ARGUMENTS_ + 1];
+    struct plg_slice *const written = d->written, *const expanded = d->expanded;
+    const uint32_t count = d->layout.own_count + d->layout.argument_count;
     const struct paramlog_site_ *site = d->site;
     const struct plg_slice none = {"", 0};
     /* A macro that stands for several arguments leaves only the expanded text to go by. */
@@ -257,7 +256,7 @@ void plg_name_arguments(struct plg_draft *d, uint32_t first)
     const unsigned expanded_items = split_list(site->expanded, 0, site->count, expanded);
     const bool has_expanded = expanded_items > 0;
     const bool has_written = written_items && (!has_expanded || written_items == expanded_items);
-    for (uint32_t i = 0; i < site->count; i++) {
+    for (uint32_t i = 0; i < site->count && first + i < count; i++) {
         char buffer[PLG_NAME_MAX];
         bool given;
         struct plg_slice text = text_for_key(has_written ? written[i] : none,

@@ -1,4 +1,4 @@
-/* A plan while it is being made, under the registry lock. It takes three passes: nodes.c turns
+/* A plan while it is being made, under the registry lock. fill.c runs three passes: nodes.c turns
  * descriptors into nodes, arguments.c and keys.c name them, and steps.c works out how to capture
  * them. */
 #ifndef PLG_DRAFT_H
@@ -9,18 +9,19 @@
 
 #include <paramlog/detail/abi.h>
 
-#define PLG_DRAFT_NODES 32768
-#define PLG_DRAFT_STEPS 32768
-#define PLG_DRAFT_TYPES 1024
-#define PLG_DRAFT_TEXT (1 << 20)
+#define PLG_DRAFT_NODES PLG_FULL_OR_SMALL(32768, PARAMLOG_MAX_FIELDS)
+#define PLG_DRAFT_ENUMERATORS PLG_FULL_OR_SMALL(32768, PARAMLOG_MAX_ENUMERATORS)
+#define PLG_DRAFT_STEPS PLG_FULL_OR_SMALL(32768, PARAMLOG_MAX_FIELDS * 7 / 8)
+#define PLG_DRAFT_TYPES PLG_FULL_OR_SMALL(1024, PARAMLOG_MAX_FIELDS / 5)
+#define PLG_DRAFT_TEXT PLG_FULL_OR_SMALL(1 << 20, PARAMLOG_MAX_NAME_BYTES)
 
 /* Where a node's value is in its parent. */
 struct plg_source {
-    const struct paramlog_type_ *type; /* a description that the node has yet to take in */
-    struct plg_step step;              /* PLG_END for a node that only groups others */
-    struct plg_step guard;             /* PLG_END if it is always there */
-    const struct paramlog_ref_ *frame; /* if it is a framed value of the site, its place */
-    uint32_t routine;                  /* if not 0, the steps that capture this node alone */
+    const struct paramlog_type_ *type;     /* a description that the node has yet to take in */
+    const struct paramlog_field_ *guarded; /* its field, unless it is always there */
+    const struct paramlog_ref_ *frame;     /* if it is a framed value of the site, its place */
+    uint32_t routine;                      /* if not 0, the steps that capture this node alone */
+    struct plg_step step;                  /* PLG_END for a node that only groups others */
 };
 
 struct plg_draft {
@@ -29,18 +30,26 @@ struct plg_draft {
     bool overflowed;             /* something did not fit, so the draft is void */
     /* The plan does what a description's packer cannot know of, so the site must not use those. */
     bool defeats_packers;
-    struct plg_layout layout;
+    struct plg_source *sources; /* one for each node */
     uint32_t step_count;
     uint32_t type_count;
     struct {
         const struct paramlog_type_ *type;
         uint32_t first, count;
     } types[PLG_DRAFT_TYPES];
-    struct plg_enumerator enumerators[PLG_DRAFT_NODES];
+    union {
+        struct plg_step steps[PLG_DRAFT_STEPS];
+        /* Before there are steps: each argument's text, as written and after expansion. */
+        struct {
+            struct plg_slice written[PARAMLOG_MAX_ARGUMENTS_ + 1];
+            struct plg_slice expanded[PARAMLOG_MAX_ARGUMENTS_ + 1];
+        };
+    };
+    /* These are in the order of a finished layout, with gaps. */
+    _Alignas(struct plg_enumerator) struct plg_layout layout;
+    struct plg_enumerator enumerators[PLG_DRAFT_ENUMERATORS];
     struct plg_node nodes[PLG_DRAFT_NODES];
-    struct plg_source sources[PLG_DRAFT_NODES];
-    struct plg_step steps[PLG_DRAFT_STEPS];
-    char text[PLG_DRAFT_TEXT];
+    char text[PLG_DRAFT_TEXT + PLG_TEXT_SLACK];
 };
 
 /* Adds text as it is, or as a name: with what a key may not hold replaced. */

@@ -41,10 +41,10 @@ static bool writes_key(const struct plg_draft *d, const struct plg_node *field,
 }
 
 /* Two arms of a tagged union never appear together. */
-static bool are_exclusive(const struct plg_step *a, const struct plg_step *b)
+static bool are_exclusive(const struct paramlog_field_ *a, const struct paramlog_field_ *b)
 {
-    return a->op == PLG_IF_EQUAL && b->op == PLG_IF_EQUAL && a->offset == b->offset &&
-           a->operand != b->operand;
+    return a && b && a->guard == PARAMLOG_GUARD_EQUAL_ && b->guard == PARAMLOG_GUARD_EQUAL_ &&
+           a->tag_offset == b->tag_offset && a->tag_value != b->tag_value;
 }
 
 /* A name yields to the fields before it, and to flattened ones, which cannot be renamed. */
@@ -55,7 +55,7 @@ static bool is_taken(const struct plg_draft *d, uint32_t at, uint32_t first, uin
         const struct plg_node *other = d->nodes + i;
         const bool flat = (other->flags & PLG_FLAT) && struct_behind(d, other);
         if (i != at && (i < at || flat) &&
-            !are_exclusive(&d->sources[at].guard, &d->sources[i].guard) &&
+            !are_exclusive(d->sources[at].guarded, d->sources[i].guarded) &&
             (writes_key(d, other, name_of(d, node), 0) ||
              (!flat && writes_key(d, node, name_of(d, other), 0)))) {
             return true;

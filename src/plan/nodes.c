@@ -294,13 +294,8 @@ static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uin
         locate(d, at, probe, index);
     }
     if (field->guard != PARAMLOG_GUARD_ALWAYS_) {
-        const bool equal = field->guard == PARAMLOG_GUARD_EQUAL_;
         d->nodes[at].flags |= PLG_OPTIONAL;
-        source->guard =
-            (struct plg_step){.op = equal ? PLG_IF_EQUAL : PLG_IF_NONZERO,
-                              .offset = field->tag_offset,
-                              .size = equal && field->tag_size > 8 ? 8 : field->tag_size,
-                              .operand = field->tag_value};
+        source->guarded = field;
     }
     /* An unnamed field that turns out to hold no struct still needs a key. */
     if (!field->name[0]) {
@@ -350,7 +345,7 @@ static uint32_t add_enumerators(struct plg_draft *d, const struct paramlog_type_
     const struct plg_slice ours = plg_slice_of("PARAMLOG_");
     const size_t prefix = type->flags & PARAMLOG_SHORT_NAMES_ ? common_prefix(type, ours) : 0;
     const uint32_t first = d->layout.enumerator_count;
-    d->overflowed |= type->count > PLG_DRAFT_NODES - first;
+    d->overflowed |= type->count > PLG_DRAFT_ENUMERATORS - first;
     for (uint32_t i = 0; i < type->count && !d->overflowed; i++) {
         const struct paramlog_enumerator_ *given = type->enumerators + i;
         uint32_t same = first;

@@ -1,119 +1,20 @@
 #include "plan/plan.h"
 
 #include "os/memory.h"
-#include "os/paths.h"
-#include "plan/arguments.h"
-#include "plan/keys.h"
-#include "plan/nodes.h"
-#include "plan/steps.h"
-#include "record/class_name.h"
-#include "record/keys.h"
-#include "text/digits.h"
-#include "text/escape.h"
+#include "plan/fill.h"
 #include "text/hash.h"
 
 #define PLANS_PER_PAGE 1024
 #define PLAN_PAGES 2048
 #define PLAN_BUCKETS 1024
-#define HEAD_VALUE_MAX 512
-#define CALLER_FILE_MAX 400
 
 static struct plg_plan **plan_pages[PLAN_PAGES];
 static struct plg_plan *plan_buckets[PLAN_BUCKETS];
 static uint32_t plan_count;
-static bool callers_are_paths;
 
 const struct plg_plan *plg_plan_by_id(uint32_t id)
 {
     return plan_pages[id / PLANS_PER_PAGE][id % PLANS_PER_PAGE];
-}
-
-void plg_name_callers_by_path(bool by_path)
-{
-    callers_are_paths = by_path;
-}
-
-/* A path that is too long loses its first folders. */
-static char *put_file(char *out, const char *path)
-{
-    struct plg_slice file = plg_slice_of(callers_are_paths ? path : plg_last_part(path));
-    if (file.length > CALLER_FILE_MAX) {
-        file = plg_slice_from(file, file.length - CALLER_FILE_MAX);
-        file = plg_contains(file, "/") ? plg_from_first(file, "/") : file;
-        out = plg_put(out, "...");
-    }
-    return plg_put_slice(out, file);
-}
-
-static void add_head_field(struct plg_draft *d, enum plg_key key, struct plg_slice value, bool json)
-{
-    static char text[HEAD_VALUE_MAX + 64];
-    char *out = plg_put_slice(plg_put(text, json ? ",\"" : " "), plg_key_name(key));
-    out = plg_put(out, json ? "\":" : "=");
-    out = plg_put_string(out, text + HEAD_VALUE_MAX, value, json);
-    plg_draft_text(d, (struct plg_slice){text, (size_t)(out - text)});
-}
-
-static struct plg_text add_head(struct plg_draft *d, bool json)
-{
-    static char caller[CALLER_FILE_MAX + 4 + PLG_DIGITS_ROOM];
-    const struct paramlog_site_ *site = d->site;
-    const uint32_t start = d->layout.text_size;
-    char *end = put_file(caller, site->file);
-    /* A shim's site has no line: its `file` is the whole place. */
-    end = site->line ? plg_put_u64(plg_put(end, ":"), site->line) : end;
-    add_head_field(d, PLG_KEY_FUNC, plg_slice_of(site->function), json);
-    if (d->class_name.length) {
-        add_head_field(d, PLG_KEY_CLASS, d->class_name, json);
-    }
-    add_head_field(d, PLG_KEY_CALLER, (struct plg_slice){caller, (size_t)(end - caller)}, json);
-    if (site->logger[0]) {
-        add_head_field(d, PLG_KEY_LOGGER, plg_slice_of(site->logger), json);
-    }
-    if (site->role == PARAMLOG_ROLE_ENTER_ || site->role == PARAMLOG_ROLE_EXIT_) {
-        add_head_field(d, PLG_KEY_EVENT,
-                       plg_slice_of(site->role == PARAMLOG_ROLE_EXIT_ ? "exit" : "enter"), json);
-        if (site->skipped) {
-            add_head_field(d, PLG_KEY_CALL, plg_leading_argument(site), json);
-        }
-    }
-    return (struct plg_text){start, d->layout.text_size - start};
-}
-
-static void fill_draft(struct plg_draft *d, const struct paramlog_ref_ *site_refs)
-{
-    static const struct paramlog_ref_ u32 = {.size = 4, .kind = PARAMLOG_KIND_UNSIGNED_};
-    static const struct paramlog_ref_ u64 = {.size = 8, .kind = PARAMLOG_KIND_UNSIGNED_};
-    static const struct paramlog_ref_ *refs[PARAMLOG_MAX_ARGUMENTS_ + PLG_SPAN_VALUES + 1];
-    const struct paramlog_site_ *site = d->site;
-    const bool exits = site->role == PARAMLOG_ROLE_EXIT_;
-    const uint32_t first = exits || site->role == PARAMLOG_ROLE_ENTER_ ? PLG_SPAN_VALUES : 0;
-    const uint32_t count = first + site->count + exits;
-    /* Only the first `count` are used: those of a scope, the site's own, and an exit's duration. */
-    refs[0] = &u64;
-    refs[1] = &u32;
-    for (uint32_t i = 0; i < site->count; i++) {
-        refs[first + i] = site_refs + i;
-    }
-    refs[first + site->count] = &u64;
-    d->layout.own_count = exits ? count : site->role == PARAMLOG_ROLE_MESSAGE_ ? 1 : first;
-    d->layout.argument_count = count - d->layout.own_count;
-    plg_draft_nodes(d, refs, count);
-    if (d->overflowed) {
-        return;
-    }
-
-    const enum plg_key own_keys[] = {first ? PLG_KEY_SPAN_ID : PLG_KEY_MSG, PLG_KEY_SPAN_DEPTH,
-                                     site->count ? PLG_KEY_RESULT : PLG_KEY_DURATION_NS,
-                                     PLG_KEY_DURATION_NS};
-    for (uint32_t i = 0; i < d->layout.own_count && i < sizeof own_keys / sizeof *own_keys; i++) {
-        d->nodes[i].name = plg_draft_text(d, plg_key_name(own_keys[i]));
-    }
-    plg_name_arguments(d, first);
-    plg_make_keys_unique(d);
-    plg_draft_steps(d);
-    d->layout.logfmt_head = add_head(d, false);
-    d->layout.json_head = add_head(d, true);
 }
 
 /* The parts of a draft, in the order in which a plan holds them. */
@@ -177,21 +78,18 @@ static struct plg_plan *intern_draft(struct plg_draft *d)
     return *bucket = (*page)[plan->id % PLANS_PER_PAGE] = plan;
 }
 
-/* The class is that of `origin`. */
 static struct plg_plan *make_plan(const struct paramlog_site_ *site,
                                   const struct paramlog_ref_ *refs,
                                   const struct paramlog_site_ *origin)
 {
     static struct plg_draft *draft;
-    static char class_name[PLG_CLASS_NAME_MAX];
+    static struct plg_source *sources;
     draft = draft ? draft : plg_keep(sizeof *draft);
-    if (!draft || site->count > PARAMLOG_MAX_ARGUMENTS_) {
+    sources = sources ? sources : plg_keep(PLG_DRAFT_NODES * sizeof *sources);
+    if (!draft || !sources || site->count > PARAMLOG_MAX_ARGUMENTS_) {
         return NULL;
     }
-    memset(draft, 0, offsetof(struct plg_draft, types));
-    draft->site = site;
-    draft->class_name = plg_class_name(origin, class_name);
-    fill_draft(draft, refs);
+    plg_fill_draft(draft, sources, (struct plg_order){site, refs, site->count, origin});
     return draft->overflowed ? NULL : intern_draft(draft);
 }
 

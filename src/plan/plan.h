@@ -20,18 +20,11 @@ struct plg_plan {
     struct plg_step steps[];          /* the layout follows them */
 };
 
-/* A scope's lines take two values before the site's own: its id (64 bits) and depth (32 bits). An
- * exit also takes its duration (64 bits) last. */
-enum { PLG_SPAN_VALUES = 2 };
-
 /* Needs the registry lock. NULL if memory ran out, or if the site's types are too many. */
 struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct paramlog_ref_ *refs);
 
 /* The same, for a line from the site's place in the source whose one value is msg, a string. */
 struct plg_plan *plg_make_message_plan(const struct paramlog_site_ *site);
-
-/* Whether later plans have the whole path of their file in caller=. Needs the registry lock. */
-void plg_name_callers_by_path(bool by_path);
 
 /* The id must have come from a plan. */
 const struct plg_plan *plg_plan_by_id(uint32_t id);

@@ -30,6 +30,15 @@ static void add_step(struct routine *r, struct plg_step step, uint32_t base)
     d->steps[d->step_count++] = step;
 }
 
+static struct plg_step guard_step(const struct paramlog_field_ *field)
+{
+    const bool equal = field->guard == PARAMLOG_GUARD_EQUAL_;
+    return (struct plg_step){.op = equal ? PLG_IF_EQUAL : PLG_IF_NONZERO,
+                             .offset = field->tag_offset,
+                             .size = equal && field->tag_size > 8 ? 8 : field->tag_size,
+                             .operand = field->tag_value};
+}
+
 static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nesting)
 {
     struct plg_draft *d = r->draft;
@@ -40,8 +49,8 @@ static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nes
     if (d->overflowed) {
         return;
     }
-    if (source->guard.op != PLG_END) {
-        add_step(r, source->guard, base);
+    if (source->guarded) {
+        add_step(r, guard_step(source->guarded), base);
     }
     if (source->step.op != PLG_END) {
         struct plg_step step = source->step;
@@ -55,7 +64,7 @@ static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nes
             add_node(r, node->first + i, base + source->step.offset, nesting + 1);
         }
     }
-    if (source->guard.op != PLG_END && !d->overflowed) {
+    if (source->guarded && !d->overflowed) {
         d->steps[guard].target = d->step_count - guard - 1;
         r->sealed = d->step_count;
     }

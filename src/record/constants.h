@@ -2,7 +2,9 @@
 #ifndef PLG_CONSTANTS_H
 #define PLG_CONSTANTS_H
 
-#define PLG_CONSTANTS_MAX 2048
+#include "os/sizes.h"
+
+#define PLG_CONSTANTS_MAX PLG_FULL_OR_SMALL(2048, PARAMLOG_MAX_SETTING)
 
 /* The `fields` setting, ready to copy. */
 struct plg_constants {

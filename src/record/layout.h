@@ -3,6 +3,7 @@
 #ifndef PLG_LAYOUT_H
 #define PLG_LAYOUT_H
 
+#include "os/sizes.h"
 #include "text/slice.h"
 
 #include <stdint.h>
@@ -11,10 +12,11 @@
 #error "paramlog needs a little-endian processor"
 #endif
 
-#define PLG_RECORD_MAX 32736 /* bytes, with the header; a mark makes it 32 KiB */
-#define PLG_TEXT_MAX 16384   /* bytes of one string */
-#define PLG_ITEMS_MAX 64     /* items of one list */
-#define PLG_POINTERS_MAX 4   /* pointers followed in a row */
+/* Bytes, with the header. A mark makes it 32 KiB. */
+#define PLG_RECORD_MAX PLG_FULL_OR_SMALL(32736, PARAMLOG_MAX_VALUE_BYTES)
+#define PLG_TEXT_MAX 16384 /* bytes of one string */
+#define PLG_ITEMS_MAX 64   /* items of one list */
+#define PLG_POINTERS_MAX 4 /* pointers followed in a row */
 #define PLG_NESTING_MAX 64
 #define PLG_NAME_MAX 224
 

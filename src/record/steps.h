@@ -3,6 +3,8 @@
 #ifndef PLG_STEPS_H
 #define PLG_STEPS_H
 
+#include "os/sizes.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -41,7 +43,7 @@ struct plg_step {
 };
 
 /* The room for the results of views during one call. */
-#define PLG_SCRATCH_SIZE ((size_t)64 << 10)
+#define PLG_SCRATCH_SIZE ((size_t)PLG_FULL_OR_SMALL(64 << 10, PARAMLOG_MAX_LINE))
 /* Bytes that are copied without a call. */
 #define PLG_SHORT_COPY 64
 

@@ -55,7 +55,7 @@ void plg_refresh_renderer(struct plg_renderer *r)
 
 static struct plg_slice origin_of(struct plg_renderer *r, int level, uint64_t tid, bool json)
 {
-    struct plg_origin *origin = &r->origins[json][(tid + (unsigned)level) % 8];
+    struct plg_origin *origin = &r->origins[json][(tid + (unsigned)level) % PLG_ORIGINS];
     if (origin->thread != tid || origin->level != level || !origin->length) {
         char *out = plg_put(origin->text, json ? "Z\",\"level\":\"" : "Z level=");
         out = plg_put(out, plg_level_name(level));

@@ -8,8 +8,10 @@
 #include "render/template.h"
 
 /* A line with its newline is shorter than PLG_LINE_MAX, but making it takes PLG_LINE_ROOM. */
-#define PLG_LINE_MAX 32768
+#define PLG_LINE_MAX PLG_FULL_OR_SMALL(32768, PARAMLOG_MAX_LINE)
 #define PLG_LINE_ROOM (PLG_LINE_MAX + PLG_WALK_OVERSHOOT)
+
+#define PLG_ORIGINS PLG_FULL_OR_SMALL(8, 1)
 
 /* Set the first three, and zero the rest. */
 struct plg_renderer {
@@ -24,7 +26,7 @@ struct plg_renderer {
         int level;
         uint32_t length;
         char text[56 + PLG_TEXT_SLACK + 40];
-    } origins[2][8];
+    } origins[2][PLG_ORIGINS];
     struct plg_walk walk;
 };
 

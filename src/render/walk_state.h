@@ -5,7 +5,7 @@
 #include "record/layout.h"
 #include "text/escape.h"
 
-#define PLG_KEY_MAX 1024
+#define PLG_KEY_MAX PLG_FULL_OR_SMALL(1024, 192)
 
 /* The most that a walk writes past its limit. */
 #define PLG_WALK_OVERSHOOT (PLG_KEY_MAX + 1024)

@@ -1,7 +1,7 @@
 #include "runtime/configure.h"
 
 #include "os/os.h"
-#include "plan/plan.h"
+#include "plan/fill.h"
 #include "runtime/crash.h"
 #include "runtime/default_mode.h"
 #include "runtime/pointers.h"

@@ -14,7 +14,8 @@ extern PLG_HIDDEN atomic_bool plg_checks_pointers;
 /* Empties `pages` and returns it, or returns NULL if pointers are trusted. */
 static inline struct plg_pages *plg_begin_checks(struct plg_pages *pages)
 {
-    if (!atomic_load_explicit(&plg_checks_pointers, memory_order_relaxed)) {
+    if (!PLG_OS_HAS_READ_CHECK ||
+        !atomic_load_explicit(&plg_checks_pointers, memory_order_relaxed)) {
         return NULL;
     }
     *pages = (struct plg_pages){.ask = plg_os_can_read};

@@ -1,6 +1,6 @@
 /* The lines that PARAMLOG_SCOPE and PARAMLOG_CALL give at entry and at exit. */
 #include "os/os.h"
-#include "plan/plan.h"
+#include "plan/fill.h"
 #include "runtime/open_scopes.h"
 #include "runtime/thread.h"
 

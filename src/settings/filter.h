@@ -2,11 +2,12 @@
 #ifndef PLG_FILTER_H
 #define PLG_FILTER_H
 
+#include "os/sizes.h"
 #include "text/slice.h"
 
 #include <paramlog/detail/abi.h>
 
-#define PLG_FILTER_MAX 4096
+#define PLG_FILTER_MAX PLG_FULL_OR_SMALL(4096, PARAMLOG_MAX_SETTING)
 
 /* Stores good rules in PLG_FILTER_MAX bytes, and returns NULL; or returns what is wrong. */
 const char *plg_parse_filter(char *filter, struct plg_slice value);

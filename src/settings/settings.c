@@ -160,7 +160,8 @@ const struct plg_setting plg_setting_table[] = {
     {"dump_batch", parse_index, FIELD_AT(dump.batch), INDEX_VALUES, 0},
     {"dump_channel", parse_index, FIELD_AT(dump.channel), INDEX_VALUES, 0},
     {"grid_precision", parse_grid_precision, FIELD_AT(grid.precision), "0 to 9", 0},
-    {"grid_size", parse_grid_size, FIELD_AT(grid.size), "2 to 128", 0},
+    {"grid_size", parse_grid_size, FIELD_AT(grid.size), PLG_FULL_OR_SMALL("2 to 128", "2 to 16"),
+     0},
     {"grid_batch", parse_index, FIELD_AT(grid.batch), INDEX_VALUES, 0},
     {"grid_channel", parse_index, FIELD_AT(grid.channel), INDEX_VALUES, 0},
     {NULL, NULL, 0, NULL, 0}};

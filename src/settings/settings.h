@@ -35,7 +35,7 @@ struct plg_output_settings {
 
 /* In the place of the index of one batch or channel. */
 #define PLG_ALL (-1)
-#define PLG_GRID_SIZE_MAX 128
+#define PLG_GRID_SIZE_MAX PLG_FULL_OR_SMALL(128, 16)
 
 enum plg_dump_format { PLG_DUMP_NPY = 1, PLG_DUMP_TEXT };
 

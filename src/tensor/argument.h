@@ -2,11 +2,13 @@
 #ifndef PLG_ARGUMENT_H
 #define PLG_ARGUMENT_H
 
+#include "os/sizes.h"
+
 #include <paramlog/detail/abi.h>
 #include <paramlog/tensor.h>
 
 struct plg_view_results {
-    _Alignas(64) unsigned char bytes[16384];
+    _Alignas(64) unsigned char bytes[PLG_FULL_OR_SMALL(16384, 1024)];
     paramlog_tensor tensor;
 };
 

@@ -1,7 +1,5 @@
 #include "tensor/grid.h"
 
-#include "runtime/registry.h"
-#include "runtime/thread.h"
 #include "text/digits.h"
 
 #define GRID_BATCHES 4
@@ -110,12 +108,6 @@ static void walk_grid(struct plg_grid *g, int axis)
 
 const char *plg_log_grid(struct plg_grid *g, struct plg_reader *reader, struct plg_call *call)
 {
-    const struct plg_host_state host = plg_enter_library();
-    plg_lock(&plg_registry_lock);
-    g->settings = plg_settings.grid;
-    plg_unlock(&plg_registry_lock);
-    plg_leave_library(host);
-
     const char *wrong =
         plg_choose_planes(&g->planes, reader, g->settings.batch, g->settings.channel);
     if (wrong) {

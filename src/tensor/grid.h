@@ -15,7 +15,8 @@ struct plg_grid {
     char row[(PLG_GRID_SIZE_MAX + 1) * PLG_FLOAT_ROOM];
 };
 
-/* Logs the description, and then the rows. Returns NULL, or why it has stopped. */
+/* Logs the description, and then the rows, by the grid's `settings`.
+ * Returns NULL, or why it has stopped. */
 const char *plg_log_grid(struct plg_grid *grid, struct plg_reader *reader, struct plg_call *call);
 
 #endif

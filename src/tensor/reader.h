@@ -2,13 +2,14 @@
 #ifndef PLG_READER_H
 #define PLG_READER_H
 
+#include "os/sizes.h"
 #include "tensor/dtype.h"
 #include "tensor/geometry.h"
 #include "tensor/vector.h"
 #include "tensor/window.h"
 
 /* In bytes, and in elements of the widest type. */
-#define PLG_CHUNK_BYTES 16384
+#define PLG_CHUNK_BYTES PLG_FULL_OR_SMALL(16384, PARAMLOG_TENSOR_CHUNK)
 #define PLG_CHUNK (PLG_CHUNK_BYTES / 8)
 
 struct plg_reader {

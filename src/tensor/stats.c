@@ -3,7 +3,8 @@
 #include "tensor/moments.h"
 #include "tensor/xxh3.h"
 
-_Static_assert(PLG_CHUNK % PLG_XXH3_BLOCK == 0, "a chunk is whole blocks of the hash");
+/* The least that is hashed at once is a byte for each float that fits a chunk. */
+_Static_assert(PLG_CHUNK_BYTES / 4 % PLG_XXH3_BLOCK == 0, "a chunk is whole blocks of the hash");
 
 struct tally {
     struct plg_stats *stats;

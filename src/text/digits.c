@@ -16,7 +16,10 @@
 #define SMALL_FROM_1(f) f('1'), f('2'), f('3'), f('4'), f('5'), f('6'), f('7'), f('8'), f('9')
 
 const struct plg_small_number plg_small_numbers[PLG_SMALL_NUMBERS] = {
-    SMALL_UNITS(1,), SMALL_FROM_1(SMALL_TEN), SMALL_FROM_1(SMALL_HUNDRED)
+    SMALL_UNITS(1,),
+#if PLG_SMALL_NUMBERS == 1000
+    SMALL_FROM_1(SMALL_TEN), SMALL_FROM_1(SMALL_HUNDRED)
+#endif
 };
 /* clang-format on */
 

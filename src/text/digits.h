@@ -4,6 +4,7 @@
 #define PLG_DIGITS_H
 
 #include "os/hidden.h"
+#include "os/sizes.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 #define PLG_DIGITS_ROOM 48
 
 /* Most numbers in a line are small. They are copied from here, with no branch on their length. */
-#define PLG_SMALL_NUMBERS 1000
+#define PLG_SMALL_NUMBERS PLG_FULL_OR_SMALL(1000, 10)
 struct plg_small_number {
     char text[3];
     uint8_t length;

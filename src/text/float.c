@@ -99,7 +99,9 @@ static inline char *put_binary(char *out, uint64_t bits, int exponent_bits, int 
     if (q <= 0 && __builtin_ctzll(c) >= -q) {
         return plg_put_u64(out, c >> -q);
     }
-    return put_shortest(out, c, q, fraction == 0 && biased > 1);
+    /* The table of powers has 10 KB. */
+    return (PLG_SMALL ? plg_put_without_table : put_shortest)(out, c, q,
+                                                              fraction == 0 && biased > 1);
 }
 
 char *plg_put_f16(char *out, uint16_t bits)

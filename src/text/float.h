@@ -6,6 +6,7 @@
 #ifndef PLG_FLOAT_H
 #define PLG_FLOAT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define PLG_FLOAT_ROOM 64
@@ -18,5 +19,9 @@ char *plg_put_f64(char *out, uint64_t bits);
 /* `low` and `high` are the two halves of the number. x87's format uses 16 bits of `high`. */
 char *plg_put_f80(char *out, uint64_t low, uint64_t high);
 char *plg_put_f128(char *out, uint64_t low, uint64_t high);
+
+/* Writes c * 2^q, where 0 < c < 2^53, in the slow way of those two, which needs no table. For
+ * `lopsided`, see decimal.h. */
+char *plg_put_without_table(char *out, uint64_t c, int q, bool lopsided);
 
 #endif

@@ -3,11 +3,18 @@
 #include "text/decimal.h"
 #include "text/float.h"
 
+#include <float.h>
+
 #define WIDE_ALL_ONES 0x7fff
 #define WIDE_BIAS 16383
 
-/* The largest product is 2^115 * 5^4966, which has 11,646 bits. */
+/* The largest product is 2^115 * 5^4966, which has 11,646 bits. A microcontroller with no type
+ * wider than a double needs only 2^55 * 5^325, which has 810. */
+#if PLG_SMALL && LDBL_MAX_EXP <= 1024 && !defined(__FLT128_MAX__) && !defined(__SIZEOF_FLOAT128__)
+#define BIG_LIMBS 32
+#else
 #define BIG_LIMBS 366
+#endif
 
 /* Least significant limb first. The limbs from `count` on have no meaning. */
 struct big_number {
@@ -132,6 +139,11 @@ static char *put_wide(char *out, struct wide_float x, bool lopsided)
     const uint64_t high = big_half(&n, 1);
     const int count = (int)(plg_put_u128(out, low, high) - out);
     return plg_put_decimal(out, low, high, count, exponent);
+}
+
+char *plg_put_without_table(char *out, uint64_t c, int q, bool lopsided)
+{
+    return put_wide(out, (struct wide_float){c, 0, q}, lopsided);
 }
 
 char *plg_put_f80(char *out, uint64_t low, uint64_t high)

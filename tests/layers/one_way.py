@@ -7,7 +7,7 @@ from pathlib import Path
 
 # From the bottom. A folder may use those on lower rows, and none on its own.
 ROWS = ["os", "text", "record", "plan capture render settings", "queue recorder sink", "runtime",
-        "tensor", "tool/base", "tool/reader", "tool"]
+        "tensor", "bare", "tool/base", "tool/reader", "tool"]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders.split()}
 # These get memory, sizes and the spelling of paths from src/os, and nothing else.
 NO_SYSTEM_CALLS = {"text", "record", "plan", "capture", "render", "settings"}

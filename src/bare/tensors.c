@@ -1,0 +1,57 @@
+/* The entry point of <paramlog/values.h>. The elements are read without the turn, so that other
+ * calls can log meanwhile, unless they need the one workspace too. */
+#include "os/os.h"
+
+#if PLG_OS_NONE
+#include "bare/calls.h"
+#include "bare/output.h"
+#include "bare/turn.h"
+#include "tensor/task.h"
+
+#include <errno.h>
+#include <paramlog/values.h>
+#include <stdatomic.h>
+
+static void log_if_wanted(void *context, const paramlog_tensor *tensor, const char *error)
+{
+    struct plg_task *task = context;
+    if (!plg_take_turn()) {
+        plg_count_drops(1);
+        return;
+    }
+    const char *name = !error && tensor->name ? tensor->name : "";
+    const int level = task->call.level < PARAMLOG_ERROR ? task->call.level : PARAMLOG_ERROR;
+    const bool wanted = level >= plg_threshold(plg_bare_settings(), task->call.site, name);
+    task->grid.settings = plg_bare_settings()->grid;
+    plg_finish_turn();
+    if (wanted) {
+        plg_run_task(task, (struct plg_report){.tensor = tensor, .error = error});
+    }
+}
+
+void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
+                           paramlog_cuda_finder_ *find, const struct paramlog_ref_ *refs,
+                           const void *const *values)
+{
+    static struct plg_task workspace;
+    static atomic_uint is_in_use; /* acquire and release pass the workspace on */
+    (void)find;
+    if (atomic_exchange_explicit(&is_in_use, 1, memory_order_acquire)) {
+        plg_count_drops(1);
+        return;
+    }
+    const int saved = errno;
+    plg_start_task(&workspace, site, level, task, refs, values);
+    plg_find_tensor(site, refs[0], workspace.call.values[0], &workspace.views, log_if_wanted,
+                    &workspace);
+    errno = saved;
+    atomic_store_explicit(&is_in_use, 0, memory_order_release);
+    paramlog_flush(); /* counts a call that found the workspace in use after the last line */
+}
+
+void paramlog_values_(struct paramlog_site_ *site, int level, int task,
+                      const struct paramlog_ref_ *refs, const void *const *values)
+{
+    paramlog_tensor_task_(site, level, task, NULL, refs, values);
+}
+#endif

@@ -1,0 +1,14 @@
+/* What the back end for bare metal offers; os/os.h says what each name means. Of the functions
+ * there it has only plg_os_time_ns, plg_os_thread_id and plg_os_write, which is all that the
+ * runtime in src/bare needs. */
+#ifndef PLG_NONE_BACKEND_H
+#define PLG_NONE_BACKEND_H
+
+#define PLG_OS_HAS_WRITER 0
+#define PLG_OS_HAS_FILES 0
+#define PLG_OS_HAS_MAPPED_FILES 0
+#define PLG_OS_HAS_READ_CHECK 0
+
+struct plg_os_blocked;
+
+#endif

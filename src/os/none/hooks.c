@@ -1,0 +1,31 @@
+/* The system is the program itself, and its C library. */
+#include "os/os.h"
+
+#if PLG_OS_NONE
+#include <errno.h>
+#include <paramlog.h>
+#include <stdio.h>
+
+/* The program need not define them. */
+#pragma weak paramlog_clock_ns
+#pragma weak paramlog_task_id
+
+uint64_t plg_os_time_ns(void)
+{
+    return paramlog_clock_ns ? paramlog_clock_ns() : 0;
+}
+
+uint64_t plg_os_thread_id(void)
+{
+    return paramlog_task_id ? paramlog_task_id() : 1;
+}
+
+int plg_os_write(int file, const void *bytes, size_t size, size_t *written,
+                 const struct plg_os_blocked *blocked)
+{
+    FILE *stream = file == PLG_OS_STDOUT ? stdout : stderr;
+    (void)blocked;
+    *written = fwrite(bytes, 1, size, stream);
+    return fflush(stream) == 0 && *written == size ? 0 : EIO;
+}
+#endif
