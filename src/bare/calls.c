@@ -13,6 +13,9 @@
 #include <stdio.h>
 
 static struct paramlog_site_ *sites_with_threshold;
+/* NULL until a setting changes, so that a program that changes none links no code for filters. */
+static int (*apply_filter)(const struct plg_settings *, const struct paramlog_site_ *,
+                           const char *);
 
 void plg_log_call(const struct paramlog_site_ *site, int level, const struct paramlog_ref_ *refs,
                   const void *const *values)
@@ -44,9 +47,16 @@ void plg_finish_turn(void)
     plg_end_turn();
 }
 
+int plg_threshold_in_force(const struct paramlog_site_ *site, const char *tensor_name)
+{
+    const struct plg_settings *settings = plg_bare_settings();
+    return apply_filter ? apply_filter(settings, site, tensor_name) : settings->level;
+}
+
 /* Relaxed, as is the load in paramlog_is_wanted_. */
 void plg_forget_thresholds(void)
 {
+    apply_filter = plg_threshold;
     for (; sites_with_threshold; sites_with_threshold = sites_with_threshold->next) {
         __atomic_store_n(&sites_with_threshold->threshold, 0, __ATOMIC_RELAXED);
     }
@@ -59,7 +69,7 @@ int paramlog_wanted_(struct paramlog_site_ *site, int level)
         plg_count_drops(1);
         return false;
     }
-    const int threshold = plg_threshold(plg_bare_settings(), site, NULL);
+    const int threshold = plg_threshold_in_force(site, NULL);
     if (!__atomic_load_n(&site->threshold, __ATOMIC_RELAXED)) {
         site->next = sites_with_threshold;
         sites_with_threshold = site;

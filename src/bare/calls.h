@@ -13,6 +13,9 @@ void plg_log_call(const struct paramlog_site_ *site, int level, const struct par
 /* Logs the count of the lines that were dropped, if there are any, and ends the turn. */
 void plg_finish_turn(void);
 
+/* As plg_threshold, by the settings in force. */
+int plg_threshold_in_force(const struct paramlog_site_ *site, const char *tensor_name);
+
 /* Makes each site ask for its threshold again. */
 void plg_forget_thresholds(void);
 

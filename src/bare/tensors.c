@@ -21,7 +21,7 @@ static void log_if_wanted(void *context, const paramlog_tensor *tensor, const ch
     }
     const char *name = !error && tensor->name ? tensor->name : "";
     const int level = task->call.level < PARAMLOG_ERROR ? task->call.level : PARAMLOG_ERROR;
-    const bool wanted = level >= plg_threshold(plg_bare_settings(), task->call.site, name);
+    const bool wanted = level >= plg_threshold_in_force(task->call.site, name);
     task->grid.settings = plg_bare_settings()->grid;
     plg_finish_turn();
     if (wanted) {

@@ -11,9 +11,14 @@ static inline bool has_room(const struct plg_capture *c, const unsigned char *ou
     return size + PLG_TAG_ROOM <= (size_t)(c->end - out);
 }
 
+static inline bool checks_pointers(const struct plg_capture *c)
+{
+    return !PLG_SMALL && c->pages;
+}
+
 static inline bool can_read(const struct plg_capture *c, const void *start, size_t size)
 {
-    return !c->pages || plg_can_read(c->pages, start, size);
+    return !checks_pointers(c) || plg_can_read(c->pages, start, size);
 }
 
 /* No later value may take the place of one that was left out. */
@@ -49,8 +54,8 @@ copy_short(unsigned char *out, const unsigned char *from, size_t size)
 
 static unsigned char *copy_run(unsigned char *out, const unsigned char *from, size_t size)
 {
-    return size <= PLG_SHORT_COPY ? copy_short(out, from, size)
-                                  : (unsigned char *)memcpy(out, from, size) + size;
+    return !PLG_SMALL && size <= PLG_SHORT_COPY ? copy_short(out, from, size)
+                                                : (unsigned char *)memcpy(out, from, size) + size;
 }
 
 static inline unsigned char *store_64(unsigned char *out, uint64_t value)
@@ -143,7 +148,7 @@ static unsigned char *copy_text(struct plg_capture *c, const struct plg_step *st
     const bool fits = step->extent && step->extent <= room;
     room = fits ? step->extent : room;
     const size_t searched = step->count_size ? 0 : fits ? room : room + 1;
-    if (c->pages && !plg_can_read_string(c->pages, (const char *)text, searched)) {
+    if (checks_pointers(c) && !plg_can_read_string(c->pages, (const char *)text, searched)) {
         return store_unreadable_text(out, text);
     }
     /* A negative count reads nothing, and is shown as cut. */
@@ -384,6 +389,16 @@ static bool can_run(const struct plg_capture *c, const struct plg_step *step, ui
             can_read(c, (const void *)(base + step->count_offset), step->count_size));
 }
 
+#if PLG_SMALL
+/* A microcontroller has no room for the short forms. */
+static const struct plg_step *run_short_steps(const struct plg_capture *c,
+                                              const struct plg_step *step,
+                                              const void *const *values, unsigned char **end)
+{
+    (void)c, (void)values, (void)end;
+    return step;
+}
+#else
 static inline const unsigned char *pointee(const struct plg_capture *c, const unsigned char *from)
 {
     const unsigned char *object;
@@ -452,6 +467,7 @@ run_short_steps(const struct plg_capture *c, const struct plg_step *step, const 
     *end = out;
     return step;
 }
+#endif
 
 static __attribute__((noinline)) unsigned char *run_steps(struct plg_capture *c,
                                                           const struct plg_step *step,
@@ -460,7 +476,7 @@ static __attribute__((noinline)) unsigned char *run_steps(struct plg_capture *c,
 {
     while (step->op != PLG_END && has_room(c, out, 0)) {
         const unsigned char *base = values[step->value];
-        if (c->pages && !can_run(c, step, (uintptr_t)base)) {
+        if (checks_pointers(c) && !can_run(c, step, (uintptr_t)base)) {
             c->unreadable = true;
             return out;
         }

@@ -13,7 +13,7 @@ static bool load_unit(const struct plg_wide_text *text, uint64_t index, struct p
                       uint32_t *unit)
 {
     const unsigned char *from = text->units + index * text->unit_size;
-    if (!plg_can_read(pages, from, text->unit_size)) {
+    if (!PLG_SMALL && !plg_can_read(pages, from, text->unit_size)) {
         return false;
     }
     *unit = (uint32_t)plg_load_integer(from, text->unit_size, false);

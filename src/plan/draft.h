@@ -11,8 +11,8 @@
 
 #define PLG_DRAFT_NODES PLG_FULL_OR_SMALL(32768, PARAMLOG_MAX_FIELDS)
 #define PLG_DRAFT_ENUMERATORS PLG_FULL_OR_SMALL(32768, PARAMLOG_MAX_ENUMERATORS)
-#define PLG_DRAFT_STEPS PLG_FULL_OR_SMALL(32768, PARAMLOG_MAX_FIELDS * 7 / 8)
-#define PLG_DRAFT_TYPES PLG_FULL_OR_SMALL(1024, PARAMLOG_MAX_FIELDS / 5)
+#define PLG_DRAFT_STEPS PLG_FULL_OR_SMALL(32768, PARAMLOG_MAX_FIELDS * 3 / 2)
+#define PLG_DRAFT_TYPES PLG_FULL_OR_SMALL(1024, PARAMLOG_MAX_FIELDS / 4)
 #define PLG_DRAFT_TEXT PLG_FULL_OR_SMALL(1 << 20, PARAMLOG_MAX_NAME_BYTES)
 
 /* Where a node's value is in its parent. */
@@ -20,7 +20,7 @@ struct plg_source {
     const struct paramlog_type_ *type;     /* a description that the node has yet to take in */
     const struct paramlog_field_ *guarded; /* its field, unless it is always there */
     const struct paramlog_ref_ *frame;     /* if it is a framed value of the site, its place */
-    uint32_t routine;                      /* if not 0, the steps that capture this node alone */
+    uint32_t routine;                      /* if not 0, a first step; see routine_of */
     struct plg_step step;                  /* PLG_END for a node that only groups others */
 };
 

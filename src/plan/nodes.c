@@ -78,10 +78,14 @@ static bool is_followed(const struct paramlog_type_ *pointee)
 /* For a step that follows a pointer to this type, which may be NULL. */
 static void offer_packer(struct plg_draft *d, uint32_t at, const struct paramlog_type_ *type)
 {
+#if PLG_SMALL
+    (void)d, (void)at, (void)type;
+#else
     if (d->site->unit && d->site->unit->abi >= 2 && type && type->pack) {
         const intptr_t distance = (intptr_t)((uintptr_t)type->pack - (uintptr_t)d->site);
         d->sources[at].step.packer = distance == (int32_t)distance ? (int32_t)distance : 0;
     }
+#endif
 }
 
 static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref_ *ref)
@@ -232,7 +236,7 @@ static void locate(struct plg_draft *d, uint32_t at, struct probe *p, uint32_t f
     }
     source->step.op = PLG_COPY_BITS;
     source->step.size = width;
-    source->step.operand = first;
+    source->step.operand = (plg_operand)first;
     source->step.is_signed = node->encoding == PLG_SIGNED;
     source->step.extent = node->size = node->size < 8 ? node->size : 8;
     if (source->type && !source->type->enumerators) {

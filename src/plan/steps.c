@@ -14,7 +14,9 @@ static void add_step(struct routine *r, struct plg_step step, uint32_t base)
     step.value = r->value;
     step.offset += base;
     step.count_offset += base;
+#if !PLG_SMALL
     step.packer = d->defeats_packers ? 0 : step.packer;
+#endif
     if (step.op == PLG_COPY && d->step_count > r->sealed) {
         struct plg_step *last = d->steps + d->step_count - 1;
         if (last->op == PLG_COPY && last->value == step.value &&
@@ -30,13 +32,15 @@ static void add_step(struct routine *r, struct plg_step step, uint32_t base)
     d->steps[d->step_count++] = step;
 }
 
-static struct plg_step guard_step(const struct paramlog_field_ *field)
+static struct plg_step guard_step(struct plg_draft *d, const struct paramlog_field_ *field)
 {
     const bool equal = field->guard == PARAMLOG_GUARD_EQUAL_;
+    const plg_operand value = (plg_operand)field->tag_value;
+    d->overflowed |= field->tag_size > sizeof value && value != field->tag_value;
     return (struct plg_step){.op = equal ? PLG_IF_EQUAL : PLG_IF_NONZERO,
                              .offset = field->tag_offset,
                              .size = equal && field->tag_size > 8 ? 8 : field->tag_size,
-                             .operand = field->tag_value};
+                             .operand = value};
 }
 
 static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nesting)
@@ -50,7 +54,7 @@ static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nes
         return;
     }
     if (source->guarded) {
-        add_step(r, guard_step(source->guarded), base);
+        add_step(r, guard_step(d, source->guarded), base);
     }
     if (source->step.op != PLG_END) {
         struct plg_step step = source->step;
@@ -93,6 +97,18 @@ static bool is_one_copy(const struct plg_step *routine)
            routine->size <= PLG_SHORT_COPY && routine[1].op == PLG_END;
 }
 
+/* Where the routine for a node is noted. All that are the same plain struct share one, at its first
+ * field, which never has a routine of its own. */
+static uint32_t *routine_of(struct plg_draft *d, uint32_t at)
+{
+    const struct plg_node *node = d->nodes + at;
+    const struct plg_source *source = d->sources + at;
+    const bool is_plain_struct = node->encoding == PLG_STRUCT && node->count > 0 &&
+                                 source->step.op == PLG_END && source->step.offset == 0 &&
+                                 !source->guarded;
+    return &d->sources[is_plain_struct ? node->first : at].routine;
+}
+
 static void link_step(struct plg_draft *d, struct plg_step *step)
 {
     if (step->op == PLG_COPY) {
@@ -101,11 +117,11 @@ static void link_step(struct plg_draft *d, struct plg_step *step)
     if (step->op != PLG_EACH && step->op != PLG_FOLLOW && step->op != PLG_VIEW) {
         return;
     }
-    struct plg_source *source = d->sources + step->target;
-    if (!source->routine) {
-        source->routine = add_routine(d, step->target, 1);
+    uint32_t *routine = routine_of(d, step->target);
+    if (!*routine) {
+        *routine = add_routine(d, step->target, 1);
     }
-    step->target = source->routine;
+    step->target = *routine;
     const struct plg_step *first = d->steps + step->target;
     if (step->op == PLG_EACH && !d->overflowed && is_one_copy(first) && first->size == step->size) {
         step->op = PLG_COPY_LIST;

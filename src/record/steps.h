@@ -26,6 +26,13 @@ enum plg_op {
     PLG_FOLLOW_COPY /* PLG_FOLLOW to a routine that only copies `size` bytes */
 };
 
+/* On a microcontroller the steps are the largest part of the library's RAM. */
+#if PLG_SMALL
+typedef intptr_t plg_operand;
+#else
+typedef int64_t plg_operand;
+#endif
+
 struct plg_step {
     uint8_t op;
     uint8_t value;    /* which of the routine's values it reads */
@@ -37,9 +44,12 @@ struct plg_step {
     uint32_t target; /* a routine's first step */
     uint32_t extent; /* the count if there is no other; else its limit, unless 0 */
     uint32_t count_offset;
+#if !PLG_SMALL
     int32_t packer; /* a PLG_FOLLOW tries this function first, unless it is 0 */
     uint32_t unused;
-    int64_t operand; /* a function is a distance from the site: the same wherever a module loads */
+#endif
+    /* A function is a distance from the site: the same wherever a module loads. */
+    plg_operand operand;
 };
 
 /* The room for the results of views during one call. */

@@ -137,6 +137,9 @@ char *plg_put_line(struct plg_renderer *r, char *out, const struct plg_layout *l
 {
     plg_start_walk(&r->walk, layout, record, style, out + PLG_LINE_MAX - ENDING_ROOM);
     out = put_head(r, out, plg_record_level(record), stamp, style == PLG_STYLE_JSON);
+    if (PLG_SMALL) { /* no room for templates */
+        return put_body(r, out, layout);
+    }
     char *end = r->templates ? plg_put_from_template(r->templates, &r->walk, out, layout) : NULL;
     if (!end) {
         end = put_body(r, out, layout);

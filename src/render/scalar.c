@@ -53,9 +53,10 @@ static char *put_real(char *out, const unsigned char *bytes, const struct plg_no
         return plg_put_bf16(out, (uint16_t)low);
     case PLG_F32:
         return plg_put_f32(out, (uint32_t)low);
-    case PLG_F64:
-        return plg_put_f64(out, low);
     default:
+        if (node->encoding == PLG_F64 || !PLG_HAS_WIDE_FLOATS) {
+            return plg_put_f64(out, low);
+        }
         return (node->encoding == PLG_F80 ? plg_put_f80 : plg_put_f128)(
             out, low, plg_load_integer(bytes + low_size, node->size - low_size, false));
     }

@@ -34,7 +34,8 @@ void plg_start_walk(struct plg_walk *w, const struct plg_layout *layout,
 
 static inline char *put_leaf(struct plg_walk *w, char *out, const struct plg_node *node)
 {
-    return w->templates ? plg_put_noted_scalar(w, out, node) : plg_put_scalar(w, out, node);
+    return !PLG_SMALL && w->templates ? plg_put_noted_scalar(w, out, node)
+                                      : plg_put_scalar(w, out, node);
 }
 
 static inline struct items take_items(struct plg_walk *w)

@@ -137,14 +137,14 @@ const char *plg_parse_blocking(struct plg_blocking *b, const paramlog_tensor_inf
         return NULL;
     }
     const struct plain_layout *layout = plain_layout_of(info);
-    if (info->rank == 4 && strcmp(tag, "bf8_xy16") == 0) {
-        if (info->strides || info->padding || (layout && strcmp(layout->tag, "abcd") != 0)) {
+    if (info->rank == 4 && plg_is_text(tag, "bf8_xy16")) {
+        if (info->strides || info->padding || (layout && !plg_is_text(layout->tag, "abcd"))) {
             return "bf8_xy16 takes a shape in the order bfyx, without strides or padding";
         }
         b->joins_last_two = true;
     }
     for (size_t i = 0; i < sizeof irregular_names / sizeof *irregular_names; i++) {
-        tag = strcmp(tag, irregular_names[i][0]) == 0 ? irregular_names[i][1] : tag;
+        tag = plg_is_text(tag, irregular_names[i][0]) ? irregular_names[i][1] : tag;
     }
     const int rank = info->rank - b->joins_last_two;
     char letters[PARAMLOG_MAX_RANK + 1] = "";

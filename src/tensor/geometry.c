@@ -1,6 +1,6 @@
 #include "tensor/geometry.h"
 
-#include <string.h>
+#include "text/slice.h"
 
 /* Offsets and counts stay below this, so that they also fit in 64 bits when counted in bits, and
  * so that sums of a few cannot overflow. */
@@ -31,7 +31,7 @@ static bool pads_channels_to_bytes(const paramlog_tensor_info *info)
 {
     const bool tagged = info->blocking && *info->blocking;
     return info->dtype == PARAMLOG_BIN && info->rank == 4 &&
-           (tagged ? strcmp(info->blocking, "nhwc") == 0 : info->layout == PARAMLOG_NHWC);
+           (tagged ? plg_is_text(info->blocking, "nhwc") : info->layout == PARAMLOG_NHWC);
 }
 
 static void lay_out_axes(struct plg_geometry *g, const paramlog_tensor_info *info,

@@ -6,8 +6,18 @@
 #ifndef PLG_FLOAT_H
 #define PLG_FLOAT_H
 
+#include "os/sizes.h"
+
+#include <float.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+/* 0 on a microcontroller that has no type wider than a double. */
+#if !PLG_SMALL || LDBL_MAX_EXP > 1024 || defined(__FLT128_MAX__) || defined(__SIZEOF_FLOAT128__)
+#define PLG_HAS_WIDE_FLOATS 1
+#else
+#define PLG_HAS_WIDE_FLOATS 0
+#endif
 
 #define PLG_FLOAT_ROOM 64
 

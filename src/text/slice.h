@@ -68,6 +68,12 @@ static inline bool plg_equal(struct plg_slice a, struct plg_slice b)
     return a.length == b.length && plg_starts_with(a, b);
 }
 
+/* Every program that logs a tensor links its callers, and strcmp has 700 bytes on a Cortex-M. */
+static inline bool plg_is_text(const char *a, const char *b)
+{
+    return plg_equal(plg_slice_of(a), plg_slice_of(b));
+}
+
 /* The end of `text` from the first `part` on; empty if there is none. `part` is not empty. */
 static inline struct plg_slice plg_from_first(struct plg_slice text, const char *part)
 {

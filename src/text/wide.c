@@ -3,18 +3,12 @@
 #include "text/decimal.h"
 #include "text/float.h"
 
-#include <float.h>
-
 #define WIDE_ALL_ONES 0x7fff
 #define WIDE_BIAS 16383
 
-/* The largest product is 2^115 * 5^4966, which has 11,646 bits. A microcontroller with no type
- * wider than a double needs only 2^55 * 5^325, which has 810. */
-#if PLG_SMALL && LDBL_MAX_EXP <= 1024 && !defined(__FLT128_MAX__) && !defined(__SIZEOF_FLOAT128__)
-#define BIG_LIMBS 32
-#else
-#define BIG_LIMBS 366
-#endif
+/* The largest product is 2^115 * 5^4966, which has 11,646 bits. For a double it is 2^55 * 5^325,
+ * which has 810. */
+#define BIG_LIMBS (PLG_HAS_WIDE_FLOATS ? 366 : 32)
 
 /* Least significant limb first. The limbs from `count` on have no meaning. */
 struct big_number {

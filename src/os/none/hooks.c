@@ -5,6 +5,26 @@
 #include <errno.h>
 #include <paramlog.h>
 #include <stdio.h>
+#if defined(__NEWLIB__) && !defined(__PICOLIBC__)
+#include <unistd.h>
+
+/* Newlib's streams would bring in malloc, and an interrupt may not use them. */
+static size_t write_stream(int file, const char *bytes, size_t size)
+{
+    size_t done = 0;
+    for (ssize_t more; done < size && (more = write(file, bytes + done, size - done)) > 0;) {
+        done += (size_t)more;
+    }
+    return done;
+}
+#else
+static size_t write_stream(int file, const char *bytes, size_t size)
+{
+    FILE *stream = file == PLG_OS_STDOUT ? stdout : stderr;
+    const size_t done = fwrite(bytes, 1, size, stream);
+    return fflush(stream) == 0 ? done : 0;
+}
+#endif
 
 /* The program need not define them. */
 #pragma weak paramlog_clock_ns
@@ -23,9 +43,8 @@ uint64_t plg_os_thread_id(void)
 int plg_os_write(int file, const void *bytes, size_t size, size_t *written,
                  const struct plg_os_blocked *blocked)
 {
-    FILE *stream = file == PLG_OS_STDOUT ? stdout : stderr;
     (void)blocked;
-    *written = fwrite(bytes, 1, size, stream);
-    return fflush(stream) == 0 && *written == size ? 0 : EIO;
+    *written = write_stream(file, bytes, size);
+    return *written == size ? 0 : EIO;
 }
 #endif

@@ -5,13 +5,13 @@
 
 /* In the types of one call: arguments and fields, enumerators, and the bytes of all their names. */
 #ifndef PARAMLOG_MAX_FIELDS
-#define PARAMLOG_MAX_FIELDS 104
+#define PARAMLOG_MAX_FIELDS 112
 #endif
 #ifndef PARAMLOG_MAX_ENUMERATORS
-#define PARAMLOG_MAX_ENUMERATORS 112
+#define PARAMLOG_MAX_ENUMERATORS 104
 #endif
 #ifndef PARAMLOG_MAX_NAME_BYTES
-#define PARAMLOG_MAX_NAME_BYTES 2304
+#define PARAMLOG_MAX_NAME_BYTES 1408
 #endif
 
 /* One call's values in binary, with their strings and lists; and its line. */
