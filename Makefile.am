@@ -53,6 +53,7 @@ include src/tool/run/local.am
 include single/local.am
 include examples/ggml/local.am
 include examples/armnn/local.am
+include examples/cortex-m/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am
 include bench/local.am
@@ -69,6 +70,7 @@ include tests/recorder/local.am
 include tests/sink/local.am
 include tests/runtime/local.am
 include tests/tensor/local.am
+include tests/bare/local.am
 include tests/tool/local.am
 include tests/macros/local.am
 include tests/types/local.am

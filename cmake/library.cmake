@@ -65,6 +65,8 @@ set_target_properties(libparamlog PROPERTIES COMPILE_WARNING_AS_ERROR OFF C_CLAN
 
 if(backend MATCHES none)
   target_compile_options(libparamlog PRIVATE -ffunction-sections -fdata-sections)
+  # On Linux, sites would otherwise take the inline path, which this back end lacks.
+  target_compile_definitions(paramlog::on INTERFACE PARAMLOG_BACKEND_NONE)
   return()
 endif()
 

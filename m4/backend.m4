@@ -1,12 +1,12 @@
 dnl The back end. src/os/choice.h makes the choice, and this file asks it.
 AC_ARG_WITH([backend],
-  [AS_HELP_STRING([--with-backend=posix|none], [use this back end, not the system's own])],
+  [AS_HELP_STRING([--with-backend=posix], [use this back end, not the system's own])],
   [], [with_backend=auto])
 AS_CASE([$with_backend],
   [auto], [BACKEND_CPPFLAGS=],
   [posix], [BACKEND_CPPFLAGS=-DPARAMLOG_BACKEND_POSIX],
   [none], [BACKEND_CPPFLAGS=-DPARAMLOG_BACKEND_NONE],
-  [AC_MSG_ERROR([--with-backend takes auto, posix or none, not $with_backend])])
+  [AC_MSG_ERROR([--with-backend takes auto or posix, not $with_backend])])
 AC_SUBST([BACKEND_CPPFLAGS])
 
 AC_MSG_CHECKING([for the back end])
@@ -20,6 +20,8 @@ for backend in linux posix windows none; do
 done
 CPPFLAGS=$pl_saved_CPPFLAGS
 AC_MSG_RESULT([$backend])
+AS_IF([test "$backend" = none],
+  [AC_MSG_ERROR([for bare metal, build with CMake or the single header: see docs/bare-metal.md])])
 AC_SUBST([BACKEND], [$backend])
 AM_CONDITIONAL([WINDOWS], [test "$backend" = windows])
 

@@ -25,7 +25,8 @@
 #if defined(__OPTIMIZE__) && !PARAMLOG_FOR_SIZE_ && !defined(__NO_INLINE__) &&                     \
     (defined(__x86_64__) || defined(__aarch64__)) && defined(__linux__) &&                         \
     !defined(PARAMLOG_SANITIZED_) && !defined(__SANITIZE_THREAD__) && !defined(__CUDACC__) &&      \
-    !defined(__ANDROID__) && !defined(__HIP__) && !defined(__TINYC__)
+    !defined(__ANDROID__) && !defined(__HIP__) && !defined(__TINYC__) &&                           \
+    !defined(PARAMLOG_BACKEND_NONE)
 #define PARAMLOG_INLINE_ 1
 #else
 #define PARAMLOG_INLINE_ 0
