@@ -26,5 +26,5 @@ for mapped in False True; do
     rm -f log
     PYTORCH_CUDA_ALLOC_CONF=expandable_segments:$mapped PARAMLOG_OUTPUT=log PARAMLOG_MODE=sync \
         PARAMLOG_FORMAT=json PARAMLOG_DUMP_DIR=. PARAMLOG_DUMP_LIMIT=1T \
-        "$python" "$top_srcdir/tests/cuda/against_torch.py"
+        "$python" "$top_srcdir/tests/cuda/torch_side.py"
 done
