@@ -20,4 +20,4 @@ fi
 fuzz corpus "$top_srcdir/tests/tool/reader/fuzz.c" "$src/text/escape.c" "$src/tool/grep/condition.c" \
     "$src"/tool/base/{buffer,ids,memory,messages,options}.c "$src"/tool/output/{to_json,tree}.c \
     "$src"/tool/reader/{from_logfmt,list,normal,parser,record,scopes,signature,timestamp,value,wrappers}.c \
-    "$src"/{os/unix/tool,render/pretty}.c "${json[@]}" "$top_builddir/.libs/libinternal.a"
+    "$src"/{os/tool_options,os/unix/tool,render/pretty}.c "${json[@]}" "$top_builddir/.libs/libinternal.a"
