@@ -110,8 +110,9 @@ const struct plg_chart_scale *plg_scale_of_chart(struct plg_tolerance tolerance)
 
 double plg_bar_length(struct plg_tolerance tolerance, const struct plg_error *error)
 {
-    const double length = plg_judges_elements(tolerance) ? log10(error->excess) / DECADES + 0.5
-                                                         : log10(error->nmse) / DECADES + 1;
+    const double length = plg_judges_elements(tolerance)
+                              ? log10(error->excess) / (double)DECADES + 0.5
+                              : log10(error->nmse) / (double)DECADES + 1;
     return error->largest > 0 ? fmin(1, fmax(0.02, length)) : 0;
 }
 

@@ -145,9 +145,9 @@ static void draw_map(FILE *page, const struct picture *p)
             p->axes[p->down]->extent, role_names[p->down], p->axes[p->across]->extent,
             role_names[p->across], columns, rows);
     for (int shade = 1; shade <= SHADES; shade++) {
-        fprintf(page, "<path opacity='%.3g' d='", pow((double)shade / SHADES, 1.3));
+        fprintf(page, "<path opacity='%.3g' d='", pow(shade / (double)SHADES, 1.3));
         for (size_t i = 0; i < rows * columns; i++) {
-            if ((int)ceil(SHADES * share_of(p->cells[i / columns][i % columns], largest)) ==
+            if ((int)ceil((double)SHADES * share_of(p->cells[i / columns][i % columns], largest)) ==
                 shade) {
                 fprintf(page, "M%zu %zu.5h1", i % columns, i / columns);
             }

@@ -54,7 +54,7 @@ static void print_row(const struct plg_diff *diff, const struct plg_chart *chart
 {
     const struct plg_chart_row *row = &chart->rows[index];
     const struct plg_error *error = &row->error;
-    const double reach = round(plg_bar_length(diff->tolerance, error) * CELLS);
+    const double reach = round(plg_bar_length(diff->tolerance, error) * (double)CELLS);
     printf("|%s", plg_paint(error->too_large ? PLG_RED : PLG_GREEN));
     for (int cell = 0; cell < CELLS; cell++) {
         putchar(cell >= reach ? ' ' : error->too_large ? '#' : '=');
