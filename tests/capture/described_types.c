@@ -146,8 +146,9 @@ START_TEST(a_cycle_ends_in_an_address)
     assert_logged("head.id=1 head.next.id=2 head.next.next=null");
     PARAMLOG(p);
     snprintf(expected, sizeof expected,
-             "p.id=3 p.next.id=3 p.next.next.id=3 p.next.next.next.id=3 p.next.next.next.next=%p",
-             (const void *)p);
+             "p.id=3 p.next.id=3 p.next.next.id=3 p.next.next.next.id=3 "
+             "p.next.next.next.next=" ADDRESS_FORMAT,
+             (uintptr_t)p);
     assert_logged(expected);
 }
 END_TEST

@@ -116,8 +116,8 @@ START_TEST(pointers_compare_by_address_and_are_not_followed)
     fails(PARAMLOG_CHECK_EQ(end, none));
 #if PARAMLOG_ENABLED
     char expected[80];
-    snprintf(expected, sizeof expected, "msg=\"check failed: end == none\" end=%p none=null",
-             (const void *)end);
+    snprintf(expected, sizeof expected,
+             "msg=\"check failed: end == none\" end=" ADDRESS_FORMAT " none=null", (uintptr_t)end);
     assert_logged(expected);
 #endif
 }

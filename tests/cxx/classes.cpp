@@ -84,8 +84,8 @@ START_TEST(streamed_text_is_cut_and_a_pointer_is_not_followed_to_it)
     const own::by_name *pointer = &text;
     PARAMLOG(text, pointer);
     char end[64];
-    snprintf(end, sizeof end, "...\" pointer=%p truncated=true",
-             static_cast<const void *>(pointer));
+    snprintf(end, sizeof end, "...\" pointer=" ADDRESS_FORMAT " truncated=true",
+             reinterpret_cast<uintptr_t>(pointer));
     const std::string expected = "text=\"" + std::string(16384, 'x') + end;
     ck_assert(new_fields() == expected);
 }

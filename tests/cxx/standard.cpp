@@ -210,7 +210,7 @@ END_TEST
 static std::string address_of(const void *pointer)
 {
     char text[32];
-    snprintf(text, sizeof text, "%p", pointer);
+    snprintf(text, sizeof text, ADDRESS_FORMAT, reinterpret_cast<uintptr_t>(pointer));
     return text;
 }
 

@@ -177,8 +177,8 @@ START_TEST(a_variable_length_array_is_evaluated_once)
     char expected[128];
     matrix[1][0] = 0.5F;
     PARAMLOG(matrix[row++], cursor++);
-    snprintf(expected, sizeof expected, "matrix[row++]=%p cursor++=%p", (void *)matrix,
-             (void *)matrix);
+    snprintf(expected, sizeof expected, "matrix[row++]=" ADDRESS_FORMAT " cursor++=" ADDRESS_FORMAT,
+             (uintptr_t)matrix, (uintptr_t)matrix);
     assert_logged(expected);
     PARAMLOG(PARAMLOG_ARRAY(matrix[row++], 1));
     assert_logged("matrix[row++]=[0.5]");
@@ -186,7 +186,8 @@ START_TEST(a_variable_length_array_is_evaluated_once)
     ck_assert_ptr_eq(cursor, matrix + 1);
     float(*cursors[1])[n] = {cursor};
     PARAMLOG(matrix, cursors);
-    snprintf(expected, sizeof expected, "matrix=%p cursors=[%p]", (void *)matrix, (void *)cursor);
+    snprintf(expected, sizeof expected, "matrix=" ADDRESS_FORMAT " cursors=[" ADDRESS_FORMAT "]",
+             (uintptr_t)matrix, (uintptr_t)cursor);
     assert_logged(expected);
 }
 END_TEST

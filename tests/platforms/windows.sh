@@ -140,9 +140,10 @@ run_portable_tests() {
         suites=()
     fi
     say "The portable tests"
-    # Check declares its messages with Microsoft's formats. For --wrap, see tests/support/windows/main.c.
+    # Check declares its messages with Microsoft's formats, and may bring a clock_gettime that does
+    # nothing. For --wrap, see tests/support/windows/main.c.
     quietly make_in "$build" --keep-going "${suites[@]/%/.exe}" "${programs[@]/%/.exe}" \
-        CFLAGS='-O1 -Wno-format' LDFLAGS=-Wl,--wrap=_tcase_add_test
+        CFLAGS='-O1 -Wno-format' LDFLAGS=-Wl,--wrap=_tcase_add_test,-u,clock_gettime,-lwinpthread
     for name in "${programs[@]}"; do
         stand_in_for "$name" wine
     done

@@ -219,9 +219,10 @@ START_TEST(an_array_of_unknown_length_prints_as_an_address)
 {
     static const int pair[2];
     PARAMLOG(PARAMLOG_ADDRESS(pair));
-    assert_logged_as("pair=%p", (const void *)pair);
+    assert_logged_as("pair=" ADDRESS_FORMAT, (uintptr_t)pair);
     PARAMLOG(defined_later, PARAMLOG_ARRAY(defined_later, 1));
-    assert_logged_as("defined_later=%p defined_later_2=a", (const void *)defined_later);
+    assert_logged_as("defined_later=" ADDRESS_FORMAT " defined_later_2=a",
+                     (uintptr_t)defined_later);
 }
 END_TEST
 

@@ -3,7 +3,7 @@
 #define TESTS_SUPPORT_H
 
 #include <check.h>
-#include <stdint.h>
+#include <inttypes.h>
 
 #ifdef _WIN32
 #include "support/windows/posix.h"
@@ -40,6 +40,9 @@ const char *file_text(const char *path);
 const char *new_lines(void);
 /* Expects one new logfmt line, and gives what follows its caller= field, without the newline. */
 const char *new_fields(void);
+
+/* An address in a line, as printf's format for a uintptr_t. The text of %p differs by system. */
+#define ADDRESS_FORMAT "0x%" PRIxPTR
 
 #define assert_logged(expected) ck_assert_str_eq(new_fields(), expected)
 #define assert_nothing_logged() ck_assert_str_eq(new_lines(), "")
