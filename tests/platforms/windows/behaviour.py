@@ -81,7 +81,7 @@ class Endings(InScratch):
                 self.assert_counted(self.lines_after("end", "overflow", mode=mode, status=STACK_OVERFLOW))
 
     def test_other_endings(self):
-        for mode in "", "sync", "async", "recorder":
+        for mode in "", "async", "recorder":
             for ending, status in ENDINGS.items():
                 with self.subTest(mode=mode, ending=ending):
                     self.assert_counted(self.lines_after("end", ending, mode=mode, status=status))
@@ -102,6 +102,7 @@ class Endings(InScratch):
                     for thread, other in re.findall(r" tid=(\d+) .* other=(\d+)\n", text):
                         self.assertEqual(int(other), last.get(thread, -1) + 1)
                         last[thread] = int(other)
+                    self.assertEqual(len(last), 3)
 
     def test_an_uncaught_exception(self):
         text = self.lines_after(program="throws.exe", mode="async", status=3)

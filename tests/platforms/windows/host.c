@@ -13,6 +13,7 @@ enum { LINES = 2000, THREADS = 3 };
 static const char *argument;
 static char **arguments; /* that one and the rest, up to a NULL */
 static int *volatile nowhere;
+static volatile LONG threads_to_come;
 
 static void require(int holds, const char *what)
 {
@@ -36,9 +37,30 @@ static void run_in_thread(LPTHREAD_START_ROUTINE body)
     CloseHandle(thread);
 }
 
+static DWORD WINAPI log_for_ever(void *unused)
+{
+    (void)unused;
+    for (int other = 0; !nowhere; other++) {
+        PARAMLOG(other);
+        if (other == 0) {
+            InterlockedDecrement(&threads_to_come);
+        }
+    }
+    return 0;
+}
+
+/* Other threads join in only near the end, as taking turns is slow under Wine. */
 static void count(void)
 {
     for (int n = 0; n < LINES; n++) {
+        if (n == LINES - 20) {
+            for (LONG left = threads_to_come; left > 0; left--) {
+                start(log_for_ever);
+            }
+            while (threads_to_come) {
+                Sleep(1);
+            }
+        }
         PARAMLOG(n);
     }
 }
@@ -73,15 +95,6 @@ static void raise_guard_page(void)
     DWORD before;
     GetCurrentThreadStackLimits(&low, &high);
     VirtualProtect((void *)(low + (256 << 10)), 1, PAGE_READWRITE | PAGE_GUARD, &before);
-}
-
-static DWORD WINAPI log_for_ever(void *unused)
-{
-    (void)unused;
-    for (int other = 0; !nowhere; other++) {
-        PARAMLOG(other);
-    }
-    return 0;
 }
 
 static DWORD WINAPI exit_process(void *unused)
@@ -141,9 +154,7 @@ static void end(void)
 
 static void end_among_threads(void)
 {
-    for (int i = 0; i < THREADS; i++) {
-        start(log_for_ever);
-    }
+    threads_to_come = THREADS;
     end();
 }
 
