@@ -23,13 +23,19 @@ void plg_name_callers_by_path(bool by_path)
 /* A path that is too long loses its first folders. */
 static char *put_file(char *out, const char *path)
 {
-    struct plg_slice file = plg_slice_of(callers_are_paths ? path : plg_last_part(path));
+    const char *const name = plg_last_part(path);
+    struct plg_slice file = plg_slice_of(callers_are_paths ? path : name);
     if (file.length > CALLER_FILE_MAX) {
         file = plg_slice_from(file, file.length - CALLER_FILE_MAX);
-        file = plg_contains(file, "/") ? plg_from_first(file, "/") : file;
+        while (file.text < name && !plg_is_separator(file.text[0])) {
+            file = plg_slice_from(file, 1);
+        }
         out = plg_put(out, "...");
     }
-    return plg_put_slice(out, file);
+    char *const end = plg_put_slice(out, file);
+    *end = '\0';
+    plg_use_slashes(out);
+    return end;
 }
 
 static void add_head_field(struct plg_draft *d, enum plg_key key, struct plg_slice value, bool json)

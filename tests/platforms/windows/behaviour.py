@@ -187,6 +187,12 @@ class Files(InScratch):
             finish(first)
 
 
+class Callers(InScratch):
+    def test_a_source_path_has_slashes(self):
+        self.assertIn(" caller=conv.c:3\n", run("place")[1])
+        self.assertIn(" caller=C:/ops/cpu/conv.c:3\n", run("place", caller="path")[1])
+
+
 class Tool(InScratch):
     def test_diff_finds_dumps_beside_their_logs(self):
         for name in "好", "坏":

@@ -258,6 +258,12 @@ static void plug_in(void)
     }
 }
 
+#line 1 "C:\\ops\\cpu/conv.c"
+static void place(void)
+{
+    PARAMLOG();
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -269,6 +275,7 @@ int main(int argc, char **argv)
                      {"end_among_threads", end_among_threads},
                      {"errors", errors},
                      {"output_set_in_utf8", output_set_in_utf8},
+                     {"place", place},
                      {"plug_in", plug_in},
                      {"short_threads", short_threads}};
     arguments = argv + 2;
