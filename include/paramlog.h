@@ -116,11 +116,11 @@ int paramlog_set_callback(paramlog_callback *callback, void *user);
 /* Returns once every earlier line, from any thread, is written. */
 void paramlog_flush(void);
 
-/* Only on bare metal, the program may define these two. Any call may use them, in an interrupt too.
- * The first gives nanoseconds since 1970 or since reset, and the second what a line shows as tid.
- */
-uint64_t paramlog_clock_ns(void);
-uint32_t paramlog_task_id(void);
+/* Only on bare metal, the program may define these. Any call may use them, in an interrupt too. */
+uint64_t paramlog_clock_ns(void); /* since 1970, or since reset */
+uint32_t paramlog_task_id(void);  /* what a line shows as tid */
+/* Another task is inside the library. Lets it run and returns 1, or returns 0 to drop the line. */
+int paramlog_task_wait(void);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -10,7 +10,6 @@
 
 #include <errno.h>
 #include <paramlog/values.h>
-#include <stdatomic.h>
 
 static void log_if_wanted(void *context, const paramlog_tensor *tensor, const char *error)
 {
@@ -34,9 +33,9 @@ void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
                            const void *const *values)
 {
     static struct plg_task workspace;
-    static atomic_uint is_in_use; /* acquire and release pass the workspace on */
+    static struct plg_guard guard;
     (void)find;
-    if (atomic_exchange_explicit(&is_in_use, 1, memory_order_acquire)) {
+    if (!plg_take_guard(&guard)) {
         plg_count_drops(1);
         return;
     }
@@ -45,7 +44,7 @@ void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
     plg_find_tensor(site, refs[0], workspace.call.values[0], &workspace.views, log_if_wanted,
                     &workspace);
     errno = saved;
-    atomic_store_explicit(&is_in_use, 0, memory_order_release);
+    plg_free_guard(&guard);
     paramlog_flush(); /* counts a call that found the workspace in use after the last line */
 }
 

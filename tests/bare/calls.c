@@ -19,6 +19,13 @@ uint32_t paramlog_task_id(void)
     return task;
 }
 
+/* The only call that is ever in the way is this task's own, so to wait would be to hang. */
+int paramlog_task_wait(void)
+{
+    EXPECT(!"a wait");
+    return 0;
+}
+
 enum access { READ = 1, WRITE = 2 };
 #define PARAMLOG_FLAGS enum access, READ, WRITE
 #include <paramlog/describe.h>

@@ -1,6 +1,9 @@
-/* With -Wl,--wrap=main, prints how much stack a program for the board of examples/cortex-m uses. */
+/* With -Wl,--wrap=main, prints how much stack a program for the board of examples/cortex-m uses,
+ * and how many instructions, if qemu takes a nanosecond for each. */
 #include <stdint.h>
 #include <stdio.h>
+
+#define COUNTER (*(volatile uint32_t *)0x40028018) /* at 25 MHz */
 
 enum { WORDS = 4096, PAINT = 0x5a17c0de };
 
@@ -14,12 +17,14 @@ int __wrap_main(void)
     for (int i = 0; i < WORDS - 16; i++) {
         bottom[i] = PAINT;
     }
+    const uint32_t start = COUNTER;
     const int status = __real_main();
+    const unsigned instructions = (COUNTER - start) * 40;
     int untouched = 0;
     while (bottom[untouched] == PAINT) {
         untouched++;
     }
-    printf("stack %d\n", (WORDS - untouched) * 4);
+    printf("stack %d, instructions %u\n", (WORDS - untouched) * 4, instructions);
     fflush(stdout);
     return status;
 }

@@ -67,7 +67,6 @@ expect_small() {
 }
 
 build_for_host() {
-    make_single_header "$out/single"
     quietly make_in "$host" paramlog libparamlog.la
     run_on_host example -DLOG_VALUES $example/main.c
 }
@@ -80,10 +79,13 @@ run_on_host() {
 }
 
 # As docs/bare-metal.md tells a user to.
+build_example() {
+    quietly cmake -S $example -B "$out/cmake" --toolchain toolchain.cmake
+    quietly make_in "$out/cmake"
+}
+
 check_example() {
     local made=$out/cmake
-    quietly cmake -S $example -B "$made" --toolchain toolchain.cmake
-    quietly make_in "$made"
     [[ ! $(run "$made/off.elf") ]] || die "the example prints with logging off"
     run "$made/arguments.elf" >"$made/arguments.log"
     expect_no_difference <(head -n 1 "$out/example.log") "$made/arguments.log"
@@ -130,12 +132,17 @@ report_costs() {
 }
 
 quick() {
-    build_for_host
-    check_example
+    make_single_header "$out/single"
+    {
+        build_for_host
+        build_example
+    } &
     use_processor m4 -mcpu=cortex-m4 -Os
+    check_behaviour
+    wait $!
+    check_example
     build arguments $example/main.c
     expect_small "$out/cmake/off.elf" "$directory/arguments.elf"
-    check_behaviour
 }
 
 # CMake and the single header both silence the library's warnings.
@@ -157,6 +164,9 @@ check_under_sanitizers() {
         expect_pass "$out/$name.log"
     done
     grep -q ' msg="no callback"$' "$out/calls.log" || die "no line reached stderr"
+    clang -O1 -g -fsanitize=thread -DPARAMLOG_ENABLED=1 -DPARAMLOG_BACKEND_NONE -pthread -Iinclude \
+        tests/bare/tasks.c "$out/single/paramlog.c" -o "$out/tasks"
+    quietly "$out/tasks"
 }
 
 # Each line is there, and is cut or the same as with the default limits.
@@ -174,12 +184,22 @@ check_smallest_limits() {
     echo "smallest limits: flash and RAM $(growth "$out/cmake/off.elf" "$directory/arguments.elf")"
 }
 
+check_cxx() {
+    arm-none-eabi-g++ "${flags[@]}" -std=c++17 -fno-exceptions -fno-rtti -Wall -Wextra -Werror \
+        -Iinclude -c tests/bare/classes.cpp -o "$out/classes.o"
+    build_and_run classes "$out/classes.o"
+    run_on_host classes tests/bare/classes.cpp -fno-exceptions
+    expect_no_difference "$out/classes.log" "$directory/classes.log"
+}
+
 full() {
     quick
     report_costs
     check_warnings
     run_on_host random tests/bare/random_values.c
     check_random_values
+
+    check_cxx
 
     say "Cortex-M4 with its floating-point unit, -O2"
     use_processor m4f -mcpu=cortex-m4 -mfloat-abi=hard -O2

@@ -29,6 +29,7 @@ static size_t write_stream(int file, const char *bytes, size_t size)
 /* The program need not define them. */
 #pragma weak paramlog_clock_ns
 #pragma weak paramlog_task_id
+#pragma weak paramlog_task_wait
 
 uint64_t plg_os_time_ns(void)
 {
@@ -38,6 +39,14 @@ uint64_t plg_os_time_ns(void)
 uint64_t plg_os_thread_id(void)
 {
     return paramlog_task_id ? paramlog_task_id() : 1;
+}
+
+bool plg_os_let_others_run(void)
+{
+    const int saved = errno;
+    const bool has_waited = paramlog_task_wait && paramlog_task_wait();
+    errno = saved;
+    return has_waited;
 }
 
 int plg_os_write(int file, const void *bytes, size_t size, size_t *written,

@@ -5,7 +5,7 @@
 
 /* In the types of one call: arguments and fields, enumerators, and the bytes of all their names. */
 #ifndef PARAMLOG_MAX_FIELDS
-#define PARAMLOG_MAX_FIELDS 112
+#define PARAMLOG_MAX_FIELDS 110
 #endif
 #ifndef PARAMLOG_MAX_ENUMERATORS
 #define PARAMLOG_MAX_ENUMERATORS 104
