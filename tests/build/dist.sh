@@ -12,4 +12,4 @@ git -C "$top_srcdir" ls-files --error-unmatch configure.ac >/dev/null 2>&1 || {
 make -s -C "$top_builddir" distdir distdir="$PWD/dist" top_distdir="$PWD/dist"
 git -C "$top_srcdir" ls-files | sort >tracked
 missing=$(comm -23 tracked <(find dist -type f -printf '%P\n' | sort))
-same "$(grep -vxE '\.gitignore|\.clang-(format|tidy)|\.ci/run' <<<"$missing")" ""
+no_match -vxE '\.gitignore|\.clang-(format|tidy)|\.ci/run' <<<"$missing"

@@ -25,7 +25,7 @@ archive=$top_builddir/.libs/libparamlog.a
 if [[ -e $archive ]]; then
     symbols=$(nm --defined-only "$archive")
     contains "$symbols" ' T paramlog_set'
-    same "$(grep -E ' [A-Z] ' <<<"$symbols" | grep -vE ' (paramlog_|plg_|__|DW\.)')" ""
+    grep -E ' [A-Z] ' <<<"$symbols" | no_match -vE ' (paramlog_|plg_|__|DW\.)'
     (($(grep -c paramlog_this_unit_ <<<"$symbols") <= 1)) || fail "the library's files carry units"
 else
     skip_part "the archive's names" libparamlog.a

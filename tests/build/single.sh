@@ -60,19 +60,20 @@ for compiler in clang gcc; do
     "$compiler" -std=c11 "${strict[@]}" library.c app.c -o app
     ./app >said 2>&1
     nm app >symbols
-    same "$(<said)$(grep -i 'paramlog_\|plg_' symbols)" ""
+    same "$(<said)" ""
+    no_match -i 'paramlog_\|plg_' symbols
     "$compiler" -std=c11 "${strict[@]}" $on -c library.c app.c
     "$compiler" -pthread library.o app.o -o app
     expect_on
 done
 g++ -std=c++17 "${strict[@]}" $on -x c++ app.c -x none library.o -o app
 expect_on
-same "$(readelf -sW library.o | awk '$5 == "GLOBAL" && $6 == "DEFAULT" && $7 != "UND" { print $8 }' |
-    grep -v '^paramlog_')" ""
+readelf -sW library.o | awk '$5 == "GLOBAL" && $6 == "DEFAULT" && $7 != "UND" { print $8 }' |
+    no_match -v '^paramlog_'
 
 # A system header may redefine a macro, and C merges two static variables of one name, in silence.
 gcc -std=c11 $on -Wsystem-headers -Wredundant-decls -fsyntax-only library.c 2>warnings
-same "$(grep -E '^vendor/.*(redefined|redundant redeclaration)' warnings)" ""
+no_match -E '^vendor/.*(redefined|redundant redeclaration)' warnings
 
 # Each part stands alone.
 for header in "$top_srcdir"/include/paramlog/*.h; do

@@ -27,4 +27,4 @@ list.0=-1.5 list.1=-1.5 weights=0x3000 owned=0x4000"
 
 # nvcc's pass for the GPU has already compiled it as with logging off.
 gcc -std=c11 "${strict[@]}" -isystem "$cuda/include" -xc -c "$source" -o off.o
-same "$(nm off.o | grep -ci 'paramlog\|cuda\|dl')" 0
+nm off.o | no_match -i 'paramlog\|cuda\|dl'

@@ -82,7 +82,7 @@ same "$(chosen class:Pool=info)" 'func=configure class=nn::Pool n=3'
 same "$(chosen 'class:nn::*=info,class:Conv=off,class:nn=off,class:ool=off,func:inner::run=off')" \
     'func=configure class=nn::Pool n=3'
 same "$(chosen 'func:Conv::val*=info')" 'func=validate class=nn::Conv'
-same "$(chosen 'class:*=info' | grep -vc class=)" 0
+chosen 'class:*=info' | no_match -v class=
 same "$(PARAMLOG_FIELDS=class=mine chosen class:Pool=info)" 'func=configure class=mine n=3'
 PARAMLOG_FORMAT=pretty ./members 2>tree
 contains "$(<tree)" ' info nn::Conv::configure members.cpp:'

@@ -11,8 +11,8 @@ contains "$imports" pthread_create
 # vsnprintf, for PARAMLOG_PRINTF, takes no lock.
 locking='(local|gm|mk|strf|c|asc)time(_r)?|tzset|v?[fd]?printf|f?puts|f?putc|fwrite|fflush|fopen|perror'
 allocating='(m|c|re)alloc|free|strn?dup|posix_memalign|aligned_alloc|v?asprintf'
-same "$(grep -xE "$locking|$allocating" <<<"$imports")" ''
-same "$(readelf -d "$library" | grep STATIC_TLS)" ''
+no_match -xE "$locking|$allocating" <<<"$imports"
+readelf -d "$library" | no_match STATIC_TLS
 
 # Libraries with static TLS of falling sizes, loaded until there is no room for the smallest.
 cat >filler.c <<'END'

@@ -28,12 +28,22 @@ need() {
     done
 }
 
-# same ACTUAL EXPECTED
+# same ACTUAL EXPECTED. In this and the next, $? is the status of the last "$(...)" among the
+# arguments, which `set -e` overlooks.
 same() {
+    (($? == 0)) || fail "line ${BASH_LINENO[0]}: the command failed, and gave '$1'"
     [[ $1 == "$2" ]] || fail "line ${BASH_LINENO[0]}: got '$1', expected '$2'"
 }
 
 # contains TEXT PART
 contains() {
+    (($? == 0)) || fail "line ${BASH_LINENO[0]}: the command failed, and gave '$1'"
     [[ $1 == *"$2"* ]] || fail "line ${BASH_LINENO[0]}: no '$2' in '$1'"
+}
+
+# no_match GREP_ARGUMENT...: grep runs, and finds nothing.
+no_match() {
+    local status=0
+    grep "$@" >&2 || status=$?
+    ((status == 1)) || fail "line ${BASH_LINENO[0]}: grep $* found that, or failed"
 }

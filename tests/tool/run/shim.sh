@@ -25,7 +25,7 @@ contains "$("${run[@]}" ./app shapes 2>&1)" ' second=6'
 "${run[@]}" ./app idle 2>errors
 contains "$(<errors)" 'no call was seen, to any of 1 function.'
 contains "$("${run[@]}" env -i ./app shapes 2>&1)" 'no call was seen'
-contains "$("${run[@]}" ./app raise 9 2>&1)" 'no call was seen'
+contains "$("${run[@]}" ./app raise 9 2>&1 || (($? == 137)))" 'no call was seen'
 "${run[@]}" -o 'log.%p' ./app shapes >/dev/null 2>errors
 same "$(<errors)" ''
 same "$(cat log.* | wc -l)" 2
