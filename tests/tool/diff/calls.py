@@ -19,7 +19,9 @@ class Fields(DiffTest):
 
     def test_addresses_are_alike_but_not_like_null_shapes_or_text(self):
         self.check([("p=0x7f10", "p=0x55aa00", SAME), ("p=0x7f10", "p=null", CHANGED),
-                    ("p=[0x1,null]", "p=[0x22,null]", SAME), ("p=[0x1,null]", "p=[null,0x1]", CHANGED),
+                    ("p=[0x1000,null]", "p=[0x22000,null]", SAME),
+                    ("p=[0x1000,null]", "p=[null,0x1000]", CHANGED),
+                    ("n=[0x1,0x07f10]", "n=[0x2,0x07f10]", CHANGED), ("n=0x07f10", "n=0x07f11", CHANGED),
                     ("t.shape=0x3", "t.shape=0x4", CHANGED), ('s="0x10"', 's="0x20"', CHANGED),
                     ('msg="at 0x7f0011223344"', 'msg="at 0x550011223344"', SAME),
                     ('msg="flags 0x10"', 'msg="flags 0x20"', CHANGED),
