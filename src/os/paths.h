@@ -54,9 +54,11 @@ static inline void plg_fold_case(char *name)
 /* Windows takes a name such as aux.weight for a device's. This changes the dot. */
 static inline void plg_avoid_device_name(char *name)
 {
+    if (!PLG_OS_WINDOWS) {
+        return;
+    }
     const size_t length = strcspn(name, ".");
-    if (PLG_OS_WINDOWS && name[length] &&
-        (length == 3 || (length == 4 && name[3] >= '0' && name[3] <= '9'))) {
+    if (name[length] && (length == 3 || (length == 4 && name[3] >= '0' && name[3] <= '9'))) {
         char start[] = {' ', name[0], name[1], name[2], ' ', '\0'};
         plg_fold_case(start);
         if (strstr(length == 3 ? " aux con nul prn " : " com lpt ", start)) {

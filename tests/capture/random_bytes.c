@@ -86,7 +86,9 @@ int main(int argc, char **argv)
         for (size_t at = 0; at < ARENA; at += 256) {
             fill(arena + at, 256);
         }
-#include "types.h"
+#ifdef ALL_TYPES /* the script lists them, from what this file includes */
+        ALL_TYPES
+#endif
         for (int i = 0; i < TENSORS_A_ROUND; i++) {
             log_random_tensor();
         }

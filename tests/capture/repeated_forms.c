@@ -86,7 +86,11 @@ START_TEST(repeated_forms_print_as_they_do_the_first_time)
     const char *logged = new_lines();
     for (const char *line = expected; *line;) {
         const size_t length = strcspn(line, "\n") + 1;
-        logged = strchr(strstr(logged, " caller=") + 1, ' ');
+        /* Not strstr, which under a sanitizer measures all the rest of the log. */
+        while (*logged && strncmp(logged, " caller=", 8) != 0) {
+            logged++;
+        }
+        logged = strchr(logged + 1, ' ');
         if (memcmp(logged, line, length) != 0) {
             ck_abort_msg("expected%.*sgot%.*s", (int)length, line, (int)length, logged);
         }

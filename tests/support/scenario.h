@@ -21,26 +21,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#if defined(__SANITIZE_THREAD__)
-#define UNDER_TSAN 1
-#elif defined(__SANITIZE_ADDRESS__)
-#define UNDER_ASAN 1
-#elif defined(__has_feature)
-#define UNDER_TSAN __has_feature(thread_sanitizer)
-#define UNDER_ASAN __has_feature(address_sanitizer)
-#endif
-#ifndef UNDER_TSAN
-#define UNDER_TSAN 0
-#endif
-#ifndef UNDER_ASAN
-#define UNDER_ASAN 0
-#endif
-#define SANITIZED (UNDER_TSAN || UNDER_ASAN)
-/* Under qemu-user, /proc counts the emulator's threads and memory too. */
-#ifndef EMULATED
-#define EMULATED 0
-#endif
-#define INSTRUMENTED (SANITIZED || EMULATED)
 #ifdef __GLIBC__
 #define ON_GLIBC 1
 #else

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-int main()
+int main() // NOLINT(bugprone-exception-escape): that is the test
 {
     const std::vector<long long> shape{1, 1LL << 40};
     const std::string name = "é";

@@ -9,7 +9,7 @@ int net::ops::Conv::run(Size size) const
 net::Borrower::Borrower(const Size &lent) : size(lent), names(), count(2), guarded(0) {}
 
 net::ops::Conv conv;
-net::Window window;
+net::Window window; // NOLINT(cert-err58-cpp): it is never run
 
 int net::borrow(const Borrower &borrower)
 {
