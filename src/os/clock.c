@@ -3,8 +3,9 @@
 #include "os/os.h"
 
 #define SEGMENT_NS ((uint64_t)1 << 24)
-/* A pair of readings further apart than this was interrupted. */
-#define SAMPLE_NS 2000
+/* A pair of readings further apart than this was interrupted. Over half a segment it is an error of
+ * 1 in 2,000, which is within the 1 in 1,024 by which the counter is made to lag. */
+#define SAMPLE_NS 4000
 
 struct plg_segment plg_segment;
 static atomic_bool counter_is_fit;
