@@ -263,7 +263,7 @@ bool plg_write_page(const struct plg_diff *diff, const struct plg_findings *foun
     }
     put_calls(page, diff, found);
     fputs("</html>\n", page);
-    const bool failed = ferror(page);
+    const bool failed = fflush(page) != 0 || ferror(page);
     if (fclose(page) != 0 || failed) {
         plg_cli_warn("%s: %s", path, strerror(errno));
         return false;
