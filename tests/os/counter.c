@@ -36,8 +36,8 @@ static uint64_t system_ns(void)
 
 int main(void)
 {
-    if (paramlog_ticks_(true) == 0 || !kernel_lists_counter()) {
-        puts("SKIP: needs a counter that the kernel lists");
+    if (!PLG_OS_LINUX || paramlog_ticks_(true) == 0 || !kernel_lists_counter()) {
+        puts("SKIP: needs the linux back end, and a counter that the kernel lists");
         return 77;
     }
     plg_start_clock();

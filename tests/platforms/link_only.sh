@@ -38,6 +38,8 @@ build_everything() {
         CC="$zig cc -target $target" CXX=no AR="$zig ar" RANLIB="$zig ranlib" CFLAGS=-O1
     quietly make_in "$directory" --keep-going
     expect_kind "$directory/paramlog"
+    # Only a program has its system's name in it.
+    [[ $suffix != so ]] || kind='shared object, x86-64'
     expect_kind "$directory/.libs/libparamlog.$suffix"
 }
 

@@ -112,7 +112,7 @@ run_platform() {
     # With -no-install, libtool makes real programs, not scripts that start them.
     quietly make_in . --keep-going check TESTS= check_DATA= LDFLAGS="$link_flags -no-install"
     [[ -z $emulator ]] || wrap_programs "$directory"
-    CK_TIMEOUT_MULTIPLIER=0.5 make_in . check-portable check_DATA=
+    EMULATOR=$emulator CK_TIMEOUT_MULTIPLIER=0.5 make_in . check-portable check_DATA=
     if ((${#compilers[@]} > 0)); then
         stand_in "${compilers[@]}"
         PATH=$PWD/bin:$PATH make_in . check-headers check_DATA=

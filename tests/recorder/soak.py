@@ -14,10 +14,15 @@ import time
 from pathlib import Path
 
 import harness
+from support import skip_part
 
 FAULTS = [signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE, signal.SIGABRT]
 REQUESTS = [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT, signal.SIGPIPE,
             signal.SIGALRM, signal.SIGUSR1, signal.SIGXCPU, signal.SIGRTMIN]
+EMULATED = bool(os.environ.get("EMULATOR"))
+if EMULATED:
+    skip_part("SIGRTMIN and 1,000 threads", "no emulator, which renumbers that signal and has too little room")
+    REQUESTS.remove(signal.SIGRTMIN)
 KINDS = [("recorder", "SIGKILL", [signal.SIGKILL]), ("async", "a fault", FAULTS),
          ("", "a request to end", REQUESTS), ("sync", "SIGKILL", [signal.SIGKILL])]
 CROWD_EVERY = 9
@@ -34,7 +39,7 @@ def one_run(mode, signals, crowd, chance):
             time.sleep(0.001)
         time.sleep(chance.uniform(0, 0.03))
         process.send_signal(fatal)
-        assert process.wait(60) == -fatal
+        assert process.wait(60) == -fatal, (mode, fatal, process.returncode)
     finally:
         process.kill()
     acks = harness.acknowledged(threads)
@@ -61,7 +66,8 @@ def main(runs):
     totals = [[] for _ in KINDS]
     for run in range(runs):
         mode, _, signals = KINDS[run % len(KINDS)]
-        totals[run % len(KINDS)].append(one_run(mode, signals, run % CROWD_EVERY == 2, chance))
+        crowd = run % CROWD_EVERY == 2 and not EMULATED
+        totals[run % len(KINDS)].append(one_run(mode, signals, crowd, chance))
     for (mode, killer, _), lines in zip(KINDS, totals):
         print(f"{mode or 'no mode'}, {killer}: {len(lines)} runs passed, with {sum(lines)} lines acknowledged")
 

@@ -140,17 +140,30 @@ static void log_under_a_lock(void)
     }
 }
 
+/* Only lines of one time may change places. A slow counter gives those, as qemu's does. */
 static void expect_turns_in_order(const char *path)
 {
     const char *text = log_text(path);
+    const long turns = shared->begun[0];
+    long long *time_of_place = calloc((size_t)turns, sizeof *time_of_place);
+    long long *time_of_turn = calloc((size_t)turns, sizeof *time_of_turn);
     long count = 0;
     for (const char *line; (line = next_line(&text)); count++) {
-        if (number_in(line, " turn=") != count ||
+        const long long turn = number_in(line, " turn=");
+        if (count >= turns || turn >= turns ||
             number_in(line, " tid=") != number_in(line, " thread=")) {
             ck_abort_msg("line %ld: %s", count, line);
         }
+        time_of_place[count] = time_of_turn[turn] = time_of(line);
     }
-    ck_assert_int_eq(count, shared->begun[0]);
+    ck_assert_int_eq(count, turns);
+    for (long turn = 0; turn < turns; turn++) {
+        if (time_of_place[turn] != time_of_turn[turn]) {
+            ck_abort_msg("turn %ld is out of place", turn);
+        }
+    }
+    free(time_of_place);
+    free(time_of_turn);
 }
 
 START_TEST(lines_keep_their_thread_and_the_order_of_the_hosts_lock)

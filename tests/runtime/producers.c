@@ -326,7 +326,13 @@ static off_t log_size(void)
     return stat(LOG_FILE, &status) == 0 ? status.st_size : 0;
 }
 
-/* Wake-ups are counted, not timed: two a second cost far less than 0.1% of a core. */
+/* Wake-ups are counted, not timed: two a second cost far less than 0.1% of a core. The posix back
+ * end cannot sleep until it is woken, and looks a hundred times a second. */
+#ifdef PARAMLOG_BACKEND_POSIX
+enum { FIRST_NAPS = 400, IDLE_NAP_NS = 10000000 };
+#else
+enum { FIRST_NAPS = 40, IDLE_NAP_NS = 500000000 };
+#endif
 static void go_idle(void)
 {
     const int64_t start = now_ns(CLOCK_MONOTONIC);
@@ -341,7 +347,7 @@ static void go_idle(void)
     AWAIT(log_size() > 0 && writer_tid())
     nap(1500000);
     const long naps = status_field(writer_tid(), "\nvoluntary_ctxt_switches:");
-    REQUIRE(naps > 0 && naps < 40 + (now_ns(CLOCK_MONOTONIC) - start) / 500000000);
+    REQUIRE(naps > 0 && naps < FIRST_NAPS + (now_ns(CLOCK_MONOTONIC) - start) / IDLE_NAP_NS);
     /* A busy machine gets more tries. A writer that no one roused would be late in each. */
     bool prompt = false;
     for (int tries = 0; tries < 30 && !prompt; tries++) {

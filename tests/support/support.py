@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 SOURCE, BUILD = Path(os.environ["top_srcdir"]), Path(os.environ["top_builddir"])
+ON_WINDOWS = os.environ["backend"] == "windows"  # the programs run under Wine, the scripts outside it
 
 # The caller's own settings are none of a test's.
 for setting in [name for name in os.environ if name.startswith("PARAMLOG_")]:

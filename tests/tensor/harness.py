@@ -110,4 +110,5 @@ class DriverTest(unittest.TestCase):
         environment = dict(os.environ, PARAMLOG_FORMAT="json", PARAMLOG_OUTPUT="stdout")
         done = subprocess.run(DRIVER, input=script, text=True, stdout=subprocess.PIPE, check=True,
                               env=environment, **options)
-        return [json.loads(line)["args"]["t"] for line in done.stdout.splitlines()]
+        text = done.stdout.replace('"file":"Z:/', '"file":"/')  # Wine's name for the root
+        return [json.loads(line)["args"]["t"] for line in text.splitlines()]

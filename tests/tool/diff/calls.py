@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from runs import CHANGED, SAME, TOOL, DiffTest, log_of, scope
+from support import ON_WINDOWS, skip_part
 
 FRAME = [f"layer{i % 3} index={i}" for i in range(7)]
 
@@ -137,12 +138,16 @@ class Command(DiffTest):
             self.assertIn(part, self.err)
 
     def test_a_file_name_cannot_drive_the_terminal(self):
+        if ON_WINDOWS:
+            return skip_part("a control character in a name", "a system that allows one")
         self.diff(["a"], ["b"])
         os.rename("bad.log", "\x1b[2J\x9b")
         self.assertEqual(self.tool("good.log", "\x1b[2J\x9b"), 1)
         self.assertIn("\\u001b[2J\\u009b", self.out)
 
     def test_only_a_terminal_gets_colour(self):
+        if ON_WINDOWS:
+            return skip_part("colour", "a terminal without Wine's own escapes")
         self.diff(["a x=1"], ["a x=2"])
         for refusal, coloured in ("", True), ("1", False):
             screen, terminal = pty.openpty()

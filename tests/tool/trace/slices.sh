@@ -17,14 +17,16 @@ same "$(jq -c 'first(.traceEvents | sort_by(.ts)[] | .args.input.shape // empty)
     line 07.0 1 'event=enter span_id=3 span_depth=1'
     line 08.0 1 'event=exit span_id=2 span_depth=0 duration_ns=2000000000'
 } >a
-line 07.5 1 'event=enter span_id=2 span_depth=0' >'b"'
-paramlog trace a 'b"' >trace.json
+b='b"'
+[[ ${backend:?} != windows ]] || b=b # which allows no quote in a name
+line 07.5 1 'event=enter span_id=2 span_depth=0' >"$b"
+paramlog trace a "$b" >trace.json
 same "$(jq -c '[.traceEvents[] | select(.pid == 1 and .ph != "M") | [.ph, .ts - 97445000000, .dur]]' trace.json)" \
     '[["X",0.25,1.25],["B",1000000,null],["E",3000000,null],["X",2000000,1000000]]'
 same "$(jq -r '.traceEvents[] | select(.dur == 1000000).args.exit' trace.json)" 'not in the log'
 same "$(jq -r '.otherData.origin_unix_seconds + 97445 | todate' trace.json)" 2026-01-02T03:04:05Z
-same "$(jq -c '[.traceEvents[] | select(.ph == "M") | [.pid, .args.name]]' trace.json)" \
-    '[[1,"a, pid 1"],[10000000,"b\", pid 1"]]'
+same "$(jq -j '.traceEvents[] | select(.ph == "M") | "\(.pid): \(.args.name); "' trace.json)" \
+    "1: a, pid 1; 10000000: $b, pid 1; "
 
 # Times that another program rounded still nest.
 for event in 'enter span_id=1' 'enter span_id=2' 'exit span_id=2' 'exit span_id=1'; do
