@@ -309,11 +309,12 @@ static bool start_inline_path(void)
     return paramlog_cursor_.records > 0;
 }
 
+static int either_way; /* counts for the sites that need not take the inline path */
 #define assert_often(inlined) ck_assert_int_gt(inlined, ROUNDS / 8)
 
 START_TEST(scalars_and_flat_structs)
 {
-    int few = 0, many = 0, mixed = 0, bit_fields = 0, unaligned = 0, wide = 0;
+    int few = 0, many = 0, mixed = 0, bit_fields = 0;
     for (int round = start_inline_path() ? 0 : ROUNDS + 1; round <= ROUNDS; round++) {
         const struct flat flat = flats[below(POOL)], *pointer = flat_pointers[below(POOL)];
         struct bits bits;
@@ -326,13 +327,15 @@ START_TEST(scalars_and_flat_structs)
         ON_BOTH_PATHS(mixed, flat.small, pointer, flat.half, flat, flat.tone_pointer, flat.twice,
                       PARAMLOG_ADDRESS(pointer), flat.unknown, flat.single);
         ON_BOTH_PATHS(bit_fields, bits);
-        ON_BOTH_PATHS(unaligned, crooked);
-        ON_BOTH_PATHS(wide, flat.flag, extended);
+        ON_BOTH_PATHS(either_way, crooked);
+        ON_BOTH_PATHS(either_way, flat.flag, extended);
         if (round == ROUNDS) {
             assert_often(few);
             assert_often(many);
             assert_often(mixed);
-#ifndef __cplusplus
+#ifdef __cplusplus
+            ck_assert_int_eq(bit_fields, 0); /* there they are views */
+#else
             assert_often(bit_fields);
 #endif
         }
@@ -342,7 +345,7 @@ END_TEST
 
 START_TEST(strings_and_lists)
 {
-    int in_texts = 0, in_lists = 0, few = 0, many = 0, rare = 0;
+    int in_texts = 0, in_lists = 0, few = 0, many = 0;
     for (int round = start_inline_path() ? 0 : ROUNDS + 1; round <= ROUNDS; round++) {
         struct texts texts;
         struct lists lists;
@@ -356,8 +359,8 @@ START_TEST(strings_and_lists)
                       PARAMLOG_SHAPE(extents, lists.count));
         ON_BOTH_PATHS(many, lists.fixed, texts.pair, PARAMLOG_ARRAY(lists.inside, lists.count),
                       PARAMLOG_ARRAY(lists.pointers, lists.count), texts.string, lists.kind);
-        ON_BOTH_PATHS(rare, table);
-        ON_BOTH_PATHS(rare, ranked);
+        ON_BOTH_PATHS(either_way, table);
+        ON_BOTH_PATHS(either_way, ranked);
         if (round == ROUNDS) {
             assert_often(in_texts);
             assert_often(in_lists);
@@ -414,7 +417,7 @@ END_TEST
 
 START_TEST(chains_and_views)
 {
-    int shallow = 0, other = 0, views = 0;
+    int shallow = 0, views = 0;
     for (int round = start_inline_path() ? 0 : ROUNDS + 1; round <= ROUNDS; round++) {
         const struct link1 one = {flat_pointers[below(POOL)]};
         const struct link2 two = {seldom() ? NULL : &one};
@@ -427,14 +430,14 @@ START_TEST(chains_and_views)
         }
         const struct viewed viewed = {below(100)};
         const struct remote remote = {below(100)};
-        ON_BOTH_PATHS(other, &remote, remote);
-        ON_BOTH_PATHS(other, &remote, remote, &remote, round, &one);
+        ON_BOTH_PATHS(either_way, &remote, remote);
+        ON_BOTH_PATHS(either_way, &remote, remote, &remote, round, &one);
         ON_BOTH_PATHS(shallow, two);
-        ON_BOTH_PATHS(other, &three);
-        ON_BOTH_PATHS(other, four);
-        ON_BOTH_PATHS(other, &four);
-        ON_BOTH_PATHS(other, five);
-        ON_BOTH_PATHS(other, nodes[0]);
+        ON_BOTH_PATHS(either_way, &three);
+        ON_BOTH_PATHS(either_way, four);
+        ON_BOTH_PATHS(either_way, &four);
+        ON_BOTH_PATHS(either_way, five);
+        ON_BOTH_PATHS(either_way, nodes[0]);
         ON_BOTH_PATHS(views, round, viewed);
         if (round == ROUNDS) {
             assert_often(shallow);

@@ -33,11 +33,11 @@ struct described {
     int n;
 };
 
-static std::ostream &operator<<(std::ostream &out, element e)
+[[maybe_unused]] static std::ostream &operator<<(std::ostream &out, element e)
 {
     return out << (e == element::f32 ? "F32" : "Q8");
 }
-static std::string to_string(plain)
+[[maybe_unused]] static std::string to_string(plain)
 {
     return "plain";
 }
@@ -46,11 +46,11 @@ static std::basic_ostream<C, T> &operator<<(std::basic_ostream<C, T> &out, const
 {
     return out << s.x << ',' << s.y;
 }
-static std::ostream &operator<<(std::ostream &out, const by_name &text)
+[[maybe_unused]] static std::ostream &operator<<(std::ostream &out, const by_name &text)
 {
     return out << std::string(text.length, 'x');
 }
-static std::string to_string(const failing &)
+[[maybe_unused]] static std::string to_string(const failing &)
 {
     throw 1; // NOLINT(cert-err09-cpp,cert-err61-cpp)
 }

@@ -51,7 +51,7 @@ END
 echo 'void __kmpc_fork_call(void) {}' >runtime.c
 for compiler in gcc clang; do
     "$compiler" "${strict[@]}" -DPARAMLOG_ENABLED=1 -fsyntax-only places.c
-    "$compiler" "${strict[@]}" -DPARAMLOG_ENABLED=1 -fopenmp -O1 -c places.c
+    "$compiler" "${strict[@]}" -DPARAMLOG_ENABLED=1 -fopenmp -O1 -fPIE -c places.c
     build gcc -fopenmp places.o runtime.c -o places
     ./places 2>log
     contains "$(grep func=main log)" ' o.inner.depth=3'

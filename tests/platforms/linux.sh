@@ -105,6 +105,7 @@ run_platform() {
         export PKG_CONFIG_LIBDIR=$directory-check/lib/pkgconfig
         [[ -f $PKG_CONFIG_LIBDIR/check.pc ]] || (build_check "$directory-check")
     fi
+    [[ -z $own_libraries ]] || arguments+=(--without-libclang)
     say "Building for $1"
     configure_for "$1" --enable-logging --enable-werror --with-check "${arguments[@]}" \
         CPPFLAGS="$flags" CFLAGS=-O2 CXXFLAGS=-O0 LDFLAGS="$link_flags"

@@ -203,8 +203,8 @@ START_TEST(threads_with_small_stacks_get_files_of_their_own)
     pthread_attr_t small;
     pthread_attr_init(&small);
     /* ASan makes every frame several times as large. */
-    const size_t size = (size_t)sysconf(_SC_THREAD_STACK_MIN) * (UNDER_ASAN ? 4 : 1);
-    ck_assert_int_eq(pthread_attr_setstacksize(&small, size), 0);
+    const long size = UNDER_ASAN ? 65536 : 16384, least = sysconf(_SC_THREAD_STACK_MIN);
+    ck_assert_int_eq(pthread_attr_setstacksize(&small, (size_t)(size > least ? size : least)), 0);
     paramlog_set("dump_dir", "dumps");
     for (int i = 0; i < THREADS; i++) {
         ck_assert_int_eq(pthread_create(threads + i, &small, dump_often, NULL), 0);

@@ -74,10 +74,9 @@ static void note_dumps(struct plg_findings *found, const uint32_t lines[PLG_SIDE
                        const struct plg_comparison *c)
 {
     if (c->has_error || c->dumps.problem) {
-        *PLG_APPEND(found->chart.rows, found->chart.count) =
-            (struct plg_chart_row){.lines = {lines[PLG_GOOD], lines[PLG_BAD]},
-                                   .compared = c->has_error,
-                                   .error = c->has_error ? c->dumps.error : PLG_NO_ERROR};
+        const struct plg_error error = c->has_error ? c->dumps.error : PLG_NO_ERROR;
+        *PLG_APPEND(found->chart.rows, found->chart.count) = (struct plg_chart_row){
+            .lines = {lines[PLG_GOOD], lines[PLG_BAD]}, .compared = c->has_error, .error = error};
     }
     if (c->dumps.problem && found->problems++ < MAX_WARNINGS) {
         char *problem = plg_printable(c->dumps.problem);
