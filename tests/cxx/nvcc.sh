@@ -5,6 +5,10 @@ source "${top_srcdir:?}/tests/cxx/common.sh"
 need nvcc
 need_plain_library
 unset "${!PARAMLOG_@}"
+if [[ $(nvcc -E -x cu /dev/null 2>&1) == *'unsupported GNU version'* ]]; then
+    echo "SKIP: needs a GCC that nvcc supports"
+    exit 77
+fi
 
 nvcc=(nvcc -Werror all-warnings '-Xcompiler=-Wall,-Wextra,-Werror' -I"$top_srcdir/include")
 "${nvcc[@]}" -std=c++17 -c "$top_srcdir/tests/cxx/nvcc.cu"

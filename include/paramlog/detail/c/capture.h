@@ -91,7 +91,8 @@ PARAMLOG_ONE_COPY_ void paramlog_pack_frame_(struct paramlog_site_ *site, int le
     && !paramlog_a##i##_points && (unsigned)paramlog_a##i##_class <= PARAMLOG_REAL_CLASS_
 #define PARAMLOG_AND_PACK_(count, i, rest, x)                                                      \
     && paramlog_pack_argument_(&paramlog_room_, &paramlog_refs_[count - i],                        \
-                               &paramlog_values_of_->paramlog_a##i##_)
+                               (const char *)paramlog_values_of_ +                                 \
+                                   offsetof(struct paramlog_frame_, paramlog_a##i##_))
 
 /* A description's packer, for the slot s, whose table of fields has been declared. An integer field
  * has no offset there, so it is read by name. If the struct lies in a packed one, only the vector
