@@ -13,9 +13,11 @@ build=$work/windows
 python=$(PATH=/usr/bin:$PATH command -v "${PYTHON:-python3}")
 has_program $host-gcc || skip "$host-gcc"
 
-# A crash opens no debugger, and a program finds the compiler's own DLLs.
+# A crash opens no debugger, and a program finds the compiler's own DLLs. Wine is silent unless it
+# cannot lay out a process's memory, so that this does not look like the program's failure.
 start_wine() {
-    export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe,winemenubuilder.exe,mscoree,mshtml=d'
+    export WINEPREFIX=$work/wine WINEDEBUG=-all,err+virtual
+    export WINEDLLOVERRIDES='winedbg.exe,winemenubuilder.exe,mscoree,mshtml=d'
     export DISPLAY='' LC_ALL=C.UTF-8 WINEPATH
     WINEPATH=$(dirname "$($host-gcc -print-libgcc-file-name)")\;/usr/$host/lib
     mkdir -p "$WINEPREFIX"
