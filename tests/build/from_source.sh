@@ -4,7 +4,7 @@
 # shellcheck source=tests/support/common.sh
 source "${top_srcdir:?}/tests/support/common.sh"
 tarball=${1:?usage: from_source.sh TARBALL}
-unset "${!PARAMLOG_@}" MAKEFLAGS MAKELEVEL CC CXX CFLAGS
+unset "${!PARAMLOG_@}" "${!with_@}" MAKEFLAGS MAKELEVEL CC CXX CFLAGS
 
 mkdir bin tarball
 ln -s /usr/bin/* bin
