@@ -18,7 +18,8 @@ for source in tarball clone; do
     prefix=$PWD/$source-prefix
     (
         cd "$source"
-        PKG_CONFIG_LIBDIR=/nonexistent PYTHON=false ./configure --quiet --enable-logging --prefix="$prefix"
+        PKG_CONFIG_LIBDIR=/nonexistent PYTHON=false ./configure --quiet --enable-logging \
+            --without-libclang --prefix="$prefix"
         make -s -j2 install
     )
     rm -rf "$source"
