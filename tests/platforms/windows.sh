@@ -22,7 +22,7 @@ start_wine() {
     WINEPATH=$(dirname "$($host-gcc -print-libgcc-file-name)")\;/usr/$host/lib
     mkdir -p "$WINEPREFIX"
     trap 'wineserver --kill' EXIT
-    wineserver --persistent=60 || true # it may be running
+    wineserver --persistent=600 || true # it may be running
     wine wineboot >"$work/wine.out" 2>&1 # not a pipe, which Wine's services would hold open
 }
 

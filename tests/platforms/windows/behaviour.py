@@ -30,6 +30,13 @@ def start(*words, program="host.exe", **settings):
 def finish(process, status=0):
     try:
         output, errors = process.communicate(timeout=60)
+    except subprocess.TimeoutExpired as hang:
+        # Wine says this after the last filter. It then kills the other threads, and can wait for ever
+        # for a mutex of its own that one of them held.
+        if b"wine: Unhandled" not in (hang.stderr or b""):
+            raise
+        print("SKIP: one crash needs a Wine that does not hang as it ends the process", flush=True)
+        raise unittest.SkipTest("Wine hung") from hang
     finally:
         process.kill()
     assert process.returncode == status, (process.returncode, errors[-1000:])
