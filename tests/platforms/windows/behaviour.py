@@ -27,15 +27,20 @@ def start(*words, program="host.exe", **settings):
                             stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
+def is_stuck_in_wine(pid):
+    """Wine kills the other threads as a process ends, and can then wait for ever for a mutex of its own
+    that one of them held. That is a futex wait with glibc's value 2; a Windows program's own have 0."""
+    call = Path(f"/proc/{pid}/syscall").read_text().split()
+    return len(os.listdir(f"/proc/{pid}/task")) == 1 and call[:1] + call[2:4] == ["202", "0x80", "0x2"]
+
+
 def finish(process, status=0):
     try:
-        output, errors = process.communicate(timeout=60)
+        output, errors = process.communicate(timeout=30)
     except subprocess.TimeoutExpired as hang:
-        # Wine says this after the last filter. It then kills the other threads, and can wait for ever
-        # for a mutex of its own that one of them held.
-        if b"wine: Unhandled" not in (hang.stderr or b""):
+        if not is_stuck_in_wine(process.pid):
             raise
-        print("SKIP: one crash needs a Wine that does not hang as it ends the process", flush=True)
+        print("SKIP: one ending needs a Wine that does not hang as it ends the process", flush=True)
         raise unittest.SkipTest("Wine hung") from hang
     finally:
         process.kill()
