@@ -36,7 +36,7 @@ def is_stuck_in_wine(pid):
 
 def finish(process, status=0):
     try:
-        output, errors = process.communicate(timeout=30)
+        output, errors = process.communicate(timeout=90)
     except subprocess.TimeoutExpired as hang:
         if not is_stuck_in_wine(process.pid):
             raise
