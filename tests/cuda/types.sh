@@ -4,7 +4,8 @@
 source "${top_srcdir:?}/tests/cuda/common.sh"
 
 source=$top_srcdir/tests/cuda/types.cu
-cuda=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
+# The nvcc on PATH may be a script that runs the real one, so it is asked where the toolkit is.
+cuda=$(nvcc --dryrun -E "$source" 2>&1 | sed -n 's/^#\$ TOP=//p')
 
 "${nvcc_on[@]}" "$source" -o in_cuda
 build gcc -O2 -std=c11 -isystem "$cuda/include" -xc "$source" -xnone -o in_c \
