@@ -22,8 +22,13 @@ TIMEFORMAT=':seconds: %1R elapsed, %1U user, %1S system'
 { spent=$({ time sh "$@" >&8 2>&9 8>&- 9>&-; } 2>&1); } 8>&1 9>&2
 echo "$spent" >>"$results"
 
-# A test that was skipped whole is counted already.
-if ! grep -q '^:global-test-result: SKIP' "$results"; then
+if grep -q '^:global-test-result: SKIP' "$results"; then
+    # A skip says why. A silent 77 is the status of some program that failed within the test.
+    if ! grep -q '^SKIP: ' "$log"; then
+        echo "FAIL: $name: exit status 77 with no reason to skip" | tee -a "$log"
+        sed -i 's/result: SKIP/result: FAIL/; s/^:recheck: no/:recheck: yes/' "$results"
+    fi
+else
     sed -n 's/^SKIP: //p' "$log" | sort -u | while read -r part; do
         echo "SKIP: $name: $part"
         echo ":test-result: SKIP $part" >>"$results"

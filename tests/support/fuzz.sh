@@ -16,7 +16,7 @@ fuzz() {
     clang -std=c11 -g1 "$sanitizers" -fno-sanitize-recover=all -D_GNU_SOURCE -DPARAMLOG_ENABLED=1 \
         -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -I"$top_srcdir/include" -I"$top_srcdir/src" \
         "$@" -o fuzzer
-    # Left to itself, libFuzzer ends with 77 when the target aborts, and that would count as a skip.
+    # Left to itself, libFuzzer ends with 77, the status of a skip, when the target aborts.
     ./fuzzer -error_exitcode=1 -seed=1 -timeout=20 -max_total_time="${FUZZ_SECONDS:-2}" -verbosity=0 \
         -print_final_stats=1 -artifact_prefix="${top_builddir:?}/" "$corpus"
 }
