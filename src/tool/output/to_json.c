@@ -119,9 +119,8 @@ static struct group group_at(struct group g, size_t first)
 /* Whether the names are 0, 1, 2 and so on. */
 static bool is_array(struct group g)
 {
-    int64_t expected = 0, index;
-    for (size_t i = 0; i < g.count; expected++) {
-        if (!plg_integer_of(name_of(g, i), &index) || index != expected) {
+    for (size_t i = 0, index = 0; i < g.count; index++) {
+        if (!plg_is_index(name_of(g, i), index)) {
             return false;
         }
         const size_t count = group_at(g, i).count;

@@ -118,10 +118,8 @@ static size_t count_plain_items(const struct plg_normaliser *n, size_t first)
     size_t count = 0;
     for (const struct plg_field *f = n->fields + first;
          f < n->fields + n->count && plg_starts_with(f->key, prefix); f++, count++) {
-        int64_t index;
-        if (!plg_integer_of(plg_slice_from(f->key, prefix.length), &index) ||
-            (uint64_t)index != count || plg_type_of(f) == PLG_VALUE_TEXT ||
-            f->value.text[0] == '{') {
+        if (!plg_is_index(plg_slice_from(f->key, prefix.length), count) ||
+            plg_type_of(f) == PLG_VALUE_TEXT || f->value.text[0] == '{') {
             return 0;
         }
     }

@@ -155,6 +155,9 @@ bool plg_integer_of(struct plg_slice value, int64_t *integer)
 {
     const int sign = take(&value, "-") ? -1 : 1;
     *integer = 0;
+    if (value.length > 1 && value.text[0] == '0') {
+        return false; /* 007 is text, here as in plg_is_integer and in JSON */
+    }
     for (size_t at = 0; at < value.length; at++) {
         if (!plg_is_digit(value.text[at]) || __builtin_mul_overflow(*integer, 10, integer) ||
             __builtin_add_overflow(*integer, sign * (value.text[at] - '0'), integer)) {
@@ -162,6 +165,12 @@ bool plg_integer_of(struct plg_slice value, int64_t *integer)
         }
     }
     return value.length > 0;
+}
+
+bool plg_is_index(struct plg_slice name, size_t index)
+{
+    int64_t number;
+    return !take(&name, "-") && plg_integer_of(name, &number) && (uint64_t)number == index;
 }
 
 bool plg_number_of(struct plg_slice value, double *number)

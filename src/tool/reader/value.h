@@ -43,6 +43,8 @@ bool plg_is_integer(struct plg_slice value);
 /* Both are false if the value is no such number. */
 bool plg_number_of(struct plg_slice value, double *number);
 bool plg_integer_of(struct plg_slice value, int64_t *integer);
+/* Whether the name is this index, spelled as the library spells it: neither 00 nor -0 is 0. */
+bool plg_is_index(struct plg_slice name, size_t index);
 
 /* The value without quotes and escapes, which may be any bytes. `room` holds value.length bytes,
  * and is used only if there are escapes. */

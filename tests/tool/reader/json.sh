@@ -10,6 +10,15 @@ line 05.0 1 'a.x=1 b=2 a.y=3 c=4 c.z=5 f(p.q)=6 x*0.5=7 l.0=u l.1.v=8 m.1=9 e=0x
 same "$(paramlog show --format=json keys | jq -c .args)" \
     '{"a.x":1,"b":2,"a.y":3,"c":4,"c.z":5,"f(p.q)":6,"x*0.5":7,"l":["u",{"v":8}],"m":{"1":9},"e":"0x5","s":{"shape":[3]}}'
 
+# Only the library's own spellings are indices, and JSON has no number 007.
+line 05.0 1 'a.00=1 a.01=2 b.-0=3 c.0=4 c.01=5' >keys
+same "$(paramlog show --format=json keys | jq -c .args)" \
+    '{"a":{"00":1,"01":2},"b.-0":3,"c":{"0":4,"01":5}}'
+{ line 05.0 007 a=1 && line 06.0 7 a=2; } >keys
+paramlog show --format=json keys >shown 2>messages
+same "$(jq -c '[.pid, .args.a]' shown)" '[7,2]'
+same "$(<messages)" 'paramlog show: keys: passed over 1 record that is cut or damaged (line 1)'
+
 need_json_input
 reads_as_clean app.json ''
 paramlog show --format=json app.json | cmp - app.json
