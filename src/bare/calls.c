@@ -6,6 +6,7 @@
 #include "bare/output.h"
 #include "bare/pipeline.h"
 #include "bare/turn.h"
+#include "record/notice_site.h"
 #include "render/line.h"
 
 #include <paramlog/detail/readable.h>
@@ -27,13 +28,7 @@ void plg_log_call(const struct paramlog_site_ *site, int level, const struct par
 
 void plg_finish_turn(void)
 {
-    static const struct paramlog_site_ notice = {.role = PARAMLOG_ROLE_MESSAGE_,
-                                                 .count = 2,
-                                                 .function = "paramlog",
-                                                 .file = "paramlog",
-                                                 .logger = "",
-                                                 .written = "msg, dropped",
-                                                 .expanded = ""};
+    static const struct paramlog_site_ notice = PLG_NOTICE_SITE;
     static const struct paramlog_ref_ refs[] = {
         {.size = sizeof(char *), .kind = PARAMLOG_KIND_STRING_},
         {.size = sizeof(uint32_t), .kind = PARAMLOG_KIND_UNSIGNED_}};

@@ -49,12 +49,6 @@ bool plg_send_line(int level, char *line, size_t length)
 void plg_complain_parts(const char *const *parts)
 {
     char line[256];
-    const char *limit = line + sizeof line - 16;
-    char *out = plg_put(line, "paramlog: ");
-    for (; *parts; parts++) {
-        out = plg_put_escaped(out, limit, plg_slice_of(*parts));
-    }
-    out = plg_put(out, out > limit ? "...\n" : "\n");
-    plg_send_line(PARAMLOG_WARN, line, (size_t)(out - line));
+    plg_send_line(PARAMLOG_WARN, line, plg_compose_warning(line, sizeof line, parts));
 }
 #endif

@@ -4,6 +4,7 @@
 #include "os/clock.h"
 #include "os/os.h"
 #include "plan/plan.h"
+#include "record/notice_site.h"
 
 #include <paramlog.h>
 
@@ -11,13 +12,7 @@ static const struct plg_plan *notice_plan;
 
 bool plg_plan_notices(void)
 {
-    static const struct paramlog_site_ site = {.role = PARAMLOG_ROLE_MESSAGE_,
-                                               .count = 2,
-                                               .function = "paramlog",
-                                               .file = "paramlog",
-                                               .logger = "",
-                                               .written = "msg, dropped",
-                                               .expanded = ""};
+    static const struct paramlog_site_ site = PLG_NOTICE_SITE;
     static const struct paramlog_ref_ refs[] = {
         {.size = sizeof(char *), .kind = PARAMLOG_KIND_STRING_},
         {.size = sizeof(uint64_t), .kind = PARAMLOG_KIND_UNSIGNED_}};

@@ -181,3 +181,14 @@ char *plg_put_string(char *out, const char *limit, struct plg_slice text, bool q
     *out = '"';
     return out + 1;
 }
+
+size_t plg_compose_warning(char *line, size_t size, const char *const *parts)
+{
+    const char *limit = line + size - 16;
+    char *out = plg_put(line, "paramlog: ");
+    for (; *parts; parts++) {
+        out = plg_put_escaped(out, limit, plg_slice_of(*parts));
+    }
+    out = plg_put(out, out > limit ? "...\n" : "\n");
+    return (size_t)(out - line);
+}

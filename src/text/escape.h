@@ -19,6 +19,10 @@ char *plg_put_escaped(char *out, const char *limit, struct plg_slice text);
 /* The second writes a whole value: in quotes if `quoted`, or if logfmt would misread it. */
 char *plg_put_string(char *out, const char *limit, struct plg_slice text, bool quoted);
 
+/* Writes "paramlog: ", the parts up to a NULL, and a newline, and returns the length. What does not
+ * fit in `size` bytes becomes "...". */
+size_t plg_compose_warning(char *line, size_t size, const char *const *parts);
+
 /* No memory is as low as 0xfff, and no address starts with 0x0. So a value that has at most this
  * many digits after its 0x, or whose first is 0, is a number. */
 #define PLG_SHORT_HEX_DIGITS 3
