@@ -333,6 +333,12 @@ enum { FIRST_NAPS = 400, IDLE_NAP_NS = 10000000 };
 #else
 enum { FIRST_NAPS = 40, IDLE_NAP_NS = 500000000 };
 #endif
+
+static long writer_naps(void)
+{
+    return status_field(writer_tid(), "\nvoluntary_ctxt_switches:");
+}
+
 static void go_idle(void)
 {
     const int64_t start = now_ns(CLOCK_MONOTONIC);
@@ -345,8 +351,10 @@ static void go_idle(void)
         return;
     }
     AWAIT(log_size() > 0 && writer_tid())
+    /* Waits during its start are not idleness, and under an emulator there are dozens. */
+    const long naps_to_start = writer_naps();
     nap(1500000);
-    const long naps = status_field(writer_tid(), "\nvoluntary_ctxt_switches:");
+    const long naps = writer_naps() - naps_to_start;
     REQUIRE(naps > 0 && naps < FIRST_NAPS + (now_ns(CLOCK_MONOTONIC) - start) / IDLE_NAP_NS);
     /* A busy machine gets more tries. A writer that no one roused would be late in each. */
     bool prompt = false;
