@@ -4,9 +4,6 @@ source .ci/common.sh
 top=$PWD
 work=$top/build-platforms
 
-# configure would take it from the environment, but it names libraries for this machine's platform.
-unset GGML_PREFIX
-
 # skip WHAT: ends the script, which cannot run without that.
 skip() {
     echo "SKIP: needs $*"

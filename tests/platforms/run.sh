@@ -12,13 +12,15 @@ back_ends=(posix macos freebsd windows none)
 others=(netbsd aarch64 arm musl gcc-10 gcc-16 clang-13 clang-19)
 
 # A script exits with 77 if it cannot run, and prints "SKIP: " before a part that it leaves out.
-run_script() {
+run_script() (
+    # This names libraries built for this machine, which other platforms cannot link.
+    [[ $1 == posix ]] || unset GGML_PREFIX
     case $1 in
     posix | windows | none) "tests/platforms/$1.sh" "$depth" ;;
     macos | freebsd | netbsd) tests/platforms/link_only.sh "$depth" "$1" ;;
     *) tests/platforms/linux.sh "$1" ;;
     esac
-}
+)
 
 run_platform() {
     local start=$SECONDS status=0 result
