@@ -351,10 +351,10 @@ static void go_idle(void)
         return;
     }
     AWAIT(log_size() > 0 && writer_tid())
-    /* Waits during its start are not idleness, and under an emulator there are dozens. */
-    const long naps_to_start = writer_naps();
+    /* Under an emulator, the writer waits dozens of times before its first line is out. */
+    const long emulated_start = EMULATED ? writer_naps() : 0;
     nap(1500000);
-    const long naps = writer_naps() - naps_to_start;
+    const long naps = writer_naps() - emulated_start;
     REQUIRE(naps > 0 && naps < FIRST_NAPS + (now_ns(CLOCK_MONOTONIC) - start) / IDLE_NAP_NS);
     /* A busy machine gets more tries. A writer that no one roused would be late in each. */
     bool prompt = false;
