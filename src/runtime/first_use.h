@@ -14,10 +14,4 @@ static inline struct plg_plan *plg_plan_if_made(struct paramlog_site_ *site)
     return __atomic_load_n(&site->plan, __ATOMIC_ACQUIRE);
 }
 
-/* Whether the unit was compiled with these headers, or with those of an earlier release. */
-static inline bool plg_is_served(const struct paramlog_unit_ *unit)
-{
-    return unit->abi >= 1 && unit->abi <= PARAMLOG_ABI_;
-}
-
 #endif

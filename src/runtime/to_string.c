@@ -39,7 +39,7 @@ int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
                      const struct paramlog_ref_ *refs, const void *const *values)
 {
     const int saved = errno;
-    const struct plg_plan *plan = plg_is_served(site->unit) ? plg_plan_if_made(site) : NULL;
+    const struct plg_plan *plan = plg_plan_if_made(site);
     plan = plan ? plan : plg_plan_slowly(site, refs);
     struct workbench *bench = plan ? plg_borrow(&spare_benches, sizeof *bench) : NULL;
     const struct plg_slice text =
