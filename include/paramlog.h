@@ -15,7 +15,7 @@
 
 /* The release that these headers are of. */
 #define PARAMLOG_VERSION_MAJOR 0
-#define PARAMLOG_VERSION_MINOR 2
+#define PARAMLOG_VERSION_MINOR 3
 #define PARAMLOG_VERSION_PATCH 0
 
 #ifndef PARAMLOG_ENABLED

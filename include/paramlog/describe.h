@@ -22,7 +22,8 @@
 /* A field takes the wrappers of <paramlog.h>, where a count is another field, a plain number, or a
  * constant in round brackets. PARAMLOG_NAMED("", field) puts the fields of a nested struct in its
  * place. Two more are for fields only. The first logs the field only if the field `tag` equals
- * `value`, as a tagged union needs; the second leaves it out when all its bytes are zero. */
+ * `value`, as a tagged union needs; the second leaves it out when it is zero, as a struct is
+ * whose described fields all are. */
 #define PARAMLOG_WHEN(tag, value, field) PARAMLOG_GUARDED_(EQUAL, tag, value, field)
 #define PARAMLOG_OPTIONAL(field) PARAMLOG_GUARDED_(NONZERO, PARAMLOG_EXPRESSION_(field), 0, field)
 #endif

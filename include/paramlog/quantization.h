@@ -6,7 +6,8 @@
 #include <stdint.h>
 
 /* Each list has no entry, one for the whole tensor, or one for each channel. A missing offset is 0.
- * Every member is as wide as a pointer: padding bytes could make an empty one look set. */
+ * Every member is as wide as a pointer: padding bytes would keep every tensor off the inline path.
+ */
 typedef struct paramlog_quantization_info {
     const float *scale;
     size_t scale_count;

@@ -13,11 +13,6 @@
 
 #define PARAMLOG_MAX_RANK 8
 
-/* Private: another name for `blocking`, which logs what follows from it. */
-typedef struct paramlog_blocked_ {
-    const char *blocking;
-} paramlog_blocked_;
-
 /* The members after `shape` are left out of a line while they are zero. */
 typedef struct paramlog_tensor_info {
     int32_t rank; /* 0 is a scalar */
@@ -28,30 +23,30 @@ typedef struct paramlog_tensor_info {
     paramlog_quantization_info quantization;
     int64_t offset;                       /* from the start of the data, in elements */
     const paramlog_padding_info *padding; /* `rank` of them */
-#if PARAMLOG_GNU_
-    __extension__ union {
-        const char *blocking; /* a oneDNN tag, "aBcd8b", or its usual name, "nChw8c" */
-        paramlog_blocked_ blocked_;
-    };
-#else
-    const char *blocking;
-#endif
+    const char *blocking;                 /* a oneDNN tag, "aBcd8b", or its usual name, "nChw8c" */
     const paramlog_tensor_details *details;
 } paramlog_tensor_info;
 
 #include <paramlog/detail/blocks.h>
 
+/* Private: what an info and a tensor log alike. `path` leads to the members of the info. */
+#define PARAMLOG_FIELDS_AFTER_DTYPE_(path)                                                         \
+    PARAMLOG_NAMED("layout", path layout),                                                         \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("strides", PARAMLOG_ARRAY(path strides, path rank))),     \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("quantization", path quantization)),                      \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("offset", path offset)),                                  \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("padding", PARAMLOG_ARRAY(path padding, path rank))),     \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("blocking", path blocking)),                              \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("", PARAMLOG_AS_(paramlog_blocking_, path blocking))),    \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("details", path details))
+
 #define PARAMLOG_BUILTIN_
 #define PARAMLOG_STRUCT                                                                            \
-    paramlog_tensor_info, PARAMLOG_SHAPE(shape, rank), dtype, layout,                              \
-        PARAMLOG_OPTIONAL(PARAMLOG_ARRAY(strides, rank)), PARAMLOG_OPTIONAL(quantization),         \
-        PARAMLOG_OPTIONAL(offset), PARAMLOG_OPTIONAL(PARAMLOG_ARRAY(padding, rank)),               \
-        PARAMLOG_OPTIONAL(blocking), PARAMLOG_OPTIONAL(PARAMLOG_NAMED("", blocked_)),              \
-        PARAMLOG_OPTIONAL(details)
+    paramlog_tensor_info, PARAMLOG_SHAPE(shape, rank), dtype, PARAMLOG_FIELDS_AFTER_DTYPE_()
 #include <paramlog/describe.h>
 
 /* Private: what <paramlog/dlpack.h> finds in a DLTensor and cannot say in a paramlog_tensor_info.
- * It has no padding bytes, so it is left out when no member is set. */
+ * It has no padding bytes, which would keep every tensor off the inline path. */
 typedef struct paramlog_dlpack_rest_ {
     uint64_t byte_offset;
     const int64_t *shape;
@@ -70,22 +65,11 @@ typedef struct paramlog_dlpack_rest_ {
 #define PARAMLOG_BUILTIN_
 #define PARAMLOG_STRUCT                                                                            \
     paramlog_dlpack_rest_, PARAMLOG_OPTIONAL(major_version), PARAMLOG_OPTIONAL(ndim),              \
-        PARAMLOG_OPTIONAL(PARAMLOG_SHAPE(shape, ndim)), PARAMLOG_WHEN(has_type, 1, code),          \
-        PARAMLOG_WHEN(has_type, 1, bits), PARAMLOG_WHEN(has_type, 1, lanes),                       \
+        PARAMLOG_OPTIONAL(PARAMLOG_SHAPE(shape, ndim)), PARAMLOG_IF_SET_(has_type, code),          \
+        PARAMLOG_IF_SET_(has_type, bits), PARAMLOG_IF_SET_(has_type, lanes),                       \
         PARAMLOG_OPTIONAL(padded), PARAMLOG_OPTIONAL(byte_offset),                                 \
-        PARAMLOG_WHEN(has_device, 1, device_type), PARAMLOG_WHEN(has_device, 1, device_id)
+        PARAMLOG_IF_SET_(has_device, device_type), PARAMLOG_IF_SET_(has_device, device_id)
 #include <paramlog/describe.h>
-
-/* Private: another name for `type_name`, which logs the info with that as its dtype. */
-typedef struct paramlog_type_name_ {
-    const char *text;
-} paramlog_type_name_;
-
-/* Private: as large as the members of a paramlog_tensor that follow `user`. */
-typedef struct paramlog_tensor_end_ {
-    const void *pointers[3];
-    paramlog_dlpack_rest_ rest;
-} paramlog_tensor_end_;
 
 /* Prints as its info and its name. Only the macros of <paramlog/values.h> use the data. */
 typedef struct paramlog_tensor {
@@ -99,47 +83,21 @@ typedef struct paramlog_tensor {
     const void *(*map)(void *user);
     void (*unmap)(void *user, const void *mapped);
     void *user;
-#if PARAMLOG_GNU_
-    /* In release 0.1 one member, dlpack_, came after `user`. To an initialiser the rest is still
-     * one member, so that {0}, {} or .dlpack_ = {} in its place leaves none to be warned of. */
-#ifdef __cplusplus
-    __extension__ union {
-        paramlog_tensor_end_ dlpack_;
-#endif
-        __extension__ struct {
-            /* For a packed type. It stores `count` values, from number `first` in logical order,
-             * and returns 0. `first` is a multiple of 256, and so is `count` unless the tensor ends
-             * there. With it, the values need only the shape. */
-            int (*read)(void *user, int64_t first, int64_t count, float *out);
-            __extension__ union {
-                const char *type_name; /* if set, it prints as the dtype: "q4_0" */
-                uintptr_t type_name_bits_;
-                paramlog_type_name_ type_name_;
-#ifndef __cplusplus
-                paramlog_type_name_ dlpack_;
-#endif
-            };
-            void *stream; /* with <paramlog/cuda.h>, the cudaStream_t whose work comes first */
-            paramlog_dlpack_rest_ from_dlpack_;
-        };
-#ifdef __cplusplus
-    };
-#endif
-#else
-    /* The same layout, without the other names that logging needs. */
+    /* For a packed type. It stores `count` values, from number `first` in logical order, and
+     * returns 0. `first` is a multiple of 256, and so is `count` unless the tensor ends there. With
+     * it, the values need only the shape. */
     int (*read)(void *user, int64_t first, int64_t count, float *out);
-    const char *type_name;
-    void *stream;
+    const char *type_name; /* if set, it prints as the dtype: "q4_0" */
+    void *stream;          /* with <paramlog/cuda.h>, the cudaStream_t whose work comes first */
     paramlog_dlpack_rest_ from_dlpack_;
-#endif
 } paramlog_tensor;
-
-#include <paramlog/detail/type_name.h>
 
 #define PARAMLOG_BUILTIN_
 #define PARAMLOG_STRUCT                                                                            \
-    paramlog_tensor, PARAMLOG_WHEN(type_name_bits_, 0, PARAMLOG_NAMED("", info)),                  \
-        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("", type_name_)), PARAMLOG_OPTIONAL(name),                \
+    paramlog_tensor, PARAMLOG_NAMED("shape", PARAMLOG_SHAPE(info.shape, info.rank)),               \
+        PARAMLOG_IF_NULL_(type_name, PARAMLOG_NAMED("dtype", info.dtype)),                         \
+        PARAMLOG_OPTIONAL(PARAMLOG_NAMED("dtype", type_name)),                                     \
+        PARAMLOG_FIELDS_AFTER_DTYPE_(info.), PARAMLOG_OPTIONAL(name),                              \
         PARAMLOG_OPTIONAL(PARAMLOG_NAMED("dlpack", from_dlpack_))
 #include <paramlog/describe.h>
 

@@ -47,10 +47,4 @@ void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
     plg_free_guard(&guard);
     paramlog_flush(); /* counts a call that found the workspace in use after the last line */
 }
-
-void paramlog_values_(struct paramlog_site_ *site, int level, int task,
-                      const struct paramlog_ref_ *refs, const void *const *values)
-{
-    paramlog_tensor_task_(site, level, task, NULL, refs, values);
-}
 #endif

@@ -320,12 +320,29 @@ static inline bool guard_holds(const struct plg_step *step, const unsigned char 
     return any != 0;
 }
 
+/* Whether a bit is set among those that the steps after the guard list. */
+static bool any_field_is_set(const struct plg_step *guard, const unsigned char *value)
+{
+    for (const struct plg_step *run = guard + 1; run <= guard + guard->extent; run++) {
+        for (size_t item = 0; item < run->extent; item++) {
+            const unsigned char *bytes = value + run->offset + item * run->target;
+            for (size_t i = 0; i < run->size; i++) {
+                if (bytes[i] & run->operand) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
 /* Moves `*step` to the last of the steps that it skips. */
 static inline unsigned char *run_guard(const struct plg_step **step, const unsigned char *tag,
                                        unsigned char *out)
 {
-    const bool holds = guard_holds(*step, tag);
-    *step += holds ? 0 : (*step)->target;
+    const struct plg_step *guard = *step;
+    const bool holds = guard->extent ? any_field_is_set(guard, tag) : guard_holds(guard, tag);
+    *step += holds ? guard->extent : guard->target;
     *out = holds;
     return out + 1;
 }

@@ -40,11 +40,17 @@ static bool writes_key(const struct plg_draft *d, const struct plg_node *field,
     return false;
 }
 
-/* Two arms of a tagged union never appear together. */
+/* Two arms of a tagged union never appear together. Nor does a pointer that is set appear with the
+ * field that takes its place when it is null. */
 static bool are_exclusive(const struct paramlog_field_ *a, const struct paramlog_field_ *b)
 {
-    return a && b && a->guard == PARAMLOG_GUARD_EQUAL_ && b->guard == PARAMLOG_GUARD_EQUAL_ &&
-           a->tag_offset == b->tag_offset && a->tag_value != b->tag_value;
+    if (!a || !b || a->tag_offset != b->tag_offset) {
+        return false;
+    }
+    if (a->guard == PARAMLOG_GUARD_EQUAL_ && b->guard == PARAMLOG_GUARD_EQUAL_) {
+        return a->tag_value != b->tag_value;
+    }
+    return (a->guard == PARAMLOG_GUARD_NULL_POINTER_) != (b->guard == PARAMLOG_GUARD_NULL_POINTER_);
 }
 
 /* A name yields to the fields before it, and to flattened ones, which cannot be renamed. */

@@ -81,7 +81,7 @@ static void offer_packer(struct plg_draft *d, uint32_t at, const struct paramlog
 #if PLG_SMALL
     (void)d, (void)at, (void)type;
 #else
-    if (d->site->unit && d->site->unit->abi >= 2 && type && type->pack) {
+    if (type && type->pack) {
         const intptr_t distance = (intptr_t)((uintptr_t)type->pack - (uintptr_t)d->site);
         d->sources[at].step.packer = distance == (int32_t)distance ? (int32_t)distance : 0;
     }
@@ -95,6 +95,7 @@ static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref
                                     : ref->kind == PARAMLOG_KIND_STRING16_
                                         ? 2
                                         : ref->kind == PARAMLOG_KIND_STRING_;
+    d->sources[at].item_size = ref->size;
     if (character_size) {
         set_text(d, at, character_size);
         step->indirect = 1;
@@ -175,16 +176,6 @@ const struct paramlog_type_ *plg_field_type(const struct paramlog_site_ *site,
         }
     }
     return found;
-}
-
-struct paramlog_type_ plg_whole_type(const struct paramlog_site_ *site,
-                                     const struct paramlog_type_ *type)
-{
-    struct paramlog_type_ whole = {0};
-    const bool is_short = site->unit && site->unit->abi < 2;
-    memcpy(&whole, type,
-           is_short ? offsetof(struct paramlog_type_, print) + sizeof whole.print : sizeof whole);
-    return whole;
 }
 
 /* An integer field may be a bit-field, which has no address. It is found by setting bits in an
@@ -312,11 +303,10 @@ static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uin
 
 static uint32_t add_fields(struct plg_draft *d, const struct paramlog_type_ *type)
 {
-    void (*find_offsets)(void) = plg_whole_type(d->site, type).find_offsets;
-    if (find_offsets) {
-        find_offsets();
+    if (type->find_offsets) {
+        type->find_offsets();
     }
-    struct probe probe = {type, NULL, 0, find_offsets != NULL};
+    struct probe probe = {type, NULL, 0, type->find_offsets != NULL};
     const uint32_t first = add_nodes(d, type->count);
     for (uint32_t i = 0; i < type->count && !d->overflowed; i++) {
         set_field(d, first + i, &probe, i);
@@ -422,15 +412,14 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
         return;
     }
     share_members(d, node, type);
-    const struct paramlog_type_ whole = plg_whole_type(d->site, type);
-    node->flags |= whole.is_choice ? PLG_CHOICE : 0;
+    node->flags |= type->flags & PARAMLOG_CHOICE_ ? PLG_CHOICE : 0;
     const bool wraps_one = type->count == 1 && !type->fields->name[0] && !type->fields->guard;
     node->encoding = wraps_one ? PLG_ALIAS : PLG_STRUCT;
-    if (type->view || whole.lend) {
-        const uintptr_t function = type->view ? (uintptr_t)type->view : (uintptr_t)whole.lend;
+    if (type->view || type->lend) {
+        const uintptr_t function = type->view ? (uintptr_t)type->view : (uintptr_t)type->lend;
         step->op = PLG_VIEW;
         step->size = type->view ? (type->size ? type->size : 1) : 0;
-        step->extent = type->fields->tag_size;
+        step->extent = type->viewed_size;
         step->operand = (intptr_t)(function - (uintptr_t)d->site);
     }
 }

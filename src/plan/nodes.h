@@ -12,8 +12,4 @@ void plg_draft_nodes(struct plg_draft *draft, const struct paramlog_ref_ *const 
 const struct paramlog_type_ *plg_field_type(const struct paramlog_site_ *site,
                                             const struct paramlog_field_ *field);
 
-/* A copy of one of the site's descriptors, in which the members that its release lacks are zero. */
-struct paramlog_type_ plg_whole_type(const struct paramlog_site_ *site,
-                                     const struct paramlog_type_ *type);
-
 #endif

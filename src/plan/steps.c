@@ -14,9 +14,6 @@ static void add_step(struct routine *r, struct plg_step step, uint32_t base)
     step.value = r->value;
     step.offset += base;
     step.count_offset += base;
-#if !PLG_SMALL
-    step.packer = d->defeats_packers ? 0 : step.packer;
-#endif
     if (step.op == PLG_COPY && d->step_count > r->sealed) {
         struct plg_step *last = d->steps + d->step_count - 1;
         if (last->op == PLG_COPY && last->value == step.value &&
@@ -34,13 +31,102 @@ static void add_step(struct routine *r, struct plg_step step, uint32_t base)
 
 static struct plg_step guard_step(struct plg_draft *d, const struct paramlog_field_ *field)
 {
-    const bool equal = field->guard == PARAMLOG_GUARD_EQUAL_;
+    const bool equal = field->guard != PARAMLOG_GUARD_NONZERO_;
     const plg_operand value = (plg_operand)field->tag_value;
     d->overflowed |= field->tag_size > sizeof value && value != field->tag_value;
     return (struct plg_step){.op = equal ? PLG_IF_EQUAL : PLG_IF_NONZERO,
                              .offset = field->tag_offset,
                              .size = equal && field->tag_size > 8 ? 8 : field->tag_size,
                              .operand = value};
+}
+
+static unsigned whole_byte_if(bool condition)
+{
+    return condition ? 0xff : 0;
+}
+
+/* Which bits of a byte of the node's parent decide whether the node is zero. Padding does not, nor
+ * does what follows the end of an empty text, nor an arm of a union that a tag of 0 rules out.
+ * `byte` wraps around in the subtractions, so one comparison tests both ends of a range. */
+static unsigned field_bits(const struct plg_draft *d, uint32_t at, uint32_t byte)
+{
+    const struct plg_node *node = d->nodes + at;
+    const struct plg_source *source = d->sources + at;
+    const struct plg_step *step = &source->step;
+    const struct paramlog_field_ *guarded = source->guarded;
+    const bool has_tag = guarded && guarded->tag_offset != step->offset;
+    if ((has_tag && byte - guarded->tag_offset < guarded->tag_size) ||
+        byte - step->count_offset < step->count_size) {
+        return 0xff;
+    }
+    if (has_tag && guarded->tag_value != 0) {
+        return 0;
+    }
+    byte -= step->offset;
+    if (step->indirect) {
+        return whole_byte_if(byte < sizeof(void *));
+    }
+    unsigned bits = 0;
+    switch (step->op) {
+    case PLG_COPY:
+        return whole_byte_if(byte < step->size);
+    case PLG_COPY_BITS:
+        for (uint32_t bit = (uint32_t)step->operand; bit < step->operand + step->size; bit++) {
+            bits |= bit / 8 == byte ? 1U << bit % 8 : 0;
+        }
+        return bits;
+    case PLG_COPY_TEXT:
+        return whole_byte_if(byte / (step->size ? step->size : 1) <
+                             (step->count_size ? step->extent : 1));
+    case PLG_EACH:
+        return byte < step->extent * step->size ? field_bits(d, node->first, byte % step->size) : 0;
+    default:
+        break;
+    }
+    if (byte >= source->item_size) {
+        return 0;
+    }
+    /* Nothing says where the fields are of a type that has a view, a printer or no description. */
+    if (step->op != PLG_END || node->encoding == PLG_OPAQUE) {
+        return 0xff;
+    }
+    if (node->encoding == PLG_COMPLEX) {
+        return field_bits(d, node->first, byte % step->size);
+    }
+    for (uint32_t i = 0; i < node->count; i++) {
+        bits |= field_bits(d, node->first + i, byte);
+    }
+    return bits;
+}
+
+/* Follows the guard of an optional node with the runs of bits that belong to its fields, and
+ * returns their number. That is 0 if all bits do. The items of an array share their runs. */
+static uint32_t add_field_bits(struct routine *r, uint32_t at)
+{
+    struct plg_draft *d = r->draft;
+    const struct plg_source *source = d->sources + at;
+    const struct paramlog_field_ *field = source->guarded;
+    const bool is_array = source->step.op == PLG_EACH && !source->step.indirect;
+    const uint32_t size = is_array ? source->step.size : field->tag_size;
+    const uint32_t first = d->step_count;
+    for (uint32_t start = 0, end = 0; start < size; start = end) {
+        const unsigned bits = field_bits(d, at, field->tag_offset + start);
+        while (++end < size && field_bits(d, at, field->tag_offset + end) == bits) {
+        }
+        if (bits && (bits != 0xff || end - start < size)) {
+            add_step(r,
+                     (struct plg_step){.op = PLG_FIELD_BITS,
+                                       .offset = start,
+                                       .size = end - start,
+                                       .target = size,
+                                       .extent = field->tag_size / size,
+                                       .operand = (plg_operand)bits},
+                     0);
+        }
+    }
+    /* A packer tests all the bytes. */
+    d->defeats_packers |= d->step_count > first;
+    return d->step_count - first;
 }
 
 static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nesting)
@@ -55,6 +141,9 @@ static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nes
     }
     if (source->guarded) {
         add_step(r, guard_step(d, source->guarded), base);
+        if (source->guarded->guard == PARAMLOG_GUARD_NONZERO_ && !d->overflowed) {
+            d->steps[guard].extent = add_field_bits(r, at);
+        }
     }
     if (source->step.op != PLG_END) {
         struct plg_step step = source->step;
@@ -160,6 +249,9 @@ void plg_draft_steps(struct plg_draft *d)
         if (d->steps[i].op == PLG_FOLLOW) {
             shorten_follow(d, d->steps + i);
         }
+#if !PLG_SMALL
+        d->steps[i].packer = d->defeats_packers ? 0 : d->steps[i].packer;
+#endif
     }
     /* Packers would only give up on it, call after call. */
     d->defeats_packers |= !d->overflowed && calls_the_host(d, 0, 0);

@@ -1,14 +1,13 @@
 /* The text is __PRETTY_FUNCTION__ inside a struct that the site declares, such as
  *
- *     static ... nn::{anonymous}::Conv<T>::run(int) const::paramlog_here_place2_::... [with T =
- * int]
+ *     static ... nn::{anonymous}::Conv<T>::run(int) const::paramlog_here_place_0_3_::...
  *
  * It does not say whether Conv is a class or a namespace. So the site also has the name of its
  * neighbour, a function in the nearest namespace: if the two are qualified alike, it is no member.
  */
 #include "record/class_name.h"
 
-#define SITE_STRUCT_END "_place2_"
+#define SITE_STRUCT_END "_place_0_3_"
 
 /* What comes before the last :: of a name that is being read. */
 struct qualifier {
@@ -137,7 +136,7 @@ struct plg_slice plg_class_name(const struct paramlog_site_ *site, char room[PLG
     } *cxx = (const void *)site;
     const struct plg_slice none = {room, 0};
     struct qualifier function = {.text = room};
-    if (!site->unit || site->unit->abi < 2 || !site->unit->in_cxx || !cxx->signature ||
+    if (!site->unit || !site->unit->in_cxx || !cxx->signature ||
         !find_qualifier(&function, plg_slice_of(cxx->signature)) || function.unnamed) {
         return none;
     }

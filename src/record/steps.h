@@ -21,10 +21,14 @@ enum plg_op {
     PLG_FOLLOW,     /* runs `target` on what a pointer points to; `operand` adds to the depth */
     PLG_VIEW,       /* runs `target` on the `size` bytes that `operand` makes from `extent` */
     PLG_PRINT,      /* the text of the function `operand` */
-    PLG_IF_NONZERO, /* skips `target` steps if all `size` bytes are zero */
+    PLG_FIELD_BITS, /* bits `operand` of `size` bytes, `extent` times at a distance of `target` */
+    PLG_IF_NONZERO, /* skips `target` steps if all `size` bytes are zero; see below */
     PLG_IF_EQUAL,   /* skips them unless the integer of `size` bytes is `operand` */
     PLG_FOLLOW_COPY /* PLG_FOLLOW to a routine that only copies `size` bytes */
 };
+
+/* Where some bits of an optional value belong to no field, its PLG_IF_NONZERO is followed by
+ * `extent` steps of PLG_FIELD_BITS. They list the bits that count, and never run by themselves. */
 
 /* On a microcontroller the steps are the largest part of the library's RAM. */
 #if PLG_SMALL

@@ -5,24 +5,12 @@
 
 #define VIEWS_IN_A_ROW_MAX 16
 
-/* A paramlog_tensor of release 0.1 has `from_dlpack_` where `read` is now, and ends with it. */
-#define OLD_TENSOR_SIZE (offsetof(paramlog_tensor, read) + sizeof(paramlog_dlpack_rest_))
-
 /* Each file has its own copy of a description, so ours is known by its private last member. */
 static bool describes_tensor(const struct paramlog_type_ *type)
 {
     const struct paramlog_field_ *last = type->fields + type->count - 1;
-    return (type->size == sizeof(paramlog_tensor) || type->size == OLD_TENSOR_SIZE) &&
+    return type->size == sizeof(paramlog_tensor) &&
            last->ref.size == sizeof(paramlog_dlpack_rest_) && strcmp(last->name, "dlpack") == 0;
-}
-
-/* Members that the caller's release lacks become zero. */
-static void copy_tensor(paramlog_tensor *to, const unsigned char *from, size_t size)
-{
-    const size_t dlpack_offset = size - sizeof to->from_dlpack_;
-    memset(to, 0, sizeof *to);
-    memcpy(to, from, dlpack_offset);
-    memcpy(&to->from_dlpack_, from + dlpack_offset, sizeof to->from_dlpack_);
 }
 
 struct search {
@@ -69,24 +57,24 @@ static const char *search_in(struct search *s, struct paramlog_ref_ ref, const v
     if (!value) {
         return "the tensor is null";
     }
-    const struct paramlog_type_ type = plg_whole_type(s->site, ref.type);
-    const size_t size = type.view || type.lend ? type.fields->tag_size : type.size;
+    const struct paramlog_type_ *type = ref.type;
+    const size_t size = type->view || type->lend ? type->viewed_size : type->size;
     if (!plg_can_read(s->pages, value, size ? size : 1)) {
         return unreadable;
     }
-    s->result_field = type.fields;
-    if (type.lend) {
-        type.lend(value, search_result, s);
-    } else if (type.view) {
-        if (type.size > sizeof s->results->bytes - s->used) {
+    s->result_field = type->fields;
+    if (type->lend) {
+        type->lend(value, search_result, s);
+    } else if (type->view) {
+        if (type->size > sizeof s->results->bytes - s->used) {
             return "the result of a view is too large";
         }
         unsigned char *result = s->results->bytes + s->used;
-        s->used += (type.size + 63) & ~(size_t)63;
-        type.view(value, result);
+        s->used += (type->size + 63) & ~(size_t)63;
+        type->view(value, result);
         search_result(s, result);
-    } else if (describes_tensor(&type)) {
-        copy_tensor(&s->results->tensor, value, type.size);
+    } else if (describes_tensor(type)) {
+        memcpy(&s->results->tensor, value, sizeof s->results->tensor); /* it may be unaligned */
         s->use(s->context, &s->results->tensor, NULL);
     } else {
         return no_tensor;

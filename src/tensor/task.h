@@ -19,7 +19,7 @@ struct plg_task {
     bool (*read_on_device)(struct plg_task *task, struct plg_report *report);
 };
 
-/* Takes the arguments of paramlog_values_. */
+/* Takes the arguments of paramlog_tensor_task_. */
 void plg_start_task(struct plg_task *task, struct paramlog_site_ *site, int level, int kind,
                     const struct paramlog_ref_ *refs, const void *const *values);
 

@@ -86,9 +86,3 @@ void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
     plg_give_back(&spare_workspaces, w, sizeof *w);
     plg_leave_library(host);
 }
-
-void paramlog_values_(struct paramlog_site_ *site, int level, int task,
-                      const struct paramlog_ref_ *refs, const void *const *values)
-{
-    paramlog_tensor_task_(site, level, task, NULL, refs, values);
-}

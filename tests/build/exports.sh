@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The shared library exports these symbols and no others. Each one is a promise.
+# The shared library exports these symbols and no others.
 # shellcheck source=tests/support/common.sh
 source "${top_srcdir:?}/tests/support/common.sh"
 need nm readelf
@@ -9,16 +9,14 @@ library=$top_builddir/.libs/libparamlog.so
     exit 77
 }
 
-names=(close_unit_ enter_ exit_ flush format_ measure_blocks_ printf_ set set_callback set_default
-    values_ wanted_ write_)
-added=(is_due_ move_on_ readable_ state_changed_ tensor_task_ write_and_renew_)
+names=(close_unit_0_3_ enter_ exit_ flush format_ is_due_ measure_blocks_ move_on_ printf_ readable_
+    set set_callback set_default state_changed_ tensor_task_ wanted_ write_ write_and_renew_)
 diff <({
-    printf 'T paramlog_%s@@PARAMLOG_0.1\n' "${names[@]}"
-    printf 'T paramlog_%s@@PARAMLOG_0.2\n' "${added[@]}"
-    echo 'D paramlog_cursor_@@PARAMLOG_0.2'
+    printf 'T paramlog_%s@@PARAMLOG_0.3\n' "${names[@]}"
+    echo 'D paramlog_cursor_@@PARAMLOG_0.3'
 } | sort) \
     <(nm -D --defined-only "$library" | cut -d' ' -f2- | grep -v '^A PARAMLOG_' | sort)
-contains "$(readelf --dynamic "$library")" 'soname: [libparamlog.so.0]'
+contains "$(readelf --dynamic "$library")" 'soname: [libparamlog.so.2]'
 
 # The archive has no version script, so its names must keep out of a program's way.
 archive=$top_builddir/.libs/libparamlog.a

@@ -1,4 +1,4 @@
-/* For unreadable.sh, in C and C++, with today's headers and those of 0.1.
+/* For unreadable.sh, in C and C++.
  * Usage: pointers valid|unreadable|values|inline */
 #if __has_include(<dlpack/dlpack.h>)
 #include <paramlog/dlpack.h>

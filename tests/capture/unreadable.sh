@@ -8,9 +8,10 @@ if [[ $CFLAGS == *-fsanitize* ]]; then
     exit 77
 fi
 
-# build NAME INCLUDE-DIRECTORY COMPILER...
+# build NAME COMPILER...
 build() {
-    "${@:3}" -O0 -g -D_GNU_SOURCE -DPARAMLOG_ENABLED=1 -I"$2" "$top_srcdir/tests/capture/pointers.c" -o "$1" \
+    "${@:2}" -O0 -g -D_GNU_SOURCE -DPARAMLOG_ENABLED=1 -I"$top_srcdir/include" \
+        "$top_srcdir/tests/capture/pointers.c" -o "$1" \
         -L"$top_builddir/.libs" -Wl,-rpath,"$top_builddir/.libs" -lparamlog
 }
 
@@ -69,14 +70,11 @@ check_inline() {
 
 read -ra cc <<<"$CC"
 read -ra cxx <<<"$CXX -std=c++17 -xc++"
-tar xzf "$top_srcdir/tests/release/0.1/include.tar.gz"
-build today "$top_srcdir/include" "${cc[@]}"
-build old include "${cc[@]}"
+build today "${cc[@]}"
 check_program ./today "$unreadable"
-check_program ./old "$unreadable"
 check_inline ./today
 if command -v "${cxx[0]}" >/dev/null; then
-    build cxx "$top_srcdir/include" "${cxx[@]}"
+    build cxx "${cxx[@]}"
     check_program ./cxx "$unreadable"$'\n'"$in_cxx"
     check_inline ./cxx
     contains "$(<lines)" 'bits="<unreadable 0x'

@@ -1,6 +1,7 @@
 /* The contract between the inline code and the library. Like every name that ends in an underscore,
- * it is private. A release that changes it raises PARAMLOG_ABI_. The library serves every earlier
- * number too, so structs only grow, and it reads a later member only if the site's unit has it. */
+ * it is private. A program must be built with the headers of the library that it runs with. So a
+ * release that changes this file raises the soname, and renames the two names that end in its
+ * number: one here, and one in cxx/values.h. */
 #ifndef PARAMLOG_DETAIL_ABI_H
 #define PARAMLOG_DETAIL_ABI_H
 
@@ -8,7 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PARAMLOG_ABI_ 2
+/* Every file that logs calls this function. The release in its name keeps an object file that was
+ * compiled with other headers from linking, also where no soname is checked: in a static build. */
+#define paramlog_close_unit_ paramlog_close_unit_0_3_
+
 #define PARAMLOG_MAX_ARGUMENTS_ 64
 
 /* What sort of C type one item has. */
@@ -46,7 +50,8 @@ enum paramlog_form_ {
     PARAMLOG_FORM_SHAPE_,   /* a list that prints as 1x2x3 */
     PARAMLOG_FORM_MAYBE_,   /* a pointer to one, or NULL */
     PARAMLOG_FORM_TEXT_,    /* characters up to a NUL, at most `extent` unless that is 0 */
-    /* What PARAMLOG_HEX makes of a form. Only the preprocessor tells them from plain ones. */
+    /* What PARAMLOG_AS_ and PARAMLOG_HEX make. Only the preprocessor tells them from plain ones. */
+    PARAMLOG_FORM_AS_ = PARAMLOG_FORM_ONE_,
     PARAMLOG_FORM_ONE_IN_HEX_ = PARAMLOG_FORM_ONE_,
     PARAMLOG_FORM_LIST_IN_HEX_ = PARAMLOG_FORM_LIST_
 };
@@ -70,9 +75,13 @@ struct paramlog_items_ {
     int64_t count;
 };
 
-/* When a field is logged: always, if its bytes are not all zero, or if its tag has a given value.
- */
-enum paramlog_guard_ { PARAMLOG_GUARD_ALWAYS_, PARAMLOG_GUARD_NONZERO_, PARAMLOG_GUARD_EQUAL_ };
+/* When a field is logged. The tag of PARAMLOG_OPTIONAL is the field itself. */
+enum paramlog_guard_ {
+    PARAMLOG_GUARD_ALWAYS_,
+    PARAMLOG_GUARD_NONZERO_,     /* if its tag is not zero */
+    PARAMLOG_GUARD_EQUAL_,       /* if its tag, an integer, is `tag_value` */
+    PARAMLOG_GUARD_NULL_POINTER_ /* if its tag, a pointer, is null */
+};
 
 /* Stands for the offset of an integer field. It may be a bit-field, which offsetof rejects, so the
  * library finds it with paramlog_type_.is_set. */
@@ -88,8 +97,7 @@ struct paramlog_field_ {
     uint8_t count_signed;
     uint8_t guard;
     uint32_t tag_offset;
-    uint32_t
-        tag_size; /* in a view's field, which has no tag: the size of the viewed object, or 0 */
+    uint32_t tag_size;
     int64_t tag_value;
 };
 
@@ -104,7 +112,8 @@ enum paramlog_type_flag_ {
     PARAMLOG_OF_BITS_ = 4,      /* a value of the enum may combine enumerators */
     /* PARAMLOG_HEX gives its integers a description with this flag. It is that of an enum with no
      * names, so they are captured as any enum is. */
-    PARAMLOG_IN_HEX_ = 8
+    PARAMLOG_IN_HEX_ = 8,
+    PARAMLOG_CHOICE_ = 16 /* at most one field is there, and it stands for the whole */
 };
 /* Those of the structs, views and printers that are described next. <paramlog/cuda.h> sets it. */
 #define PARAMLOG_TYPE_FLAGS_ 0
@@ -120,19 +129,18 @@ typedef void paramlog_lend_(const void *object, paramlog_borrow_ *borrow, void *
 /* A description. It is a printer if it has `print`, a view if it has `view` or `lend` (whose result
  * is the one field), an enum if it has `enumerators`, and otherwise a struct. */
 struct paramlog_type_ {
-    uint32_t count;
-    uint32_t size;
-    const struct paramlog_field_ *fields;
-    int (*is_set)(const void *object, uint32_t fields_from_end);
-    const struct paramlog_enumerator_ *enumerators;
+    uint32_t count;       /* of its fields or enumerators */
+    uint32_t size;        /* of a struct, or of the result of `view` */
+    uint32_t viewed_size; /* of the object that a view reads; 0 if that may be incomplete */
     int flags;
+    const struct paramlog_field_ *fields;
+    const struct paramlog_enumerator_ *enumerators;
+    int (*is_set)(const void *object, uint32_t fields_from_end); /* in C; see c/descriptor.h */
+    void (*find_offsets)(void); /* in C++, fills in those of `fields`; see cxx/fields.h */
+    paramlog_packer_ *pack;     /* NULL unless it is a struct and the code is optimised */
     void (*view)(const void *object, void *result);
-    int (*print)(char *buffer, size_t size, const void *object);
-    paramlog_packer_ *pack; /* from ABI 2; NULL unless it is a struct and the code is optimised */
-    /* From ABI 2, and only in C++. */
     paramlog_lend_ *lend;
-    void (*find_offsets)(void); /* fills in those of `fields`; see cxx/fields.h */
-    int is_choice;              /* at most one field is there, and it stands for the whole */
+    int (*print)(char *buffer, size_t size, const void *object);
 };
 
 /* Ties a description to the fields that were waiting for it; see c/waiting.h. */
@@ -146,11 +154,10 @@ struct paramlog_link_ {
 
 /* One per translation unit. Through it the library forgets the sites of a module that unloads. */
 struct paramlog_unit_ {
-    uint32_t abi; /* first in every version */
+    uint32_t in_cxx; /* its sites have the members for C++ */
     uint32_t closed;
     struct paramlog_site_ *sites;
     struct paramlog_unit_ *next;
-    uint32_t in_cxx; /* from ABI 2: its sites have the members for C++ */
 };
 
 /* What a site is for. */
@@ -161,12 +168,12 @@ enum paramlog_role_ {
     PARAMLOG_ROLE_ENTER_,
     PARAMLOG_ROLE_EXIT_, /* its value, if any, is the result */
     PARAMLOG_ROLE_TO_STRING_,
-    PARAMLOG_ROLE_VALUES_ /* a line of <paramlog/values.h>; release 0.1 made them plain lines */
+    PARAMLOG_ROLE_VALUES_ /* a line of <paramlog/values.h> */
 };
 
 /* One per call of a macro in the source. */
 struct paramlog_site_ {
-    struct paramlog_unit_ *unit; /* first in every version */
+    struct paramlog_unit_ *unit;
     uint8_t threshold; /* the lowest level wanted; 0 until the library has seen the site */
     uint8_t role;
     uint8_t skipped; /* leading items of `written` that are no values; a call's is its function */
@@ -181,7 +188,8 @@ struct paramlog_site_ {
     const char *written;  /* the arguments before macro expansion */
     const char *expanded; /* the values after it */
 #ifdef __cplusplus
-    /* From ABI 2: the texts that src/record/class_name.c finds the class in. */
+    /* The texts that src/record/class_name.c finds the class in. A site in C has no class, and is
+     * smaller without them. */
     const char *signature;
     const char *neighbour;
 #endif

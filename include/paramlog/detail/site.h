@@ -37,8 +37,8 @@ PARAMLOG_FILE_VARIABLE_(static const char, PARAMLOG_LOGGER)[] __attribute__((__u
 
 /* The library's own files have no sites, and so need no unit. */
 #ifndef PARAMLOG_NO_SITES_
-PARAMLOG_FILE_VARIABLE_(static struct paramlog_unit_, paramlog_this_unit_) = {PARAMLOG_ABI_, 0, 0,
-                                                                              0, PARAMLOG_IN_CXX_};
+PARAMLOG_FILE_VARIABLE_(static struct paramlog_unit_, paramlog_this_unit_) = {PARAMLOG_IN_CXX_, 0,
+                                                                              0, 0};
 
 /* The lowest priority open to programs, so that it runs after the module's other destructors. */
 __attribute__((__destructor__(101))) static void paramlog_unload_(void)

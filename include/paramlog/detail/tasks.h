@@ -25,9 +25,6 @@ extern "C" {
 void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
                            paramlog_cuda_finder_ *find, const struct paramlog_ref_ *refs,
                            const void *const *values);
-/* What release 0.1 calls in its place. */
-void paramlog_values_(struct paramlog_site_ *site, int level, int task,
-                      const struct paramlog_ref_ *refs, const void *const *values);
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

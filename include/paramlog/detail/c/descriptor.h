@@ -84,10 +84,10 @@
     PARAMLOG_STATIC_ struct paramlog_field_ s##field = {                                           \
         .name = "",                                                                                \
         .ref = PARAMLOG_REF_(s##f1_, PARAMLOG_FORM_ONE_, PARAMLOG_EXTENT_(s##f1_), 0, 0, 0),       \
-        .waiting = s##f1_waiting,                                                                  \
-        .tag_size = PARAMLOG_VIEWED_SIZE_(s##self)};                                               \
+        .waiting = s##f1_waiting};                                                                 \
     PARAMLOG_DESCRIPTOR_(s) = {{.count = 1,                                                        \
                                 .size = sizeof(s##result),                                         \
+                                .viewed_size = PARAMLOG_VIEWED_SIZE_(s##self),                     \
                                 .fields = &s##field,                                               \
                                 .flags = PARAMLOG_TYPE_FLAGS_,                                     \
                                 .view = s##view}};
@@ -144,6 +144,7 @@
     _Static_assert(PARAMLOG_FOLDED_(!__builtin_strchr(#e, '>')),                                   \
                    "paramlog: a field cannot lie behind a pointer; describe the pointer's type");  \
     typedef __typeof__((void)0, PARAMLOG_MEMBER_(s, e)) n##value;                                  \
+    PARAMLOG_IF_AS_(form, typedef count n##as;, )                                                  \
     PARAMLOG_INSPECT_(n, form, PARAMLOG_MEMBER_(s, e))                                             \
     enum { n##integer = !n##points && PARAMLOG_IS_INTEGER_CLASS_(n##class) };                      \
     _Static_assert(!n##array || form != PARAMLOG_FORM_ADDRESS_,                                    \
@@ -164,6 +165,7 @@
                    "paramlog: a " what " is an integer field");
 #define PARAMLOG_GUARD_ALWAYS_CHECK_ PARAMLOG_NOTHING_
 #define PARAMLOG_GUARD_NONZERO_CHECK_ PARAMLOG_NOTHING_
+#define PARAMLOG_GUARD_NULL_POINTER_CHECK_ PARAMLOG_NOTHING_
 #define PARAMLOG_GUARD_EQUAL_CHECK_ PARAMLOG_EXPECT_INTEGER_
 
 #define PARAMLOG_TEST_FIELD_(s, n, form, key, e, ...)                                              \
@@ -194,6 +196,7 @@
     .count_signed = (PARAMLOG_DECAYED_(PARAMLOG_MEMBER_(s, count)))-1 < 1,
 #define PARAMLOG_GUARD_ALWAYS_FIELD_(...)
 #define PARAMLOG_GUARD_NONZERO_FIELD_ PARAMLOG_GUARD_EQUAL_FIELD_
+#define PARAMLOG_GUARD_NULL_POINTER_FIELD_ PARAMLOG_GUARD_EQUAL_FIELD_
 #define PARAMLOG_GUARD_EQUAL_FIELD_(s, how, tag, value)                                            \
     .guard = how, .tag_offset = offsetof(s##self, tag),                                            \
     .tag_size = sizeof(PARAMLOG_MEMBER_(s, tag)), .tag_value = (int64_t)(value),

@@ -110,14 +110,66 @@ template <class Part, class S_> int64_t integer_in(const S_ *object)
     return integer;
 }
 
+/* The fields of T_, if PARAMLOG_STRUCT describes it. */
+template <class T_> using members_in = decltype(lookup<T_>::type::members_type());
+template <class T_, class = void> constexpr bool has_members = false;
+template <class T_> constexpr bool has_members<T_, void_for<members_in<T_>>> = true;
+template <class T_>
+constexpr bool is_optional = standard<T_>::is == family::optional && !is_described<T_>;
+
+/* Whether the library can tell by itself that a T_ is zero, for PARAMLOG_OPTIONAL. It cannot where
+ * that takes code: for a field that is not stored, and for a std::optional. */
+template <class T_> constexpr bool library_can_test()
+{
+    using layout = decltype(layout_of<T_>());
+    if constexpr (layout::extent != 0) {
+        return library_can_test<typename layout::element>();
+    } else if constexpr (has_members<T_>) {
+        return members_in<T_>::library_can_test_all();
+    } else {
+        return !is_optional<T_>;
+    }
+}
+
+inline bool has_nonzero_byte(const volatile void *start, size_t size)
+{
+    bool found = false;
+    for (size_t i = 0; i < size; i++) {
+        found |= static_cast<const volatile char *>(start)[i] != 0;
+    }
+    return found;
+}
+
+/* The test for the rest, by the rules of field_bits in src/plan/steps.c. */
+template <class T_> bool is_nonzero(const volatile T_ &value)
+{
+    using layout = decltype(layout_of<T_>());
+    constexpr int kind = item_ref<T_>().kind;
+    const T_ *address = const_cast<const T_ *>(__builtin_addressof(value));
+    if constexpr (layout::extent != 0) {
+        using item = typename layout::element;
+        bool found = false;
+        for (size_t i = 0; i < (is_character<item> ? 1 : layout::extent) && !found; i++) {
+            found = is_nonzero<item>(reinterpret_cast<const item *>(address)[i]);
+        }
+        return found;
+    } else if constexpr (has_members<T_>) {
+        return has_nonzero_byte(address, sizeof value) && members_in<T_>::any_is_set(address);
+    } else if constexpr (is_optional<T_>) {
+        return address->has_value();
+    } else if constexpr (kind == PARAMLOG_KIND_F80_ + PARAMLOG_KIND_COMPLEX_) {
+        return has_nonzero_byte(address, 10) ||
+               has_nonzero_byte(reinterpret_cast<const long double *>(address) + 1, 10);
+    } else {
+        return has_nonzero_byte(address, kind == PARAMLOG_KIND_F80_ ? 10 : sizeof value);
+    }
+}
+
 template <class Part, class S_> bool is_nonzero_in(const S_ *object)
 {
     bool nonzero = false;
-    Part::paramlog_read_(object, [&](const auto &value) {
-        for (size_t i = 0; i < sizeof value; i++) {
-            nonzero |= reinterpret_cast<const volatile char *>(__builtin_addressof(value))[i] != 0;
-        }
-    });
+    Part::paramlog_read_(object,
+                         [&](const auto &value) { nonzero = is_nonzero<value_in<Part>>(value); });
     return nonzero;
 }
 
@@ -152,8 +204,10 @@ struct member {
     using T_ = value_in<Value>;
     using array = array_traits<T_>;
     static constexpr bool is_counted = Form == PARAMLOG_FORM_LIST_ || Form == PARAMLOG_FORM_SHAPE_;
-    static constexpr bool stored =
-        is_stored<S_, Value> && is_stored<S_, Count> && is_stored<S_, Tag>;
+    /* The type that PARAMLOG_OPTIONAL tests, or a plain one. */
+    using tested = std::conditional_t<Guard == PARAMLOG_GUARD_NONZERO_, value_in<Tag>, int>;
+    static constexpr bool stored = is_stored<S_, Value> && is_stored<S_, Count> &&
+                                   is_stored<S_, Tag> && library_can_test<tested>();
 
     /* Its row in the table of S_. */
     static constexpr paramlog_field_ entry()
@@ -227,6 +281,18 @@ struct member {
         }
     }
 
+    /* Whether it keeps its object from counting as zero. */
+    static bool is_set(const S_ *self)
+    {
+        if constexpr (Guard == PARAMLOG_GUARD_EQUAL_) {
+            const bool has_tag = integer_in<Tag>(self) != 0;
+            if (has_tag || TagValue != 0) {
+                return has_tag;
+            }
+        }
+        return (!is_constant<Count> && integer_in<Count>(self) != 0) || is_nonzero_in<Value>(self);
+    }
+
     static void lend(const S_ *self, borrower &to)
     {
         if (is_left_out(self)) {
@@ -287,6 +353,31 @@ template <class S_, bool IsChoice, class... Member> struct member_list {
     {
         return {{Member::entry()...}};
     }
+    static constexpr bool library_can_test_all()
+    {
+        const bool each[] = {(Member::stored && library_can_test<typename Member::T_>())...};
+        bool all = true;
+        for (const bool one : each) {
+            all = all && one;
+        }
+        return all;
+    }
+    /* A getter that throws prints as null, so it counts as set. */
+    static bool any_is_set(const S_ *object)
+    {
+        bool found = false;
+        PARAMLOG_TRY_
+        {
+            const bool each[] = {(found = found || Member::is_set(object))...};
+            (void)each;
+        }
+        PARAMLOG_CATCH_
+        {
+            pass_on_thread_exit();
+            found = true;
+        }
+        return found;
+    }
     static void find_offsets()
     {
         paramlog_field_ *field = members_of<member_list, table_type>::table.items;
@@ -300,7 +391,7 @@ template <class S_, bool IsChoice, class... Member> struct member_list {
         type.size = sizeof(S_);
         type.fields = members_of<member_list, table_type>::table.items;
         type.find_offsets = find_offsets;
-        type.is_choice = IsChoice;
+        type.flags = IsChoice ? PARAMLOG_CHOICE_ : 0;
 #if PARAMLOG_INLINE_
         type.pack = packer_of<Member...>();
 #endif
@@ -314,6 +405,7 @@ template <class D_> struct struct_description {
     {
         return D_::paramlog_members_::type();
     }
+    template <class Same = D_> static typename Same::paramlog_members_ members_type();
 };
 
 } // namespace
@@ -334,10 +426,11 @@ template <class D_> struct struct_description {
 #define PARAMLOG_DECLARE_FIELD_(i, form, key, e, count, guard, tag, value)                         \
     static_assert(PARAMLOG_BY_COUNT_(form, count, true, PARAMLOG_IS_NAME_(count), true),           \
                   PARAMLOG_BARE_COUNT_);                                                           \
-    PARAMLOG_PART_(paramlog_value##i##_, e, PARAMLOG_KEY_OR_(#e, key))                             \
-    PARAMLOG_BY_COUNT_(form, count, PARAMLOG_NO_PART_, PARAMLOG_PART_, PARAMLOG_CONSTANT_PART_)    \
-    (paramlog_count##i##_, count, "") guard##PART_(paramlog_tag##i##_, tag,                        \
-                                                   "") using paramlog_field##i##_ =                \
+    PARAMLOG_IF_AS_(form, PARAMLOG_RETYPED_PART_, PARAMLOG_PLAIN_PART_)                            \
+    (paramlog_value##i##_, e, PARAMLOG_KEY_OR_(#e, key), count) PARAMLOG_BY_COUNT_(                \
+        form, count, PARAMLOG_NO_PART_, PARAMLOG_PART_, PARAMLOG_CONSTANT_PART_)(                  \
+        paramlog_count##i##_, count, "") guard##PART_(paramlog_tag##i##_, tag,                     \
+                                                      "") using paramlog_field##i##_ =             \
         ::paramlog_cxx_::member<paramlog_self_, paramlog_value##i##_, form, paramlog_count##i##_,  \
                                 guard, paramlog_tag##i##_, static_cast<int64_t>(value),            \
                                 PARAMLOG_IF_HEX_(form, true, false)>;                              \
@@ -345,10 +438,17 @@ template <class D_> struct struct_description {
         sizeof(::paramlog_cxx_::checked_field<paramlog_value##i##_, form, paramlog_count##i##_,    \
                                               guard, paramlog_tag##i##_>) > 0,                     \
         "");
+#define PARAMLOG_PLAIN_PART_(name, e, key, unused) PARAMLOG_PART_(name, e, key)
+#define PARAMLOG_RETYPED_PART_(name, e, key, U)                                                    \
+    PARAMLOG_PART_(name##member_, e, key)                                                          \
+    struct name : name##member_ {                                                                  \
+        using paramlog_value_ = U;                                                                 \
+    };
 #define PARAMLOG_CONSTANT_PART_(name, n, key) using name = ::paramlog_cxx_::constant<(n)>;
 #define PARAMLOG_NO_PART_(name, ...) using name = ::paramlog_cxx_::constant<0>;
 #define PARAMLOG_GUARD_ALWAYS_PART_ PARAMLOG_NO_PART_
 #define PARAMLOG_GUARD_NONZERO_PART_ PARAMLOG_PART_
+#define PARAMLOG_GUARD_NULL_POINTER_PART_ PARAMLOG_PART_
 #define PARAMLOG_GUARD_EQUAL_PART_ PARAMLOG_PART_
 
 #endif

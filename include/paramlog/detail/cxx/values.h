@@ -213,8 +213,8 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
 
 /* A local struct is a type that no other site has, so it picks a site_of of its own, and brings the
  * initial value along. The name comes from a built-in, as g++ loses __func__ in a generic lambda
- * inside a template. The struct's name ends in PARAMLOG_ABI_, so that the linker merges no site
- * with one from older headers.
+ * inside a template. The struct's name ends in the release, so that the loader merges no site with
+ * one of a module that uses another release of the library.
  *
  * A function that is declared in a block belongs to the nearest namespace, so this `neighbour`
  * tells the library where the function's namespaces end and its class starts. It is never defined.
@@ -225,7 +225,7 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
 #define PARAMLOG_SITE_BESIDE_(neighbour, name, compiled_in, ...)                                   \
     constexpr const char *name##function_ = __builtin_FUNCTION();                                  \
     constexpr bool name##compiled_in_ = compiled_in;                                               \
-    struct name##place2_ {                                                                         \
+    struct name##place_0_3_ {                                                                      \
         static constexpr ::paramlog_site_ paramlog_initial_(bool paramlog_compiled_in_)            \
         {                                                                                          \
             PARAMLOG_QUIET_ void neighbour();                                                      \
@@ -237,7 +237,7 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
                                         paramlog_compiled_in_, __VA_ARGS__);                       \
         }                                                                                          \
     };                                                                                             \
-    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##place2_, name##compiled_in_>::value
+    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##place_0_3_, name##compiled_in_>::value
 #define PARAMLOG_STATIC_COUNTER_(T, name)                                                          \
     struct name##place_;                                                                           \
     T &name = ::paramlog_cxx_::counter_of<name##place_, T>::value

@@ -1,4 +1,5 @@
-/* The descriptions that run a function, in C++: views and printers. No exception leaves one. */
+/* The descriptions that run a function, in C++: views and printers. No exception leaves one,
+ * but the end of its thread does. */
 #ifndef PARAMLOG_DETAIL_CXX_VIEWS_H
 #define PARAMLOG_DETAIL_CXX_VIEWS_H
 #pragma GCC system_header
@@ -14,25 +15,40 @@
 #endif
 
 extern "C++" {
+#ifdef __cpp_exceptions
+#include <exception>
+#endif
+
 namespace paramlog_cxx_
 {
 namespace
 {
 
+/* For a handler that catches everything. pthread_exit and pthread_cancel end a thread by unwinding
+ * it, and the process aborts if that is stopped. It differs from an exception in having no object.
+ */
+inline void pass_on_thread_exit()
+{
+#ifdef __cpp_exceptions
+    if (!std::current_exception()) {
+        throw;
+    }
+#endif
+}
+
 /* A description of an Object whose only field is V_::field(). */
 template <class V_, class Object = typename V_::object> struct one_field {
     static constexpr field_table<1> members()
     {
-        paramlog_field_ field = V_::field();
-        if constexpr (is_complete<Object>) {
-            field.tag_size = field.guard ? field.tag_size : sizeof(Object);
-        }
-        return {{field}};
+        return {{V_::field()}};
     }
     static constexpr paramlog_type_ type()
     {
         paramlog_type_ type = {};
         type.count = 1;
+        if constexpr (is_complete<Object>) {
+            type.viewed_size = sizeof(Object);
+        }
         type.fields = members_of<one_field, field_table<1>>::table.items;
         return type;
     }
@@ -82,14 +98,17 @@ struct borrower {
 /* A view that lends its result. V_ has `object`, `field()` and `lend(object, borrower)`. The value
  * is null if that throws. */
 template <class V_, bool IsChoice = false> struct lending_view {
-    static void run(const void *object, paramlog_borrow_ *borrow, void *context) noexcept
+    static void run(const void *object, paramlog_borrow_ *borrow, void *context)
     {
         borrower to = {borrow, context, false};
         PARAMLOG_TRY_
         {
             V_::lend(static_cast<const typename V_::object *>(object), to);
         }
-        PARAMLOG_CATCH_ {}
+        PARAMLOG_CATCH_
+        {
+            pass_on_thread_exit();
+        }
         if (!to.served) {
             to.take({nullptr, 1, false}); /* with no count, a list would be empty */
         }
@@ -98,7 +117,7 @@ template <class V_, bool IsChoice = false> struct lending_view {
     {
         paramlog_type_ type = one_field<V_>::type();
         type.lend = run;
-        type.is_choice = IsChoice;
+        type.flags = IsChoice ? PARAMLOG_CHOICE_ : 0;
         return type;
     }
 };
@@ -131,7 +150,7 @@ template <class T_, class Base> struct base_view {
 
 /* P_ has `object` and `print(buffer, size, object)`, which works as snprintf does. */
 template <class P_> struct printer {
-    static int run(char *buffer, size_t size, const void *object) noexcept
+    static int run(char *buffer, size_t size, const void *object)
     {
         PARAMLOG_TRY_
         {
@@ -139,6 +158,7 @@ template <class P_> struct printer {
         }
         PARAMLOG_CATCH_
         {
+            pass_on_thread_exit();
             return -1;
         }
     }

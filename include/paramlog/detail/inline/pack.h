@@ -238,7 +238,7 @@ PARAMLOG_DISSOLVED_ int paramlog_skips_(struct paramlog_packing_ *p,
     }
     const unsigned char *tag = object + field->tag_offset;
     uint64_t bits = paramlog_load_(tag, field->tag_size);
-    if (field->guard == PARAMLOG_GUARD_EQUAL_) {
+    if (field->guard != PARAMLOG_GUARD_NONZERO_) {
         bits = bits == paramlog_load_((const unsigned char *)&field->tag_value, field->tag_size);
     } else if (field->tag_size > 8) {
         bits |= paramlog_load_(tag + field->tag_size - 8, 8);

@@ -11,7 +11,7 @@
  *     guard      a paramlog_guard_, which with `tag` and `tag value` says when a field is logged
  *
  * `~` fills a part that is not used. The library finds the marker, `key` and `e` in the site's text
- * too (src/plan/arguments.c), so their spelling and order belong to the ABI. */
+ * too (src/plan/arguments.c), so it depends on their spelling and order. */
 #ifndef PARAMLOG_DETAIL_PP_WRAPPERS_H
 #define PARAMLOG_DETAIL_PP_WRAPPERS_H
 #pragma GCC system_header
@@ -68,6 +68,13 @@
 #define PARAMLOG_SET_GUARD_(guard, form, key, e, count, ...)                                       \
     PARAMLOG_WRAP_(form, key, e, count, PARAMLOG_SPREAD_ guard)
 
+/* Three wrappers for the fields of our own types. The first two log a field only if another one is
+ * not zero, or is a null pointer. The third logs it by the description of the type U, whose view
+ * gets the field's address. U takes the place of the count. */
+#define PARAMLOG_IF_SET_(tag, field) PARAMLOG_GUARDED_(NONZERO, tag, 0, field)
+#define PARAMLOG_IF_NULL_(pointer, field) PARAMLOG_GUARDED_(NULL_POINTER, pointer, 0, field)
+#define PARAMLOG_AS_(U, field) PARAMLOG_COUNTED_(AS, field, U)
+
 /* x without its wrapper, if it has one. */
 #define PARAMLOG_EXPRESSION_(x) PARAMLOG_WITH_PARTS_(PARAMLOG_GET_EXPRESSION_, ~, x)
 #define PARAMLOG_GET_EXPRESSION_(unused, form, key, e, ...) e
@@ -80,6 +87,7 @@
 #define PARAMLOG_IF_COUNTED_(form, counted, single) form##PICK_(counted, single)
 #define PARAMLOG_FORM_ONE_PICK_(counted, single) single
 #define PARAMLOG_FORM_ADDRESS_PICK_(counted, single) single
+#define PARAMLOG_FORM_AS_PICK_(counted, single) single
 #define PARAMLOG_FORM_TEXT_PICK_(counted, single) single
 #define PARAMLOG_FORM_LIST_PICK_(counted, single) counted
 #define PARAMLOG_FORM_SHAPE_PICK_(counted, single) counted
@@ -92,11 +100,17 @@
 #define PARAMLOG_IF_HEX_(form, hex, plain) form##BASE_(hex, plain)
 #define PARAMLOG_FORM_ONE_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_ADDRESS_BASE_(hex, plain) plain
+#define PARAMLOG_FORM_AS_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_TEXT_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_LIST_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_SHAPE_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_ONE_IN_HEX_BASE_(hex, plain) hex
 #define PARAMLOG_FORM_LIST_IN_HEX_BASE_(hex, plain) hex
+
+/* Gives `as` for the form of PARAMLOG_AS_, and else `plain`. Only for that form is the pasted name
+ * a macro, which adds an item to the list. */
+#define PARAMLOG_IF_AS_(form, as, plain) PARAMLOG_SECOND_OF_(form##TYPED_(as), plain, ~)
+#define PARAMLOG_FORM_AS_TYPED_(as) ~, as
 
 /* For a field of a description: gives `none`, `field` or `constant`, by what its count is.
  *
