@@ -1,12 +1,16 @@
-"""The pinned program uses every macro, function and setting that release 0.1 documents."""
+"""The pinned programs, up to each release, use every macro, function and setting that it documents."""
 
 import re
 
-from program import CASES, STORED
+from program import RELEASES
 
-code = re.sub(r'/\*.*?\*/|"(?:\\.|[^"\\])*"', " ", (STORED / "program.c").read_text(), flags=re.S)
-used = set(re.findall(r"\w+", code)) | {key for case in CASES for key in case}
-names = set((STORED / "names.txt").read_text().split())
-assert names >= {"PARAMLOG", "PARAMLOG_CHECK_NE", "PARAMLOG_VIEW", "paramlog_flush", "output3_level"}
-assert names <= used, f"not pinned: {sorted(names - used)}"
-print(len(names), "names are pinned")
+used, pinned = set(), set()
+for release in RELEASES:
+    code = re.sub(r'/\*.*?\*/|"(?:\\.|[^"\\])*"', " ", release.text("program.c"), flags=re.S)
+    used |= set(re.findall(r"\w+", code)) | {key for case in release.cases for key in case}
+    names = set(release.text("names.txt").split())
+    assert names >= {"PARAMLOG", "PARAMLOG_CHECK_NE", "PARAMLOG_VIEW", "paramlog_flush", "output3_level"}
+    assert names > pinned, f"{release.name} lacks {sorted(pinned - names)}"
+    assert names <= used, f"not pinned for {release.name}: {sorted(names - used)}"
+    pinned = names
+print(len(pinned), "names are pinned")

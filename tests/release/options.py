@@ -1,16 +1,22 @@
-"""Each command's help still lists every option that it had in release 0.1."""
+"""Each command's help still lists every option that it had in an earlier release."""
 
 import os
 
-from program import COMMANDS, STORED, options_of
+from program import RELEASES, options_of
 from support import skip_part
 
-stored = [line.split(" ", 1) for line in (STORED / "options.txt").read_text().splitlines()]
-for command in COMMANDS:
-    if command == "describe" and os.environ["with_libdw"] != "yes":
-        skip_part("describe", "libdw")
+NEEDS = {"describe": "libdw", "instrument": "libclang", "run": "libclang"}
+
+stored = {}
+for release in RELEASES:
+    for line in release.text("options.txt").splitlines():
+        command, option = line.split(" ", 1)
+        stored.setdefault(command, set()).add(option)
+assert stored.keys() >= {"show", "diff", *NEEDS}
+for command, wanted in stored.items():
+    if command in NEEDS and os.environ[f"with_{NEEDS[command]}"] != "yes":
+        skip_part(command, NEEDS[command])
         continue
     today = options_of(command)
     today += [option.split()[-1] for option in today]  # a long option may gain a short one
-    wanted = {option for name, option in stored if name == command}
-    assert wanted and wanted <= set(today), f"{command} lost {sorted(wanted - set(today))}"
+    assert wanted <= set(today), f"{command} lost {sorted(wanted - set(today))}"

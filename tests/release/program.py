@@ -1,26 +1,23 @@
-"""Builds and runs 0.1/program.c. record.py does so with release 0.1, and the tests with today's."""
+"""Builds and runs the program of a release. record.py does so with that release, and the tests with
+today's library."""
 
 import os
 import re
 import shlex
 import subprocess
-import tarfile
+from dataclasses import dataclass
 from pathlib import Path
 
-from support import BUILD, Scratch, has_cxx, skip, skip_part
+from support import BUILD, SOURCE, Scratch, skip
 
-STORED = Path(__file__).resolve().parent / "0.1"
 FORMATS = ["logfmt", "json", "pretty"]
 # The stored logs, each with the language and the part of the program that made it. The languages'
 # lines differ where their types do: a comparison is an int in C.
 LOGS = {"calls": ("c", "calls"), "dlpack": ("c", "dlpack"), "calls_in_cxx": ("c++", "calls"),
         "dlpack_in_cxx": ("c++", "dlpack"), "cxx": ("c++", "cxx")}
-COMMANDS = ["show", "grep", "trace", "diff", "stats", "describe", "recover"]
-# The directory in which the stored logs were made, as their paths of dumps have it.
-RECORDED_IN = "/tmp/paramlog-0.1"
 
-# Each case is some settings. What they lead to is in 0.1/settings.txt.
-CASES = [
+# Each case is some settings. What they lead to is in the release's settings.txt.
+CASES_OF_0_1 = [
     {},
     *({"level": level} for level in ["trace", "debug", "info", "warn", "error", "off"]),
     {"filter": "func:under*=error"},
@@ -45,6 +42,15 @@ CASES = [
         {"dump_dir": "dumps", "dump_format": "text", "dump_batch": "1", "dump_channel": "all"},
         {"dump_dir": "dumps", "dump_format": "text", "dump_batch": "all", "dump_channel": "0"}]),
 ]
+CASES_OF_0_2 = [
+    {},
+    {"filter": "tensor:*=off,tensor:ffn*=info"},
+    {"filter": "class:*conv=off"},
+    *({"level": "error", **case} for case in [
+        *({"caller": word} for word in ["name", "path"]),
+        *({"pointers": word} for word in ["check", "trust"]),
+        *({"output_size": size, "output": "app.log"} for size in ["none", "1M"])]),
+]
 # Other spellings of a setting's word, which lead to the same.
 SPELLINGS = {
     ("level", "off"): ["none", "quiet", "silent", "0", "no", "false"],
@@ -64,9 +70,35 @@ SPELLINGS = {
 }
 
 
+@dataclass
+class Release:
+    """A folder here holds a program that uses what the release added, and what it made of that."""
+
+    name: str
+    commit: str
+    cases: list
+
+    @property
+    def folder(self):
+        return Path(__file__).resolve().parent / self.name
+
+    @property
+    def recorded_in(self):
+        """The directory in which the stored logs were made, as their paths of dumps have it."""
+        return f"/tmp/paramlog-{self.name}"
+
+    def text(self, file):
+        return (self.folder / file).read_text("utf-8")
+
+
+RELEASES = [Release("0.1", "6ee6d3f", CASES_OF_0_1), Release("0.2", "aaed258", CASES_OF_0_2)]
+
+
 def masked(text):
     """Without times, ids and addresses. Scopes are numbered as they come, so pairs stay pairs."""
-    text = text.replace(os.getcwd(), RECORDED_IN)
+    for release in RELEASES:
+        text = text.replace(release.recorded_in, "HERE")
+    text = text.replace(os.getcwd(), "HERE")
     text = re.sub(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{9}Z", "TIME", text)
     text = re.sub(r'\b((?:pid|tid|duration_ns)(?:=|":| += ))\d+', r"\1N", text)
     text = re.sub(r"\b0x[0-9a-f]{4,}\b", "ADDRESS", text)
@@ -78,27 +110,21 @@ def masked(text):
 def expect(actual, expected, what):
     actual, expected = actual.split("\n"), expected.split("\n")
     for number, (got, wanted) in enumerate(zip(actual, expected), 1):
-        assert got == wanted, f"{what}, line {number}:\n  today {got}\n  0.1   {wanted}"
+        assert got == wanted, f"{what}, line {number}:\n  today  {got}\n  stored {wanted}"
     assert len(actual) == len(expected), f"{what}: {len(actual)} lines, not {len(expected)}"
 
 
-def old_headers():
-    """Unpacks the release's include/ here, and gives its path."""
-    with tarfile.open(STORED / "include.tar.gz") as archive:
-        archive.extractall()
-    return Path("include").resolve()
-
-
-def build(language, include, source=STORED / "program.c"):
+def build(language, source):
     """Gives the path of the program, linked to the shared library."""
     library = BUILD / ".libs"
-    if not (library / "libparamlog.so.0").exists():
+    if not (library / "libparamlog.so").exists():
         skip("the shared library")
     compiler = {"c": f"{os.environ['CC']} -std=c11", "c++": f"{os.environ['CXX']} -std=c++17"}
     # The library's sanitizer and target flags suit both languages; its other flags may not.
     flags = [flag for flag in shlex.split(os.environ["CFLAGS"]) if flag.startswith(("-f", "-m"))]
     subprocess.run([*shlex.split(f"{compiler[language]} {os.environ['LDFLAGS']}"), *flags,
-                    "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", f"-I{include}",
+                    "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", f"-I{SOURCE}/include",
+                    f"-ffile-prefix-map={source.parent}=src",
                     "-x", language, source, "-o", language, "-pthread",
                     f"-L{library}", f"-Wl,-rpath,{library}", "-lparamlog"], check=True)
     return Path(language).resolve()
@@ -147,58 +173,5 @@ def outcome(program, settings, by_call=False):
         return masked("".join(f"-- {name}\n{text}" for name, text in outputs.items() if text))
 
 
-def every_outcome(program, by_call=False):
-    return "".join(f"== {case}\n{outcome(program, case, by_call)}" for case in CASES)
-
-
-def files_under(directory):
-    return {path.relative_to(directory): path.read_bytes()
-            for path in Path(directory).rglob("*") if path.is_file()}
-
-
-def check_log(program, part, stored):
-    for mode in ["sync", "async", "recorder"]:
-        for name in FORMATS:
-            with Scratch():
-                if not log(program, part, mode=mode, format=name):
-                    assert part == "dlpack"
-                    return skip_part("the pin of DLPack's tensors", "dlpack/dlpack.h")
-                text = (tool("recover", f"--format={name}", "log").stdout if mode == "recorder"
-                        else Path("log").read_text("utf-8"))
-                expect(masked(text), masked((STORED / f"{stored}.{name}").read_text("utf-8")),
-                       f"{stored}.{name}, {mode}")
-
-
-def check_logs(program):
-    for stored, (language, part) in LOGS.items():
-        if language == program.name:
-            check_log(program, part, stored)
-
-
-def check_dumps(program):
-    for name in ["npy", "text"]:
-        with Scratch():
-            assert log(program, "calls", dump_dir=name, dump_format=name)
-            assert files_under(name) == files_under(STORED / name) != {}, f"the {name} dumps differ"
-
-
-def check_settings(program):
-    for by_call in (False, True):
-        expect(every_outcome(program, by_call), (STORED / "settings.txt").read_text("utf-8"),
-               "settings.txt")
-    for (key, word), others in SPELLINGS.items():
-        case = next(case for case in CASES if case.get(key) == word)
-        usual = outcome(program, case)
-        for other in others:
-            expect(outcome(program, case | {key: other}), usual, f"{key}={other}")
-
-
-def check_against_release(include):
-    """Built with these headers and today's library, the program does all that it did in 0.1."""
-    program = build("c", include)
-    check_logs(program)
-    check_dumps(program)
-    check_settings(program)
-    if not has_cxx():
-        return skip_part("the program as C++", "a C++ compiler")
-    check_logs(build("c++", include))
+def every_outcome(release, program, by_call=False):
+    return "".join(f"== {case}\n{outcome(program, case, by_call)}" for case in release.cases)

@@ -1,11 +1,12 @@
-"""Makes the files in 0.1/ with release 0.1 itself, which is commit 6ee6d3f. It is no test.
+"""Makes the files in a release's folder with that release itself. It is no test.
 
-They must never be made with a later library. With a checkout of that commit, built in OLD/build:
+They must never be made with a later library. With a checkout of the release's commit, which
+program.py names, built in OLD/build:
 
-    top_srcdir=OLD top_builddir=OLD/build CC=gcc CXX=g++ CFLAGS= LDFLAGS= \\
+    top_srcdir=OLD top_builddir=OLD/build CC=gcc CXX=g++ CFLAGS= LDFLAGS= backend=linux \\
         PYTHONPATH=tests/support python3 tests/release/record.py
 
-version1.rec.gz, which holds more kinds of value, is the sample that came with that release.
+0.1/version1.rec.gz, which holds more kinds of value, is the sample that came with that release.
 """
 
 import gzip
@@ -15,8 +16,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from program import (COMMANDS, FORMATS, LOGS, RECORDED_IN, STORED, build, every_outcome, log,
-                     options_of, tool)
+from program import FORMATS, LOGS, RELEASES, build, every_outcome, log, options_of, tool
 from support import SOURCE, Scratch
 
 
@@ -29,7 +29,7 @@ def public_names():
     headers = "".join(path.read_text() for path in [SOURCE / "include/paramlog.h",
                                                     *SOURCE.glob("include/paramlog/*.h")])
     names = re.findall(r"^#(?:define|undef|ifdef) ((?:PARAMLOG|paramlog|ARM_)\w*)", headers, re.M)
-    names += re.findall(r"^(?:int|void) (paramlog_\w+)\(", headers, re.M)
+    names += re.findall(r"^(?:int|void|static inline \w+) (paramlog_\w+)\(", headers, re.M)
     # The manual adds the macros that a user defines.
     for page in ["macros.md", "describing.md"]:
         names += re.findall(r"\bPARAMLOG_[A-Z_]+", (SOURCE / "docs" / page).read_text())
@@ -46,24 +46,26 @@ def logged(program, part, **settings):
     return Path("log").read_bytes()
 
 
-assert git("rev-parse", "HEAD").startswith(b"6ee6d3f") and not git("diff", "HEAD")
-(STORED / "include.tar.gz").write_bytes(git("archive", "--format=tar.gz", "-9", "HEAD", "include"))
-(STORED / "names.txt").write_text("".join(f"{name}\n" for name in public_names()))
-(STORED / "options.txt").write_text("".join(
-    f"{command} {option}\n" for command in COMMANDS for option in options_of(command)))
+head = git("rev-parse", "HEAD").decode()
+(release,) = [release for release in RELEASES if head.startswith(release.commit)]
+assert not git("diff", "HEAD")
+commands = re.findall(r"^  (\w+)  ", tool("--help").stdout, re.M)
+(release.folder / "names.txt").write_text("".join(f"{name}\n" for name in public_names()))
+(release.folder / "options.txt").write_text("".join(
+    f"{command} {option}\n" for command in commands for option in options_of(command)))
 with Scratch():
-    c, cxx = build("c", SOURCE / "include"), build("c++", SOURCE / "include")
-    (STORED / "settings.txt").write_text(every_outcome(c), "utf-8")
-    os.mkdir(RECORDED_IN)
-    os.chdir(RECORDED_IN)
+    c, cxx = (build(language, release.folder / "program.c") for language in ["c", "c++"])
+    (release.folder / "settings.txt").write_text(every_outcome(release, c), "utf-8")
+    os.mkdir(release.recorded_in)
+    os.chdir(release.recorded_in)
     for stored, (language, part) in LOGS.items():
         for name in FORMATS:
             lines = logged(cxx if language == "c++" else c, part, format=name)
-            (STORED / f"{stored}.{name}").write_bytes(lines)
+            (release.folder / f"{stored}.{name}").write_bytes(lines)
     recording = logged(c, "calls", mode="recorder", recorder_size="1M")
-    (STORED / "calls.rec.gz").write_bytes(gzip.compress(recording, mtime=0))
-    (STORED / "calls.recovered").write_text(tool("recover", "log").stdout, "utf-8")
+    (release.folder / "calls.rec.gz").write_bytes(gzip.compress(recording, mtime=0))
+    (release.folder / "calls.recovered").write_text(tool("recover", "log").stdout, "utf-8")
     logged(c, "calls", dump_dir="text", dump_format="text")
     for dumps in ["npy", "text"]:
-        shutil.copytree(dumps, STORED / dumps, dirs_exist_ok=True)
-    shutil.rmtree(RECORDED_IN)
+        shutil.copytree(dumps, release.folder / dumps, dirs_exist_ok=True)
+    shutil.rmtree(release.recorded_in)

@@ -1,4 +1,4 @@
-"""The logs, dumps and recorder files that release 0.1 wrote open whole with today's tool."""
+"""The logs, dumps and recorder files that each release wrote open whole with today's tool."""
 
 import csv
 import gzip
@@ -6,8 +6,8 @@ import json
 import os
 from pathlib import Path
 
-from program import LOGS, STORED, build, expect, log, masked, tool
-from support import SOURCE, Scratch, skip_part
+from program import LOGS, RELEASES, build, expect, log, masked, tool
+from support import Scratch, skip_part
 
 
 def output(*arguments):
@@ -17,11 +17,12 @@ def output(*arguments):
     return done.stdout
 
 
-def check_commands(part, name):
+def check_commands(release, part, name):
     """Python's reading of the part's JSON says what each command must find."""
-    path = STORED / f"{part}.{name}"
+    path = release.folder / f"{part}.{name}"
     text = path.read_text("utf-8")
-    records = [json.loads(line) for line in (STORED / f"{part}.json").read_bytes().splitlines()]
+    lines = (release.folder / f"{part}.json").read_bytes().splitlines()
+    records = [json.loads(line) for line in lines]
     entries = [record for record in records if record.get("event") != "exit"]
 
     expect(output("show", f"--format={name}", path), text, f"show {path.name}")
@@ -36,27 +37,28 @@ def check_commands(part, name):
     assert sum(event["ph"] in "BXi" for event in events) == len(entries)
 
 
-def check_pretty(part):
+def check_pretty(release, part):
     """A pretty log is for people, and no command reads it. `show` still draws the same trees."""
     # Unlike the library, `show` indents all that is in a scope.
     def unindented(text):
         return "\n".join(line.lstrip("| ") for line in masked(text).split("\n"))
 
-    expect(unindented(output("show", STORED / f"{part}.logfmt")),
-           unindented((STORED / f"{part}.pretty").read_text("utf-8")), f"show {part}.logfmt")
+    expect(unindented(output("show", release.folder / f"{part}.logfmt")),
+           unindented(release.text(f"{part}.pretty")), f"show {part}.logfmt")
 
 
-def build_with_other_data():
+def build_with_other_data(release):
     """The program, but each tensor's last element is 4 where it was 3."""
-    code = (STORED / "program.c").read_text().replace("3, 3};\n\n", "3, 4};\n\n", 1)
+    code = release.text("program.c").replace("3, 3};\n\n", "3, 4};\n\n", 1)
     Path("other").mkdir()
     Path("other/program.c").write_text(code.replace("7, 7};", "7, 9};"))
-    return build("c", SOURCE / "include", "other/program.c").rename(Path("other/c").resolve())
+    return build("c", Path("other/program.c")).rename(Path("other/c").resolve())
 
 
-def check_diff(same, other, name):
+def check_diff(release, same, other, name):
     """Today's run against the stored one. Only a stored dump can tell which element changed."""
-    arguments = ["diff", f"--good-dumps={STORED}/npy", STORED / f"calls.{name}", "log"]
+    stored = release.folder
+    arguments = ["diff", f"--good-dumps={stored}/npy", stored / f"calls.{name}", "log"]
     with Scratch():
         assert log(same, "calls", format=name)
         lines = Path("log").read_bytes().count(b"\n")
@@ -64,14 +66,16 @@ def check_diff(same, other, name):
     with Scratch():
         assert log(other, "calls", format=name)
         report = tool(*arguments, "--max-count=all", status=1)
-        dumps = len(list((STORED / "npy").iterdir()))
+        dumps = len(list((release.folder / "npy").iterdir()))
         assert report.stdout.count("[1,1,0,1]: 3 -> 4") == dumps > 0, report.stdout
 
 
-def check_recorder_files():
-    for sample, expected in [("calls.rec.gz", "calls.recovered"), ("version1.rec.gz", "version1.log")]:
-        Path("sample").write_bytes(gzip.decompress((STORED / sample).read_bytes()))
-        text = (STORED / expected).read_text("utf-8")
+def check_recorder_files(release):
+    samples = sorted(release.folder.glob("*.rec.gz"))
+    assert samples
+    for sample in samples:
+        Path("sample").write_bytes(gzip.decompress(sample.read_bytes()))
+        text = release.text(sample.name.replace(".rec.gz", ".recovered"))
         done = tool("recover", "sample")
         expect(done.stdout, text, sample)
         lines = text.count("\n")
@@ -80,17 +84,18 @@ def check_recorder_files():
         assert len([json.loads(line) for line in as_json]) == lines
 
 
-with Scratch():
-    check_recorder_files()
-    readable = ["logfmt", "json"]
-    if os.environ["with_json_c"] != "yes":
-        skip_part("reading JSON", "json-c")
-        readable.remove("json")
-    for part in LOGS:
-        check_pretty(part)
+readable = ["logfmt", "json"]
+if os.environ["with_json_c"] != "yes":
+    skip_part("reading JSON", "json-c")
+    readable.remove("json")
+for release in RELEASES:
+    with Scratch():
+        check_recorder_files(release)
+        for part in LOGS:
+            check_pretty(release, part)
+            for name in readable:
+                check_commands(release, part, name)
+        other = build_with_other_data(release)
+        same = build("c", release.folder / "program.c")
         for name in readable:
-            check_commands(part, name)
-    other = build_with_other_data()
-    same = build("c", SOURCE / "include")
-    for name in readable:
-        check_diff(same, other, name)
+            check_diff(release, same, other, name)
