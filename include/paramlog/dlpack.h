@@ -8,7 +8,7 @@
 #ifndef DLPACK_DLPACK_H_
 #include <dlpack/dlpack.h>
 #endif
-#include <paramlog/detail/bytes.h>
+#include <paramlog/detail/compiler.h>
 #include <paramlog/detail/readable.h>
 #include <paramlog/tensor.h>
 

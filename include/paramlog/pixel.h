@@ -2,7 +2,7 @@
 #ifndef PARAMLOG_PIXEL_H
 #define PARAMLOG_PIXEL_H
 
-#include <paramlog/detail/bytes.h>
+#include <paramlog/detail/compiler.h>
 #include <stdint.h>
 
 typedef enum paramlog_pixel_type {

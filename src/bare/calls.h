@@ -1,22 +1,45 @@
-/* What the macros call for a plain line, and what the other entry points share with that. */
+/* What calls.c shares with the other entry points. Those are in files of their own, so that a
+ * program that does not use them links none of their code or memory. */
 #ifndef PLG_CALLS_H
 #define PLG_CALLS_H
 
-#include <paramlog/detail/abi.h>
+#include "settings/settings.h"
 
-/* All of these need the turn. */
+#include <paramlog.h>
+#include <stdatomic.h>
 
-/* Writes the line, or counts it as dropped. */
-void plg_log_call(const struct paramlog_site_ *site, int level, const struct paramlog_ref_ *refs,
-                  const void *const *values);
+/* A lock that does not block. A call that finds it taken waits only if the program's
+ * paramlog_task_wait lets it. All zero is free. */
+struct plg_bare_lock {
+    atomic_uint is_taken;
+    atomic_uint task; /* that holds it, or 0 */
+};
 
-/* Logs the count of the lines that were dropped, if there are any, and ends the turn. */
-void plg_finish_turn(void);
+/* After true, plg_bare_unlock must follow. */
+bool plg_bare_try_lock(struct plg_bare_lock *lock);
+void plg_bare_unlock(struct plg_bare_lock *lock);
 
-/* As plg_threshold, by the settings in force. */
+/* For a call that could not get a lock. */
+void plg_count_drops(uint32_t lines);
+
+/* The library's lock guards all the state in src/bare that has no lock of its own. To unlock it
+ * logs the count of dropped lines, if there are any, and restores errno. */
+bool plg_try_lock_library(void);
+void plg_unlock_library(void);
+
+/* The rest need the library's lock. */
+
+/* The defaults at first. Only set.c changes them, and then it calls plg_bare_settings_changed. */
+struct plg_settings *plg_bare_settings(void);
+void plg_bare_settings_changed(void);
+
+/* As plg_threshold, by those settings. */
 int plg_threshold_in_force(const struct paramlog_site_ *site, const char *tensor_name);
 
-/* Makes each site ask for its threshold again. */
-void plg_forget_thresholds(void);
+void plg_use_callback(paramlog_callback *callback, void *user);
+
+/* Sends "paramlog: " and the parts, which may hold any bytes, where lines go. */
+#define plg_bare_warn(...) plg_bare_warn_parts((const char *const[]){__VA_ARGS__, NULL})
+void plg_bare_warn_parts(const char *const *parts);
 
 #endif

@@ -3,9 +3,6 @@
 
 #if PLG_OS_NONE
 #include "bare/calls.h"
-#include "bare/output.h"
-#include "bare/pipeline.h"
-#include "bare/turn.h"
 
 #include <errno.h>
 
@@ -37,7 +34,7 @@ static int try_setting(const char *key, const char *value, bool is_default)
     static bool set_by_program[PLG_SETTINGS_MAX];
     const struct plg_setting *setting = plg_find_setting(plg_slice_of(key));
     if (!setting) {
-        plg_complain("ignoring the unknown setting ", key);
+        plg_bare_warn("ignoring the unknown setting ", key);
         return EINVAL;
     }
     struct plg_settings wanted = *plg_bare_settings();
@@ -48,49 +45,48 @@ static int try_setting(const char *key, const char *value, bool is_default)
                           : setting->needs & PLG_STARTS_WITH_PATH ? "this system has no files"
                                                                   : NULL;
     if (lacking) {
-        plg_complain("ignoring ", setting->key, "=", value, ": ", lacking);
+        plg_bare_warn("ignoring ", setting->key, "=", value, ": ", lacking);
     } else if (wrong) {
-        plg_complain("ignoring ", setting->key, "=", value, *wrong ? ": " : "", wrong,
-                     ". Valid values: ", setting->valid);
+        plg_bare_warn("ignoring ", setting->key, "=", value, *wrong ? ": " : "", wrong,
+                      ". Valid values: ", setting->valid);
     } else if (!is_default || !set_by_program[setting - plg_setting_table]) {
         set_by_program[setting - plg_setting_table] = !is_default;
         *plg_bare_settings() = wanted;
-        plg_forget_thresholds();
-        plg_forget_plan();
+        plg_bare_settings_changed();
     }
     return lacking || wrong ? EINVAL : 0;
 }
 
-static int set_in_turn(const char *key, const char *value, bool is_default)
+static int set_under_lock(const char *key, const char *value, bool is_default)
 {
     if (!key || !value) {
         return -EINVAL;
     }
-    if (!plg_take_turn()) {
+    if (!plg_try_lock_library()) {
         return -EDEADLK;
     }
     const int error = try_setting(key, value, is_default);
-    plg_finish_turn();
+    plg_unlock_library();
     return -error;
 }
 
 int paramlog_set(const char *key, const char *value)
 {
-    return set_in_turn(key, value, false);
+    return set_under_lock(key, value, false);
 }
 
 int paramlog_set_default(const char *key, const char *value)
 {
-    return set_in_turn(key, value, true);
+    return set_under_lock(key, value, true);
 }
 
 int paramlog_set_callback(paramlog_callback *callback, void *user)
 {
-    if (!plg_take_turn()) {
+    if (!plg_try_lock_library()) {
         return -EDEADLK;
     }
     plg_use_callback(callback, user);
-    plg_finish_turn();
+    plg_unlock_library();
     return 0;
 }
 #endif

@@ -1,10 +1,89 @@
+/* Runs the steps of a plan. Each step has a general form, and the common ones have a short form
+ * too. */
 #include "capture/capture.h"
-
-#include "capture/wide_text.h"
+#include "capture/readable.h"
 #include "record/layout.h"
-
 #include <errno.h>
 #include <paramlog/detail/abi.h>
+
+/* Text in UTF-16 or UTF-32, which a record holds as UTF-8. */
+
+struct wide_text {
+    const unsigned char *units;
+    unsigned unit_size; /* 2 or 4 */
+    uint64_t count;
+    bool ends_at_nul; /* if that comes before `count` */
+};
+
+struct narrowed {
+    size_t length;
+    bool cut;
+    bool unreadable;
+};
+
+#define REPLACEMENT_CHARACTER 0xfffd
+
+static bool is_surrogate(uint32_t unit, uint32_t first)
+{
+    return unit >= first && unit < first + 0x400;
+}
+
+static bool load_unit(const struct wide_text *text, uint64_t index, struct plg_pages *pages,
+                      uint32_t *unit)
+{
+    const unsigned char *from = text->units + index * text->unit_size;
+    if (!PLG_SMALL && !plg_can_read(pages, from, text->unit_size)) {
+        return false;
+    }
+    *unit = (uint32_t)plg_load_integer(from, text->unit_size, false);
+    return true;
+}
+
+static size_t encoded_length(uint32_t code)
+{
+    return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+static void store_utf8(unsigned char *out, uint32_t code)
+{
+    static const unsigned char first_bits[] = {0, 0, 0xc0, 0xe0, 0xf0};
+    const size_t length = encoded_length(code);
+    for (size_t at = length - 1; at > 0; at--, code >>= 6) {
+        out[at] = (unsigned char)(0x80 | (code & 0x3f));
+    }
+    out[0] = (unsigned char)(first_bits[length] | code);
+}
+
+/* Writes whole characters, up to `room` bytes. What is no character becomes U+FFFD. */
+static struct narrowed narrow_text(unsigned char *out, size_t room, struct wide_text text,
+                                   struct plg_pages *pages)
+{
+    struct narrowed result = {0};
+    for (uint64_t at = 0; at < text.count; at++) {
+        uint32_t code, low;
+        result.unreadable = !load_unit(&text, at, pages, &code);
+        if (result.unreadable || (code == 0 && text.ends_at_nul)) {
+            break;
+        }
+        if (text.unit_size == 2 && is_surrogate(code, 0xd800) && at + 1 < text.count &&
+            load_unit(&text, at + 1, pages, &low) && is_surrogate(low, 0xdc00)) {
+            code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
+            at++;
+        }
+        if (is_surrogate(code, 0xd800) || is_surrogate(code, 0xdc00) || code > 0x10ffff) {
+            code = REPLACEMENT_CHARACTER;
+        }
+        result.cut = encoded_length(code) > room - result.length;
+        if (result.cut) {
+            break;
+        }
+        store_utf8(out + result.length, code);
+        result.length += encoded_length(code);
+    }
+    return result;
+}
+
+/* The steps. */
 
 static inline bool has_room(const struct plg_capture *c, const unsigned char *out, size_t size)
 {
@@ -120,12 +199,12 @@ static unsigned char *copy_wide_text(const struct plg_capture *c, const struct p
 {
     const uint64_t most = step->extent ? step->extent : UINT64_MAX;
     const uint64_t wanted = step->count_size ? (uint64_t)count : most;
-    const struct plg_wide_text text = {units, step->size,
-                                       count < 0       ? 0
-                                       : wanted < most ? wanted
-                                                       : most,
-                                       !step->count_size};
-    const struct plg_narrowed done = plg_narrow_text(out + 2, text_room(c, out), text, c->pages);
+    const struct wide_text text = {units, step->size,
+                                   count < 0       ? 0
+                                   : wanted < most ? wanted
+                                                   : most,
+                                   !step->count_size};
+    const struct narrowed done = narrow_text(out + 2, text_room(c, out), text, c->pages);
     if (done.unreadable) {
         return store_unreadable_text(out, units);
     }

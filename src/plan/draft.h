@@ -1,5 +1,5 @@
 /* A plan while it is being made, under the registry lock. fill.c runs three passes: nodes.c turns
- * descriptors into nodes, arguments.c and keys.c name them, and steps.c works out how to capture
+ * descriptors into nodes, keys.c names them, and steps.c works out how to capture
  * them. */
 #ifndef PLG_DRAFT_H
 #define PLG_DRAFT_H
@@ -29,8 +29,8 @@ struct plg_draft {
     const struct paramlog_site_ *site;
     struct plg_slice class_name; /* empty unless the site is in a member function */
     bool overflowed;             /* something did not fit, so the draft is void */
-    /* The plan does what a description's packer cannot know of, so the site must not use those. */
-    bool defeats_packers;
+    /* False once the plan does something that the descriptions' packers would not. */
+    bool suits_packers;
     struct plg_source *sources; /* one for each node */
     uint32_t step_count;
     uint32_t type_count;
@@ -53,8 +53,32 @@ struct plg_draft {
     char text[PLG_DRAFT_TEXT + PLG_TEXT_SLACK];
 };
 
+/* In nodes.c. */
+
+/* Makes a node for each of `count` values, and for all that they reach. */
+void plg_draft_nodes(struct plg_draft *draft, const struct paramlog_ref_ *const *refs,
+                     uint32_t count);
+
+/* A field's description. If it was waiting for one, that is the first later one that fits. */
+const struct paramlog_type_ *plg_field_type(const struct paramlog_site_ *site,
+                                            const struct paramlog_field_ *field);
+
+/* In keys.c. */
+
+/* The site's values are the nodes from `first`. */
+void plg_name_arguments(struct plg_draft *draft, uint32_t first);
+
+/* The item that comes before the values: the function of a wrapped call. */
+struct plg_slice plg_leading_argument(const struct paramlog_site_ *site);
+
+void plg_make_keys_unique(struct plg_draft *draft);
+
 /* Adds text as it is, or as a name: with what a key may not hold replaced. */
 struct plg_text plg_draft_text(struct plg_draft *draft, struct plg_slice text);
 struct plg_text plg_draft_name(struct plg_draft *draft, struct plg_slice text);
+
+/* In steps.c. */
+
+void plg_draft_steps(struct plg_draft *draft);
 
 #endif

@@ -1,10 +1,7 @@
 #include "plan/fill.h"
 
 #include "os/paths.h"
-#include "plan/arguments.h"
-#include "plan/keys.h"
-#include "plan/nodes.h"
-#include "plan/steps.h"
+#include "plan/draft.h"
 #include "record/class_name.h"
 #include "record/keys.h"
 #include "text/digits.h"
@@ -116,15 +113,16 @@ static void fill_draft(struct plg_draft *d, const struct paramlog_ref_ *site_ref
     d->layout.json_head = add_head(d, true);
 }
 
-void plg_fill_draft(struct plg_draft *d, struct plg_source *sources, struct plg_order order)
+void plg_fill_draft(struct plg_draft *d, struct plg_source *sources, struct plg_draft_input input)
 {
     char class_name[PLG_CLASS_NAME_MAX];
     memset(d, 0, offsetof(struct plg_draft, types));
     memset(&d->layout, 0, sizeof d->layout);
-    d->site = order.site;
+    d->suits_packers = true;
+    d->site = input.site;
     d->sources = sources;
-    d->class_name = plg_class_name(order.origin, class_name);
-    fill_draft(d, order.refs, order.kept);
+    d->class_name = plg_class_name(input.origin, class_name);
+    fill_draft(d, input.refs, input.kept);
     d->class_name = plg_slice_of("");
 }
 

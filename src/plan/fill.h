@@ -8,7 +8,7 @@
  * exit also takes its duration (64 bits) last. */
 enum { PLG_SPAN_VALUES = 2 };
 
-struct plg_order {
+struct plg_draft_input {
     const struct paramlog_site_ *site; /* with at most PARAMLOG_MAX_ARGUMENTS_ values */
     const struct paramlog_ref_ *refs;
     uint32_t kept; /* of those values. If that is not all, each line says that it is truncated. */
@@ -19,7 +19,8 @@ struct plg_order {
 void plg_name_callers_by_path(bool by_path);
 
 /* `sources` has room for PLG_DRAFT_NODES, and is free again afterwards. Check `overflowed`. */
-void plg_fill_draft(struct plg_draft *draft, struct plg_source *sources, struct plg_order order);
+void plg_fill_draft(struct plg_draft *draft, struct plg_source *sources,
+                    struct plg_draft_input input);
 
 /* Makes a layout inside the draft, of which only that and the steps can then be used. */
 const struct plg_layout *plg_finish_in_place(struct plg_draft *draft);

@@ -1,6 +1,6 @@
 /* Turns the descriptors of a site into nodes. The fields of a type are made once and shared, so
  * cycles end. The list of nodes is its own work queue, so the stack stays small. */
-#include "plan/nodes.h"
+#include "plan/draft.h"
 
 #include "os/memory.h"
 
@@ -63,7 +63,7 @@ static enum plg_node_encoding scalar_encoding(unsigned kind, uint32_t size)
 
 static void set_text(struct plg_draft *d, uint32_t at, uint32_t character_size)
 {
-    d->defeats_packers |= character_size > 1;
+    d->suits_packers &= character_size <= 1;
     d->sources[at].step.size = character_size > 1 ? character_size : 0;
     d->nodes[at].encoding = PLG_TEXT;
     d->sources[at].step.op = PLG_COPY_TEXT;
@@ -222,7 +222,7 @@ static void locate(struct plg_draft *d, uint32_t at, struct probe *p, uint32_t f
     if (width == 0 || width > 64) {
         *node = (struct plg_node){.encoding = PLG_OPAQUE, .count = (width + 7) / 8};
         *source = (struct plg_source){0};
-        d->defeats_packers = true;
+        d->suits_packers = false;
         return;
     }
     source->step.op = PLG_COPY_BITS;
@@ -245,7 +245,7 @@ static uint32_t limit_by_rank(struct plg_draft *d, const struct paramlog_type_ *
         if (shape->ref.form == PARAMLOG_FORM_SHAPE_ && !shape->ref.indirect && shape->count_size &&
             shape->count_offset == list->count_offset) {
             /* A packer notices too high a rank only if it packs the shape. */
-            d->defeats_packers |= shape->guard != PARAMLOG_GUARD_ALWAYS_;
+            d->suits_packers &= shape->guard == PARAMLOG_GUARD_ALWAYS_;
             return shape->ref.extent;
         }
     }
@@ -274,7 +274,7 @@ static void set_field(struct plg_draft *d, uint32_t at, struct probe *probe, uin
     struct paramlog_ref_ ref = field->ref;
     ref.type = plg_field_type(d->site, field);
     ref.extent = ref.extent ? ref.extent : limit_by_rank(d, probe->type, field);
-    d->defeats_packers |= ref.type != field->ref.type;
+    d->suits_packers &= ref.type == field->ref.type;
     source->step.offset = field->offset;
     source->step.count_offset = field->count_offset;
     source->step.count_size = field->count_size < 8 ? field->count_size & 7 : 8;
@@ -453,7 +453,7 @@ void plg_draft_nodes(struct plg_draft *d, const struct paramlog_ref_ *const *ref
         set_value(d, i, refs[i]);
         if (is_open_ended(d, d->sources[i].type)) {
             d->sources[i].type = NULL;
-            d->defeats_packers = true;
+            d->suits_packers = false;
         }
     }
     for (uint32_t at = 0; at < d->layout.node_count && !d->overflowed; at++) {

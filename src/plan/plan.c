@@ -50,7 +50,7 @@ static struct plg_plan *intern_draft(struct plg_draft *d)
     list_parts(d, parts);
     struct plg_plan **bucket = plan_buckets + plg_hash(d->text, d->layout.text_size) % PLAN_BUCKETS;
     for (struct plg_plan *plan = *bucket; plan; plan = plan->same_hash) {
-        if (plan->suits_packers != d->defeats_packers && plan_has_parts(plan, parts)) {
+        if (plan->suits_packers == d->suits_packers && plan_has_parts(plan, parts)) {
             return plan;
         }
     }
@@ -72,7 +72,7 @@ static struct plg_plan *intern_draft(struct plg_draft *d)
     }
     plan->id = plan_count++;
     plan->size = (uint32_t)size;
-    plan->suits_packers = !d->defeats_packers;
+    plan->suits_packers = d->suits_packers;
     plan->layout = (const void *)(plan->steps + d->step_count);
     plan->same_hash = *bucket;
     return *bucket = (*page)[plan->id % PLANS_PER_PAGE] = plan;
@@ -89,7 +89,7 @@ static struct plg_plan *make_plan(const struct paramlog_site_ *site,
     if (!draft || !sources || site->count > PARAMLOG_MAX_ARGUMENTS_) {
         return NULL;
     }
-    plg_fill_draft(draft, sources, (struct plg_order){site, refs, site->count, origin});
+    plg_fill_draft(draft, sources, (struct plg_draft_input){site, refs, site->count, origin});
     return draft->overflowed ? NULL : intern_draft(draft);
 }
 

@@ -1,6 +1,6 @@
 /* Works out the steps that capture a draft's nodes. Structs held by value are inlined, and
  * neighbouring fields become one copy. What is behind a pointer gets a routine of its own. */
-#include "plan/steps.h"
+#include "plan/draft.h"
 
 struct routine {
     struct plg_draft *draft;
@@ -125,7 +125,7 @@ static uint32_t add_field_bits(struct routine *r, uint32_t at)
         }
     }
     /* A packer tests all the bytes. */
-    d->defeats_packers |= d->step_count > first;
+    d->suits_packers &= d->step_count == first;
     return d->step_count - first;
 }
 
@@ -227,11 +227,11 @@ static void shorten_follow(const struct plg_draft *d, struct plg_step *step)
 }
 
 /* Whether each run of the routine meets a view or a printer, unless a pointer is null. */
-static bool calls_the_host(const struct plg_draft *d, uint32_t routine, unsigned depth)
+static bool runs_user_code(const struct plg_draft *d, uint32_t routine, unsigned depth)
 {
     for (const struct plg_step *step = d->steps + routine; step->op != PLG_END; step++) {
         if (step->op == PLG_VIEW || step->op == PLG_PRINT ||
-            (step->op == PLG_FOLLOW && depth == 0 && calls_the_host(d, step->target, 1))) {
+            (step->op == PLG_FOLLOW && depth == 0 && runs_user_code(d, step->target, 1))) {
             return true;
         }
         step += step->op == PLG_IF_NONZERO || step->op == PLG_IF_EQUAL ? step->target : 0;
@@ -250,9 +250,9 @@ void plg_draft_steps(struct plg_draft *d)
             shorten_follow(d, d->steps + i);
         }
 #if !PLG_SMALL
-        d->steps[i].packer = d->defeats_packers ? 0 : d->steps[i].packer;
+        d->steps[i].packer = d->suits_packers ? d->steps[i].packer : 0;
 #endif
     }
     /* Packers would only give up on it, call after call. */
-    d->defeats_packers |= !d->overflowed && calls_the_host(d, 0, 0);
+    d->suits_packers &= d->overflowed || !runs_user_code(d, 0, 0);
 }

@@ -1,9 +1,9 @@
-/* Finds the tensor that an argument of any type stands for. */
+/* Finds the tensor that an argument of any type stands for, and checks its pointers. */
 #ifndef PLG_ARGUMENT_H
 #define PLG_ARGUMENT_H
 
 #include "os/sizes.h"
-
+#include "tensor/reader.h"
 #include <paramlog/detail/abi.h>
 #include <paramlog/tensor.h>
 
@@ -20,5 +20,14 @@ typedef void plg_tensor_user(void *context, const paramlog_tensor *tensor, const
  */
 void plg_find_tensor(const struct paramlog_site_ *site, struct paramlog_ref_ ref, const void *value,
                      struct plg_view_results *results, plg_tensor_user *use, void *context);
+
+/* For pointers=check: whether all that a tensor points to can be read. Each returns NULL, or what
+ * cannot. Under pointers=trust they return NULL at once. */
+
+const char *plg_unreadable_in_name(const paramlog_tensor *tensor);
+/* All but the name and the data. */
+const char *plg_unreadable_in_tensor(const paramlog_tensor *tensor);
+/* The elements of a reader that has its data attached. */
+const char *plg_unreadable_in_data(const struct plg_reader *reader);
 
 #endif

@@ -30,10 +30,10 @@ static inline WITH_AVX2 void avx2_add_four(__m256d *sum, __m256d *squares, const
 }
 
 static WITH_AVX2 size_t avx2_add_up(struct plg_sums *s, const plg_f32 *values, size_t count,
-                                    struct plg_ahead ahead)
+                                    struct plg_prefetch_hint ahead)
 {
     /* Subtracting with a multiplication uses units that conversions and sums leave idle. */
-    const __m256d one = _mm256_set1_pd(plg_settled(1)), shift = _mm256_set1_pd(s->shift);
+    const __m256d one = _mm256_set1_pd(plg_opaque_copy(1)), shift = _mm256_set1_pd(s->shift);
     const __m256 zero = _mm256_setzero_ps();
     __m256d sum[4] = {{0}}, squares[4] = {{0}};
     __m256 min = _mm256_set1_ps(s->min), max = _mm256_set1_ps(s->max);

@@ -1,18 +1,202 @@
+/* The files of PARAMLOG_DUMP: how one is written within the budget, its two formats, and its name.
+ */
 #include "tensor/dump.h"
-
 #include "os/memory.h"
 #include "os/os.h"
 #include "os/paths.h"
 #include "runtime/dump_owner.h"
 #include "runtime/registry.h"
 #include "runtime/thread.h"
+#include "sink/channel.h"
 #include "sink/path.h"
-#include "tensor/npy.h"
-#include "tensor/planes.h"
+#include "tensor/reader.h"
+#include "tensor/report.h"
 #include "text/digits.h"
 #include "text/hash.h"
-
+#include "text/slice.h"
 #include <errno.h>
+
+/* A file, and the budget. */
+
+/* The usual one. A disk with larger blocks says so once a file is on it. */
+#define DISK_BLOCK 4096
+
+/* Relaxed: the count publishes nothing. */
+static _Atomic int64_t dumped_bytes;
+
+/* False, and nothing is taken, if that would pass the budget. */
+static bool take_from_budget(int64_t size, int64_t budget)
+{
+    int64_t used = atomic_load_explicit(&dumped_bytes, memory_order_relaxed);
+    while (size <= budget - used) {
+        if (atomic_compare_exchange_weak_explicit(&dumped_bytes, &used, used + size,
+                                                  memory_order_relaxed, memory_order_relaxed)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Makes sure that the budget covers `size` bytes of the file, in whole blocks. */
+static void charge_budget(struct plg_dump_file *f, int64_t size)
+{
+    size = (size + DISK_BLOCK - 1) / DISK_BLOCK * DISK_BLOCK;
+    if (f->error || size <= f->charged) {
+        return;
+    }
+    if (take_from_budget(size - f->charged, f->budget)) {
+        f->charged = size;
+    } else {
+        f->error = PLG_OVER_BUDGET;
+    }
+}
+
+/* Counts a directory that was made for such files. Returns 0 or PLG_OVER_BUDGET. */
+static int charge_directory(const char *path, int64_t budget)
+{
+    const int64_t usage = plg_os_disk_usage(path), size = usage > DISK_BLOCK ? usage : DISK_BLOCK;
+    return take_from_budget(size, budget) ? 0 : PLG_OVER_BUDGET;
+}
+
+/* For finished files that have been removed again. */
+static void refund_budget(int64_t size)
+{
+    atomic_fetch_sub_explicit(&dumped_bytes, size, memory_order_relaxed);
+}
+
+/* Never through a link, or into a file that someone else has made. */
+static int open_temporary(char *path, int *descriptor)
+{
+    int error = plg_os_open(path, PLG_OS_CREATE, descriptor);
+    if (error == EEXIST) {
+        plg_os_remove(path); /* left by a process that was killed */
+    } else if (error != ENOENT || (error = plg_make_parent_directories(path)) != 0) {
+        return error;
+    }
+    return plg_os_open(path, PLG_OS_CREATE, descriptor);
+}
+
+/* Makes the directories that are missing. `size` is the least that the file will cost. */
+static void create_dump_file(struct plg_dump_file *f, const char *path, int64_t size,
+                             int64_t budget)
+{
+    f->descriptor = PLG_OS_NO_FILE;
+    f->error = 0;
+    f->budget = budget;
+    f->charged = f->written = 0;
+    f->buffered = 0;
+    *plg_put(plg_put_u64(plg_put(plg_put(f->temporary, path), "."), plg_os_thread_id()), ".tmp") =
+        '\0';
+    charge_budget(f, size);
+    if (!f->error) {
+        f->error = open_temporary(f->temporary, &f->descriptor);
+    }
+}
+
+static void write_buffered(struct plg_dump_file *f)
+{
+    struct plg_os_blocked blocked;
+    charge_budget(f, f->written + (int64_t)f->buffered);
+    plg_os_block_signals(&blocked);
+    if (!f->error) {
+        struct plg_channel channel = {.fd = f->descriptor, .file.regular = true};
+        struct plg_slice text = {(const char *)f->buffer, f->buffered};
+        f->error = plg_write_channel(&channel, &text, PLG_FULL_PATIENCE, &blocked);
+    }
+    plg_os_unblock_signals(&blocked);
+    f->written += (int64_t)f->buffered;
+    f->buffered = 0;
+}
+
+/* At most a buffer at a time. */
+static void append_to_dump_file(struct plg_dump_file *f, const void *data, size_t size)
+{
+    if (size > sizeof f->buffer - f->buffered) {
+        write_buffered(f);
+    }
+    memcpy(f->buffer + f->buffered, data, size);
+    f->buffered += size;
+}
+
+/* Returns 0, or the error after which nothing is left of the file. */
+static int finish_dump_file(struct plg_dump_file *f, const char *path)
+{
+    if (f->descriptor >= 0) {
+        write_buffered(f);
+        const int closing = plg_os_close(f->descriptor);
+        f->error = f->error ? f->error : closing;
+        charge_budget(f, plg_os_disk_usage(f->temporary));
+        f->error = f->error ? f->error : plg_os_rename(f->temporary, path);
+        if (f->error) {
+            plg_os_remove(f->temporary);
+        }
+    }
+    if (f->error) {
+        refund_budget(f->charged);
+    }
+    return f->error;
+}
+
+/* NumPy's .npy format, version 1.0. */
+
+#define NPY_PREAMBLE 10
+#define NPY_ALIGNMENT 64
+#define NPY_HEADER_ROOM 320
+
+/* Whether NumPy has a type for the codes. If not, the file holds their real values. */
+static bool numpy_has_codes(const struct plg_reader *r)
+{
+    return !r->quantized &&
+           (!plg_is_float(r->type) || r->code_size >= 4 || r->tensor->info.dtype == PARAMLOG_F16);
+}
+
+static size_t make_npy_header(char *header, const struct plg_reader *r, size_t item_size)
+{
+    const paramlog_tensor_info *info = &r->tensor->info;
+    const char *kind = r->quantized || plg_is_float(r->type)  ? "f"
+                       : r->type->encoding == PLG_CODE_BOOL   ? "b"
+                       : r->type->encoding == PLG_CODE_SIGNED ? "i"
+                                                              : "u";
+    const char *order = item_size == 1 ? "|" : "<";
+    char *out = plg_put(plg_put(plg_put(header + NPY_PREAMBLE, "{'descr': '"), order), kind);
+    out = plg_put(plg_put_u64(out, item_size), "', 'fortran_order': False, 'shape': (");
+    for (int d = 0; d < info->rank; d++) {
+        out = plg_put_i64(plg_put(out, d ? ", " : ""), info->shape[d]);
+    }
+    out = plg_put(out, info->rank == 1 ? ",), }" : "), }");
+    while ((out + 1 - header) % NPY_ALIGNMENT) {
+        *out++ = ' ';
+    }
+    *out++ = '\n';
+    const size_t length = (size_t)(out - header) - NPY_PREAMBLE;
+    const unsigned char preamble[NPY_PREAMBLE] = {
+        0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, (unsigned char)length, (unsigned char)(length >> 8)};
+    memcpy(header, preamble, sizeof preamble);
+    return NPY_PREAMBLE + length;
+}
+
+/* Returns as finish_dump_file does. */
+static int write_npy(struct plg_dump_file *file, const char *path, int64_t budget,
+                     struct plg_reader *r)
+{
+    const bool as_stored = numpy_has_codes(r);
+    const size_t item_size = as_stored ? r->code_size : r->domain == PLG_AS_F32 ? 4 : 8;
+    char header[NPY_HEADER_ROOM];
+    const size_t header_size = make_npy_header(header, r, item_size);
+    create_dump_file(file, path, (int64_t)header_size + r->geometry.count * (int64_t)item_size,
+                     budget);
+    append_to_dump_file(file, header, header_size);
+    for (int64_t first = 0; first < r->geometry.count && !file->error; first += PLG_CHUNK) {
+        const size_t count = plg_chunk_at(r, first, PLG_CHUNK);
+        const void *codes = plg_read_codes(r, first, count);
+        file->error = r->error ? EIO : 0;
+        append_to_dump_file(file, as_stored ? codes : plg_decode(r, codes, first, count),
+                            count * item_size);
+    }
+    return finish_dump_file(file, path);
+}
+
+/* Names, and the text format. */
 
 #define DUMP_LABEL_MAX 128
 
@@ -99,17 +283,17 @@ static bool is_plane_name(const char *name)
 static int write_text_plane(struct plg_dump *d, const struct plg_planes *p, int64_t *at)
 {
     /* A number and what follows it take two bytes at least. */
-    plg_create_file(&d->file, d->path, 2 * p->end[PLG_Y] * p->end[PLG_X], d->settings.limit);
+    create_dump_file(&d->file, d->path, 2 * p->end[PLG_Y] * p->end[PLG_X], d->settings.limit);
     for (at[PLG_Y] = 0; at[PLG_Y] < p->end[PLG_Y] && !d->file.error; at[PLG_Y]++) {
         for (at[PLG_X] = 0; at[PLG_X] < p->end[PLG_X] && !d->file.error; at[PLG_X]++) {
             char text[PLG_FLOAT_ROOM];
             char *end = plg_put_number(text, plg_value_at(p, at), p->reader->domain);
             d->file.error = p->reader->error ? EIO : 0;
             *end++ = at[PLG_X] + 1 < p->end[PLG_X] ? ' ' : '\n';
-            plg_append_to_file(&d->file, text, (size_t)(end - text));
+            append_to_dump_file(&d->file, text, (size_t)(end - text));
         }
     }
-    return plg_finish_file(&d->file, d->path);
+    return finish_dump_file(&d->file, d->path);
 }
 
 /* The directory ends up with all of the chosen planes and no earlier ones, or with none. */
@@ -128,10 +312,10 @@ static int write_text_planes(struct plg_dump *d, const struct plg_planes *p, cha
         }
     }
     *stem_end = '\0';
-    error = error ? error : plg_charge_directory(d->path, d->settings.limit);
+    error = error ? error : charge_directory(d->path, d->settings.limit);
     if (error) {
         plg_os_clear_directory(d->path, is_plane_name);
-        plg_refund_budget(charged);
+        refund_budget(charged);
     }
     return error;
 }
@@ -161,7 +345,7 @@ void plg_dump(struct plg_dump *d, struct plg_reader *reader, const char *functio
         error = write_text_planes(d, &planes, stem_end);
     } else {
         *plg_put(stem_end, ".npy") = '\0';
-        error = plg_write_npy(&d->file, d->path, d->settings.limit, reader);
+        error = write_npy(&d->file, d->path, d->settings.limit, reader);
     }
     if (reader->error) {
         report->error = reader->error;

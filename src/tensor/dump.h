@@ -2,9 +2,29 @@
 #ifndef PLG_DUMP_H
 #define PLG_DUMP_H
 
+#include "os/sizes.h"
 #include "settings/settings.h"
-#include "tensor/dump_file.h"
 #include "tensor/report.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A dump's file. It gets its name only when it is whole, and the room that it takes on the
+ * disk counts against a budget that all threads share. */
+
+/* The directory, and room for the names that a dump adds. */
+#define PLG_DUMP_PATH_ROOM (PLG_PATH_ROOM + 512)
+/* In the place of an errno value. */
+#define PLG_OVER_BUDGET (-1)
+
+struct plg_dump_file {
+    int descriptor;
+    int error; /* the first; nothing is written after it */
+    int64_t budget;
+    int64_t charged, written;
+    size_t buffered;
+    char temporary[PLG_DUMP_PATH_ROOM];
+    unsigned char buffer[65536];
+};
 
 struct plg_dump {
     struct plg_dump_settings settings;

@@ -4,7 +4,9 @@
 #ifndef PLG_GEOMETRY_H
 #define PLG_GEOMETRY_H
 
-#include "tensor/blocking.h"
+#include <paramlog/tensor.h>
+
+#define PLG_BLOCKS_MAX 12
 
 struct plg_axis {
     int64_t extent;
@@ -27,6 +29,9 @@ struct plg_geometry {
 
 /* Returns NULL, or what is wrong with the description. */
 const char *plg_measure(struct plg_geometry *geometry, const paramlog_tensor_info *info);
+
+/* A letter for each entry of the shape: b for batch, f for channel, y or x. It may repeat. */
+const char *plg_axes_of(const paramlog_tensor_info *info);
 
 /* Joins the axes that follow on from each other, which makes runs longer. At least one remains. */
 void plg_join_axes(struct plg_geometry *geometry);

@@ -10,7 +10,7 @@ static inline void neon_add_two(float64x2_t *sum, float64x2_t *squares, float64x
 }
 
 static size_t neon_add_up(struct plg_sums *s, const plg_f32 *values, size_t count,
-                          struct plg_ahead ahead)
+                          struct plg_prefetch_hint ahead)
 {
     const float64x2_t shift = vdupq_n_f64(s->shift);
     float64x2_t sum[4] = {{0}}, squares[4] = {{0}};

@@ -12,12 +12,12 @@
 #define PLG_F64_SIGN ((uint64_t)1 << 63)
 
 /* For a tensor's memory, which may have any alignment and any declared type. */
-#define PLG_LOOSE __attribute__((aligned(1), may_alias))
-typedef float plg_f32 PLG_LOOSE;
-typedef uint16_t plg_u16 PLG_LOOSE;
-typedef int32_t plg_s32 PLG_LOOSE;
-typedef uint32_t plg_u32 PLG_LOOSE;
-typedef uint64_t plg_u64 PLG_LOOSE;
+#define PLG_UNALIGNED __attribute__((aligned(1), may_alias))
+typedef float plg_f32 PLG_UNALIGNED;
+typedef uint16_t plg_u16 PLG_UNALIGNED;
+typedef int32_t plg_s32 PLG_UNALIGNED;
+typedef uint32_t plg_u32 PLG_UNALIGNED;
+typedef uint64_t plg_u64 PLG_UNALIGNED;
 
 /* The types in which values are worked on. */
 enum plg_domain { PLG_AS_F32, PLG_AS_F64, PLG_AS_S64, PLG_AS_U64 };
@@ -30,7 +30,7 @@ union plg_number {
 };
 
 /* The compiler can assume nothing about the result, nor regroup arithmetic across it. */
-static inline double plg_settled(double value)
+static inline double plg_opaque_copy(double value)
 {
     const volatile double stored = value;
     return stored;

@@ -1,7 +1,113 @@
+/* The statistics of a tensor, in one pass. */
 #include "tensor/stats.h"
-
-#include "tensor/moments.h"
+#include "tensor/number.h"
 #include "tensor/xxh3.h"
+#include <stdint.h>
+
+/* The mean and the standard deviation of many numbers, from the sums of their parts. */
+
+/* Doubles whose squares would leave the range are scaled by a power of PLG_SCALE_UNIT. */
+#define PLG_SCALE_UNIT 0x1p600
+
+/* Sums about a shift near the numbers keep their precision when the mean dwarfs the spread. */
+struct partial_sums {
+    int64_t count;
+    int scale; /* -1, 0 or 1: the members below are in units of PLG_SCALE_UNIT to this power */
+    double shift;
+    double sum;    /* of each number less `shift` */
+    double spread; /* the sum of squared distances from the part's mean */
+};
+
+/* Starts as all zeros. */
+struct moments {
+    struct partial_sums all;
+    double total, total_error; /* the plain sum, which an outlying shift does not blur */
+};
+
+static double in_units(double value, int from, int to)
+{
+    for (; from < to; from++) {
+        value = plg_opaque_copy(value / PLG_SCALE_UNIT);
+    }
+    for (; from > to; from--) {
+        value = plg_opaque_copy(value * PLG_SCALE_UNIT);
+    }
+    return value;
+}
+
+static void raise_scale(struct partial_sums *part, int scale)
+{
+    part->shift = in_units(part->shift, part->scale, scale);
+    part->sum = in_units(part->sum, part->scale, scale);
+    part->spread = in_units(part->spread, 2 * part->scale, 2 * scale);
+    part->scale = scale;
+}
+
+/* Knuth's two-sum: keeps what the addition rounds away. */
+static void add_to_total(struct moments *m, double term)
+{
+    const double sum = plg_opaque_copy(m->total + term);
+    const double of_term = plg_opaque_copy(sum - m->total),
+                 of_total = plg_opaque_copy(sum - of_term);
+    m->total_error +=
+        plg_opaque_copy(plg_opaque_copy(m->total - of_total) + plg_opaque_copy(term - of_term));
+    m->total = sum;
+}
+
+/* Spreads combine by the formula of Chan, Golub and LeVeque. */
+static void add_to_moments(struct moments *m, struct partial_sums part)
+{
+    struct partial_sums *all = &m->all;
+    if (!all->count) {
+        *all = part;
+    } else {
+        const int scale = part.scale > all->scale ? part.scale : all->scale;
+        m->total = in_units(m->total, all->scale, scale);
+        m->total_error = in_units(m->total_error, all->scale, scale);
+        raise_scale(all, scale);
+        raise_scale(&part, scale);
+        const double before = (double)all->count, added = (double)part.count;
+        const double moved = plg_opaque_copy(part.shift - all->shift);
+        const double gap = moved + part.sum / added - all->sum / before;
+        all->spread += part.spread + gap * gap * (before * added / (before + added));
+        all->sum += moved * added + part.sum;
+        all->count += part.count;
+    }
+    add_to_total(m, plg_opaque_copy(part.shift * (double)part.count));
+    add_to_total(m, part.sum);
+}
+
+/* Digit by digit and correctly rounded, as the library has no libm. Subnormals count as 0. */
+static double square_root(double value)
+{
+    const uint64_t bits = plg_bits_of(value), one = (uint64_t)1 << 52;
+    if (bits < one || bits >= PLG_F64_INFINITY) {
+        return 0;
+    }
+    const uint64_t exponent = (bits >> 52) + 1023;
+    uint64_t rest = (bits % one + one) << (exponent % 2 + 1), root = 0;
+    for (uint64_t bit = one << 1; bit; bit >>= 1, rest <<= 1) {
+        if (2 * root + bit <= rest) {
+            rest -= 2 * root + bit;
+            root += bit;
+        }
+    }
+    return (union plg_number){.u64 = (exponent / 2 - 1) * one + (root + 1) / 2}.f64;
+}
+
+/* These need a count above 0. The deviation is the population's. */
+static double mean_of(const struct moments *m)
+{
+    const double sum = plg_opaque_copy(m->total + m->total_error);
+    return in_units(plg_opaque_copy(sum / (double)m->all.count), m->all.scale, 0);
+}
+
+static double deviation_of(const struct moments *m)
+{
+    return in_units(square_root(m->all.spread / (double)m->all.count), m->all.scale, 0);
+}
+
+/* The pass over the elements. */
 
 /* The least that is hashed at once is a byte for each float that fits a chunk. */
 _Static_assert(PLG_CHUNK_BYTES / 4 % PLG_XXH3_BLOCK == 0, "a chunk is whole blocks of the hash");
@@ -9,9 +115,9 @@ _Static_assert(PLG_CHUNK_BYTES / 4 % PLG_XXH3_BLOCK == 0, "a chunk is whole bloc
 struct tally {
     struct plg_stats *stats;
     struct plg_reader *reader;
-    struct plg_moments moments;
+    struct moments moments;
     int64_t position; /* of the chunk at hand */
-    struct plg_ahead ahead;
+    struct plg_prefetch_hint ahead;
 };
 
 /* Counts NaNs and infinities, and moves the other values to the reader's buffer. */
@@ -41,9 +147,10 @@ static inline __attribute__((always_inline)) size_t keep_finite(struct tally *t,
     return kept;
 }
 
-static struct plg_part part_of(size_t count, double shift, double sum, double squares)
+static struct partial_sums part_of(size_t count, double shift, double sum, double squares)
 {
-    return (struct plg_part){(int64_t)count, 0, shift, sum, squares - sum * sum / (double)count};
+    return (struct partial_sums){(int64_t)count, 0, shift, sum,
+                                 squares - sum * sum / (double)count};
 }
 
 static struct plg_sums add_up_f32(const struct tally *t, const plg_f32 *values, size_t count)
@@ -83,7 +190,7 @@ static void tally_f32(struct tally *t, const plg_f32 *values, size_t count)
     }
     note_f32_range(t, s.min, s.max);
     t->stats->zero += (int64_t)s.zeros;
-    plg_add_part(&t->moments, part_of(count, s.shift, s.sum, s.squares));
+    add_to_moments(&t->moments, part_of(count, s.shift, s.sum, s.squares));
 }
 
 static float scale_of(const paramlog_quantization_info *q)
@@ -125,10 +232,10 @@ static void tally_bytes(struct tally *t, const uint8_t *codes, size_t count)
     note_f32_range(t, (float)(s.min - zero) * scale_of(q), (float)(s.max - zero) * scale_of(q));
     t->stats->zero += zero == s.sought ? s.found : 0;
     const int64_t n = (int64_t)count, sum = s.sum;
-    plg_add_part(&t->moments,
-                 (struct plg_part){.count = n,
-                                   .sum = (double)(sum - n * zero),
-                                   .spread = (double)(n * s.squares - sum * sum) / (double)n});
+    add_to_moments(&t->moments, (struct partial_sums){
+                                    .count = n,
+                                    .sum = (double)(sum - n * zero),
+                                    .spread = (double)(n * s.squares - sum * sum) / (double)n});
 }
 
 static void tally_f64(struct tally *t, const void *given, size_t count)
@@ -153,17 +260,19 @@ static void tally_f64(struct tally *t, const void *given, size_t count)
 
     const double largest = max > -min ? max : -min;
     const int scale = largest > 0x1p400 ? 1 : largest < 0x1p-400 ? -1 : 0;
-    const double factor = plg_settled(scale > 0 ? 1 / PLG_SCALE_UNIT : scale ? PLG_SCALE_UNIT : 1);
-    const double shift = plg_settled(values[0].f64 * factor);
+    const double factor = plg_opaque_copy(scale > 0 ? 1 / PLG_SCALE_UNIT
+                                          : scale   ? PLG_SCALE_UNIT
+                                                    : 1);
+    const double shift = plg_opaque_copy(values[0].f64 * factor);
     double sum = 0, squares = 0;
     for (size_t i = 0; i < count; i++) {
         const double x = values[i].f64 * factor - shift;
         sum += x;
         squares += x * x;
     }
-    struct plg_part part = part_of(count, shift, sum, squares);
+    struct partial_sums part = part_of(count, shift, sum, squares);
     part.scale = scale;
-    plg_add_part(&t->moments, part);
+    add_to_moments(&t->moments, part);
 }
 
 /* With the sign bit flipped, signed numbers have the order and the distances of unsigned ones. */
@@ -191,10 +300,10 @@ static void tally_integers(struct tally *t, const plg_u64 *values, size_t count)
 
     /* Without its low 11 bits, any integer is a double. */
     const uint64_t low = values[0] % 2048, high = values[0] - low;
-    struct plg_part part =
+    struct partial_sums part =
         part_of(count, flip ? (double)(int64_t)high : (double)high, sum, squares);
     part.sum += (double)(low * count);
-    plg_add_part(&t->moments, part);
+    add_to_moments(&t->moments, part);
 }
 
 static double as_double(union plg_number number, enum plg_domain domain)
@@ -213,15 +322,15 @@ static void drop_sign_of_zero(union plg_number *number, enum plg_domain domain)
     }
 }
 
-static void finish_moments(struct plg_stats *stats, const struct plg_moments *moments,
+static void finish_moments(struct plg_stats *stats, const struct moments *moments,
                            enum plg_domain domain, double scale)
 {
     drop_sign_of_zero(&stats->min, domain);
     drop_sign_of_zero(&stats->max, domain);
     const double min = as_double(stats->min, domain), max = as_double(stats->max, domain);
-    const double mean = plg_mean(moments) * scale;
+    const double mean = mean_of(moments) * scale;
     stats->mean = mean < min ? min : mean > max ? max : mean;
-    stats->deviation = plg_deviation(moments) * scale;
+    stats->deviation = deviation_of(moments) * scale;
 }
 
 static void tally_values(struct tally *t, const void *codes, size_t count)
@@ -229,7 +338,8 @@ static void tally_values(struct tally *t, const void *codes, size_t count)
     struct plg_reader *r = t->reader;
     const void *values = plg_decode(r, codes, t->position, count);
     if (r->domain == PLG_AS_F32) {
-        t->ahead = (struct plg_ahead){(uintptr_t)codes + count * r->code_size, r->code_size};
+        t->ahead =
+            (struct plg_prefetch_hint){(uintptr_t)codes + count * r->code_size, r->code_size};
         tally_f32(t, values, count);
     } else if (r->domain == PLG_AS_F64) {
         tally_f64(t, values, count);

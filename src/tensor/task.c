@@ -1,9 +1,50 @@
+/* Reaches the elements of a tensor, and reads them for statistics, a grid or a dump. */
 #include "tensor/task.h"
-
-#include "tensor/environment.h"
-#include "tensor/readable.h"
-
+#include "tensor/argument.h"
 #include <paramlog/values.h>
+#include <stdint.h>
+
+/* The host may flush subnormals to zero, round another way or trap, and may test its flags. So
+ * values are worked on in the default floating-point environment, and the host's is put back. The
+ * work in between must be in a function that is not inlined. (<fenv.h> would need libm.) */
+
+struct float_environment {
+    unsigned long control, status;
+    uint32_t x87[7];
+};
+
+static inline void enter_default_floats(struct float_environment *host)
+{
+    *host = (struct float_environment){0};
+#if defined(__x86_64__) || defined(__SSE_MATH__)
+    const uint32_t all_masked = 0x1f80;
+    __asm__ volatile("stmxcsr %0; ldmxcsr %1" : "+m"(host->control) : "m"(all_masked) : "memory");
+#endif
+#if defined(__i386__)
+    __asm__ volatile("fnstenv %0; fninit" : "=m"(host->x87)::"memory");
+#elif defined(__aarch64__)
+    __asm__ volatile("mrs %0, fpcr\n mrs %1, fpsr\n msr fpcr, xzr"
+                     : "=r"(host->control), "=r"(host->status)::"memory");
+#elif defined(__arm__) && defined(__ARM_FP)
+    __asm__ volatile("vmrs %0, fpscr\n vmsr fpscr, %1" : "=&r"(host->control) : "r"(0) : "memory");
+#endif
+}
+
+static inline void leave_default_floats(const struct float_environment *host)
+{
+    (void)host;
+#if defined(__x86_64__) || defined(__SSE_MATH__)
+    __asm__ volatile("ldmxcsr %0" ::"m"(host->control) : "memory");
+#endif
+#if defined(__i386__)
+    __asm__ volatile("fldenv %0" ::"m"(host->x87) : "memory");
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0\n msr fpsr, %1" ::"r"(host->control), "r"(host->status)
+                     : "memory");
+#elif defined(__arm__) && defined(__ARM_FP)
+    __asm__ volatile("vmsr fpscr, %0" ::"r"(host->control) : "memory");
+#endif
+}
 
 void plg_start_task(struct plg_task *task, struct paramlog_site_ *site, int level, int kind,
                     const struct paramlog_ref_ *refs, const void *const *values)
@@ -45,10 +86,10 @@ void plg_read_task_at(struct plg_task *task, struct plg_report *report, const vo
         report->error = report->error ? report->error : plg_unreadable_in_data(reader);
     }
     if (!report->error) {
-        struct plg_float_environment host;
-        plg_enter_default_floats(&host);
+        struct float_environment host;
+        enter_default_floats(&host);
         read_values(task, report);
-        plg_leave_default_floats(&host);
+        leave_default_floats(&host);
     }
 }
 

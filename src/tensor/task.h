@@ -3,7 +3,7 @@
 #define PLG_TASK_H
 
 #include "tensor/argument.h"
-#include "tensor/grid.h"
+#include "tensor/report.h"
 
 /* All that would be too large for the caller's stack. */
 struct plg_task {

@@ -5,9 +5,9 @@
 #include "runtime/sites.h"
 #include "runtime/tensor_call.h"
 #include "runtime/thread.h"
+#include "tensor/argument.h"
 #include "tensor/cuda.h"
 #include "tensor/dump.h"
-#include "tensor/readable.h"
 #include "tensor/task.h"
 
 #include <paramlog/values.h>

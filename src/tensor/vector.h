@@ -24,14 +24,14 @@ struct plg_byte_sums {
 };
 
 /* Where the next codes probably are, so that memory can deliver them while these are summed. */
-struct plg_ahead {
+struct plg_prefetch_hint {
     uintptr_t address;
     size_t code_size;
 };
 
 struct plg_vector_loops {
     size_t (*add_up)(struct plg_sums *sums, const plg_f32 *values, size_t count,
-                     struct plg_ahead ahead);
+                     struct plg_prefetch_hint ahead);
     size_t (*add_up_bytes)(struct plg_byte_sums *sums, const uint8_t *codes, size_t count);
     /* For e4m3fn, or else e5m2. A NaN may have any payload. */
     size_t (*widen_f8)(float *out, const uint8_t *codes, size_t count, bool is_e4m3fn);

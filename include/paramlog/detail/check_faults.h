@@ -9,7 +9,7 @@
 #endif
 
 #include <paramlog.h>
-#include <paramlog/detail/bytes.h>
+#include <paramlog/detail/compiler.h>
 #include <paramlog/detail/readable.h>
 #include <paramlog/tensor.h>
 

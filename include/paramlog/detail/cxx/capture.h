@@ -43,8 +43,8 @@ PARAMLOG_ONE_COPY_ bool pack_many(paramlog_site_ &site, int level, uint64_t &tic
 
 /* The same for a few. The refs are read first, while the compiler still knows what they are. */
 template <size_t... I_>
-PARAMLOG_DISSOLVED_ bool pack_few(paramlog_site_ &site, int level, uint64_t &ticket,
-                                  const argument *list, indices<I_...>)
+PARAMLOG_ALWAYS_INLINE_ bool pack_few(paramlog_site_ &site, int level, uint64_t &ticket,
+                                      const argument *list, indices<I_...>)
 {
     const paramlog_ref_ *const refs[] = {list[I_].ref..., nullptr};
     struct paramlog_cursor_ *cursor = paramlog_begin_(&site, &ticket, paramlog_capped_(level));
@@ -58,8 +58,8 @@ PARAMLOG_DISSOLVED_ bool pack_few(paramlog_site_ &site, int level, uint64_t &tic
 
 /* The first of the list is padding, as for `pass`. */
 template <size_t Counted, size_t N_>
-PARAMLOG_DISSOLVED_ void write(paramlog_site_ &site, int level, uint64_t &ticket,
-                               const argument (&list)[N_])
+PARAMLOG_ALWAYS_INLINE_ void write(paramlog_site_ &site, int level, uint64_t &ticket,
+                                   const argument (&list)[N_])
 {
     bool written = false;
     if constexpr (N_ - 1 <= PARAMLOG_FEW_VALUES_) {

@@ -1,5 +1,5 @@
 /* What a description expands to in C++: a struct `d` that holds what the user wrote, and the
- * declarations that tie it to the type (see lookup.h). In outline:
+ * declarations that tie it to the type (see inspect.h). In outline:
  *
  *     struct d { using paramlog_self_ = T; <a table of the fields> };
  *     struct_description<d> paramlog_description_(paramlog_selector_<T>);

@@ -311,7 +311,7 @@ struct member {
 #if PARAMLOG_INLINE_
 /* The row of a stored member is made anew, so that the optimiser knows all of it. */
 template <class Member>
-PARAMLOG_DISSOLVED_ bool pack_member(paramlog_packing_ &p, const unsigned char *object)
+PARAMLOG_ALWAYS_INLINE_ bool pack_member(paramlog_packing_ &p, const unsigned char *object)
 {
     constexpr paramlog_field_ entry = Member::entry();
     paramlog_field_ field = entry;

@@ -33,9 +33,9 @@
 #endif
 #endif
 
-/* A function that dissolves into its caller, and one that a file has at most one copy of. Without
+/* A function that is always inlined, and one that a file has at most one copy of. Without
  * an optimiser, gcc would emit the second kind in every file unless it is inline. */
-#define PARAMLOG_DISSOLVED_                                                                        \
+#define PARAMLOG_ALWAYS_INLINE_                                                                    \
     static inline __attribute__((__always_inline__, __no_instrument_function__))
 #ifdef __OPTIMIZE__
 #define PARAMLOG_ONE_COPY_                                                                         \

@@ -7,30 +7,30 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Its counter, or 0 if it has none. `in_turn` keeps the reading from running ahead of a lock that
+/* Its counter, or 0 if it has none. `ordered` keeps the reading from running ahead of a lock that
  * the caller has just taken. That doubles its cost, and matters only if another thread logs too. */
-PARAMLOG_DISSOLVED_ uint64_t paramlog_ticks_(int in_turn)
+PARAMLOG_ALWAYS_INLINE_ uint64_t paramlog_ticks_(int ordered)
 {
     uint64_t ticks = 0;
 #if defined(__x86_64__)
-    if (in_turn) {
+    if (ordered) {
         __asm__ __volatile__("lfence");
     }
     ticks = __builtin_ia32_rdtsc();
 #elif defined(__aarch64__)
-    if (in_turn) {
+    if (ordered) {
         __asm__ __volatile__("isb");
     }
     __asm__ __volatile__("mrs %0, cntvct_el0" : "=r"(ticks));
 #endif
-    (void)in_turn;
+    (void)ordered;
     return ticks;
 }
 
 /* For a writer that has just filled `size` bytes at `place` and goes on from there: asks now for
  * the memory that it will soon need. That is cold, or in another core's cache, and stores would
  * wait. */
-PARAMLOG_DISSOLVED_ void paramlog_warm_(const void *place, size_t size)
+PARAMLOG_ALWAYS_INLINE_ void paramlog_warm_(const void *place, size_t size)
 {
     uintptr_t ahead = (uintptr_t)place + 1024;
     const uintptr_t end = ahead + size;

@@ -28,22 +28,24 @@ struct paramlog_packing_ {
     int in_struct;
 };
 
-PARAMLOG_DISSOLVED_ int paramlog_reserve_(struct paramlog_packing_ *p, size_t values, size_t lists)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_reserve_(struct paramlog_packing_ *p, size_t values,
+                                              size_t lists)
 {
     p->limit -= values * PARAMLOG_VALUE_ROOM_ + lists * PARAMLOG_SHORT_LIST_;
     return __builtin_expect(p->out <= p->limit, 1);
 }
 
-PARAMLOG_DISSOLVED_ void paramlog_copy_ends_(unsigned char *out, const unsigned char *from,
-                                             size_t size, size_t piece)
+PARAMLOG_ALWAYS_INLINE_ void paramlog_copy_ends_(unsigned char *out, const unsigned char *from,
+                                                 size_t size, size_t piece)
 {
     __builtin_memcpy(out, from, piece);
     __builtin_memcpy(out + size - piece, from + size - piece, piece);
 }
 
 /* Up to 64 bytes of items, without a call: two moves that overlap serve a range of sizes. */
-PARAMLOG_DISSOLVED_ void paramlog_put_items_(struct paramlog_packing_ *p, const unsigned char *from,
-                                             size_t count, size_t item)
+PARAMLOG_ALWAYS_INLINE_ void paramlog_put_items_(struct paramlog_packing_ *p,
+                                                 const unsigned char *from, size_t count,
+                                                 size_t item)
 {
     const size_t size = count * item;
     if (size > 16) {
@@ -64,8 +66,8 @@ PARAMLOG_DISSOLVED_ void paramlog_put_items_(struct paramlog_packing_ *p, const 
 }
 
 /* 1, 2, 4 or 8 bytes. */
-PARAMLOG_DISSOLVED_ int paramlog_put_scalar_(struct paramlog_packing_ *p, const void *from,
-                                             size_t size)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_put_scalar_(struct paramlog_packing_ *p, const void *from,
+                                                 size_t size)
 {
     if (size == 4) {
         __builtin_memcpy(p->out, from, 4);
@@ -83,20 +85,21 @@ PARAMLOG_DISSOLVED_ int paramlog_put_scalar_(struct paramlog_packing_ *p, const 
 }
 
 /* The lowest 8 bytes of an integer, without its sign. */
-PARAMLOG_DISSOLVED_ uint64_t paramlog_load_(const unsigned char *from, size_t size)
+PARAMLOG_ALWAYS_INLINE_ uint64_t paramlog_load_(const unsigned char *from, size_t size)
 {
     uint64_t value = 0;
     __builtin_memcpy(&value, from, size < 8 ? size : 8);
     return value;
 }
 
-PARAMLOG_DISSOLVED_ const unsigned char *paramlog_pointer_at_(const unsigned char *from)
+PARAMLOG_ALWAYS_INLINE_ const unsigned char *paramlog_pointer_at_(const unsigned char *from)
 {
     return (const unsigned char *)(uintptr_t)paramlog_load_(from, sizeof(void *));
 }
 
 /* Writes the tag of the pointer at `*from`, and moves on to what it points to, if anything. */
-PARAMLOG_DISSOLVED_ int paramlog_follow_(struct paramlog_packing_ *p, const unsigned char **from)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_follow_(struct paramlog_packing_ *p,
+                                             const unsigned char **from)
 {
     *from = paramlog_pointer_at_(*from);
     if (__builtin_expect(!*from, 0)) {
@@ -126,15 +129,15 @@ PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_text_(unsigned char *out, unsign
 }
 
 /* Whether the items, or what they point to, have a description other than an enum's. */
-PARAMLOG_DISSOLVED_ int paramlog_is_composite_(const struct paramlog_ref_ *ref)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_is_composite_(const struct paramlog_ref_ *ref)
 {
     return ref->type && !ref->type->enumerators;
 }
 
 /* One item. */
-PARAMLOG_DISSOLVED_ int paramlog_pack_one_(struct paramlog_packing_ *p,
-                                           const struct paramlog_ref_ *ref,
-                                           const unsigned char *from, unsigned depth)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_one_(struct paramlog_packing_ *p,
+                                               const struct paramlog_ref_ *ref,
+                                               const unsigned char *from, unsigned depth)
 {
     if (ref->type && ref->type->pack) {
         paramlog_packer_ *pack = ref->type->pack;
@@ -166,9 +169,10 @@ PARAMLOG_DISSOLVED_ int paramlog_pack_one_(struct paramlog_packing_ *p,
 }
 
 /* An array or a list, of `count` items if it is `counted`. */
-PARAMLOG_DISSOLVED_ int paramlog_pack_list_(struct paramlog_packing_ *p,
-                                            const struct paramlog_ref_ *ref,
-                                            const unsigned char *from, int counted, uint64_t count)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_list_(struct paramlog_packing_ *p,
+                                                const struct paramlog_ref_ *ref,
+                                                const unsigned char *from, int counted,
+                                                uint64_t count)
 {
     const int is_text = ref->kind == PARAMLOG_KIND_CHAR_ && !ref->type;
     const int is_plain = !paramlog_is_composite_(ref) && ref->kind != PARAMLOG_KIND_OPAQUE_ &&
@@ -208,9 +212,9 @@ PARAMLOG_DISSOLVED_ int paramlog_pack_list_(struct paramlog_packing_ *p,
 }
 
 /* A value of any form that is not an array or a list. */
-PARAMLOG_DISSOLVED_ int paramlog_pack_single_(struct paramlog_packing_ *p,
-                                              const struct paramlog_ref_ *ref,
-                                              const unsigned char *from)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_single_(struct paramlog_packing_ *p,
+                                                  const struct paramlog_ref_ *ref,
+                                                  const unsigned char *from)
 {
     unsigned depth = p->depth;
     if (ref->form != PARAMLOG_FORM_ONE_) {
@@ -229,9 +233,9 @@ PARAMLOG_DISSOLVED_ int paramlog_pack_single_(struct paramlog_packing_ *p,
 }
 
 /* Writes the byte of a field's guard, if it has one. True if the field is then left out. */
-PARAMLOG_DISSOLVED_ int paramlog_skips_(struct paramlog_packing_ *p,
-                                        const struct paramlog_field_ *field,
-                                        const unsigned char *object)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_skips_(struct paramlog_packing_ *p,
+                                            const struct paramlog_field_ *field,
+                                            const unsigned char *object)
 {
     if (field->guard == PARAMLOG_GUARD_ALWAYS_) {
         return 0;
@@ -257,7 +261,7 @@ PARAMLOG_DISSOLVED_ int paramlog_skips_(struct paramlog_packing_ *p,
 
 /* An optional pointer to more structs is mostly null. To give up on it spares the usual case the
  * cost of being ready for a call. */
-PARAMLOG_DISSOLVED_ int paramlog_is_rare_(const struct paramlog_field_ *field)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_is_rare_(const struct paramlog_field_ *field)
 {
     return field->guard == PARAMLOG_GUARD_NONZERO_ && paramlog_is_composite_(&field->ref) &&
            (field->ref.kind == PARAMLOG_KIND_POINTER_ || PARAMLOG_IS_SEVERAL_(field->ref.form));
@@ -265,9 +269,9 @@ PARAMLOG_DISSOLVED_ int paramlog_is_rare_(const struct paramlog_field_ *field)
 
 /* A description's packer calls one of these two for each field that is not left out. `integer` is
  * the value of a field that has no offset. */
-PARAMLOG_DISSOLVED_ int paramlog_pack_field_(struct paramlog_packing_ *p,
-                                             const struct paramlog_field_ *field,
-                                             const unsigned char *object, uint64_t integer)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_field_(struct paramlog_packing_ *p,
+                                                 const struct paramlog_field_ *field,
+                                                 const unsigned char *object, uint64_t integer)
 {
     return !paramlog_is_rare_(field) && paramlog_pack_single_(p, &field->ref,
                                                               field->offset == PARAMLOG_FIND_OFFSET_
@@ -275,9 +279,9 @@ PARAMLOG_DISSOLVED_ int paramlog_pack_field_(struct paramlog_packing_ *p,
                                                                   : object + field->offset);
 }
 
-PARAMLOG_DISSOLVED_ int paramlog_pack_list_field_(struct paramlog_packing_ *p,
-                                                  const struct paramlog_field_ *field,
-                                                  const unsigned char *object)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_list_field_(struct paramlog_packing_ *p,
+                                                      const struct paramlog_field_ *field,
+                                                      const unsigned char *object)
 {
     return !paramlog_is_rare_(field) &&
            paramlog_pack_list_(p, &field->ref, object + field->offset, field->count_size != 0,
@@ -298,8 +302,9 @@ PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_list_argument_(unsigned char *ou
                                                                                              : 0;
 }
 
-PARAMLOG_DISSOLVED_ int paramlog_pack_argument_(struct paramlog_packing_ *p,
-                                                const struct paramlog_ref_ *ref, const void *value)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_argument_(struct paramlog_packing_ *p,
+                                                    const struct paramlog_ref_ *ref,
+                                                    const void *value)
 {
     const unsigned char *from = (const unsigned char *)value;
     if (ref->form != PARAMLOG_FORM_ONE_ && PARAMLOG_IS_SEVERAL_(ref->form)) {
@@ -321,10 +326,10 @@ PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_other_(unsigned char *out, unsig
 
 /* The same for a loop over refs, which the compiler cannot see through. The commonest cases come
  * first: a struct behind a pointer, which has this `kind` and `form`, and a plain number. */
-PARAMLOG_DISSOLVED_ unsigned char *paramlog_pack_any_(unsigned char *out, unsigned char *limit,
-                                                      const struct paramlog_ref_ *ref,
-                                                      const unsigned char *from, unsigned kind,
-                                                      unsigned form)
+PARAMLOG_ALWAYS_INLINE_ unsigned char *paramlog_pack_any_(unsigned char *out, unsigned char *limit,
+                                                          const struct paramlog_ref_ *ref,
+                                                          const unsigned char *from, unsigned kind,
+                                                          unsigned form)
 {
     const struct paramlog_type_ *type = ref->type;
     if (__builtin_expect(type != 0, 1)) {

@@ -59,7 +59,7 @@ PARAMLOG_ONE_COPY_ struct paramlog_cursor_ *paramlog_begin_(const struct paramlo
     return 0;
 }
 
-PARAMLOG_DISSOLVED_ struct paramlog_packing_
+PARAMLOG_ALWAYS_INLINE_ struct paramlog_packing_
 paramlog_room_for_(const struct paramlog_cursor_ *cursor, size_t count)
 {
     const struct paramlog_packing_ p = {cursor->at + PARAMLOG_HEAD_SIZE_,
@@ -99,7 +99,7 @@ PARAMLOG_ONE_COPY_ int paramlog_end_(struct paramlog_cursor_ *cursor, unsigned c
 }
 
 /* A level that is too high counts as the highest. */
-PARAMLOG_DISSOLVED_ int paramlog_capped_(int level)
+PARAMLOG_ALWAYS_INLINE_ int paramlog_capped_(int level)
 {
     return level < PARAMLOG_ERROR ? level : (int)PARAMLOG_ERROR;
 }
