@@ -12,6 +12,7 @@
 #include "render/line.h"
 #include "text/escape.h"
 #include "text/hash.h"
+
 #include <errno.h>
 #include <paramlog.h>
 #include <paramlog/detail/readable.h>

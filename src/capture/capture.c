@@ -1,8 +1,9 @@
-/* Runs the steps of a plan. Each step has a general form, and the common ones have a short form
- * too. */
+/* Runs the steps of a plan. Each has a general form, and the common ones a short form too. */
 #include "capture/capture.h"
+
 #include "capture/readable.h"
 #include "record/layout.h"
+
 #include <errno.h>
 #include <paramlog/detail/abi.h>
 

@@ -1,8 +1,10 @@
 /* What stands between the host's values and the reader: views, and pointers that may be bad. */
 #include "tensor/argument.h"
+
 #include "plan/draft.h"
 #include "runtime/pointers.h"
 #include "tensor/geometry.h"
+
 #include <string.h>
 
 #define VIEWS_IN_A_ROW_MAX 16

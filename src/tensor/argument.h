@@ -4,6 +4,7 @@
 
 #include "os/sizes.h"
 #include "tensor/reader.h"
+
 #include <paramlog/detail/abi.h>
 #include <paramlog/tensor.h>
 

@@ -1,6 +1,6 @@
-/* The files of PARAMLOG_DUMP: how one is written within the budget, its two formats, and its name.
- */
+/* The files of PARAMLOG_DUMP: their budget, their two formats and their names. */
 #include "tensor/dump.h"
+
 #include "os/memory.h"
 #include "os/os.h"
 #include "os/paths.h"
@@ -14,6 +14,7 @@
 #include "text/digits.h"
 #include "text/hash.h"
 #include "text/slice.h"
+
 #include <errno.h>
 
 /* A file, and the budget. */

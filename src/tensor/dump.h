@@ -5,6 +5,7 @@
 #include "os/sizes.h"
 #include "settings/settings.h"
 #include "tensor/report.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -1,6 +1,8 @@
 /* From a tensor's description to the place of each element. */
 #include "tensor/geometry.h"
+
 #include "text/slice.h"
+
 #include <paramlog/tensor.h>
 
 /* The tags and names of blocked layouts. */

@@ -1,5 +1,6 @@
 /* Logs the summary of a tensor, and its grid. */
 #include "tensor/report.h"
+
 #include "settings/settings.h"
 #include "text/digits.h"
 #include "text/slice.h"

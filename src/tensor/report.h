@@ -7,6 +7,7 @@
 #include "tensor/reader.h"
 #include "tensor/stats.h"
 #include "text/float.h"
+
 #include <paramlog/detail/abi.h>
 
 /* A call of one of the macros. Its first argument is the tensor. */

@@ -1,7 +1,9 @@
 /* The statistics of a tensor, in one pass. */
 #include "tensor/stats.h"
+
 #include "tensor/number.h"
 #include "tensor/xxh3.h"
+
 #include <stdint.h>
 
 /* The mean and the standard deviation of many numbers, from the sums of their parts. */

@@ -1,6 +1,8 @@
 /* Reaches the elements of a tensor, and reads them for statistics, a grid or a dump. */
 #include "tensor/task.h"
+
 #include "tensor/argument.h"
+
 #include <paramlog/values.h>
 #include <stdint.h>
 

@@ -1,8 +1,10 @@
 /* The shortest decimal text of a floating-point number, in every format. */
 #include "text/float.h"
+
 #include "text/digits.h"
 #include "text/powers.h"
 #include "text/product.h"
+
 #include <stdbool.h>
 
 /* What all float formats share: the choice of the shortest decimal, and its layout.

@@ -99,9 +99,9 @@ static void arguments(int count)
 static void loggers(void)
 {
 #define PARAMLOG_LOGGER "graph"
-    PARAMLOG_SCOPE(1);
+    PARAMLOG_AT(PARAMLOG_ERROR, 1);
 #undef PARAMLOG_LOGGER
-    PARAMLOG_AT(PARAMLOG_ERROR, 2);
+    PARAMLOG_SCOPE(2);
 }
 
 static void bad_pointers(void)
