@@ -21,7 +21,6 @@ struct plg_source {
     const struct paramlog_field_ *guarded; /* its field, unless it is always there */
     const struct paramlog_ref_ *frame;     /* if it is a framed value of the site, its place */
     uint32_t routine;                      /* if not 0, a first step; see routine_of */
-    uint32_t item_size;                    /* in bytes, if it is one item */
     struct plg_step step;                  /* PLG_END for a node that only groups others */
 };
 

@@ -95,7 +95,6 @@ static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref
                                     : ref->kind == PARAMLOG_KIND_STRING16_
                                         ? 2
                                         : ref->kind == PARAMLOG_KIND_STRING_;
-    d->sources[at].item_size = ref->size;
     if (character_size) {
         set_text(d, at, character_size);
         step->indirect = 1;
@@ -402,12 +401,15 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
         }
         return;
     }
+    /* The size of the object, if it is held by value. */
+    const uint32_t size = node->encoding == PLG_OPAQUE ? node->count : node->size;
     node->size = 0;
     node->count = 0;
     *step = (struct plg_step){.offset = step->offset};
     if (type->print) {
         node->encoding = PLG_TEXT;
         step->op = PLG_PRINT;
+        step->extent = size;
         step->operand = (intptr_t)((uintptr_t)type->print - (uintptr_t)d->site);
         return;
     }
@@ -419,7 +421,7 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
         const uintptr_t function = type->view ? (uintptr_t)type->view : (uintptr_t)type->lend;
         step->op = PLG_VIEW;
         step->size = type->view ? (type->size ? type->size : 1) : 0;
-        step->extent = type->viewed_size;
+        step->extent = type->viewed_size ? type->viewed_size : size;
         step->operand = (intptr_t)(function - (uintptr_t)d->site);
     }
 }

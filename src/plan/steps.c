@@ -80,18 +80,18 @@ static unsigned field_bits(const struct plg_draft *d, uint32_t at, uint32_t byte
                              (step->count_size ? step->extent : 1));
     case PLG_EACH:
         return byte < step->extent * step->size ? field_bits(d, node->first, byte % step->size) : 0;
+    /* Nothing says where the fields are of a type that has a view, a printer or no description. */
+    case PLG_VIEW:
+    case PLG_PRINT:
+        return whole_byte_if(byte < step->extent);
     default:
         break;
     }
-    if (byte >= source->item_size) {
-        return 0;
-    }
-    /* Nothing says where the fields are of a type that has a view, a printer or no description. */
-    if (step->op != PLG_END || node->encoding == PLG_OPAQUE) {
-        return 0xff;
+    if (node->encoding == PLG_OPAQUE) {
+        return whole_byte_if(byte < node->count);
     }
     if (node->encoding == PLG_COMPLEX) {
-        return field_bits(d, node->first, byte % step->size);
+        return byte < 2 * step->size ? field_bits(d, node->first, byte % step->size) : 0;
     }
     for (uint32_t i = 0; i < node->count; i++) {
         bits |= field_bits(d, node->first + i, byte);

@@ -20,7 +20,7 @@ enum plg_op {
     PLG_EACH,       /* runs `target` on items that are `size` bytes apart */
     PLG_FOLLOW,     /* runs `target` on what a pointer points to; `operand` adds to the depth */
     PLG_VIEW,       /* runs `target` on the `size` bytes that `operand` makes from `extent` */
-    PLG_PRINT,      /* the text of the function `operand` */
+    PLG_PRINT,      /* the text that the function `operand` makes of `extent` bytes */
     PLG_FIELD_BITS, /* bits `operand` of `size` bytes, `extent` times at a distance of `target` */
     PLG_IF_NONZERO, /* skips `target` steps if all `size` bytes are zero; see below */
     PLG_IF_EQUAL,   /* skips them unless the integer of `size` bytes is `operand` */

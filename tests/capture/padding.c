@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include <paramlog.h>
+#include <stdio.h>
 #include <string.h>
 #ifdef __cplusplus
 #include <optional>
@@ -130,6 +131,46 @@ START_TEST(other_padding_is_no_new_value)
 }
 END_TEST
 
+struct unknown {
+    int words[2];
+};
+struct printed {
+    int words[2];
+};
+struct black_boxes {
+    struct unknown unknown;
+    struct printed printed;
+};
+struct outer {
+    int n;
+    struct black_boxes boxes;
+};
+static int print(char *buffer, size_t size, const struct printed *p)
+{
+    return snprintf(buffer, size, "p%d", p->words[1]);
+}
+#define PARAMLOG_PRINTER struct printed, print
+#include <paramlog/describe.h>
+#define PARAMLOG_STRUCT struct black_boxes, unknown, printed
+#include <paramlog/describe.h>
+#define PARAMLOG_STRUCT struct outer, n, PARAMLOG_OPTIONAL(boxes)
+#include <paramlog/describe.h>
+
+START_TEST(all_the_bytes_count_of_a_type_whose_fields_are_not_known)
+{
+    struct outer o = {1, {{{0, 0}}, {{0, 0}}}};
+    PARAMLOG(o);
+    assert_logged("o.n=1");
+    o.boxes.printed.words[1] = 2;
+    PARAMLOG(o);
+    assert_logged("o.n=1 o.boxes.unknown=\"<8 bytes>\" o.boxes.printed=p2");
+    o.boxes.printed.words[1] = 0;
+    o.boxes.unknown.words[1] = 3;
+    PARAMLOG(o);
+    assert_logged("o.n=1 o.boxes.unknown=\"<8 bytes>\" o.boxes.printed=p0");
+}
+END_TEST
+
 #ifdef __cplusplus
 struct holder {
     struct gap kept;
@@ -164,4 +205,5 @@ END_TEST
 #endif
 
 SUITE("padding", an_optional_field_that_is_zero_is_left_out_whatever_its_padding,
-      any_one_field_brings_it_back, other_padding_is_no_new_value ONLY_IN_CXX)
+      any_one_field_brings_it_back, all_the_bytes_count_of_a_type_whose_fields_are_not_known,
+      other_padding_is_no_new_value ONLY_IN_CXX)
