@@ -31,7 +31,7 @@ char *plg_put_f80(char *out, uint64_t low, uint64_t high);
 char *plg_put_f128(char *out, uint64_t low, uint64_t high);
 
 /* Writes c * 2^q, where 0 < c < 2^53, in the slow way of those two, which needs no table. For
- * `lopsided`, see decimal.h. */
+ * `lopsided`, see float.c. */
 char *plg_put_without_table(char *out, uint64_t c, int q, bool lopsided);
 
 #endif

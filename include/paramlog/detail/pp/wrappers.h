@@ -11,7 +11,7 @@
  *     guard      a paramlog_guard_, which with `tag` and `tag value` says when a field is logged
  *
  * `~` fills a part that is not used. The library finds the marker, `key` and `e` in the site's text
- * too (src/plan/arguments.c), so it depends on their spelling and order. */
+ * too (src/plan/keys.c), so it depends on their spelling and order. */
 #ifndef PARAMLOG_DETAIL_PP_WRAPPERS_H
 #define PARAMLOG_DETAIL_PP_WRAPPERS_H
 #pragma GCC system_header
