@@ -71,7 +71,8 @@ static unsigned field_bits(const struct plg_draft *d, uint32_t at, uint32_t byte
     case PLG_COPY:
         return whole_byte_if(byte < step->size);
     case PLG_COPY_BITS:
-        for (uint32_t bit = (uint32_t)step->operand; bit < step->operand + step->size; bit++) {
+        for (uint32_t i = 0; i < step->size; i++) {
+            const uint32_t bit = (uint32_t)step->operand + i;
             bits |= bit / 8 == byte ? 1U << bit % 8 : 0;
         }
         return bits;
