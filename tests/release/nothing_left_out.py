@@ -6,7 +6,7 @@ from program import RELEASES
 
 used, pinned = set(), set()
 for release in RELEASES:
-    code = re.sub(r'/\*.*?\*/|"(?:\\.|[^"\\])*"', " ", release.text("program.c"), flags=re.S)
+    code = re.sub(r'/\*.*?\*/|"(?:\\.|[^"\\])*"', " ", release.text("program.c"), flags=re.DOTALL)
     used |= set(re.findall(r"\w+", code)) | {key for case in release.cases for key in case}
     names = set(release.text("names.txt").split())
     assert names >= {"PARAMLOG", "PARAMLOG_CHECK_NE", "PARAMLOG_VIEW", "paramlog_flush", "output3_level"}

@@ -135,20 +135,22 @@ def variables(settings):
 
 
 def tool(*arguments, status=0):
-    done = subprocess.run([BUILD / "paramlog", *arguments], capture_output=True, encoding="utf-8")
+    done = subprocess.run([BUILD / "paramlog", *arguments], capture_output=True, encoding="utf-8",
+                          check=False)
     assert done.returncode == status, (arguments, done.returncode, done.stdout, done.stderr)
     return done
 
 
 def options_of(command):
     """The spellings that a command's help lists, such as `-m, --max-count`."""
-    return re.findall(r"^ +((?:-\w, )?--[\w-]+)", tool(command, "--help").stdout, re.M)
+    return re.findall(r"^ +((?:-\w, )?--[\w-]+)", tool(command, "--help").stdout, re.MULTILINE)
 
 
 def log(program, part, **settings):
     """Logs one part to the file `log`. Returns False if the program lacks that part."""
     settings = {"level": "trace", "output": "log", "dump_dir": "npy", **settings}
-    done = subprocess.run([program, part], env=os.environ | variables(settings), capture_output=True)
+    done = subprocess.run([program, part], env=os.environ | variables(settings), capture_output=True,
+                          check=False)
     assert done.returncode in (0, 77) and not done.stdout + done.stderr, done
     return done.returncode == 0
 

@@ -2,8 +2,19 @@
 
 from pathlib import Path
 
-from program import (FORMATS, LOGS, RELEASES, SPELLINGS, build, every_outcome, expect, log, masked,
-                     outcome, tool)
+from program import (
+    FORMATS,
+    LOGS,
+    RELEASES,
+    SPELLINGS,
+    build,
+    every_outcome,
+    expect,
+    log,
+    masked,
+    outcome,
+    tool,
+)
 from support import Scratch, has_cxx, skip_part
 
 

@@ -28,13 +28,13 @@ def public_names():
     """Macros and functions from the headers, and settings from the manual's table."""
     headers = "".join(path.read_text() for path in [SOURCE / "include/paramlog.h",
                                                     *SOURCE.glob("include/paramlog/*.h")])
-    names = re.findall(r"^#(?:define|undef|ifdef) ((?:PARAMLOG|paramlog|ARM_)\w*)", headers, re.M)
-    names += re.findall(r"^(?:int|void|static inline \w+) (paramlog_\w+)\(", headers, re.M)
+    names = re.findall(r"^#(?:define|undef|ifdef) ((?:PARAMLOG|paramlog|ARM_)\w*)", headers, re.MULTILINE)
+    names += re.findall(r"^(?:int|void|static inline \w+) (paramlog_\w+)\(", headers, re.MULTILINE)
     # The manual adds the macros that a user defines.
     for page in ["macros.md", "describing.md"]:
         names += re.findall(r"\bPARAMLOG_[A-Z_]+", (SOURCE / "docs" / page).read_text())
     table = (SOURCE / "docs/settings.md").read_text().split("\n\n")[2]
-    for cell in re.findall(r"^\| (`.*?) \|", table, re.M):
+    for cell in re.findall(r"^\| (`.*?) \|", table, re.MULTILINE):
         keys = re.findall(r"`(\w+)`", cell)
         names += keys + [key.replace("2", "3") for key in keys]
     return sorted({name for name in names if not name.endswith(("_", "_H"))})
@@ -49,7 +49,7 @@ def logged(program, part, **settings):
 head = git("rev-parse", "HEAD").decode()
 (release,) = [release for release in RELEASES if head.startswith(release.commit)]
 assert not git("diff", "HEAD")
-commands = re.findall(r"^  (\w+)  ", tool("--help").stdout, re.M)
+commands = re.findall(r"^  (\w+)  ", tool("--help").stdout, re.MULTILINE)
 (release.folder / "names.txt").write_text("".join(f"{name}\n" for name in public_names()))
 (release.folder / "options.txt").write_text("".join(
     f"{command} {option}\n" for command in commands for option in options_of(command)))
