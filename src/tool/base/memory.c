@@ -1,5 +1,6 @@
 #include "tool/base/memory.h"
 
+#include "text/escape.h"
 #include "tool/base/messages.h"
 
 #include <stdarg.h>
@@ -19,13 +20,14 @@ void *plg_cli_resize(void *items, size_t count, size_t size)
     return resized;
 }
 
-void *plg_grow(void *items, size_t count, size_t size)
+void *plg_grow(void *items, size_t count, size_t *capacity, size_t size)
 {
+    /* The commands number lines and threads with 32 bits. */
     if (count >= INT32_MAX) {
         plg_cli_die("the limit is %d lines", INT32_MAX);
     }
-    const bool full = !items || (count & (count - 1)) == 0;
-    return full ? plg_cli_resize(items, count ? 2 * count : 1, size) : items;
+    *capacity = count >= INT32_MAX / 2 ? INT32_MAX : count ? 2 * count : 1;
+    return plg_cli_resize(items, *capacity, size);
 }
 
 char *plg_cli_format(const char *format, ...)
@@ -47,4 +49,25 @@ char *plg_cli_format(const char *format, ...)
 void *plg_filled(size_t count, size_t size, int byte)
 {
     return memset(plg_cli_resize(NULL, count, size), byte, count * size);
+}
+
+static struct PLG_LIST(void *) deferred;
+
+void *plg_defer_free(void *memory)
+{
+    return *PLG_APPEND(&deferred) = memory;
+}
+
+void plg_free_deferred(void)
+{
+    while (deferred.count) {
+        free(deferred.items[--deferred.count]);
+    }
+}
+
+void plg_append_escaped(struct plg_buffer *buffer, struct plg_slice text, bool quoted)
+{
+    const size_t most = 6 * text.length + 16;
+    char *start = plg_reserve(buffer, most);
+    buffer->length += (size_t)(plg_put_string(start, start + most, text, quoted) - start);
 }

@@ -73,7 +73,7 @@ void plg_parse_key_patterns(struct plg_key_patterns *patterns, const char *optio
         if (!key.length) {
             plg_cli_misuse("--%s '%s' has an empty key", option, list);
         }
-        *PLG_APPEND(patterns->items, patterns->count) = key;
+        *PLG_APPEND(patterns) = key;
     } while (rest.length || rest.text[-1] == ',');
 }
 

@@ -5,6 +5,7 @@
 
 #include "os/tool.h"
 #include "text/slice.h"
+#include "tool/base/memory.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,10 +25,7 @@ enum plg_output_format plg_parse_output_format(const char *text);
 size_t plg_parse_max_count(const char *text);
 
 /* --keys and --ignore: patterns for keys, each of which also stands for the keys under it. */
-struct plg_key_patterns {
-    struct plg_slice *items; /* for the owner to free */
-    size_t count;
-};
+struct plg_key_patterns PLG_LIST(struct plg_slice); /* for the owner to free */
 /* Adds the patterns that commas separate, and keeps pointers into `list`. */
 void plg_parse_key_patterns(struct plg_key_patterns *patterns, const char *option,
                             const char *list);

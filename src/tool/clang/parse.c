@@ -75,9 +75,8 @@ CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request)
     if (!index) {
         index = clang_createIndex(0, 0);
     }
-    const char **words = NULL;
-    size_t count = 0;
-    *PLG_APPEND(words, count) = request->compiler ? request->compiler : "cc";
+    struct PLG_LIST(const char *) words = {0};
+    *PLG_APPEND(&words) = request->compiler ? request->compiler : "cc";
     const char *const *flags = request->flags;
     for (size_t i = 0; i < request->flag_count; i++) {
         /* A precompiled header is for another compiler, and the header itself is included too. */
@@ -89,25 +88,26 @@ CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request)
             continue;
         }
         /* Past the driver, which would take a .gch file in the header's place. */
-        if (strcmp(flags[i], "-include") == 0 && strcmp(words[count - 1], "-Xclang") != 0) {
-            *PLG_APPEND(words, count) = "-Xclang";
-            *PLG_APPEND(words, count) = "-include";
-            *PLG_APPEND(words, count) = "-Xclang";
+        if (strcmp(flags[i], "-include") == 0 &&
+            strcmp(words.items[words.count - 1], "-Xclang") != 0) {
+            *PLG_APPEND(&words) = "-Xclang";
+            *PLG_APPEND(&words) = "-include";
+            *PLG_APPEND(&words) = "-Xclang";
         } else {
-            *PLG_APPEND(words, count) = flags[i];
+            *PLG_APPEND(&words) = flags[i];
         }
     }
-    *PLG_APPEND(words, count) = "-Wno-everything";
-    *PLG_APPEND(words, count) = "-Wno-fatal-errors";
-    *PLG_APPEND(words, count) = "-ferror-limit=0";
+    *PLG_APPEND(&words) = "-Wno-everything";
+    *PLG_APPEND(&words) = "-Wno-fatal-errors";
+    *PLG_APPEND(&words) = "-ferror-limit=0";
 
     struct CXUnsavedFile unsaved = {request->path, request->text,
                                     request->text ? strlen(request->text) : 0};
     CXTranslationUnit unit = NULL;
-    const enum CXErrorCode code =
-        clang_parseTranslationUnit2FullArgv(index, request->path, words, (int)count, &unsaved,
-                                            request->text != NULL, request->options, &unit);
-    free((void *)words);
+    const enum CXErrorCode code = clang_parseTranslationUnit2FullArgv(
+        index, request->path, words.items, (int)words.count, &unsaved, request->text != NULL,
+        request->options, &unit);
+    free((void *)words.items);
     if (code != CXError_Success) {
         plg_cli_warn("%s: %s", request->path,
                      code == CXError_Crashed

@@ -2,6 +2,7 @@
 #include "tool/describe/command.h"
 
 #include "os/tool.h"
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
 #include "tool/describe/die.h"
@@ -11,7 +12,6 @@
 #include "tool/describe/job.h"
 #include "tool/describe/match.h"
 #include "tool/describe/open.h"
-#include "tool/describe/pool.h"
 #include "tool/describe/reach.h"
 
 #include <dwarf.h>
@@ -62,10 +62,10 @@ static const char *suggestion(const struct plg_job *job, const char *glob)
         const char *name =
             entry->name && plg_name_resembles(glob, entry->name) ? plg_entry_name(entry) : NULL;
         if (name && entry->selected && !is_named(entry, glob)) {
-            return plg_pool_text(" (did you mean '%s'?)", name);
+            return PLG_TEMPORARY_TEXT(" (did you mean '%s'?)", name);
         }
     }
-    return job->source ? plg_pool_text(" in a source '%s'", job->source) : "";
+    return job->source ? PLG_TEMPORARY_TEXT(" in a source '%s'", job->source) : "";
 }
 
 enum outcome { NOTHING, DECLARED, DESCRIBED };
@@ -138,7 +138,7 @@ static void select_functions(struct plg_job *job, const char *glob)
     }
 }
 
-static void require_use(const struct plg_list *patterns, const char *option, const char *what)
+static void require_use(const struct plg_patterns *patterns, const char *option, const char *what)
 {
     for (size_t i = 0; i < patterns->count; i++) {
         const struct plg_pattern *pattern = patterns->items[i];
@@ -174,7 +174,7 @@ static void write_file(const struct plg_job *job, const char *path)
 
 struct request {
     struct plg_job job;
-    struct plg_list functions;
+    struct plg_words functions;
     const char *output;
 };
 
@@ -192,7 +192,7 @@ static struct request parse_options(struct plg_arguments *arguments)
     struct request request = {0};
     for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         if (option == 'f') {
-            plg_list_add(&request.functions, arguments->value);
+            *PLG_APPEND(&request.functions) = arguments->value;
         } else if (option == 'o') {
             request.output = arguments->value;
         } else if (option == OMIT_ZERO) {
@@ -241,7 +241,8 @@ int plg_describe_main(struct plg_arguments *arguments)
     } else {
         plg_write_header(job, stdout);
     }
-    plg_debug_close();
-    plg_pool_free();
+    plg_free_job(job);
+    free((void *)request.functions.items);
+    plg_free_deferred();
     return EXIT_SUCCESS;
 }

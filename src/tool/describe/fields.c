@@ -3,16 +3,17 @@
 #include "tool/describe/fields.h"
 
 #include "text/slice.h"
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/describe/die.h"
 #include "tool/describe/getters.h"
 #include "tool/describe/index.h"
 #include "tool/describe/job.h"
 #include "tool/describe/match.h"
-#include "tool/describe/pool.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* An array of pointers takes a field for each, and lists stop at this length too. */
@@ -27,6 +28,8 @@ struct member {
     bool is_getter;
 };
 
+struct members PLG_LIST(struct member);
+
 struct field_type {
     bool pointer;  /* it, or each of its elements */
     bool readable; /* such a pointer would be followed: to text, a struct or an enum */
@@ -38,15 +41,15 @@ struct field_type {
 
 static void note(struct plg_description *type, const char *name, const char *why)
 {
-    plg_list_add(&type->notes, plg_pool_text("%s: %s", name, why));
+    *PLG_APPEND(&type->notes) = PLG_TEMPORARY_TEXT("%s: %s", name, why);
 }
 
 static void keep_to_limit(struct plg_description *type, const char *items)
 {
     if (type->items.count > PLG_MAX_ITEMS) {
         const char *rest =
-            plg_pool_text("the last %zu %s", type->items.count - PLG_MAX_ITEMS, items);
-        const char *why = plg_pool_text("a description holds %d", PLG_MAX_ITEMS);
+            PLG_TEMPORARY_TEXT("the last %zu %s", type->items.count - PLG_MAX_ITEMS, items);
+        const char *why = PLG_TEMPORARY_TEXT("a description holds %d", PLG_MAX_ITEMS);
         plg_cli_warn("%s: %s are left out, because %s", type->label, rest, why);
         note(type, rest, why);
         type->items.count = PLG_MAX_ITEMS;
@@ -54,7 +57,7 @@ static void keep_to_limit(struct plg_description *type, const char *items)
 }
 
 /* Code reaches the members of anonymous members and of base classes as the struct's own. */
-static void gather(const struct plg_job *job, struct plg_list *members, Dwarf_Die *parent,
+static void gather(const struct plg_job *job, struct members *members, Dwarf_Die *parent,
                    struct member outer, int depth)
 {
     if (depth > PLG_MAX_NESTING) {
@@ -90,16 +93,16 @@ static void gather(const struct plg_job *job, struct plg_list *members, Dwarf_Di
             gather(job, members, &type, member, depth + 1);
         }
         if (member.name && !plg_die_is_internal(&die, member.name)) {
-            plg_list_add(members, memcpy(plg_pool_alloc(sizeof member), &member, sizeof member));
+            *PLG_APPEND(members) = member;
         }
     }
 }
 
-static struct member *other_named(const struct plg_list *members, const char *name,
+static struct member *other_named(const struct members *members, const char *name,
                                   const struct member *except)
 {
     for (size_t i = 0; i < members->count; i++) {
-        struct member *member = members->items[i];
+        struct member *member = &members->items[i];
         if (member != except && strcmp(member->name, name) == 0) {
             return member;
         }
@@ -137,11 +140,12 @@ static struct field_type classify(const struct plg_job *job, Dwarf_Die die, int 
         type.readable =
             plg_tag_is_describable(tag) || (tag == DW_TAG_base_type && is_character(&die));
     } else if (plg_tag_is_describable(tag)) {
-        const struct plg_list parts = plg_die_parts(job, &die);
+        const struct plg_dies parts = plg_die_parts(job, &die);
         for (size_t i = 0; i < parts.count; i++) {
             type.container = true;
-            type.readable |= classify(job, *(Dwarf_Die *)parts.items[i], depth + 1).readable;
+            type.readable |= classify(job, parts.items[i], depth + 1).readable;
         }
+        free(parts.items);
     }
     return type;
 }
@@ -180,13 +184,13 @@ static bool points_to_const_object(Dwarf_Die die, const struct field_type *kind)
 
 /* The --follow that applies to a member. Nothing tells which member of a union is the live one. */
 static const struct plg_pattern *permission(struct plg_job *job, const struct plg_description *type,
-                                            const struct plg_list *members,
+                                            const struct members *members,
                                             const struct member *member,
                                             const struct field_type *kind)
 {
     struct plg_pattern *follow = plg_match(&job->follow, type, member->name);
     if (!follow && job->follow_const && points_to_const_object(member->die, kind)) {
-        follow = plg_pool_alloc(sizeof *follow);
+        follow = PLG_TEMPORARY(sizeof *follow);
     }
     if (!follow || member->in_union) {
         return NULL;
@@ -230,40 +234,42 @@ static bool can_be_optional(const struct member *member, const struct field_type
            (kind->rank == 0 || kind->length > 0);
 }
 
-static void add_item(struct plg_list *items, bool optional, char *item)
+static void add_item(struct plg_words *items, bool optional, char *item)
 {
-    plg_list_add(items, optional ? plg_pool_text("PARAMLOG_OPTIONAL(%s)", item) : item);
+    *PLG_APPEND(items) = optional ? PLG_TEMPORARY_TEXT("PARAMLOG_OPTIONAL(%s)", item) : item;
 }
 
-static void add_items(struct plg_list *items, const char *name, const struct field_type *kind,
+static void add_items(struct plg_words *items, const char *name, const struct field_type *kind,
                       const struct plg_pattern *follow, bool optional)
 {
     if (follow && follow->count) {
-        add_item(items, optional, plg_pool_text("PARAMLOG_ARRAY(%s, %s)", name, follow->count));
+        add_item(items, optional,
+                 PLG_TEMPORARY_TEXT("PARAMLOG_ARRAY(%s, %s)", name, follow->count));
     } else if (follow || !kind->readable) {
-        add_item(items, optional, plg_pool_text("%s", name));
+        add_item(items, optional, PLG_TEMPORARY_TEXT("%s", name));
     } else if (kind->rank == 0) {
-        add_item(items, optional, plg_pool_text("PARAMLOG_ADDRESS(%s)", name));
+        add_item(items, optional, PLG_TEMPORARY_TEXT("PARAMLOG_ADDRESS(%s)", name));
     } else {
         for (unsigned i = 0; i < kind->length; i++) {
             add_item(items, optional,
-                     plg_pool_text("PARAMLOG_NAMED(\"%s.%u\", PARAMLOG_ADDRESS(%s[%u]))", name, i,
-                                   name, i));
+                     PLG_TEMPORARY_TEXT("PARAMLOG_NAMED(\"%s.%u\", PARAMLOG_ADDRESS(%s[%u]))", name,
+                                        i, name, i));
         }
     }
 }
 
 /* Returns whether logging the member may read through a pointer. */
 static bool add_member(struct plg_job *job, plg_reacher *reach, struct plg_description *type,
-                       const struct plg_list *members, const struct member *member)
+                       const struct members *members, const struct member *member)
 {
     const struct field_type kind = classify(job, member->die, 0);
     const struct plg_pattern *follow = permission(job, type, members, member, &kind);
     const char *obstacle = obstacle_of(&kind, follow);
-    const char *field = plg_pool_text(member->is_getter ? "%s()" : "%s", member->name);
+    const char *field = PLG_TEMPORARY_TEXT(member->is_getter ? "%s()" : "%s", member->name);
     const struct plg_route route = {
-        .lvalue = member->is_getter ? NULL : plg_pool_text("((%s *)0)->%s", type->spelling, field),
-        .label = plg_pool_text("%s.%s", type->label, member->name),
+        .lvalue =
+            member->is_getter ? NULL : PLG_TEMPORARY_TEXT("((%s *)0)->%s", type->spelling, field),
+        .label = PLG_TEMPORARY_TEXT("%s.%s", type->label, member->name),
         .owner = type->entry,
         .address = (kind.pointer && !follow) || kind.reference,
     };
@@ -284,30 +290,29 @@ static bool add_member(struct plg_job *job, plg_reacher *reach, struct plg_descr
 
 /* A function that is not plainly a getter may be slow, or fail, so the user has to ask for it. */
 static void add_getters(struct plg_job *job, const struct plg_description *type,
-                        struct plg_list *members)
+                        struct members *members)
 {
-    const struct plg_list getters = plg_list_getters(job, type->entry->die);
+    const struct plg_getters getters = plg_list_getters(job, type->entry->die);
     for (size_t i = 0; i < getters.count; i++) {
-        const struct plg_getter *getter = getters.items[i];
+        const struct plg_getter *getter = &getters.items[i];
         struct plg_pattern *call = plg_match(&job->call, type, getter->name);
         if (call) {
             call->used = true;
         }
-        struct member *member = plg_pool_alloc(sizeof *member);
-        *member = (struct member){
+        *PLG_APPEND(members) = (struct member){
             .die = getter->result,
             .name = getter->name,
             .is_getter = true,
             .obstacle = getter->plain || call
                             ? NULL
                             : "a function that may do more than get a field (see --call)"};
-        plg_list_add(members, member);
     }
+    free(getters.items);
 }
 
 void plg_list_fields(struct plg_job *job, struct plg_description *type, plg_reacher *reach)
 {
-    struct plg_list members = {0};
+    struct members members = {0};
     Dwarf_Die die = type->entry->die;
     gather(job, &members, &die, (struct member){0}, 0);
     if (type->entry->cxx && dwarf_tag(&die) != DW_TAG_union_type) {
@@ -315,7 +320,7 @@ void plg_list_fields(struct plg_job *job, struct plg_description *type, plg_reac
     }
     bool follows = false;
     for (size_t i = 0; i < members.count; i++) {
-        const struct member *member = members.items[i];
+        const struct member *member = &members.items[i];
         struct plg_pattern *skip = plg_match(&job->skip, type, member->name);
         if (skip) {
             skip->used = true;
@@ -328,6 +333,7 @@ void plg_list_fields(struct plg_job *job, struct plg_description *type, plg_reac
             follows |= add_member(job, reach, type, &members, member);
         }
     }
+    free(members.items);
     type->follows = follows || type->items.count == 0;
     keep_to_limit(type, "fields");
 }
@@ -369,12 +375,12 @@ void plg_list_enumerators(struct plg_description *type)
     const char *prefix = plg_entry_prefix(type->entry);
     if (dwarf_hasattr(&die, DW_AT_enum_class)) {
         const char *name = plg_entry_name(type->entry);
-        prefix = name ? plg_pool_text("%s::", name) : NULL;
+        prefix = name ? PLG_TEMPORARY_TEXT("%s::", name) : NULL;
     }
     if (!prefix) {
         return;
     }
-    Dwarf_Word *values = plg_pool_alloc(PLG_MAX_ITEMS * sizeof *values);
+    Dwarf_Word values[PLG_MAX_ITEMS];
     Dwarf_Die child;
     for (bool more = plg_die_child(&die, &child); more; more = plg_die_next(&child)) {
         const char *name = plg_die_identifier(&child);
@@ -389,11 +395,11 @@ void plg_list_enumerators(struct plg_description *type)
         if (count < PLG_MAX_ITEMS) {
             values[count] = number;
         }
-        const char *value = strchr(prefix, ',') ? plg_pool_text("(%s%s)", prefix, name)
-                                                : plg_pool_text("%s%s", prefix, name);
-        plg_list_add(&type->items, *prefix
-                                       ? plg_pool_text("PARAMLOG_NAMED(\"%s\", %s)", name, value)
-                                       : plg_pool_text("%s", name));
+        const char *value = strchr(prefix, ',') ? PLG_TEMPORARY_TEXT("(%s%s)", prefix, name)
+                                                : PLG_TEMPORARY_TEXT("%s%s", prefix, name);
+        *PLG_APPEND(&type->items) =
+            *prefix ? PLG_TEMPORARY_TEXT("PARAMLOG_NAMED(\"%s\", %s)", name, value)
+                    : PLG_TEMPORARY_TEXT("%s", name);
     }
     type->of_bits = are_bits(values, type->items.count, dwarf_bytesize(&die));
     keep_to_limit(type, "enumerators");

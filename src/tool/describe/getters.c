@@ -1,13 +1,14 @@
 #include "tool/describe/getters.h"
 
 #include "text/slice.h"
+#include "tool/base/memory.h"
 #include "tool/describe/die.h"
 #include "tool/describe/index.h"
 #include "tool/describe/job.h"
-#include "tool/describe/pool.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Every member's name counts, since it hides those of the bases. */
@@ -15,6 +16,8 @@ struct name_in_class {
     struct plg_getter getter;
     bool is_getter;
 };
+
+struct class_names PLG_LIST(struct name_in_class);
 
 static bool is_identifier(const char *name)
 {
@@ -58,7 +61,7 @@ static bool read_getter(struct plg_getter *getter, Dwarf_Die function, Dwarf_Die
 /* The name in lower case, without underscores. */
 static char *letters_of(const char *name)
 {
-    char *letters = plg_pool_text("%s", name), *out = letters;
+    char *letters = PLG_TEMPORARY_TEXT("%s", name), *out = letters;
     for (; *name; name++) {
         *out = plg_lower(*name);
         out += *name != '_';
@@ -98,10 +101,10 @@ static bool has_field_for(Dwarf_Die *type, const char *getter)
     return false;
 }
 
-static struct name_in_class *find_name(const struct plg_list *names, const char *name)
+static struct name_in_class *find_name(const struct class_names *names, const char *name)
 {
     for (size_t i = 0; i < names->count; i++) {
-        struct name_in_class *entry = names->items[i];
+        struct name_in_class *entry = &names->items[i];
         if (strcmp(entry->getter.name, name) == 0) {
             return entry;
         }
@@ -109,10 +112,10 @@ static struct name_in_class *find_name(const struct plg_list *names, const char 
     return NULL;
 }
 
-static struct plg_list names_in(const struct plg_job *job, Dwarf_Die type, int depth);
+static struct class_names names_in(const struct plg_job *job, Dwarf_Die type, int depth);
 
 /* A name that two bases have cannot be called. */
-static void inherit(const struct plg_job *job, struct plg_list *names, Dwarf_Die base,
+static void inherit(const struct plg_job *job, struct class_names *names, Dwarf_Die base,
                     bool is_public, int depth)
 {
     if (!plg_tag_is_describable(plg_die_to_type(&base))) {
@@ -124,25 +127,26 @@ static void inherit(const struct plg_job *job, struct plg_list *names, Dwarf_Die
         base = definition ? definition->die : base;
     }
     const bool is_offered = is_public && !(entry && plg_entry_in_std(entry));
-    const struct plg_list inherited = names_in(job, base, depth + 1);
+    const struct class_names inherited = names_in(job, base, depth + 1);
     for (size_t i = 0; i < inherited.count; i++) {
-        struct name_in_class *name = inherited.items[i];
+        struct name_in_class *name = &inherited.items[i];
         struct name_in_class *same = find_name(names, name->getter.name);
         name->is_getter &= is_offered;
         if (same) {
             same->is_getter = false;
         } else {
-            plg_list_add(names, name);
+            *PLG_APPEND(names) = *name;
         }
     }
+    free(inherited.items);
 }
 
-static struct plg_list names_in(const struct plg_job *job, Dwarf_Die type, int depth)
+static struct class_names names_in(const struct plg_job *job, Dwarf_Die type, int depth)
 {
     if (depth > PLG_MAX_NESTING) {
         plg_die_damaged();
     }
-    struct plg_list inherited = {0}, own = {0}, all = {0};
+    struct class_names inherited = {0}, own = {0}, all = {0};
     Dwarf_Die die;
     for (bool more = plg_die_child(&type, &die); more; more = plg_die_next(&die)) {
         const char *name = dwarf_diename(&die);
@@ -151,9 +155,8 @@ static struct plg_list names_in(const struct plg_job *job, Dwarf_Die type, int d
         } else if (name && is_identifier(name)) {
             struct name_in_class *entry = find_name(&own, name);
             if (!entry) {
-                entry = plg_pool_alloc(sizeof *entry);
+                entry = PLG_APPEND(&own);
                 *entry = (struct name_in_class){.getter.name = name};
-                plg_list_add(&own, entry);
             }
             if (read_getter(&entry->getter, die, &type)) {
                 entry->is_getter = true;
@@ -162,26 +165,29 @@ static struct plg_list names_in(const struct plg_job *job, Dwarf_Die type, int d
         }
     }
     for (size_t i = 0; i < inherited.count; i++) {
-        struct name_in_class *entry = inherited.items[i];
+        struct name_in_class *entry = &inherited.items[i];
         if (!find_name(&own, entry->getter.name)) {
-            plg_list_add(&all, entry);
+            *PLG_APPEND(&all) = *entry;
         }
     }
     for (size_t i = 0; i < own.count; i++) {
-        plg_list_add(&all, own.items[i]);
+        *PLG_APPEND(&all) = own.items[i];
     }
+    free(inherited.items);
+    free(own.items);
     return all;
 }
 
-struct plg_list plg_list_getters(const struct plg_job *job, Dwarf_Die type)
+struct plg_getters plg_list_getters(const struct plg_job *job, Dwarf_Die type)
 {
-    const struct plg_list names = names_in(job, type, 0);
-    struct plg_list getters = {0};
+    const struct class_names names = names_in(job, type, 0);
+    struct plg_getters getters = {0};
     for (size_t i = 0; i < names.count; i++) {
-        struct name_in_class *entry = names.items[i];
+        struct name_in_class *entry = &names.items[i];
         if (entry->is_getter) {
-            plg_list_add(&getters, &entry->getter);
+            *PLG_APPEND(&getters) = entry->getter;
         }
     }
+    free(names.items);
     return getters;
 }

@@ -2,8 +2,8 @@
 #ifndef PLG_TOOL_DESCRIBE_GETTERS_H
 #define PLG_TOOL_DESCRIBE_GETTERS_H
 
+#include "tool/base/memory.h"
 #include "tool/describe/job.h"
-#include "tool/describe/pool.h"
 
 #include <elfutils/libdw.h>
 #include <stdbool.h>
@@ -14,7 +14,10 @@ struct plg_getter {
     bool plain; /* it is named after a field that is not public, as stride() is after _stride */
 };
 
-/* Those that code can call on an object of the class, inherited ones first. */
-struct plg_list plg_list_getters(const struct plg_job *job, Dwarf_Die type);
+struct plg_getters PLG_LIST(struct plg_getter);
+
+/* Lists the getters that code can call on an object of the class, inherited ones first. The caller
+ * frees the list. */
+struct plg_getters plg_list_getters(const struct plg_job *job, Dwarf_Die type);
 
 #endif

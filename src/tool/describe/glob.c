@@ -3,7 +3,6 @@
 #include "text/pattern.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
-#include "tool/describe/pool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +38,7 @@ bool plg_name_matches(const char *glob, const char *name)
 
 static const char *in_lower_case(const char *text)
 {
-    char *copy = plg_pool_text("%s", text);
+    char *copy = PLG_TEMPORARY_TEXT("%s", text);
     for (char *c = copy; *c; c++) {
         *c = plg_lower(*c);
     }

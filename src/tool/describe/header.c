@@ -1,9 +1,9 @@
 /* Writes descriptions as a header. It holds no path or date, so that builds are reproducible. */
 #include "tool/describe/header.h"
 
+#include "tool/base/memory.h"
 #include "tool/describe/die.h"
 #include "tool/describe/job.h"
-#include "tool/describe/pool.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -40,7 +40,7 @@ void plg_write_description(const struct plg_description *type, struct plg_buffer
     const char *form = type->of_bits                                ? "FLAGS"
                        : dwarf_tag(&die) == DW_TAG_enumeration_type ? "ENUM"
                                                                     : "STRUCT";
-    const char *head = plg_pool_text("#define PARAMLOG_%s %s", form, type->spelling);
+    const char *head = PLG_TEMPORARY_TEXT("#define PARAMLOG_%s %s", form, type->spelling);
     size_t column = strlen(head);
     plg_append_text(out, head);
     for (size_t i = 0; i < type->items.count; i++) {

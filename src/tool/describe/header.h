@@ -2,7 +2,7 @@
 #ifndef PLG_TOOL_DESCRIBE_HEADER_H
 #define PLG_TOOL_DESCRIBE_HEADER_H
 
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/describe/job.h"
 
 #include <stdio.h>

@@ -6,7 +6,6 @@
 #include "tool/describe/die.h"
 #include "tool/describe/glob.h"
 #include "tool/describe/job.h"
-#include "tool/describe/pool.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -34,7 +33,7 @@ static void index_children(struct plg_job *job, const struct unit *unit, Dwarf_D
             continue;
         }
         const bool marked = unit->marks_access || dwarf_hasattr(&die, DW_AT_accessibility);
-        struct plg_dwarf_entry *entry = plg_pool_alloc(sizeof *entry);
+        struct plg_dwarf_entry *entry = PLG_TEMPORARY(sizeof *entry);
         *entry = (struct plg_dwarf_entry){
             .die = die,
             .name = dwarf_diename(&die),
@@ -43,7 +42,7 @@ static void index_children(struct plg_job *job, const struct unit *unit, Dwarf_D
             .hidden = !is_function && marked && !plg_die_is_public(&die, parent),
             .selected = unit->selected,
         };
-        plg_list_add(&job->entries, entry);
+        *PLG_APPEND(&job->entries) = entry;
         if (is_scope) {
             index_children(job, unit, &die, unit->cxx ? entry : NULL, depth + 1);
         }
@@ -78,8 +77,9 @@ void plg_index_unit(struct plg_job *job, Dwarf_Die *unit)
     const char *source = dwarf_diename(unit);
     traits.marks_access = producer && strncmp(producer, "GNU", 3) == 0;
     traits.selected =
-        !job->source || (source && (plg_name_matches(job->source, source) ||
-                                    plg_name_matches(plg_pool_text("*/%s", job->source), source)));
+        !job->source ||
+        (source && (plg_name_matches(job->source, source) ||
+                    plg_name_matches(PLG_TEMPORARY_TEXT("*/%s", job->source), source)));
     index_children(job, &traits, unit, NULL, 0);
 }
 
@@ -110,7 +110,7 @@ static struct plg_dwarf_entry *referent(const struct plg_job *job, Dwarf_Die die
 void plg_index_finish(struct plg_job *job)
 {
     for (size_t i = 0; i < job->entries.count; i++) {
-        plg_list_add(&job->by_address, job->entries.items[i]);
+        *PLG_APPEND(&job->by_address) = job->entries.items[i];
     }
     qsort(job->by_address.items, job->by_address.count, sizeof(void *), compare_addresses);
     for (size_t i = 0; i < job->entries.count; i++) {
@@ -163,7 +163,7 @@ const char *plg_entry_prefix(const struct plg_dwarf_entry *entry)
         return plg_entry_prefix(scope);
     }
     const char *name = plg_entry_name(scope);
-    return name ? plg_pool_text("%s::", name) : NULL;
+    return name ? PLG_TEMPORARY_TEXT("%s::", name) : NULL;
 }
 
 const char *plg_entry_name(const struct plg_dwarf_entry *entry)
@@ -173,7 +173,7 @@ const char *plg_entry_name(const struct plg_dwarf_entry *entry)
     if (!prefix) {
         return NULL;
     }
-    return *prefix ? plg_pool_text("%s%s", prefix, name) : name;
+    return *prefix ? PLG_TEMPORARY_TEXT("%s%s", prefix, name) : name;
 }
 
 const char *plg_entry_keyword(const struct plg_dwarf_entry *entry)
@@ -230,21 +230,21 @@ static bool is_standard(const struct plg_job *job, const Dwarf_Die *die, const c
     return plg_is_among(plg_take_until(&name, '<'), templates);
 }
 
-static void add_type_parameters(struct plg_list *parts, Dwarf_Die *parent, bool in_pack)
+static void add_type_parameters(struct plg_dies *parts, Dwarf_Die *parent, bool in_pack)
 {
     Dwarf_Die child;
     for (bool more = plg_die_child(parent, &child); more; more = plg_die_next(&child)) {
         if (dwarf_tag(&child) == DW_TAG_template_type_parameter) {
-            plg_list_add(parts, memcpy(plg_pool_alloc(sizeof child), &child, sizeof child));
+            *PLG_APPEND(parts) = child;
         } else if (dwarf_tag(&child) == DW_TAG_GNU_template_parameter_pack && !in_pack) {
             add_type_parameters(parts, &child, true);
         }
     }
 }
 
-struct plg_list plg_die_parts(const struct plg_job *job, Dwarf_Die *die)
+struct plg_dies plg_die_parts(const struct plg_job *job, Dwarf_Die *die)
 {
-    struct plg_list parts = {0};
+    struct plg_dies parts = {0};
     const bool is_map = is_standard(job, die, "map multimap unordered_map unordered_multimap");
     if (is_map || is_standard(job, die, "pair tuple variant")) {
         add_type_parameters(&parts, die, false);

@@ -2,6 +2,7 @@
 #ifndef PLG_TOOL_DESCRIBE_INDEX_H
 #define PLG_TOOL_DESCRIBE_INDEX_H
 
+#include "tool/base/memory.h"
 #include "tool/describe/job.h"
 
 #include <elfutils/libdw.h>
@@ -21,7 +22,9 @@ bool plg_entry_in_std(const struct plg_dwarf_entry *entry);
 
 /* Moves from a std::vector, optional or the like to the parameter that gives its elements' type. */
 bool plg_die_to_elements(const struct plg_job *job, Dwarf_Die *die);
-/* The same for a std::pair, tuple, variant or map, which have several: a list of Dwarf_Die. */
-struct plg_list plg_die_parts(const struct plg_job *job, Dwarf_Die *die);
+/* The same for a std::pair, tuple, variant or map, which have several. The caller frees the list.
+ */
+struct plg_dies PLG_LIST(Dwarf_Die);
+struct plg_dies plg_die_parts(const struct plg_job *job, Dwarf_Die *die);
 
 #endif

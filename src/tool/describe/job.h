@@ -2,7 +2,7 @@
 #ifndef PLG_TOOL_DESCRIBE_JOB_H
 #define PLG_TOOL_DESCRIBE_JOB_H
 
-#include "tool/describe/pool.h"
+#include "tool/base/memory.h"
 
 #include <elfutils/libdw.h>
 #include <stdbool.h>
@@ -35,14 +35,16 @@ struct plg_pattern {
     bool used;
 };
 
+struct plg_patterns PLG_LIST(struct plg_pattern *);
+
 struct plg_description {
     const struct plg_dwarf_entry *entry;
-    const char *spelling;  /* as source code names the type */
-    const char *label;     /* as the user names it */
-    struct plg_list items; /* the text of each field or enumerator */
-    struct plg_list notes; /* what is left out, and why */
-    bool follows;          /* logging it may read through a pointer */
-    bool of_bits;          /* it is an enum whose values are mostly single bits */
+    const char *spelling;   /* as source code names the type */
+    const char *label;      /* as the user names it */
+    struct plg_words items; /* the text of each field or enumerator */
+    struct plg_words notes; /* what is left out, and why */
+    bool follows;           /* logging it may read through a pointer */
+    bool of_bits;           /* it is an enum whose values are mostly single bits */
 };
 
 struct plg_job {
@@ -51,12 +53,13 @@ struct plg_job {
     bool omit_zero;
     bool follow_const; /* as if --follow named each field that points to const text or a struct */
     bool only_logged;  /* no description for what lies behind a field that prints as an address */
-    struct plg_list follow, skip, call; /* of patterns */
-    struct plg_list entries;            /* in the file's order */
-    struct plg_list by_address;
-    struct plg_list seen;      /* descriptions, finished or not */
-    struct plg_list ready;     /* those that have items, each after the ones that it needs */
-    struct plg_list undefined; /* names that a warning has reported as only declared */
+    struct plg_patterns follow, skip, call;
+    struct PLG_LIST(struct plg_dwarf_entry *) entries; /* in the file's order */
+    struct PLG_LIST(struct plg_dwarf_entry *) by_address;
+    struct PLG_LIST(struct plg_description *) seen; /* descriptions, finished or not */
+    struct PLG_LIST(struct plg_description *)
+        ready;                  /* those that have items, each after the ones that it needs */
+    struct plg_words undefined; /* names that a warning has reported as only declared */
 };
 
 /* How the walk came to a type. */

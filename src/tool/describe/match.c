@@ -1,18 +1,18 @@
 #include "tool/describe/match.h"
 
+#include "tool/base/memory.h"
 #include "tool/describe/glob.h"
 #include "tool/describe/index.h"
-#include "tool/describe/pool.h"
 
 #include <string.h>
 
 static bool matches(const char *glob, const char *type, const char *field)
 {
-    return type && plg_name_matches(glob, field ? plg_pool_text("%s.%s", type, field) : type);
+    return type && plg_name_matches(glob, field ? PLG_TEMPORARY_TEXT("%s.%s", type, field) : type);
 }
 
-struct plg_pattern *plg_match(const struct plg_list *patterns, const struct plg_description *type,
-                              const char *field)
+struct plg_pattern *plg_match(const struct plg_patterns *patterns,
+                              const struct plg_description *type, const char *field)
 {
     const struct plg_dwarf_entry *alias = type->entry->alias;
     for (size_t i = patterns->count; i-- > 0;) {
@@ -27,10 +27,10 @@ struct plg_pattern *plg_match(const struct plg_list *patterns, const struct plg_
 }
 
 /* In GLOB:COUNT, the colon comes after the last dot, and those of C++ names before it. */
-void plg_add_pattern(struct plg_list *patterns, const char *text, bool counted)
+void plg_add_pattern(struct plg_patterns *patterns, const char *text, bool counted)
 {
-    struct plg_pattern *pattern = plg_pool_alloc(sizeof *pattern);
-    char *glob = plg_pool_text("%s", text);
+    struct plg_pattern *pattern = PLG_TEMPORARY(sizeof *pattern);
+    char *glob = PLG_TEMPORARY_TEXT("%s", text);
     char *dot = strrchr(glob, '.');
     char *colon = counted && dot ? strchr(dot, ':') : NULL;
     if (colon) {
@@ -38,5 +38,5 @@ void plg_add_pattern(struct plg_list *patterns, const char *text, bool counted)
         pattern->count = colon + 1;
     }
     pattern->glob = glob;
-    plg_list_add(patterns, pattern);
+    *PLG_APPEND(patterns) = pattern;
 }

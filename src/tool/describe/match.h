@@ -2,13 +2,13 @@
 #ifndef PLG_TOOL_DESCRIBE_MATCH_H
 #define PLG_TOOL_DESCRIBE_MATCH_H
 
+#include "tool/base/memory.h"
 #include "tool/describe/job.h"
-#include "tool/describe/pool.h"
 
 /* The last pattern that matches the type, or its field if that is not NULL. */
-struct plg_pattern *plg_match(const struct plg_list *patterns, const struct plg_description *type,
-                              const char *field);
+struct plg_pattern *plg_match(const struct plg_patterns *patterns,
+                              const struct plg_description *type, const char *field);
 /* Adds the value of a --skip or, if `counted`, of a --follow. */
-void plg_add_pattern(struct plg_list *patterns, const char *text, bool counted);
+void plg_add_pattern(struct plg_patterns *patterns, const char *text, bool counted);
 
 #endif

@@ -13,6 +13,7 @@
 #include <elfutils/libdw.h>
 #include <elfutils/libdwfl.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static Dwfl *session;
@@ -157,7 +158,16 @@ void plg_debug_open(struct plg_job *job)
     plg_complete_template_names(job);
 }
 
-void plg_debug_close(void)
+void plg_free_job(struct plg_job *job)
 {
     dwfl_end(session);
+    session = NULL;
+    free((void *)job->follow.items);
+    free((void *)job->skip.items);
+    free((void *)job->call.items);
+    free((void *)job->entries.items);
+    free((void *)job->by_address.items);
+    free((void *)job->seen.items);
+    free((void *)job->ready.items);
+    free((void *)job->undefined.items);
 }

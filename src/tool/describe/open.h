@@ -5,6 +5,7 @@
 #include "tool/describe/job.h"
 
 void plg_debug_open(struct plg_job *job);
-void plg_debug_close(void);
+/* Closes the file, if it was opened, and frees the job's lists. */
+void plg_free_job(struct plg_job *job);
 
 #endif

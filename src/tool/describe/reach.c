@@ -1,6 +1,7 @@
 /* Walks from a type to the structs and enums behind it, and decides which get a description. */
 #include "tool/describe/reach.h"
 
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/describe/die.h"
 #include "tool/describe/fields.h"
@@ -8,10 +9,10 @@
 #include "tool/describe/index.h"
 #include "tool/describe/job.h"
 #include "tool/describe/match.h"
-#include "tool/describe/pool.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_in_source_file(const struct plg_dwarf_entry *entry)
@@ -52,9 +53,9 @@ static const char *place_of(Dwarf_Die die)
 {
     Dwarf_Die unit;
     const char *source = dwarf_diecu(&die, &unit, NULL, NULL) ? dwarf_diename(&unit) : NULL;
-    return plg_pool_text("%s:%u (source %s)", plg_die_file(&die),
-                         (unsigned)plg_die_number(&die, DW_AT_decl_line, 0),
-                         source ? source : "unknown");
+    return PLG_TEMPORARY_TEXT("%s:%u (source %s)", plg_die_file(&die),
+                              (unsigned)plg_die_number(&die, DW_AT_decl_line, 0),
+                              source ? source : "unknown");
 }
 
 /* Each unit repeats the types that it uses. */
@@ -88,7 +89,7 @@ static void warn_undefined(struct plg_job *job, const char *name)
         }
     }
     if (name) {
-        plg_list_add(&job->undefined, plg_pool_text("%s", name));
+        *PLG_APPEND(&job->undefined) = PLG_TEMPORARY_TEXT("%s", name);
         plg_cli_warn("%s is only declared here, so it is not described. " PLG_DEFINITION_ADVICE,
                      name);
     }
@@ -117,7 +118,7 @@ static bool name_type(struct plg_description *type, const struct plg_route *rout
     const char *name = plg_entry_name(type->entry);
     if (name) {
         type->label = name;
-        type->spelling = plg_pool_text("%s%s", plg_entry_keyword(type->entry), name);
+        type->spelling = PLG_TEMPORARY_TEXT("%s%s", plg_entry_keyword(type->entry), name);
     } else if (route->lvalue) {
         type->label = route->label;
         type->spelling = route->lvalue;
@@ -126,7 +127,7 @@ static bool name_type(struct plg_description *type, const struct plg_route *rout
     }
     /* The brackets also keep a template's commas from splitting the macro's arguments. */
     if (!name || strchr(name, ',')) {
-        type->spelling = plg_pool_text("__typeof__(%s)", type->spelling);
+        type->spelling = PLG_TEMPORARY_TEXT("__typeof__(%s)", type->spelling);
     }
     return true;
 }
@@ -148,16 +149,18 @@ static bool describe_type(struct plg_job *job, Dwarf_Die *die, const struct plg_
                     "ask for fewer, or cut some off with --skip",
                     PLG_MAX_TYPES);
     }
-    struct plg_description *type = plg_pool_alloc(sizeof *type);
+    struct plg_description *type = PLG_TEMPORARY(sizeof *type);
     *type = draft;
-    plg_list_add(&job->seen, type);
+    *PLG_APPEND(&job->seen) = type;
     if (is_enum) {
         plg_list_enumerators(type);
     } else {
         plg_list_fields(job, type, plg_reach);
     }
+    plg_defer_free((void *)type->items.items);
+    plg_defer_free((void *)type->notes.items);
     if (type->items.count > 0) {
-        plg_list_add(&job->ready, type);
+        *PLG_APPEND(&job->ready) = type;
     }
     return type->follows;
 }
@@ -171,12 +174,12 @@ static bool step_inside(const struct plg_job *job, Dwarf_Die *type, struct plg_r
     const char *name = entry && !plg_entry_in_std(entry) ? plg_entry_name(entry) : NULL;
     Dwarf_Word length;
     if (name) {
-        route->lvalue = plg_pool_text("((%s *)0)[0]", name);
+        route->lvalue = PLG_TEMPORARY_TEXT("((%s *)0)[0]", name);
         route->label = name;
     } else if (tag == DW_TAG_pointer_type || tag == DW_TAG_array_type) {
         unsigned rank = tag == DW_TAG_array_type ? plg_die_rank(type, &length) : 1;
         for (; route->lvalue && rank > 0; rank--) {
-            route->lvalue = plg_pool_text("%s[0]", route->lvalue);
+            route->lvalue = PLG_TEMPORARY_TEXT("%s[0]", route->lvalue);
         }
     } else if (tag == DW_TAG_atomic_type || plg_die_to_elements(job, type)) {
         route->lvalue = NULL;
@@ -194,15 +197,16 @@ static bool reach_from_step(struct plg_job *job, Dwarf_Die type, struct plg_rout
         plg_die_follow(&type, DW_AT_signature);
         const bool describable = plg_tag_is_describable(dwarf_tag(&type));
         if (!step_inside(job, &type, &route)) {
-            const struct plg_list parts =
-                describable ? plg_die_parts(job, &type) : (struct plg_list){0};
+            const struct plg_dies parts =
+                describable ? plg_die_parts(job, &type) : (struct plg_dies){0};
             for (size_t i = 0; i < parts.count; i++) {
-                Dwarf_Die part = *(Dwarf_Die *)parts.items[i];
+                Dwarf_Die part = parts.items[i];
                 route.lvalue = NULL;
                 if (plg_die_follow(&part, DW_AT_type)) {
                     reach_from_step(job, part, route, step + 1);
                 }
             }
+            free(parts.items);
             return (describable && describe_type(job, &type, &route)) || in_container;
         }
         in_container |= describable;

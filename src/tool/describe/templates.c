@@ -1,9 +1,9 @@
 #include "tool/describe/templates.h"
 
+#include "tool/base/memory.h"
 #include "tool/describe/die.h"
 #include "tool/describe/index.h"
 #include "tool/describe/job.h"
-#include "tool/describe/pool.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -27,13 +27,13 @@ static const char *spell_type(const struct plg_job *job, Dwarf_Die die, int dept
         name = dwarf_diename(&die);
         break;
     case DW_TAG_pointer_type:
-        return plg_pool_text("%s *", spell_type(job, die, depth + 1));
+        return PLG_TEMPORARY_TEXT("%s *", spell_type(job, die, depth + 1));
     case DW_TAG_reference_type:
-        return plg_pool_text("%s &", spell_type(job, die, depth + 1));
+        return PLG_TEMPORARY_TEXT("%s &", spell_type(job, die, depth + 1));
     case DW_TAG_const_type:
-        return plg_pool_text("%s const", spell_type(job, die, depth + 1));
+        return PLG_TEMPORARY_TEXT("%s const", spell_type(job, die, depth + 1));
     case DW_TAG_volatile_type:
-        return plg_pool_text("%s volatile", spell_type(job, die, depth + 1));
+        return PLG_TEMPORARY_TEXT("%s volatile", spell_type(job, die, depth + 1));
     default: {
         const struct plg_dwarf_entry *entry = plg_index_find(job, &die);
         for (const struct plg_dwarf_entry *part = entry; part; part = part->scope) {
@@ -58,8 +58,8 @@ static const char *spell_value(Dwarf_Die parameter)
         return number ? "true" : "false";
     }
     return dwarf_whatform(&value) == DW_FORM_sdata
-               ? plg_pool_text("%" PRId64, number)
-               : plg_pool_text("%" PRIu64, plg_die_number(&parameter, DW_AT_const_value, 0));
+               ? PLG_TEMPORARY_TEXT("%" PRId64, number)
+               : PLG_TEMPORARY_TEXT("%" PRIu64, plg_die_number(&parameter, DW_AT_const_value, 0));
 }
 
 /* The arguments among the children of `parent`; NULL if it is no template. */
@@ -80,8 +80,8 @@ static const char *spell_arguments(const struct plg_job *job, Dwarf_Die *parent,
             argument = "?";
         }
         if (argument) {
-            list = plg_pool_text("%s%s%s", list ? list : "", list && *list && *argument ? ", " : "",
-                                 argument);
+            list = PLG_TEMPORARY_TEXT("%s%s%s", list ? list : "",
+                                      list && *list && *argument ? ", " : "", argument);
         }
     }
     return list;
@@ -96,7 +96,7 @@ static void complete(const struct plg_job *job, struct plg_dwarf_entry *entry)
     }
     entry->name = "<?>"; /* for an argument that leads back here */
     const char *arguments = spell_arguments(job, &entry->die, false);
-    entry->name = arguments ? plg_pool_text("%s<%s>", name, arguments) : name;
+    entry->name = arguments ? PLG_TEMPORARY_TEXT("%s<%s>", name, arguments) : name;
 }
 
 void plg_complete_template_names(const struct plg_job *job)

@@ -42,8 +42,8 @@ static void skip(struct range *range, int side, size_t count)
 static void pair_heads(struct plg_diff *diff, struct range *range)
 {
     const uint32_t good = *range->sides[PLG_GOOD].items, bad = *range->sides[PLG_BAD].items;
-    diff->runs[PLG_GOOD].lines[good].partner = bad;
-    diff->runs[PLG_BAD].lines[bad].partner = good;
+    diff->runs[PLG_GOOD].lines.items[good].partner = bad;
+    diff->runs[PLG_BAD].lines.items[bad].partner = good;
     skip(range, PLG_GOOD, 1);
     skip(range, PLG_BAD, 1);
 }
@@ -249,8 +249,9 @@ void plg_align(struct plg_diff *diff, struct plg_sequence good, struct plg_seque
         size_t kept = 0;
         for (size_t i = 0; i < lines->count; i++) {
             if (lines->items[i] != PLG_NO_ID &&
-                diff->runs[side].lines[lines->items[i]].pairing == PLG_BY_ALIGNMENT &&
-                diff->operations[signature_in(diff, &range, side, i)->operation].in_run[!side]) {
+                diff->runs[side].lines.items[lines->items[i]].pairing == PLG_BY_ALIGNMENT &&
+                diff->operations.items[signature_in(diff, &range, side, i)->operation]
+                    .in_run[!side]) {
                 lines->items[kept++] = lines->items[i];
             }
         }

@@ -93,7 +93,7 @@ static void pair_the_rest(struct plg_diff *diff, const struct plg_group *group)
     } else if (plg_has_several_threads(diff, group)) {
         pair_across_threads(diff, group);
     } else if (pair_in_order(diff, group)) {
-        *PLG_APPEND(diff->doubts, diff->doubt_count) = plg_cli_format(
+        *PLG_APPEND(&diff->doubts) = plg_cli_format(
             "the good run has %zu of '%s' and the bad run %zu; they were paired from the first",
             group->counts[PLG_GOOD], name, group->counts[PLG_BAD]);
     }

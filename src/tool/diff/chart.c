@@ -17,15 +17,15 @@ enum { DECADES = 12, CONTEXT = 3, EQUAL_ROWS_SHOWN = 6, FAILURES_SHOWN = 5 };
 static void count_repeats(const struct plg_diff *diff, struct plg_chart *chart)
 {
     struct plg_ids labels = {0};
-    size_t *last = plg_filled(chart->count, sizeof *last, 0);
-    for (size_t i = 0; i < chart->count; i++) {
-        char *label = plg_label_tensor(diff, diff->lead, chart->rows[i].lines[diff->lead]);
+    size_t *last = plg_filled(chart->rows.count, sizeof *last, 0);
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        char *label = plg_label_tensor(diff, diff->lead, chart->rows.items[i].lines[diff->lead]);
         bool fresh;
         const uint32_t id = plg_id_of(&labels, plg_hash_text(plg_slice_of(label)), &fresh);
         if (!fresh) {
-            struct plg_chart_row *earlier = &chart->rows[last[id]];
+            struct plg_chart_row *earlier = &chart->rows.items[last[id]];
             earlier->repeat += !earlier->repeat;
-            chart->rows[i].repeat = earlier->repeat + 1;
+            chart->rows.items[i].repeat = earlier->repeat + 1;
         }
         last[id] = i;
         free(label);
@@ -43,9 +43,9 @@ static double rise_at(const struct plg_chart_row *row, double least)
 static size_t find_steepest(const struct plg_chart *chart, double least_nmse, double least_rise)
 {
     size_t steepest = PLG_NO_JUMP;
-    for (size_t i = 0; i < chart->count; i++) {
-        if (rise_at(&chart->rows[i], least_nmse) > least_rise) {
-            least_rise = rise_at(&chart->rows[i], least_nmse);
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        if (rise_at(&chart->rows.items[i], least_nmse) > least_rise) {
+            least_rise = rise_at(&chart->rows.items[i], least_nmse);
             steepest = i;
         }
     }
@@ -56,10 +56,10 @@ void plg_finish_chart(const struct plg_diff *diff, struct plg_chart *chart)
 {
     count_repeats(diff, chart);
     chart->jump = chart->start = chart->steepest = PLG_NO_JUMP;
-    struct plg_error *errors = plg_filled(chart->count, sizeof *errors, 0);
-    size_t *rows = plg_filled(chart->count, sizeof *rows, 0), compared = 0;
-    for (size_t i = 0; i < chart->count; i++) {
-        struct plg_chart_row *row = &chart->rows[i];
+    struct plg_error *errors = plg_filled(chart->rows.count, sizeof *errors, 0);
+    size_t *rows = plg_filled(chart->rows.count, sizeof *rows, 0), compared = 0;
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        struct plg_chart_row *row = &chart->rows.items[i];
         row->before = i ? fmax(row[-1].before, row[-1].error.nmse) : 0;
         if (row->compared) {
             rows[compared] = i;
@@ -124,7 +124,7 @@ static bool is_equal(const struct plg_chart_row *row)
 static void show_around(const struct plg_chart *chart, bool *shown, size_t row, size_t reach)
 {
     for (size_t i = row > reach ? row - reach : 0;
-         row != PLG_NO_JUMP && i <= row + reach && i < chart->count; i++) {
+         row != PLG_NO_JUMP && i <= row + reach && i < chart->rows.count; i++) {
         shown[i] = true;
     }
 }
@@ -132,34 +132,35 @@ static void show_around(const struct plg_chart *chart, bool *shown, size_t row, 
 /* Of each stretch of rows, the one with the largest error. */
 static void show_samples(const struct plg_chart *chart, bool *shown, size_t most)
 {
-    const size_t stretch = chart->count <= most ? 1 : 2 * chart->count / most + 1;
-    for (size_t start = 0; start < chart->count; start += stretch) {
+    const size_t stretch = chart->rows.count <= most ? 1 : 2 * chart->rows.count / most + 1;
+    for (size_t start = 0; start < chart->rows.count; start += stretch) {
         size_t worst = start;
-        for (size_t i = start; i < start + stretch && i < chart->count; i++) {
-            worst = chart->rows[i].error.nmse > chart->rows[worst].error.nmse ? i : worst;
+        for (size_t i = start; i < start + stretch && i < chart->rows.count; i++) {
+            worst =
+                chart->rows.items[i].error.nmse > chart->rows.items[worst].error.nmse ? i : worst;
         }
-        shown[worst] = stretch == 1 || chart->rows[worst].error.nmse > 0;
+        shown[worst] = stretch == 1 || chart->rows.items[worst].error.nmse > 0;
     }
 }
 
 bool *plg_choose_rows(const struct plg_chart *chart, size_t most)
 {
-    bool *shown = plg_filled(chart->count, sizeof *shown, 0);
+    bool *shown = plg_filled(chart->rows.count, sizeof *shown, 0);
     show_samples(chart, shown, most);
-    for (size_t i = 0, equal = 0, failures = 0; i < chart->count; i++) {
-        equal = is_equal(&chart->rows[i]) ? equal + 1 : 0;
+    for (size_t i = 0, equal = 0, failures = 0; i < chart->rows.count; i++) {
+        equal = is_equal(&chart->rows.items[i]) ? equal + 1 : 0;
         for (size_t back = 0; equal > EQUAL_ROWS_SHOWN && back <= EQUAL_ROWS_SHOWN; back++) {
             shown[i - back] = false;
         }
-        shown[i] |= rise_at(&chart->rows[i], 0) > CLEAR_RISE;
-        shown[i] |= !chart->rows[i].compared && failures++ < FAILURES_SHOWN;
+        shown[i] |= rise_at(&chart->rows.items[i], 0) > CLEAR_RISE;
+        shown[i] |= !chart->rows.items[i].compared && failures++ < FAILURES_SHOWN;
     }
     show_around(chart, shown, chart->jump, CONTEXT);
     show_around(chart, shown, chart->start, chart->jump == PLG_NO_JUMP ? CONTEXT : 0);
     show_around(chart, shown, chart->jump == PLG_NO_JUMP ? chart->steepest : PLG_NO_JUMP, 1);
     /* A row takes no more room than a line that stands for it. */
-    for (size_t i = 0; i < chart->count; i++) {
-        shown[i] |= (i == 0 || shown[i - 1]) && (i + 1 == chart->count || shown[i + 1]);
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        shown[i] |= (i == 0 || shown[i - 1]) && (i + 1 == chart->rows.count || shown[i + 1]);
     }
     return shown;
 }
@@ -168,10 +169,10 @@ char *plg_fold_rows(const struct plg_chart *chart, const bool *shown, size_t *ro
 {
     size_t count = 0, failures = 0;
     double largest = 0;
-    for (; *row < chart->count && !shown[*row]; ++*row) {
+    for (; *row < chart->rows.count && !shown[*row]; ++*row) {
         count++;
-        failures += !chart->rows[*row].compared;
-        largest = fmax(largest, chart->rows[*row].error.nmse);
+        failures += !chart->rows.items[*row].compared;
+        largest = fmax(largest, chart->rows.items[*row].error.nmse);
     }
     return failures      ? plg_cli_format("... %zu tensors, %zu not compared", count, failures)
            : largest > 0 ? plg_cli_format("... %zu tensors, NMSE up to %.2g", count, largest)

@@ -2,6 +2,7 @@
 #ifndef PLG_TOOL_DIFF_CHART_H
 #define PLG_TOOL_DIFF_CHART_H
 
+#include "tool/base/memory.h"
 #include "tool/diff/jump.h"
 #include "tool/diff/measure.h"
 #include "tool/diff/runs.h"
@@ -20,8 +21,7 @@ struct plg_chart_row {
 
 /* Starts as zeros. */
 struct plg_chart {
-    struct plg_chart_row *rows;
-    size_t count;
+    struct PLG_LIST(struct plg_chart_row) rows;
     /* These are rows, or PLG_NO_JUMP. */
     size_t jump;
     size_t start;    /* the first beyond the tolerance */

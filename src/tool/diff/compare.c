@@ -1,7 +1,6 @@
 #include "tool/diff/compare.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/diff/dumps.h"
 #include "tool/diff/line.h"
@@ -158,7 +157,7 @@ static void compare_fields(const struct plg_diff *diff, struct plg_comparison *c
                 c->tolerated = true;
                 continue;
             }
-            struct plg_change *change = PLG_APPEND(c->changes, c->change_count);
+            struct plg_change *change = PLG_APPEND(&c->changes);
             change->key = field.key;
             change->values[side] = field.value;
             change->values[!side] = other;
@@ -169,8 +168,8 @@ static void compare_fields(const struct plg_diff *diff, struct plg_comparison *c
 
 bool plg_has_change(const struct plg_comparison *c, enum plg_subject subject)
 {
-    for (size_t i = 0; i < c->change_count; i++) {
-        if (c->changes[i].subject == subject) {
+    for (size_t i = 0; i < c->changes.count; i++) {
+        if (c->changes.items[i].subject == subject) {
             return true;
         }
     }
@@ -213,7 +212,7 @@ static void compare_arrays(const struct plg_diff *diff, const uint32_t lines[PLG
     plg_compare_dumps(&c->dumps, diff, lines, c->tensors);
     c->has_error = !c->dumps.problem;
     if (c->dumps.shapes[PLG_GOOD]) {
-        *PLG_APPEND(c->changes, c->change_count) = (struct plg_change){
+        *PLG_APPEND(&c->changes) = (struct plg_change){
             "shape", {c->dumps.shapes[PLG_GOOD], c->dumps.shapes[PLG_BAD]}, PLG_OF_CALL};
     }
 }
@@ -260,9 +259,9 @@ void plg_compare(const struct plg_diff *diff, const uint32_t lines[PLG_SIDES],
                  struct plg_comparison *c)
 {
     plg_clear_dump_result(&c->dumps);
-    c->change_count = 0;
+    c->changes.count = 0;
     c->tolerated = c->unverified = c->has_error = false;
-    c->by_name = diff->runs[PLG_BAD].lines[lines[PLG_BAD]].pairing == PLG_BY_NAME;
+    c->by_name = diff->runs[PLG_BAD].lines.items[lines[PLG_BAD]].pairing == PLG_BY_NAME;
     for (int side = 0; side < PLG_SIDES; side++) {
         plg_fetch_signature(diff, side, lines[side], &c->signatures[side]);
         c->tensors[side] = plg_tensor_in(&c->signatures[side]);
@@ -276,8 +275,8 @@ void plg_compare(const struct plg_diff *diff, const uint32_t lines[PLG_SIDES],
     }
     c->differs = c->has_error && c->dumps.error.too_large;
     c->tolerated |= c->has_error && c->dumps.error.largest > 0;
-    for (size_t i = 0; i < c->change_count; i++) {
-        c->differs |= counts(diff, c, &c->changes[i]);
+    for (size_t i = 0; i < c->changes.count; i++) {
+        c->differs |= counts(diff, c, &c->changes.items[i]);
     }
 }
 
@@ -285,6 +284,6 @@ void plg_free_comparison(struct plg_comparison *comparison)
 {
     free(comparison->signatures[PLG_GOOD].text);
     free(comparison->signatures[PLG_BAD].text);
-    free(comparison->changes);
+    free(comparison->changes.items);
     plg_clear_dump_result(&comparison->dumps);
 }

@@ -2,7 +2,7 @@
 #ifndef PLG_TOOL_DIFF_COMPARE_H
 #define PLG_TOOL_DIFF_COMPARE_H
 
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/diff/dumps.h"
 #include "tool/diff/line.h"
 #include "tool/diff/runs.h"
@@ -29,8 +29,7 @@ struct plg_change {
 struct plg_comparison {
     struct plg_buffer signatures[PLG_SIDES];
     struct plg_logged_tensor tensors[PLG_SIDES];
-    struct plg_change *changes;
-    size_t change_count;
+    struct PLG_LIST(struct plg_change) changes;
     bool by_name;
     bool differs;
     bool tolerated;  /* a number differs, within the tolerance */

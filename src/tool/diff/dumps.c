@@ -56,7 +56,7 @@ static char *open_side(struct plg_dumps *dumps, int side, const struct plg_diff_
         dumps->places[side] = dump.path = find_dump(run, tensor->file);
     } else {
         return plg_cli_format("%s:%" PRIu64 " names no dump%s%s", run->name,
-                              run->lines[line].number, tensor->error ? ": " : "",
+                              run->lines.items[line].number, tensor->error ? ": " : "",
                               tensor->error ? tensor->error : "");
     }
     const char *problem = plg_open_array(&dumps->readers[side], array);

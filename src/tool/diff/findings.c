@@ -18,13 +18,13 @@ struct plg_function_tally *plg_tally_of(const struct plg_diff *diff,
 {
     const int side = difference->lines[PLG_BAD] != PLG_NO_ID ? PLG_BAD : PLG_GOOD;
     const uint32_t operation = plg_signature_at(diff, side, difference->lines[side])->operation;
-    return &found->functions[diff->operations[operation].function];
+    return &found->functions[diff->operations.items[operation].function];
 }
 
 static void add(const struct plg_diff *diff, struct plg_findings *found, enum plg_outcome outcome,
                 struct plg_difference difference)
 {
-    *PLG_APPEND(found->differences, found->count) = difference;
+    *PLG_APPEND(&found->differences) = difference;
     found->counts[outcome]++;
     if (found->functions) {
         plg_tally_of(diff, found, &difference)->counts[outcome]++;
@@ -34,7 +34,7 @@ static void add(const struct plg_diff *diff, struct plg_findings *found, enum pl
 static void note_key(struct plg_diff *diff, struct plg_function_tally *tally, const char *key)
 {
     for (size_t i = 0; i < tally->key_count; i++) {
-        if (!strcmp(diff->names[tally->keys[i]], key)) {
+        if (!strcmp(diff->names.items[tally->keys[i]], key)) {
             return;
         }
     }
@@ -65,8 +65,8 @@ static void add_changed(struct plg_diff *diff, struct plg_findings *found,
     if (c->has_error && c->dumps.error.too_large) {
         note_key(diff, tally, "(elements)");
     }
-    for (size_t i = 0; i < c->change_count; i++) {
-        note_key(diff, tally, c->changes[i].key);
+    for (size_t i = 0; i < c->changes.count; i++) {
+        note_key(diff, tally, c->changes.items[i].key);
     }
 }
 
@@ -75,7 +75,7 @@ static void note_dumps(struct plg_findings *found, const uint32_t lines[PLG_SIDE
 {
     if (c->has_error || c->dumps.problem) {
         const struct plg_error error = c->has_error ? c->dumps.error : PLG_NO_ERROR;
-        *PLG_APPEND(found->chart.rows, found->chart.count) = (struct plg_chart_row){
+        *PLG_APPEND(&found->chart.rows) = (struct plg_chart_row){
             .lines = {lines[PLG_GOOD], lines[PLG_BAD]}, .compared = c->has_error, .error = error};
     }
     if (c->dumps.problem && found->problems++ < MAX_WARNINGS) {
@@ -92,7 +92,7 @@ static void judge_pair(struct plg_diff *diff, struct plg_findings *found,
         const struct plg_diff_signature *good = plg_signature_at(diff, PLG_GOOD, lines[PLG_GOOD]),
                                         *bad = plg_signature_at(diff, PLG_BAD, lines[PLG_BAD]);
         found->unseen += good->unseen > bad->unseen ? good->unseen : bad->unseen;
-        if (good == bad && !diff->runs[PLG_BAD].lines[lines[PLG_BAD]].has_dump) {
+        if (good == bad && !diff->runs[PLG_BAD].lines.items[lines[PLG_BAD]].has_dump) {
             found->same++;
             return;
         }
@@ -116,13 +116,13 @@ static void judge_pair(struct plg_diff *diff, struct plg_findings *found,
 static size_t count_reordered(const struct plg_diff *diff)
 {
     const struct plg_diff_run *bad = &diff->runs[PLG_BAD];
-    if (diff->runs[PLG_GOOD].thread_count != 1 || bad->thread_count != 1) {
+    if (diff->runs[PLG_GOOD].threads.count != 1 || bad->threads.count != 1) {
         return 0;
     }
     size_t count = 0;
-    for (uint32_t i = 0, latest = 0; i < bad->line_count; i++) {
-        const uint32_t partner = bad->lines[i].partner;
-        if (bad->lines[i].pairing == PLG_BY_NAME && partner != PLG_NO_ID) {
+    for (uint32_t i = 0, latest = 0; i < bad->lines.count; i++) {
+        const uint32_t partner = bad->lines.items[i].partner;
+        if (bad->lines.items[i].pairing == PLG_BY_NAME && partner != PLG_NO_ID) {
             count += partner < latest;
             latest = partner < latest ? latest : partner;
         }
@@ -135,17 +135,17 @@ static size_t count_reordered(const struct plg_diff *diff)
 static void find_unpaired(const struct plg_diff *diff, struct plg_findings *found, int side)
 {
     const struct plg_diff_run *run = &diff->runs[side];
-    uint32_t *last = plg_filled(run->thread_count + 1U, sizeof *last, 0xff),
+    uint32_t *last = plg_filled(run->threads.count + 1U, sizeof *last, 0xff),
              last_of_all = PLG_NO_ID;
-    for (uint32_t i = 0; i < run->line_count; i++) {
-        const struct plg_diff_line *line = &run->lines[i];
+    for (uint32_t i = 0; i < run->lines.count; i++) {
+        const struct plg_diff_line *line = &run->lines.items[i];
         const uint32_t after = last[line->thread] != PLG_NO_ID ? last[line->thread] : last_of_all;
         if (line->partner != PLG_NO_ID) {
             last[line->thread] = last_of_all = line->partner;
         } else if (line->pairing == PLG_AMBIGUOUS || line->pairing == PLG_LEFT_OUT) {
             found->ambiguous += line->pairing == PLG_AMBIGUOUS;
         } else if (plg_has_arrays(diff)) {
-            *PLG_APPEND(found->unpaired[side].items, found->unpaired[side].count) = i;
+            *PLG_APPEND(&found->unpaired[side]) = i;
         } else if (side == PLG_GOOD) {
             add(diff, found, PLG_MISSING,
                 (struct plg_difference){place_of(after) + 1, {i, PLG_NO_ID}, after, false, false});
@@ -172,19 +172,20 @@ void plg_make_findings(struct plg_diff *diff, struct plg_findings *found)
     }
     struct plg_comparison comparison = {0};
     const struct plg_diff_run *lead = &diff->runs[diff->lead];
-    for (uint32_t i = 0; i < lead->line_count; i++) {
+    for (uint32_t i = 0; i < lead->lines.count; i++) {
         uint32_t lines[PLG_SIDES];
         lines[diff->lead] = i;
-        lines[!diff->lead] = lead->lines[i].partner;
-        if (lead->lines[i].partner != PLG_NO_ID) {
+        lines[!diff->lead] = lead->lines.items[i].partner;
+        if (lead->lines.items[i].partner != PLG_NO_ID) {
             judge_pair(diff, found, lines, &comparison);
         }
     }
     plg_free_comparison(&comparison);
     find_unpaired(diff, found, PLG_GOOD);
     find_unpaired(diff, found, PLG_BAD);
-    if (found->differences) {
-        qsort(found->differences, found->count, sizeof *found->differences, order_differences);
+    if (found->differences.items) {
+        qsort(found->differences.items, found->differences.count, sizeof *found->differences.items,
+              order_differences);
     }
     plg_finish_chart(diff, &found->chart);
 }
@@ -193,14 +194,14 @@ int plg_status_of(const struct plg_findings *found)
 {
     const bool all_compared = found->same && !found->undecided && !found->ambiguous &&
                               !found->unpaired[PLG_GOOD].count && !found->unpaired[PLG_BAD].count;
-    return found->count ? 1 : all_compared ? 0 : PLG_TROUBLE;
+    return found->differences.count ? 1 : all_compared ? 0 : PLG_TROUBLE;
 }
 
 void plg_free_findings(struct plg_findings *found)
 {
-    free(found->differences);
+    free(found->differences.items);
     free(found->functions);
-    free(found->chart.rows);
+    free(found->chart.rows.items);
     free(found->unpaired[PLG_GOOD].items);
     free(found->unpaired[PLG_BAD].items);
 }

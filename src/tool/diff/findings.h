@@ -2,6 +2,7 @@
 #ifndef PLG_TOOL_DIFF_FINDINGS_H
 #define PLG_TOOL_DIFF_FINDINGS_H
 
+#include "tool/base/memory.h"
 #include "tool/diff/chart.h"
 #include "tool/diff/runs.h"
 
@@ -27,8 +28,8 @@ struct plg_function_tally {
 };
 
 struct plg_findings {
-    struct plg_difference *differences;
-    size_t count, counts[PLG_OUTCOMES];
+    struct PLG_LIST(struct plg_difference) differences;
+    size_t counts[PLG_OUTCOMES];
     struct plg_function_tally *functions; /* by name; NULL if a side is arrays */
     struct plg_chart chart;
 

@@ -3,7 +3,6 @@
 #include "record/keys.h"
 #include "text/escape.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/diff/line.h"
@@ -64,8 +63,8 @@ static bool is_argument(const struct plg_signature_field *field)
 
 static bool is_among_changes(const struct plg_comparison *changed, const char *key)
 {
-    for (size_t i = 0; changed && i < changed->change_count; i++) {
-        if (!strcmp(changed->changes[i].key, key)) {
+    for (size_t i = 0; changed && i < changed->changes.count; i++) {
+        if (!strcmp(changed->changes.items[i].key, key)) {
             return true;
         }
     }
@@ -75,7 +74,7 @@ static bool is_among_changes(const struct plg_comparison *changed, const char *k
 static const struct plg_diff_operation *operation_at(const struct plg_diff *diff, int side,
                                                      uint32_t line)
 {
-    return &diff->operations[plg_signature_at(diff, side, line)->operation];
+    return &diff->operations.items[plg_signature_at(diff, side, line)->operation];
 }
 
 char *plg_label_call(const struct plg_diff *diff, int side, uint32_t line,
@@ -87,7 +86,7 @@ char *plg_label_call(const struct plg_diff *diff, int side, uint32_t line,
     struct label label = {.limit = CALL_BYTES};
     const struct plg_diff_operation *operation = operation_at(diff, side, line);
     plg_append_text(&label.text, operation->exits ? "exit from " : "");
-    plg_append_text(&label.text, diff->names[operation->function]);
+    plg_append_text(&label.text, diff->names.items[operation->function]);
     struct plg_buffer signature = {0};
     struct plg_signature_field field;
     plg_fetch_signature(diff, side, line, &signature);
@@ -113,10 +112,11 @@ char *plg_name_tensor(const struct plg_diff *diff, int side, uint32_t line)
     struct plg_buffer signature = {0};
     plg_fetch_signature(diff, side, line, &signature);
     const struct plg_logged_tensor tensor = plg_tensor_in(&signature);
-    char *name = tensor.name ? plg_cli_format("%s", tensor.name)
-                             : plg_cli_format("%s %.*s",
-                                              diff->names[operation_at(diff, side, line)->function],
-                                              (int)tensor.key.length, tensor.key.text);
+    char *name =
+        tensor.name
+            ? plg_cli_format("%s", tensor.name)
+            : plg_cli_format("%s %.*s", diff->names.items[operation_at(diff, side, line)->function],
+                             (int)tensor.key.length, tensor.key.text);
     free(signature.text);
     return name;
 }
@@ -138,7 +138,7 @@ char *plg_label_tensor(const struct plg_diff *diff, int side, uint32_t line)
                 add_field(&label, &field);
             }
         }
-        line = diff->runs[side].lines[line].scope;
+        line = diff->runs[side].lines.items[line].scope;
     }
     free(signature.text);
     return finish(&label);
@@ -148,7 +148,7 @@ char *plg_label_place(const struct plg_diff *diff, int side, uint32_t line)
 {
     const struct plg_diff_run *run = &diff->runs[side];
     if (!run->container) {
-        return plg_cli_format("%s:%" PRIu64, run->name, run->lines[line].number);
+        return plg_cli_format("%s:%" PRIu64, run->name, run->lines.items[line].number);
     }
     char *place = plg_place_of_array(run, line), *printable = plg_printable(place);
     free(place);

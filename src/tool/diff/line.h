@@ -3,7 +3,7 @@
 #define PLG_TOOL_DIFF_LINE_H
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 
 #include <stdbool.h>
 

@@ -3,7 +3,6 @@
 #include "os/tool.h"
 #include "text/pattern.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/diff/side.h"
@@ -68,7 +67,7 @@ static void add_rule(struct plg_name_rules *rules, struct plg_slice text, size_t
                     "spaces in double quotes",
                     rules->path, line);
     }
-    struct plg_name_rule *rule = PLG_APPEND(rules->items, rules->count);
+    struct plg_name_rule *rule = PLG_APPEND(rules);
     *rule = (struct plg_name_rule){.line = line};
     for (int side = 0; side < PLG_SIDES; side++) {
         const bool none = plg_equal(names[side], plg_slice_of("-"));

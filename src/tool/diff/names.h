@@ -3,14 +3,15 @@
 #ifndef PLG_TOOL_DIFF_NAMES_H
 #define PLG_TOOL_DIFF_NAMES_H
 
+#include "tool/base/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
 /* Starts as zeros, which is no rules. */
 struct plg_name_rules {
     const char *path;
-    struct plg_name_rule *items;
-    size_t count;
+    struct PLG_LIST(struct plg_name_rule);
 };
 
 /* Exits with a message if the file is not valid. */

@@ -75,8 +75,8 @@ static void put_summary(FILE *page, const struct plg_diff *diff, const struct pl
     put_between(page, "<p>Good: <code>", diff->runs[PLG_GOOD].name, "</code>. ");
     put_between(page, "Bad: <code>", diff->runs[PLG_BAD].name, "</code>. ");
     put_between(page, "", summary.counts, "</p>\n");
-    for (size_t i = 0; i < summary.note_count; i++) {
-        put_between(page, "<p>", summary.notes[i], "</p>\n");
+    for (size_t i = 0; i < summary.notes.count; i++) {
+        put_between(page, "<p>", summary.notes.items[i], "</p>\n");
     }
     plg_free_summary(&summary);
 }
@@ -107,9 +107,9 @@ static struct worst find_worst(const struct plg_chart *chart)
         }
         next = PLG_NO_JUMP;
         double largest = 0;
-        for (size_t i = 0; i < chart->count; i++) {
-            if (chart->rows[i].error.nmse > largest && !is_among_worst(&worst, i)) {
-                largest = chart->rows[i].error.nmse;
+        for (size_t i = 0; i < chart->rows.count; i++) {
+            if (chart->rows.items[i].error.nmse > largest && !is_among_worst(&worst, i)) {
+                largest = chart->rows.items[i].error.nmse;
                 next = i;
             }
         }
@@ -120,7 +120,7 @@ static struct worst find_worst(const struct plg_chart *chart)
 static void put_row(FILE *page, const struct plg_diff *diff, const struct plg_chart *chart,
                     size_t index, bool has_picture)
 {
-    const struct plg_chart_row *row = &chart->rows[index];
+    const struct plg_chart_row *row = &chart->rows.items[index];
     const struct plg_error *error = &row->error;
     const char *mark = plg_mark_of_row(chart, index);
     fputs(*mark ? "<tr class=marked><td>" : "<tr><td>", page);
@@ -151,7 +151,7 @@ static void put_chart(FILE *page, const struct plg_diff *diff, const struct plg_
     }
     fputs("</div><th class=number>NMSE<th class=number>Cosine<th class=number>Largest<th>\n", page);
     bool *shown = plg_choose_rows(chart, MAX_ROWS);
-    for (size_t i = 0; i < chart->count;) {
+    for (size_t i = 0; i < chart->rows.count;) {
         if (shown[i]) {
             put_row(page, diff, chart, i, is_among_worst(worst, i));
             i++;
@@ -167,7 +167,7 @@ static void put_chart(FILE *page, const struct plg_diff *diff, const struct plg_
 static void put_picture(FILE *page, const struct plg_diff *diff, const struct plg_chart *chart,
                         size_t index)
 {
-    const struct plg_chart_row *row = &chart->rows[index];
+    const struct plg_chart_row *row = &chart->rows.items[index];
     struct plg_comparison c = {0};
     plg_compare(diff, row->lines, &c);
     fprintf(page, "<h3 id=row%zu>", index);
@@ -209,10 +209,11 @@ static void put_call(FILE *page, const struct plg_diff *diff, const struct plg_d
                 "</i> ");
     put_and_free(page, "", plg_label_call(diff, side, d->lines[side], &c), " ");
     put_and_free(page, "<i>", plg_label_place(diff, side, d->lines[side]), "</i>\n");
-    for (size_t i = 0; i < c.change_count; i++) {
-        put_between(page, "<tr><td>&emsp;", c.changes[i].key, "");
+    for (size_t i = 0; i < c.changes.count; i++) {
+        put_between(page, "<tr><td>&emsp;", c.changes.items[i].key, "");
         for (int s = 0; s < PLG_SIDES; s++) {
-            put_between(page, "<td>", c.changes[i].values[s] ? c.changes[i].values[s] : "(absent)",
+            put_between(page, "<td>",
+                        c.changes.items[i].values[s] ? c.changes.items[i].values[s] : "(absent)",
                         "\n");
         }
     }
@@ -223,15 +224,15 @@ static void put_call(FILE *page, const struct plg_diff *diff, const struct plg_d
 static void put_calls(FILE *page, const struct plg_diff *diff, const struct plg_findings *found)
 {
     size_t count = 0;
-    for (size_t i = 0; i < found->count; i++) {
-        if (found->differences[i].only_values && !found->differences[i].restated) {
+    for (size_t i = 0; i < found->differences.count; i++) {
+        if (found->differences.items[i].only_values && !found->differences.items[i].restated) {
             continue;
         }
         if (!count) {
             fputs("<h2>Arguments that differ</h2>\n<table><tr><th>Call<th>Good<th>Bad\n", page);
         }
         if (count++ < MAX_CALLS) {
-            put_call(page, diff, &found->differences[i]);
+            put_call(page, diff, &found->differences.items[i]);
         }
     }
     if (count > MAX_CALLS) {
@@ -250,7 +251,7 @@ bool plg_write_page(const struct plg_diff *diff, const struct plg_findings *foun
     const struct worst worst = find_worst(&found->chart);
     fputs(head, page);
     put_summary(page, diff, found);
-    if (found->chart.count) {
+    if (found->chart.rows.count) {
         put_chart(page, diff, &found->chart, &worst);
     }
     if (worst.count) {

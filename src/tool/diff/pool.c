@@ -27,7 +27,7 @@ struct task {
 };
 
 struct pool {
-    struct task *tasks[PLG_SIDES];
+    struct PLG_LIST(struct task) tasks[PLG_SIDES];
     struct plg_keyed *keyed[PLG_SIDES];
     uint32_t counts[PLG_SIDES];
     bool *has_team;
@@ -38,8 +38,8 @@ static uint32_t extent_of(const struct plg_diff_run *run, const struct plg_seque
                           size_t start)
 {
     size_t end = start + 1;
-    while (end < lines->count && run->lines[lines->items[end]].scope != PLG_NO_ID &&
-           run->lines[lines->items[end]].scope >= lines->items[start]) {
+    while (end < lines->count && run->lines.items[lines->items[end]].scope != PLG_NO_ID &&
+           run->lines.items[lines->items[end]].scope >= lines->items[start]) {
         end++;
     }
     return (uint32_t)(end - start);
@@ -53,12 +53,12 @@ static void survey_thread(const struct plg_diff *diff, int side,
     const bool wrapped = lines->count > 1 && extent_of(run, lines, 0) == lines->count;
     for (size_t i = 0; i < lines->count; i++) {
         const uint32_t operation = plg_signature_at(diff, side, lines->items[i])->operation;
-        const uint32_t scope = run->lines[lines->items[i]].scope;
+        const uint32_t scope = run->lines.items[lines->items[i]].scope;
         struct operation_use *use = &uses[operation];
         use->shared |= use->team && use->team != thread->team + 1;
         use->team = thread->team + 1;
         use->partial |= i > 0 || !wrapped;
-        use->at_top |= !diff->operations[operation].exits &&
+        use->at_top |= !diff->operations.items[operation].exits &&
                        (scope == PLG_NO_ID || (wrapped && scope == lines->items[0]));
     }
 }
@@ -94,18 +94,19 @@ static void list_tasks(const struct plg_diff *diff, int side, const struct opera
                        struct pool *pool)
 {
     const struct plg_diff_run *run = &diff->runs[side];
-    for (uint32_t t = 0; t < run->thread_count; t++) {
-        const struct plg_diff_thread *thread = &run->threads[t];
+    for (uint32_t t = 0; t < run->threads.count; t++) {
+        const struct plg_diff_thread *thread = &run->threads.items[t];
         for (size_t i = 0, count; i < thread->lines.count; i += count ? count : 1) {
             count = task_length(diff, side, &thread->lines, i, uses);
             if (count) {
-                *PLG_APPEND(pool->tasks[side], pool->counts[side]) =
+                *PLG_APPEND(&pool->tasks[side]) =
                     (struct task){thread->lines.items + i, (uint32_t)count, thread->team};
             }
         }
     }
-    if (pool->tasks[side]) {
-        qsort(pool->tasks[side], pool->counts[side], sizeof(struct task), order_tasks);
+    pool->counts[side] = (uint32_t)pool->tasks[side].count;
+    if (pool->tasks[side].items) {
+        qsort(pool->tasks[side].items, pool->counts[side], sizeof(struct task), order_tasks);
     }
     pool->keyed[side] = plg_filled(pool->counts[side], sizeof(struct plg_keyed), 0xff);
 }
@@ -115,7 +116,7 @@ static void pair_tasks(const struct plg_diff *diff, struct pool *pool, enum like
 {
     for (int side = 0; side < PLG_SIDES; side++) {
         for (uint32_t t = 0; t < pool->counts[side]; t++) {
-            const struct task *task = &pool->tasks[side][t];
+            const struct task *task = &pool->tasks[side].items[t];
             uint64_t key = within_teams ? task->team : 0;
             for (uint32_t i = 0; i < (likeness == SAME_ENTRY ? 1 : task->count); i++) {
                 const struct plg_diff_signature *signature =
@@ -137,9 +138,9 @@ static void find_moves(struct plg_diff *diff, struct pool *pool)
     }
     for (uint32_t t = 0; t < pool->counts[PLG_GOOD]; t++) {
         const uint32_t partner = pool->keyed[PLG_GOOD][t].partner;
-        const uint32_t from = pool->tasks[PLG_GOOD][t].team;
-        if (partner != PLG_NO_ID && pool->tasks[PLG_BAD][partner].team != from) {
-            pool->has_team[from] = pool->has_team[pool->tasks[PLG_BAD][partner].team] = true;
+        const uint32_t from = pool->tasks[PLG_GOOD].items[t].team;
+        if (partner != PLG_NO_ID && pool->tasks[PLG_BAD].items[partner].team != from) {
+            pool->has_team[from] = pool->has_team[pool->tasks[PLG_BAD].items[partner].team] = true;
             diff->moved++;
         }
     }
@@ -149,7 +150,7 @@ static void find_moves(struct plg_diff *diff, struct pool *pool)
 static void take_task(const struct task *task, struct plg_sequence *into)
 {
     for (uint32_t i = 0; i < task->count; i++) {
-        *PLG_APPEND(into->items, into->count) = task->lines[i];
+        *PLG_APPEND(into) = task->lines[i];
         task->lines[i] = PLG_NO_ID;
     }
 }
@@ -159,7 +160,7 @@ static void align_pool(struct plg_diff *diff, const struct pool *pool)
     struct plg_sequence pair[PLG_SIDES] = {0}, rest[PLG_SIDES] = {0};
     for (int side = 0; side < PLG_SIDES; side++) {
         for (uint32_t t = 0; t < pool->counts[side]; t++) {
-            const struct task *task = &pool->tasks[side][t];
+            const struct task *task = &pool->tasks[side].items[t];
             const uint32_t partner = pool->keyed[side][t].partner;
             if (!pool->has_team[task->team]) {
                 continue;
@@ -169,7 +170,7 @@ static void align_pool(struct plg_diff *diff, const struct pool *pool)
             } else if (side == PLG_GOOD) {
                 pair[PLG_GOOD].count = pair[PLG_BAD].count = 0;
                 take_task(task, &pair[PLG_GOOD]);
-                take_task(&pool->tasks[PLG_BAD][partner], &pair[PLG_BAD]);
+                take_task(&pool->tasks[PLG_BAD].items[partner], &pair[PLG_BAD]);
                 plg_align(diff, pair[PLG_GOOD], pair[PLG_BAD]);
             }
         }
@@ -186,8 +187,8 @@ static void pair_moved_work(struct plg_diff *diff)
     struct operation_use *uses = plg_filled(diff->operation_ids.count, sizeof *uses, 0);
     struct pool pool = {.has_team = plg_filled(diff->team_count, sizeof(bool), 0)};
     for (int side = 0; side < PLG_SIDES; side++) {
-        for (uint32_t t = 0; t < diff->runs[side].thread_count; t++) {
-            survey_thread(diff, side, &diff->runs[side].threads[t], uses);
+        for (uint32_t t = 0; t < diff->runs[side].threads.count; t++) {
+            survey_thread(diff, side, &diff->runs[side].threads.items[t], uses);
         }
     }
     list_tasks(diff, PLG_GOOD, uses, &pool);
@@ -195,7 +196,7 @@ static void pair_moved_work(struct plg_diff *diff)
     find_moves(diff, &pool);
     align_pool(diff, &pool);
     for (int side = 0; side < PLG_SIDES; side++) {
-        free(pool.tasks[side]);
+        free(pool.tasks[side].items);
         free(pool.keyed[side]);
     }
     free(pool.has_team);
@@ -209,10 +210,10 @@ void plg_pair_lines(struct plg_diff *diff)
         pair_moved_work(diff);
     }
     const struct plg_diff_run *good = &diff->runs[PLG_GOOD], *bad = &diff->runs[PLG_BAD];
-    for (uint32_t t = 0; t < bad->thread_count; t++) {
-        const struct plg_diff_thread *thread = &bad->threads[t];
-        if (thread->team < good->thread_count) {
-            plg_align(diff, good->threads[thread->team].lines, thread->lines);
+    for (uint32_t t = 0; t < bad->threads.count; t++) {
+        const struct plg_diff_thread *thread = &bad->threads.items[t];
+        if (thread->team < good->threads.count) {
+            plg_align(diff, good->threads.items[thread->team].lines, thread->lines);
         }
     }
 }

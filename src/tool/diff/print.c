@@ -1,7 +1,7 @@
 #include "tool/diff/print.h"
 
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
+#include "tool/base/memory.h"
 #include "tool/diff/compare.h"
 #include "tool/diff/label.h"
 #include "tool/diff/paint.h"
@@ -32,16 +32,16 @@ static void print_place(const struct plg_diff *diff, int side, const struct plg_
         printf("not in %s\n", run->name);
         return;
     }
-    const struct plg_diff_line *line = &run->lines[index];
+    const struct plg_diff_line *line = &run->lines.items[index];
     fputs(absent ? "not there after " : "", stdout);
     print_and_free(plg_label_place(diff, side, index));
     if (!run->container) {
-        printf("  %s", diff->names[line->caller]);
+        printf("  %s", diff->names.items[line->caller]);
     }
-    if (run->thread_count > 1) {
-        printf("  %s", diff->names[run->threads[line->thread].name]);
+    if (run->threads.count > 1) {
+        printf("  %s", diff->names.items[run->threads.items[line->thread].name]);
     }
-    puts(absent && index + 1 == run->line_count ? "  (the log ends there)" : "");
+    puts(absent && index + 1 == run->lines.count ? "  (the log ends there)" : "");
 }
 
 /* Innermost first, as in a backtrace. */
@@ -49,9 +49,9 @@ static void print_scopes(const struct plg_diff *diff, int side, uint32_t line)
 {
     const struct plg_diff_run *run = &diff->runs[side];
     size_t depth = 0;
-    while ((line = run->lines[line].scope) != PLG_NO_ID) {
+    while ((line = run->lines.items[line].scope) != PLG_NO_ID) {
         if (depth++ < MAX_SCOPES) {
-            printf("  in    %s:%" PRIu64 "  ", run->name, run->lines[line].number);
+            printf("  in    %s:%" PRIu64 "  ", run->name, run->lines.items[line].number);
             print_and_free(plg_label_call(diff, side, line, NULL));
             putchar('\n');
         }
@@ -77,12 +77,12 @@ static void print_change(const struct plg_change *change, int width)
 static void print_changes(const struct plg_comparison *c)
 {
     int width = 2;
-    for (size_t i = 0; i < c->change_count; i++) {
-        const int length = plg_column_width(c->changes[i].key, MAX_KEY_WIDTH);
+    for (size_t i = 0; i < c->changes.count; i++) {
+        const int length = plg_column_width(c->changes.items[i].key, MAX_KEY_WIDTH);
         width = length > width ? length : width;
     }
-    for (size_t i = 0; i < c->change_count; i++) {
-        print_change(&c->changes[i], width);
+    for (size_t i = 0; i < c->changes.count; i++) {
+        print_change(&c->changes.items[i], width);
     }
     const struct plg_error *error = &c->dumps.error;
     if (c->has_error && c->dumps.worst) {

@@ -1,6 +1,5 @@
 #include "tool/diff/report.h"
 
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/diff/chart.h"
 #include "tool/diff/paint.h"
@@ -24,7 +23,8 @@ enum { CELLS = CELLS_PER_TICK * (PLG_TICKS - 1) };
 static bool is_at_jump(const struct plg_chart *chart, const struct plg_difference *difference)
 {
     return chart->jump != PLG_NO_JUMP &&
-           !memcmp(difference->lines, chart->rows[chart->jump].lines, sizeof difference->lines);
+           !memcmp(difference->lines, chart->rows.items[chart->jump].lines,
+                   sizeof difference->lines);
 }
 
 /* Where the error jumps later, the first tensor that differs at all is only the first with noise.
@@ -33,15 +33,15 @@ static void print_differences(const struct plg_diff *diff, const struct plg_find
                               struct plg_report_options options)
 {
     const struct plg_chart *chart = &found->chart;
-    const bool jump_first = chart->jump != PLG_NO_JUMP && found->count && options.shown &&
-                            !is_at_jump(chart, found->differences);
+    const bool jump_first = chart->jump != PLG_NO_JUMP && found->differences.count &&
+                            options.shown && !is_at_jump(chart, found->differences.items);
     if (jump_first) {
-        const uint32_t *lines = chart->rows[chart->jump].lines;
+        const uint32_t *lines = chart->rows.items[chart->jump].lines;
         plg_print_difference(
             diff, &(struct plg_difference){.lines = {lines[PLG_GOOD], lines[PLG_BAD]}}, 0);
     }
-    for (size_t i = 0, printed = 0; i < found->count && printed < options.shown; i++) {
-        const struct plg_difference *difference = &found->differences[i];
+    for (size_t i = 0, printed = 0; i < found->differences.count && printed < options.shown; i++) {
+        const struct plg_difference *difference = &found->differences.items[i];
         if (!jump_first || options.count_is_given ||
             !(difference->only_values || is_at_jump(chart, difference))) {
             plg_print_difference(diff, difference, i + 1);
@@ -52,7 +52,7 @@ static void print_differences(const struct plg_diff *diff, const struct plg_find
 
 static void print_row(const struct plg_diff *diff, const struct plg_chart *chart, size_t index)
 {
-    const struct plg_chart_row *row = &chart->rows[index];
+    const struct plg_chart_row *row = &chart->rows.items[index];
     const struct plg_error *error = &row->error;
     const double reach = round(plg_bar_length(diff->tolerance, error) * (double)CELLS);
     printf("|%s", plg_paint(error->too_large ? PLG_RED : PLG_GREEN));
@@ -76,8 +76,8 @@ static void print_chart(const struct plg_diff *diff, const struct plg_chart *cha
 {
     bool *shown = plg_choose_rows(chart, most);
     int width = 0;
-    for (size_t i = 0; i < chart->count; i++) {
-        char *label = shown[i] ? plg_label_row(diff, &chart->rows[i]) : NULL;
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        char *label = shown[i] ? plg_label_row(diff, &chart->rows.items[i]) : NULL;
         const int length = label ? plg_column_width(label, MAX_LABEL_WIDTH) : 0;
         width = length > width ? length : width;
         free(label);
@@ -90,10 +90,10 @@ static void print_chart(const struct plg_diff *diff, const struct plg_chart *cha
     }
     printf("%-5s%6s %8s %9s %8s\n", scale->ticks[PLG_TICKS - 2], scale->ticks[PLG_TICKS - 1],
            "nmse", "cosine", "largest");
-    for (size_t i = 0; i < chart->count;) {
+    for (size_t i = 0; i < chart->rows.count;) {
         char *text;
         if (shown[i]) {
-            printf("  %-*s ", width, text = plg_label_row(diff, &chart->rows[i]));
+            printf("  %-*s ", width, text = plg_label_row(diff, &chart->rows.items[i]));
             print_row(diff, chart, i++);
         } else {
             printf("  %s\n", text = plg_fold_rows(chart, shown, &i));
@@ -110,14 +110,15 @@ static void print_functions(const struct plg_diff *diff, const struct plg_findin
     size_t rows = 0;
     bool *printed = plg_filled(diff->name_ids.count, sizeof *printed, 0);
     puts("  changed  missing    added  function: keys");
-    for (size_t i = 0; i < found->count; i++) {
-        const struct plg_function_tally *tally = plg_tally_of(diff, found, &found->differences[i]);
+    for (size_t i = 0; i < found->differences.count; i++) {
+        const struct plg_function_tally *tally =
+            plg_tally_of(diff, found, &found->differences.items[i]);
         if (!printed[tally - found->functions] && rows++ < MAX_FUNCTIONS) {
             printf("%9zu%9zu%9zu  %s", tally->counts[PLG_CHANGED], tally->counts[PLG_MISSING],
-                   tally->counts[PLG_ADDED], diff->names[tally - found->functions]);
+                   tally->counts[PLG_ADDED], diff->names.items[tally - found->functions]);
             for (size_t k = 0; k < tally->key_count; k++) {
                 printf("%s %s", k ? "" : ":",
-                       k < PLG_KEYS_SHOWN ? diff->names[tally->keys[k]] : "...");
+                       k < PLG_KEYS_SHOWN ? diff->names.items[tally->keys[k]] : "...");
             }
             putchar('\n');
         }
@@ -133,18 +134,18 @@ void plg_print_report(const struct plg_diff *diff, const struct plg_findings *fo
                       struct plg_report_options options)
 {
     print_differences(diff, found, options);
-    if (found->chart.count > found->problems) {
+    if (found->chart.rows.count > found->problems) {
         print_chart(diff, &found->chart, options.shown > MAX_ROWS ? options.shown : MAX_ROWS);
     }
     struct plg_summary_text summary =
         plg_sum_up(diff, found, options.shown > MAX_NAMES ? options.shown : MAX_NAMES);
     printf("%s%s%s %s\n", plg_paint(PLG_BOLD), summary.verdict, plg_paint(PLG_PLAIN),
            summary.counts);
-    if (found->count && found->functions) {
+    if (found->differences.count && found->functions) {
         print_functions(diff, found);
     }
-    for (size_t i = 0; i < summary.note_count; i++) {
-        puts(summary.notes[i]);
+    for (size_t i = 0; i < summary.notes.count; i++) {
+        puts(summary.notes.items[i]);
     }
     plg_free_summary(&summary);
 }

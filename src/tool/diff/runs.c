@@ -4,7 +4,6 @@
 #include "os/tool.h"
 #include "record/keys.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
@@ -56,8 +55,7 @@ uint32_t plg_name_id(struct plg_diff *diff, struct plg_slice name)
     bool fresh;
     const uint32_t id = plg_id_of(&diff->name_ids, plg_hash_text(name), &fresh);
     if (fresh) {
-        diff->names = plg_grow(diff->names, id, sizeof *diff->names);
-        diff->names[id] = plg_cli_format("%.*s", (int)name.length, name.text);
+        *PLG_APPEND(&diff->names) = plg_cli_format("%.*s", (int)name.length, name.text);
     }
     return id;
 }
@@ -68,8 +66,7 @@ static uint32_t operation_id(struct plg_diff *diff, uint64_t hash,
     bool fresh;
     const uint32_t id = plg_id_of(&diff->operation_ids, hash, &fresh);
     if (fresh) {
-        diff->operations = plg_grow(diff->operations, id, sizeof *diff->operations);
-        diff->operations[id] =
+        *PLG_APPEND(&diff->operations) =
             (struct plg_diff_operation){.function = plg_name_id(diff, plg_function_of(record)),
                                         .exits = record->event == PLG_EXITS_SCOPE};
     }
@@ -109,8 +106,7 @@ static uint32_t signature_id(struct plg_diff *diff, const struct plg_buffer *sig
     const uint32_t id =
         plg_id_of(&diff->signature_ids, plg_hash_text(plg_contents(signature)), &fresh);
     if (fresh) {
-        diff->signatures = plg_grow(diff->signatures, id, sizeof *diff->signatures);
-        diff->signatures[id] = describe_signature(diff, signature, record);
+        *PLG_APPEND(&diff->signatures) = describe_signature(diff, signature, record);
         if (fwrite(signature->text, 1, signature->length, diff->signature_texts) !=
             signature->length) {
             fail_temporary();
@@ -125,7 +121,7 @@ static void add_thread(struct plg_diff *diff, struct plg_diff_run *run,
 {
     char name[64];
     snprintf(name, sizeof name, "pid=%" PRId64 " tid=%" PRId64, record->pid, record->tid);
-    *PLG_APPEND(run->threads, run->thread_count) =
+    *PLG_APPEND(&run->threads) =
         (struct plg_diff_thread){.name = plg_name_id(diff, plg_slice_of(name))};
 }
 
@@ -149,7 +145,8 @@ bool plg_load_run(struct plg_diff *diff, int side)
     struct plg_log *log = plg_log_open(&run->path, 1, 0);
     for (const struct plg_log_record *record; (record = plg_log_next(log));) {
         plg_make_signature(&signature, record, &diff->ignored);
-        const struct plg_position position = plg_track_scopes(&tracker, record, run->line_count);
+        const struct plg_position position =
+            plg_track_scopes(&tracker, record, (uint32_t)run->lines.count);
         if (position.new_thread) {
             add_thread(diff, run, record);
         }
@@ -164,13 +161,13 @@ bool plg_load_run(struct plg_diff *diff, int side)
             .partner = PLG_NO_ID,
             .has_values = has_dump || has_topic(&signature, PLG_TOPIC_HASH),
             .has_dump = has_dump};
-        struct plg_diff_thread *thread = &run->threads[line.thread];
+        struct plg_diff_thread *thread = &run->threads.items[line.thread];
         struct plg_diff_operation *operation =
-            &diff->operations[diff->signatures[line.signature].operation];
+            &diff->operations.items[diff->signatures.items[line.signature].operation];
         operation->in_run[side] = true;
 
-        *PLG_APPEND(thread->lines.items, thread->lines.count) = run->line_count;
-        *PLG_APPEND(run->lines, run->line_count) = line;
+        *PLG_APPEND(&thread->lines) = (uint32_t)run->lines.count;
+        *PLG_APPEND(&run->lines) = line;
         dropped += plg_dropped_before(record);
         truncated += record->truncated;
     }
@@ -193,25 +190,25 @@ bool plg_load_run(struct plg_diff *diff, int side)
 void plg_free_diff(struct plg_diff *diff)
 {
     for (struct plg_diff_run *run = diff->runs; run < diff->runs + PLG_SIDES; run++) {
-        for (uint32_t i = 0; i < run->thread_count; i++) {
-            free(run->threads[i].lines.items);
+        for (uint32_t i = 0; i < run->threads.count; i++) {
+            free(run->threads.items[i].lines.items);
         }
-        free(run->threads);
-        free(run->lines);
+        free(run->threads.items);
+        free(run->lines.items);
         free(run->name);
         plg_free_array_list(&run->arrays);
     }
-    for (size_t i = 0; i < diff->doubt_count; i++) {
-        free(diff->doubts[i]);
+    for (size_t i = 0; i < diff->doubts.count; i++) {
+        free(diff->doubts.items[i]);
     }
-    free((void *)diff->doubts);
+    free((void *)diff->doubts.items);
     for (uint32_t i = 0; i < diff->name_ids.count; i++) {
-        free(diff->names[i]);
+        free(diff->names.items[i]);
     }
-    free((void *)diff->names);
+    free((void *)diff->names.items);
     free(diff->ignored.items);
-    free(diff->signatures);
-    free(diff->operations);
+    free(diff->signatures.items);
+    free(diff->operations.items);
     plg_free_ids(&diff->signature_ids);
     plg_free_ids(&diff->operation_ids);
     plg_free_ids(&diff->name_ids);

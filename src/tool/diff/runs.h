@@ -4,8 +4,8 @@
 #define PLG_TOOL_DIFF_RUNS_H
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
+#include "tool/base/memory.h"
 #include "tool/base/options.h"
 #include "tool/diff/side.h"
 #include "tool/diff/tolerance.h"
@@ -50,10 +50,7 @@ struct plg_diff_line {
 };
 
 /* Lines of one run, by index. */
-struct plg_sequence {
-    uint32_t *items;
-    size_t count;
-};
+struct plg_sequence PLG_LIST(uint32_t);
 
 struct plg_diff_thread {
     uint32_t name;
@@ -68,9 +65,8 @@ struct plg_diff_run {
     const char *layout; /* that the user gave for tensors that state none, or NULL */
     enum plg_container container;
     struct plg_array_list arrays;
-    struct plg_diff_line *lines;
-    struct plg_diff_thread *threads;
-    uint32_t line_count, thread_count;
+    struct PLG_LIST(struct plg_diff_line) lines;
+    struct PLG_LIST(struct plg_diff_thread) threads;
 };
 
 struct plg_diff {
@@ -80,15 +76,14 @@ struct plg_diff {
 
     FILE *signature_texts;
     uint64_t signature_bytes;
-    struct plg_diff_signature *signatures;
-    struct plg_diff_operation *operations;
-    char **names;
+    struct PLG_LIST(struct plg_diff_signature) signatures;
+    struct PLG_LIST(struct plg_diff_operation) operations;
+    struct PLG_LIST(char *) names;
     struct plg_ids signature_ids, operation_ids, name_ids;
 
-    int lead;      /* the side whose order and names the report follows */
-    bool ordered;  /* whether that is the order in which the tensors were made */
-    char **doubts; /* what to tell the user of the pairing */
-    size_t doubt_count;
+    int lead;                       /* the side whose order and names the report follows */
+    bool ordered;                   /* whether that is the order in which the tensors were made */
+    struct PLG_LIST(char *) doubts; /* what to tell the user of the pairing */
 
     uint32_t team_count;
     size_t moved; /* calls that another thread made */
@@ -97,7 +92,7 @@ struct plg_diff {
 static inline const struct plg_diff_signature *plg_signature_at(const struct plg_diff *diff,
                                                                 int side, uint32_t line)
 {
-    return &diff->signatures[diff->runs[side].lines[line].signature];
+    return &diff->signatures.items[diff->runs[side].lines.items[line].signature];
 }
 
 static inline bool plg_has_arrays(const struct plg_diff *diff)

@@ -55,8 +55,8 @@ static bool load_arrays(struct plg_diff_run *run)
     if (run->container != PLG_NPZ_FILE) {
         qsort(run->arrays.items, run->arrays.count, sizeof *run->arrays.items, order_arrays);
     }
-    while (run->line_count < run->arrays.count) {
-        *PLG_APPEND(run->lines, run->line_count) = (struct plg_diff_line){
+    while (run->lines.count < run->arrays.count) {
+        *PLG_APPEND(&run->lines) = (struct plg_diff_line){
             .scope = PLG_NO_ID, .partner = PLG_NO_ID, .has_values = true, .has_dump = true};
     }
     return true;
@@ -64,8 +64,8 @@ static bool load_arrays(struct plg_diff_run *run)
 
 static bool has_any_dump(const struct plg_diff_run *run)
 {
-    for (uint32_t i = 0; i < run->line_count; i++) {
-        if (run->lines[i].has_dump) {
+    for (uint32_t i = 0; i < run->lines.count; i++) {
+        if (run->lines.items[i].has_dump) {
             return true;
         }
     }

@@ -1,6 +1,5 @@
 #include "tool/diff/summary.h"
 
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/diff/chart.h"
@@ -28,10 +27,10 @@ static char *count_outcomes(const struct plg_diff *diff, const struct plg_findin
     if (found->tolerated) {
         append_and_free(&text, plg_cli_format(" (%zu within the tolerance)", found->tolerated));
     }
-    if (found->count) {
+    if (found->differences.count) {
         append_and_free(&text, plg_cli_format(", %zu changed", found->counts[PLG_CHANGED]));
     }
-    if (found->count && !plg_has_arrays(diff)) {
+    if (found->differences.count && !plg_has_arrays(diff)) {
         append_and_free(&text,
                         plg_cli_format(", %zu missing, %zu added", found->counts[PLG_MISSING],
                                        found->counts[PLG_ADDED]));
@@ -44,7 +43,7 @@ static char *count_outcomes(const struct plg_diff *diff, const struct plg_findin
 
 static void note(struct plg_summary_text *summary, char *text)
 {
-    *PLG_APPEND(summary->notes, summary->note_count) = text;
+    *PLG_APPEND(&summary->notes) = text;
 }
 
 static void note_count(struct plg_summary_text *summary, const char *what, size_t count)
@@ -58,13 +57,13 @@ static void note_count(struct plg_summary_text *summary, const char *what, size_
 static size_t count_unseen_before(const struct plg_diff *diff, const struct plg_chart *chart,
                                   size_t row)
 {
-    const uint32_t end = chart->rows[row].lines[diff->lead];
-    while (row && !chart->rows[row - 1].compared) {
+    const uint32_t end = chart->rows.items[row].lines[diff->lead];
+    while (row && !chart->rows.items[row - 1].compared) {
         row--;
     }
     size_t count = 0;
-    for (uint32_t i = row ? chart->rows[row - 1].lines[diff->lead] + 1 : 0; i < end; i++) {
-        count += diff->runs[diff->lead].lines[i].has_dump;
+    for (uint32_t i = row ? chart->rows.items[row - 1].lines[diff->lead] + 1 : 0; i < end; i++) {
+        count += diff->runs[diff->lead].lines.items[i].has_dump;
     }
     return count;
 }
@@ -75,7 +74,7 @@ static void note_jump(struct plg_summary_text *summary, const struct plg_diff *d
     const struct plg_chart *chart = &found->chart;
     const bool jumps = chart->jump != PLG_NO_JUMP;
     const size_t row = jumps ? chart->jump : chart->steepest;
-    if (chart->count < 2 || !found->count) {
+    if (chart->rows.count < 2 || !found->differences.count) {
         return;
     }
     if (!diff->ordered) {
@@ -85,11 +84,12 @@ static void note_jump(struct plg_summary_text *summary, const struct plg_diff *d
     if (row == PLG_NO_JUMP) {
         return;
     }
-    char *label = plg_label_row(diff, &chart->rows[row]);
-    note(summary, plg_cli_format("%s %s: NMSE %.2g, after at most %.2g",
-                                 jumps ? "The error jumps at"
-                                       : "No error stands out from noise. It rises most at",
-                                 label, chart->rows[row].error.nmse, chart->rows[row].before));
+    char *label = plg_label_row(diff, &chart->rows.items[row]);
+    note(summary,
+         plg_cli_format("%s %s: NMSE %.2g, after at most %.2g",
+                        jumps ? "The error jumps at"
+                              : "No error stands out from noise. It rises most at",
+                        label, chart->rows.items[row].error.nmse, chart->rows.items[row].before));
     free(label);
     if (jumps) {
         note_count(summary, "Tensors just before it that were not compared",
@@ -118,7 +118,7 @@ struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg
                                    size_t most)
 {
     struct plg_summary_text summary = {
-        .verdict = found->count                          ? "The runs differ."
+        .verdict = found->differences.count              ? "The runs differ."
                    : plg_status_of(found) == PLG_TROUBLE ? "Cannot tell."
                    : found->unseen || found->unverified  ? "The same, as far as the logs show."
                                                          : "No difference.",
@@ -135,21 +135,21 @@ struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg
         note_unpaired(&summary, diff, side, &found->unpaired[side], most);
     }
     note_count(&summary, "Tensors not compared, as their partners are ambiguous", found->ambiguous);
-    for (size_t i = 0; i < diff->doubt_count && i < most; i++) {
-        char *doubt = plg_printable(diff->doubts[i]);
+    for (size_t i = 0; i < diff->doubts.count && i < most; i++) {
+        char *doubt = plg_printable(diff->doubts.items[i]);
         note(&summary, plg_cli_format("Ambiguous: %s", doubt));
         free(doubt);
     }
     note_count(&summary, "More names that are ambiguous",
-               diff->doubt_count > most ? diff->doubt_count - most : 0);
+               diff->doubts.count > most ? diff->doubts.count - most : 0);
     return summary;
 }
 
 void plg_free_summary(struct plg_summary_text *summary)
 {
-    for (size_t i = 0; i < summary->note_count; i++) {
-        free(summary->notes[i]);
+    for (size_t i = 0; i < summary->notes.count; i++) {
+        free(summary->notes.items[i]);
     }
-    free((void *)summary->notes);
+    free((void *)summary->notes.items);
     free(summary->counts);
 }

@@ -3,6 +3,7 @@
 #ifndef PLG_TOOL_DIFF_SUMMARY_H
 #define PLG_TOOL_DIFF_SUMMARY_H
 
+#include "tool/base/memory.h"
 #include "tool/diff/findings.h"
 #include "tool/diff/runs.h"
 
@@ -11,8 +12,7 @@
 struct plg_summary_text {
     const char *verdict;
     char *counts;
-    char **notes; /* a line each */
-    size_t note_count;
+    struct PLG_LIST(char *) notes; /* a line each */
 };
 
 /* No list of names is longer than `most`. */

@@ -1,7 +1,6 @@
 #include "tool/diff/tensors.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/diff/line.h"
@@ -18,7 +17,7 @@ static const char *keep(struct plg_diff *diff, char *text)
     }
     const uint32_t id = plg_name_id(diff, plg_slice_of(text));
     free(text);
-    return diff->names[id];
+    return diff->names.items[id];
 }
 
 /* The name without an ending such as -2, or NULL if it has none. */
@@ -77,9 +76,10 @@ static void name_line(struct plg_diff *diff, struct plg_name_rules *rules,
         return;
     }
     const uint32_t operation = plg_signature_at(diff, t->side, t->line)->operation;
-    t->own_name =
-        keep(diff, plg_unquoted(tensor.name ? tensor.name
-                                            : diff->names[diff->operations[operation].function]));
+    t->own_name = keep(
+        diff,
+        plg_unquoted(tensor.name ? tensor.name
+                                 : diff->names.items[diff->operations.items[operation].function]));
     t->name = keep(diff, plg_apply_name_rules(rules, t->side, t->own_name));
     t->arguments = hash_arguments(signature, &tensor);
 }
@@ -88,10 +88,10 @@ static void find_places(const struct plg_diff *diff, int side, struct plg_named_
                         size_t count)
 {
     const struct plg_diff_run *run = &diff->runs[side];
-    uint64_t *in_scopes = plg_filled(run->line_count, sizeof *in_scopes, 0);
-    uint64_t *in_threads = plg_filled(run->thread_count, sizeof *in_threads, 0);
-    for (uint32_t i = 0; i < run->line_count; i++) {
-        const struct plg_diff_line *line = &run->lines[i];
+    uint64_t *in_scopes = plg_filled(run->lines.count, sizeof *in_scopes, 0);
+    uint64_t *in_threads = plg_filled(run->threads.count, sizeof *in_threads, 0);
+    for (uint32_t i = 0; i < run->lines.count; i++) {
+        const struct plg_diff_line *line = &run->lines.items[i];
         if (line->scope != PLG_NO_ID) {
             in_scopes[i] = plg_hash_more(in_scopes[line->scope],
                                          plg_signature_at(diff, side, line->scope)->outline);
@@ -102,7 +102,7 @@ static void find_places(const struct plg_diff *diff, int side, struct plg_named_
         }
     }
     for (size_t i = 0; i < count; i++) {
-        const struct plg_diff_line *line = &run->lines[tensors[i].line];
+        const struct plg_diff_line *line = &run->lines.items[tensors[i].line];
         tensors[i].place =
             line->scope != PLG_NO_ID ? in_scopes[tensors[i].line] : in_threads[line->thread];
     }
@@ -117,18 +117,18 @@ struct plg_named_tensors plg_list_named_tensors(struct plg_diff *diff, struct pl
     for (int side = 0; side < PLG_SIDES; side++) {
         const struct plg_diff_run *run = &diff->runs[side];
         const size_t first = list.count;
-        for (uint32_t i = 0; i < run->line_count; i++) {
+        for (uint32_t i = 0; i < run->lines.count; i++) {
             struct plg_named_tensor tensor = {.side = side, .line = i};
             if (run->container) {
                 name_array(diff, rules, &tensor);
-            } else if (run->lines[i].has_values) {
+            } else if (run->lines.items[i].has_values) {
                 name_line(diff, rules, &tensor, &signature);
             }
             if (tensor.name) {
-                *PLG_APPEND(list.items, list.count) = tensor;
-                run->lines[i].pairing = PLG_BY_NAME;
+                *PLG_APPEND(&list) = tensor;
+                run->lines.items[i].pairing = PLG_BY_NAME;
             } else if (tensor.own_name || plg_has_arrays(diff)) {
-                run->lines[i].pairing = PLG_LEFT_OUT;
+                run->lines.items[i].pairing = PLG_LEFT_OUT;
             }
         }
         if (!plg_has_arrays(diff) && list.count > first) {
@@ -141,7 +141,7 @@ struct plg_named_tensors plg_list_named_tensors(struct plg_diff *diff, struct pl
 
 static struct plg_diff_line *line_of(const struct plg_diff *diff, const struct plg_named_tensor *t)
 {
-    return &diff->runs[t->side].lines[t->line];
+    return &diff->runs[t->side].lines.items[t->line];
 }
 
 static int order_tensors(const void *left, const void *right)
@@ -221,5 +221,5 @@ void plg_give_up_on(struct plg_diff *diff, const struct plg_group *group, char *
             line->pairing = line->partner == PLG_NO_ID ? PLG_AMBIGUOUS : PLG_BY_NAME;
         }
     }
-    *PLG_APPEND(diff->doubts, diff->doubt_count) = reason;
+    *PLG_APPEND(&diff->doubts) = reason;
 }

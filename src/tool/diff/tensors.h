@@ -2,6 +2,7 @@
 #ifndef PLG_TOOL_DIFF_TENSORS_H
 #define PLG_TOOL_DIFF_TENSORS_H
 
+#include "tool/base/memory.h"
 #include "tool/diff/names.h"
 #include "tool/diff/runs.h"
 
@@ -22,10 +23,7 @@ struct plg_named_tensor {
     uint64_t key;       /* what it is grouped by */
 };
 
-struct plg_named_tensors {
-    struct plg_named_tensor *items;
-    size_t count;
-};
+struct plg_named_tensors PLG_LIST(struct plg_named_tensor);
 
 /* Marks the lines that pair by name, or are left out. The names last as long as `diff`. */
 struct plg_named_tensors plg_list_named_tensors(struct plg_diff *diff,

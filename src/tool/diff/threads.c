@@ -23,7 +23,7 @@ struct candidate {
 
 struct election {
     struct plg_ids ids;
-    struct candidate *candidates;
+    struct PLG_LIST(struct candidate) candidates;
 };
 
 void plg_pair_by_key(struct plg_keyed *const items[PLG_SIDES], const uint32_t counts[PLG_SIDES])
@@ -59,9 +59,9 @@ static void pair_alike(const struct plg_diff *diff, struct plg_keyed *const thre
 {
     uint32_t counts[PLG_SIDES];
     for (int side = 0; side < PLG_SIDES; side++) {
-        counts[side] = diff->runs[side].thread_count;
+        counts[side] = (uint32_t)diff->runs[side].threads.count;
         for (uint32_t t = 0; t < counts[side]; t++) {
-            const struct plg_sequence *lines = &diff->runs[side].threads[t].lines;
+            const struct plg_sequence *lines = &diff->runs[side].threads.items[t].lines;
             uint64_t key =
                 plg_hash_more(0, plg_signature_at(diff, side, lines->items[0])->operation);
             for (size_t i = 0; likeness != SAME_START && i < lines->count; i++) {
@@ -88,11 +88,10 @@ static int order_traits(const void *left, const void *right)
 static struct trait *list_traits(const struct plg_diff *diff,
                                  struct plg_keyed *const threads[PLG_SIDES], size_t *count)
 {
-    struct trait *traits = NULL;
-    size_t listed = 0;
+    struct PLG_LIST(struct trait) traits = {0};
     for (int side = 0; side < PLG_SIDES; side++) {
-        for (uint32_t t = 0; t < diff->runs[side].thread_count; t++) {
-            const struct plg_sequence *lines = &diff->runs[side].threads[t].lines;
+        for (uint32_t t = 0; t < diff->runs[side].threads.count; t++) {
+            const struct plg_sequence *lines = &diff->runs[side].threads.items[t].lines;
             const size_t sampled = threads[side][t].partner == PLG_NO_ID ? SAMPLED_LINES : 0;
             struct plg_ids seen = {0};
             for (size_t i = 0; i < lines->count && i < sampled; i++) {
@@ -103,16 +102,16 @@ static struct trait *list_traits(const struct plg_diff *diff,
                 plg_id_of(&seen, plg_hash_more(0, signature->operation), NULL);
             }
             for (uint32_t i = 0; i < seen.count; i++) {
-                *PLG_APPEND(traits, listed) = (struct trait){seen.hashes[i], (uint32_t)side, t};
+                *PLG_APPEND(&traits) = (struct trait){seen.hashes[i], (uint32_t)side, t};
             }
             plg_free_ids(&seen);
         }
     }
-    if (traits) {
-        qsort(traits, listed, sizeof *traits, order_traits);
+    if (traits.count) {
+        qsort(traits.items, traits.count, sizeof *traits.items, order_traits);
     }
-    *count = listed;
-    return traits;
+    *count = traits.count;
+    return traits.items;
 }
 
 /* Shares one vote among the pairs of threads that have a trait. */
@@ -125,11 +124,10 @@ static void vote(struct election *election, const struct trait *good, const stru
             bool fresh;
             const uint32_t id =
                 plg_id_of(&election->ids, plg_hash_more(g->thread, b->thread), &fresh);
-            if (fresh || !election->candidates) {
-                election->candidates = plg_grow(election->candidates, id, sizeof(struct candidate));
-                election->candidates[id] = (struct candidate){{g->thread, b->thread}, 0};
+            if (fresh) {
+                *PLG_APPEND(&election->candidates) = (struct candidate){{g->thread, b->thread}, 0};
             }
-            election->candidates[id].votes += 1 / pairs;
+            election->candidates.items[id].votes += 1 / pairs;
         }
     }
 }
@@ -155,12 +153,13 @@ static void pair_by_votes(const struct plg_diff *diff, struct plg_keyed *const t
         }
         vote(&election, traits + start, traits + bad, traits + end);
     }
-    if (election.candidates) {
-        qsort(election.candidates, election.ids.count, sizeof(struct candidate), order_candidates);
+    if (election.candidates.items) {
+        qsort(election.candidates.items, election.ids.count, sizeof(struct candidate),
+              order_candidates);
     }
-    for (uint32_t i = 0; election.candidates && i < election.ids.count; i++) {
-        const uint32_t good = election.candidates[i].threads[PLG_GOOD];
-        const uint32_t bad = election.candidates[i].threads[PLG_BAD];
+    for (uint32_t i = 0; election.candidates.items && i < election.ids.count; i++) {
+        const uint32_t good = election.candidates.items[i].threads[PLG_GOOD];
+        const uint32_t bad = election.candidates.items[i].threads[PLG_BAD];
         if (threads[PLG_GOOD][good].partner == PLG_NO_ID &&
             threads[PLG_BAD][bad].partner == PLG_NO_ID) {
             threads[PLG_GOOD][good].partner = bad;
@@ -168,7 +167,7 @@ static void pair_by_votes(const struct plg_diff *diff, struct plg_keyed *const t
         }
     }
     free(traits);
-    free(election.candidates);
+    free(election.candidates.items);
     plg_free_ids(&election.ids);
 }
 
@@ -177,18 +176,18 @@ void plg_make_teams(struct plg_diff *diff)
 {
     struct plg_diff_run *good = &diff->runs[PLG_GOOD], *bad = &diff->runs[PLG_BAD];
     struct plg_keyed *const threads[PLG_SIDES] = {
-        plg_filled(good->thread_count, sizeof **threads, 0xff),
-        plg_filled(bad->thread_count, sizeof **threads, 0xff)};
+        plg_filled(good->threads.count, sizeof **threads, 0xff),
+        plg_filled(bad->threads.count, sizeof **threads, 0xff)};
     pair_alike(diff, threads, SAME_LINES);
     pair_by_votes(diff, threads);
     pair_alike(diff, threads, SAME_OUTLINES);
     pair_alike(diff, threads, SAME_START);
-    for (uint32_t t = 0; t < good->thread_count; t++) {
-        good->threads[t].team = diff->team_count++;
+    for (uint32_t t = 0; t < good->threads.count; t++) {
+        good->threads.items[t].team = diff->team_count++;
     }
-    for (uint32_t t = 0; t < bad->thread_count; t++) {
+    for (uint32_t t = 0; t < bad->threads.count; t++) {
         const uint32_t partner = threads[PLG_BAD][t].partner;
-        bad->threads[t].team = partner != PLG_NO_ID ? partner : diff->team_count++;
+        bad->threads.items[t].team = partner != PLG_NO_ID ? partner : diff->team_count++;
     }
     free(threads[PLG_GOOD]);
     free(threads[PLG_BAD]);

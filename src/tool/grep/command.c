@@ -5,7 +5,6 @@
 #include "record/keys.h"
 #include "text/pattern.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"

@@ -4,7 +4,7 @@
 #include "text/digits.h"
 #include "text/pattern.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/list.h"
 #include "tool/reader/record.h"
 #include "tool/reader/value.h"

@@ -4,7 +4,6 @@
 #include "os/sources.h"
 #include "os/tool.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
@@ -66,7 +65,7 @@ static void refuse_conflicts(const struct plg_instrument_request *request)
                     "then configure and build paramlog again");
     }
 #endif
-    if (!request->describe && (request->omit_zero || request->type_option_count)) {
+    if (!request->describe && (request->omit_zero || request->type_options.count)) {
         plg_cli_misuse("--follow, --call, --skip and --omit-zero need --describe. To leave out a "
                        "function, use --exclude");
     }
@@ -110,7 +109,7 @@ static struct plg_instrument_request parse_options(struct plg_arguments *argumen
             add_copy(option == 'f' ? &request.functions : &request.excluded, arguments->value);
         } else if (option >= FOLLOW) {
             static const char *const names[] = {"follow", "call", "skip"};
-            *PLG_APPEND(request.type_options, request.type_option_count) =
+            *PLG_APPEND(&request.type_options) =
                 (struct plg_type_option){names[option - FOLLOW], arguments->value, false};
         }
     }
@@ -193,18 +192,18 @@ int plg_instrument_main(struct plg_arguments *arguments)
     static struct plg_instrument_request request;
     request = parse_options(arguments);
     struct plg_survey survey = plg_survey(&request);
-    if (!survey.count && !survey.trouble) {
+    if (!survey.sources.count && !survey.trouble) {
         plg_cli_die("these files define no function that matches -f%s",
                     request.excluded.count ? " and not -x" : "");
     }
     size_t fates[PLG_FATES] = {0}, files = 0;
-    for (size_t i = 0; i < survey.count; i++) {
+    for (size_t i = 0; i < survey.sources.count; i++) {
         if (request.check) {
-            plg_check_source(survey.sources[i], fates);
+            plg_check_source(survey.sources.items[i], fates);
         } else {
             size_t own[PLG_FATES] = {0};
-            struct plg_edits edits = plg_rewrite(&request, survey.sources[i], own);
-            const enum outcome outcome = change(&request, survey.sources[i], &edits);
+            struct plg_edits edits = plg_rewrite(&request, survey.sources.items[i], own);
+            const enum outcome outcome = change(&request, survey.sources.items[i], &edits);
             for (int fate = 0; fate < PLG_FATES && outcome != FAILED; fate++) {
                 fates[fate] += own[fate];
             }
@@ -212,9 +211,9 @@ int plg_instrument_main(struct plg_arguments *arguments)
             survey.trouble |= outcome == FAILED;
             plg_free_edits(&edits);
         }
-        plg_free_source(survey.sources[i]);
+        plg_free_source(survey.sources.items[i]);
     }
-    free((void *)survey.sources);
+    free((void *)survey.sources.items);
     fflush(stdout);
     print_summary(&request, fates, files);
     if (survey.trouble) {

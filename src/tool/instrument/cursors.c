@@ -46,7 +46,7 @@ static enum CXChildVisitResult add_child(CXCursor child, CXCursor parent, void *
 {
     (void)parent;
     struct plg_cursors *children = data;
-    *PLG_APPEND(children->items, children->count) = child;
+    *PLG_APPEND(children) = child;
     return CXChildVisit_Continue;
 }
 

@@ -2,16 +2,14 @@
 #ifndef PLG_TOOL_INSTRUMENT_CURSORS_H
 #define PLG_TOOL_INSTRUMENT_CURSORS_H
 
+#include "tool/base/memory.h"
 #include "tool/instrument/source.h"
 
 #include <clang-c/Index.h>
 #include <stdbool.h>
 #include <stddef.h>
 
-struct plg_cursors {
-    CXCursor *items; /* for the caller to free */
-    size_t count;
-};
+struct plg_cursors PLG_LIST(CXCursor); /* for the caller to free */
 
 /* Here and below, what a macro makes counts as being where the macro is called. */
 struct plg_position {

@@ -11,7 +11,6 @@
 #include "tool/describe/job.h"
 #include "tool/describe/match.h"
 #include "tool/describe/open.h"
-#include "tool/describe/pool.h"
 #include "tool/describe/reach.h"
 #include "tool/instrument/request.h"
 #include "tool/instrument/source.h"
@@ -34,7 +33,7 @@ static void remove_scratch(void)
 
 static bool make_file(const char *name, const char *text)
 {
-    FILE *file = fopen(plg_pool_text("%s/%s", scratch, name), "w");
+    FILE *file = fopen(PLG_TEMPORARY_TEXT("%s/%s", scratch, name), "w");
     const bool written = file && fputs(text, file) >= 0;
     return file && fclose(file) == 0 && written;
 }
@@ -49,7 +48,7 @@ static void make_scratch(void)
     scratch = made ? plg_tool_real_path(made) : NULL;
     free(made);
     if (!scratch || atexit(remove_scratch) != 0 ||
-        !plg_tool_make_folder(plg_pool_text("%s/paramlog", scratch)) ||
+        !plg_tool_make_folder(PLG_TEMPORARY_TEXT("%s/paramlog", scratch)) ||
         !make_file("paramlog.h", "") || !make_file("paramlog/describe.h", "") ||
         !make_file("flags.c", "#ifndef __clang__\n-femit-class-debug-always\n#endif\n")) {
         plg_cli_die("cannot make a temporary folder: %s", strerror(errno));
@@ -57,14 +56,15 @@ static void make_scratch(void)
 }
 
 /* Runs the compiler with the words of `command`, and then `more`, which ends with NULL. */
-static bool run_compiler(const struct plg_unit *unit, struct plg_list command,
+static bool run_compiler(const struct plg_unit *unit, struct plg_words command,
                          const char *const *more)
 {
     for (; *more; more++) {
-        plg_list_add(&command, plg_pool_text("%s", *more));
+        *PLG_APPEND(&command) = PLG_TEMPORARY_TEXT("%s", *more);
     }
-    plg_list_add(&command, NULL);
+    *PLG_APPEND(&command) = NULL;
     const int status = plg_run_program((char *const *)command.items, NULL);
+    plg_defer_free((void *)command.items);
     if (status != 0) {
         plg_cli_warn("%s: its types are not described: %s: %s", plg_short_path(unit->path),
                      unit->compiler, status < 0 ? strerror(errno) : "it does not compile");
@@ -74,23 +74,25 @@ static bool run_compiler(const struct plg_unit *unit, struct plg_list command,
 
 static bool compile(const struct plg_unit *unit, const char *object)
 {
-    struct plg_list command = {0};
-    plg_list_add(&command, unit->compiler);
+    struct plg_words command = {0};
+    *PLG_APPEND(&command) = unit->compiler;
     if (unit->cxx) {
-        const char *flags = plg_pool_text("%s/flags", scratch);
+        const char *flags = PLG_TEMPORARY_TEXT("%s/flags", scratch);
         const char *const probe[] = {
-            unit->compiler, "-E", "-P", "-xc++", plg_pool_text("%s.c", flags), "-o", flags, NULL};
-        if (!run_compiler(unit, (struct plg_list){0}, probe)) {
+            unit->compiler, "-E",  "-P", "-xc++", PLG_TEMPORARY_TEXT("%s.c", flags),
+            "-o",           flags, NULL};
+        if (!run_compiler(unit, (struct plg_words){0}, probe)) {
+            free((void *)command.items);
             return false;
         }
-        plg_list_add(&command, plg_pool_text("@%s", flags));
+        *PLG_APPEND(&command) = PLG_TEMPORARY_TEXT("@%s", flags);
     }
     for (size_t i = 0; i < unit->flags.count;) {
         char *flag = unit->flags.items[i];
         const bool debug = strncmp(flag, "-g", 2) == 0 && strncmp(flag, "-gcc", 4) != 0;
         const size_t skipped = debug ? 1 : plg_words_of_output_flag(flag);
         if (!skipped) {
-            plg_list_add(&command, flag);
+            *PLG_APPEND(&command) = flag;
         }
         i += skipped ? skipped : 1;
     }
@@ -135,17 +137,18 @@ static void describe_type(struct plg_job *job, const char *const *names,
     }
     struct plg_source *source = type->source;
     for (size_t i = known; i < job->ready.count; i++) {
-        if (!source->block_count || source->blocks[source->block_count - 1].after != type->after) {
-            *PLG_APPEND(source->blocks, source->block_count) =
-                (struct plg_description_block){.after = type->after};
+        if (!source->blocks.count ||
+            source->blocks.items[source->blocks.count - 1].after != type->after) {
+            *PLG_APPEND(&source->blocks) = (struct plg_description_block){.after = type->after};
         }
-        plg_write_description(job->ready.items[i], &source->blocks[source->block_count - 1].text);
+        plg_write_description(job->ready.items[i],
+                              &source->blocks.items[source->blocks.count - 1].text);
     }
 }
 
 static void describe_files(struct plg_job *job, const struct plg_wanted_types *wanted)
 {
-    const char **names = plg_pool_alloc(job->entries.count * sizeof *names);
+    const char **names = PLG_TEMPORARY(job->entries.count * sizeof *names);
     for (size_t i = 0; i < job->entries.count; i++) {
         struct plg_dwarf_entry *entry = job->entries.items[i];
         if (plg_tag_is_describable(dwarf_tag(&entry->die)) &&
@@ -160,7 +163,7 @@ static void describe_files(struct plg_job *job, const struct plg_wanted_types *w
             first++;
         }
         /* Each file gets all that it needs, whatever the others have. */
-        job->seen = job->ready = (struct plg_list){0};
+        job->seen.count = job->ready.count = 0;
         for (size_t j = i; first == i && j < wanted->count; j++) {
             if (wanted->items[j].source == source) {
                 describe_type(job, names, &wanted->items[j]);
@@ -175,28 +178,29 @@ bool plg_describe_wanted(const struct plg_instrument_request *request, const str
     if (!scratch) {
         make_scratch();
     }
-    struct plg_job job = {.path = plg_pool_text("%s/types.o", scratch),
+    struct plg_job job = {.path = PLG_TEMPORARY_TEXT("%s/types.o", scratch),
                           .omit_zero = request->omit_zero,
                           .only_logged = true};
-    struct plg_list patterns = {0}; /* one for each option */
-    for (size_t i = 0; i < request->type_option_count; i++) {
-        const struct plg_type_option *option = &request->type_options[i];
-        struct plg_list *list = strcmp(option->name, "follow") == 0 ? &job.follow
-                                : strcmp(option->name, "call") == 0 ? &job.call
-                                                                    : &job.skip;
+    struct plg_patterns patterns = {0}; /* one for each option */
+    for (size_t i = 0; i < request->type_options.count; i++) {
+        const struct plg_type_option *option = &request->type_options.items[i];
+        struct plg_patterns *list = strcmp(option->name, "follow") == 0 ? &job.follow
+                                    : strcmp(option->name, "call") == 0 ? &job.call
+                                                                        : &job.skip;
         plg_add_pattern(list, option->value, list == &job.follow);
-        plg_list_add(&patterns, list->items[list->count - 1]);
+        *PLG_APPEND(&patterns) = list->items[list->count - 1];
     }
     const bool compiled = compile(unit, job.path);
     if (compiled) {
         plg_debug_open(&job);
         describe_files(&job, wanted);
-        plg_debug_close();
     }
     for (size_t i = 0; i < patterns.count; i++) {
         const struct plg_pattern *pattern = patterns.items[i];
-        request->type_options[i].used |= pattern->used;
+        request->type_options.items[i].used |= pattern->used;
     }
-    plg_pool_free();
+    free((void *)patterns.items);
+    plg_free_job(&job);
+    plg_free_deferred();
     return compiled;
 }

@@ -1,7 +1,6 @@
 #include "tool/instrument/edits.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 
 #include <stdio.h>
@@ -12,7 +11,7 @@ enum { CONTEXT_LINES = 3 };
 
 void plg_add_edit(struct plg_edits *edits, size_t start, size_t end, char *text)
 {
-    struct plg_edit *edit = PLG_APPEND(edits->items, edits->count);
+    struct plg_edit *edit = PLG_APPEND(edits);
     for (; edit > edits->items && edit[-1].start > start; edit--) {
         *edit = edit[-1];
     }

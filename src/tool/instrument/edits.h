@@ -3,7 +3,7 @@
 #define PLG_TOOL_INSTRUMENT_EDITS_H
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 
 #include <stddef.h>
 
@@ -13,10 +13,7 @@ struct plg_edit {
 };
 
 /* In the order of the text; those with one start, in the order in which they were added. */
-struct plg_edits {
-    struct plg_edit *items;
-    size_t count;
-};
+struct plg_edits PLG_LIST(struct plg_edit);
 
 /* Replaces the bytes from `start` up to `end`. It takes `text`, which came from malloc. */
 void plg_add_edit(struct plg_edits *edits, size_t start, size_t end, char *text);

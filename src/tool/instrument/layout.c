@@ -3,7 +3,6 @@
 #include "tool/instrument/layout.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/instrument/edits.h"
 #include "tool/instrument/marks.h"
@@ -170,8 +169,9 @@ bool plg_always_precedes(const struct plg_source *source, size_t from, struct pl
 size_t plg_place_between(const struct plg_source *source, size_t from, struct plg_token_range to)
 {
     const size_t place = plg_last_on_line(source, last_branch_end(source, from, to.first));
-    for (size_t i = 0; i < source->declaration_count; i++) {
-        if (source->declarations[i].first <= place && place < source->declarations[i].last) {
+    for (size_t i = 0; i < source->declarations.count; i++) {
+        if (source->declarations.items[i].first <= place &&
+            place < source->declarations.items[i].last) {
             return PLG_NOWHERE;
         }
     }

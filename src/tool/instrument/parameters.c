@@ -1,7 +1,6 @@
 #include "tool/instrument/parameters.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/clang/parse.h"
 #include "tool/instrument/cursors.h"
@@ -35,7 +34,7 @@ struct plg_cursors plg_parameters_of(CXCursor function)
     struct plg_cursors found = {0};
     const int count = clang_Cursor_getNumArguments(function);
     for (int i = 0; i < count; i++) {
-        *PLG_APPEND(found.items, found.count) = clang_Cursor_getArgument(function, (unsigned)i);
+        *PLG_APPEND(&found) = clang_Cursor_getArgument(function, (unsigned)i);
     }
     /* A template has no such list. Its children may include the parameters of its result's type. */
     const struct plg_cursors children =
@@ -44,7 +43,7 @@ struct plg_cursors plg_parameters_of(CXCursor function)
         const CXCursor child = children.items[i];
         if (child.kind == CXCursor_ParmDecl &&
             clang_getCursorSemanticParent(child).kind != CXCursor_TranslationUnit) {
-            *PLG_APPEND(found.items, found.count) = child;
+            *PLG_APPEND(&found) = child;
         }
     }
     free(children.items);
@@ -299,7 +298,7 @@ struct plg_call_arguments plg_arguments_for(const struct plg_source *source, CXC
             plg_add_word(&arguments.notes, plg_cli_format("%s: %s", p->name, choice.why_not));
         }
         if (choice.argument && choice.read) {
-            *PLG_APPEND(read->items, read->count) = p->cursor;
+            *PLG_APPEND(read) = p->cursor;
         }
         free(choice.argument);
         free(p->name);

@@ -2,6 +2,7 @@
 #ifndef PLG_TOOL_INSTRUMENT_REQUEST_H
 #define PLG_TOOL_INSTRUMENT_REQUEST_H
 
+#include "tool/base/memory.h"
 #include "tool/instrument/source.h"
 
 #include <stdbool.h>
@@ -19,8 +20,7 @@ struct plg_instrument_request {
     bool scope, check, remove, diff;
     bool remove_all; /* also from code that #if leaves out */
     bool describe, omit_zero;
-    struct plg_type_option *type_options;
-    size_t type_option_count;
+    struct PLG_LIST(struct plg_type_option) type_options;
 };
 
 #endif

@@ -1,7 +1,6 @@
 #include "tool/instrument/rewrite.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/instrument/edits.h"
@@ -154,11 +153,11 @@ static void rewrite_directives(struct rewrite *r)
         plg_insert_lines(&r->edits, source, plg_place_for_include(source, r->calls),
                          plg_slice_of("#include <paramlog.h> " PLG_MARK));
     }
-    for (size_t i = 0; needed && i < source->block_count; i++) {
-        const struct plg_buffer *text = &source->blocks[i].text;
+    for (size_t i = 0; needed && i < source->blocks.count; i++) {
+        const struct plg_buffer *text = &source->blocks.items[i].text;
         char *block = plg_cli_format("\n" PLG_BLOCK_START "%.*s" PLG_BLOCK_END, (int)text->length,
                                      text->text);
-        plg_insert_lines(&r->edits, source, source->blocks[i].after, plg_slice_of(block));
+        plg_insert_lines(&r->edits, source, source->blocks.items[i].after, plg_slice_of(block));
         free(block);
     }
 }
@@ -168,8 +167,8 @@ struct plg_edits plg_rewrite(const struct plg_instrument_request *request,
 {
     struct rewrite r = {.request = request, .source = source, .calls = {PLG_NOWHERE, 0}};
     r.doomed = plg_filled(source->token_count, sizeof *r.doomed, 0);
-    for (size_t i = 0; i < source->function_count; i++) {
-        const enum plg_fate fate = rewrite_function(&r, &source->functions[i]);
+    for (size_t i = 0; i < source->functions.count; i++) {
+        const enum plg_fate fate = rewrite_function(&r, &source->functions.items[i]);
         if (fate != PLG_FATES) {
             fates[fate]++;
         }
@@ -192,8 +191,8 @@ struct plg_edits plg_rewrite(const struct plg_instrument_request *request,
 
 void plg_check_source(const struct plg_source *source, size_t fates[PLG_FATES])
 {
-    for (size_t i = 0; i < source->function_count; i++) {
-        const struct plg_function *function = &source->functions[i];
+    for (size_t i = 0; i < source->functions.count; i++) {
+        const struct plg_function *function = &source->functions.items[i];
         const struct plg_present_calls present = calls_in(source, function);
         const bool called = present.by_hand || present.generated.kind;
         if (plg_is_exempt(source, function)) {

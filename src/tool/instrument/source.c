@@ -1,7 +1,6 @@
 #include "tool/instrument/source.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 
 #include <clang-c/Index.h>
@@ -67,7 +66,7 @@ void plg_read_source(struct plg_source *source, CXTranslationUnit unit, CXFile f
 
 void plg_add_word(struct plg_words *words, char *word)
 {
-    *PLG_APPEND(words->items, words->count) = word;
+    *PLG_APPEND(words) = word;
 }
 
 void plg_free_words(struct plg_words *words)
@@ -87,16 +86,16 @@ void plg_free_call_arguments(struct plg_call_arguments *arguments)
 
 void plg_free_source(struct plg_source *source)
 {
-    for (size_t i = 0; i < source->function_count; i++) {
-        free(source->functions[i].name);
-        plg_free_call_arguments(&source->functions[i].arguments);
+    for (size_t i = 0; i < source->functions.count; i++) {
+        free(source->functions.items[i].name);
+        plg_free_call_arguments(&source->functions.items[i].arguments);
     }
-    for (size_t i = 0; i < source->block_count; i++) {
-        free(source->blocks[i].text.text);
+    for (size_t i = 0; i < source->blocks.count; i++) {
+        free(source->blocks.items[i].text.text);
     }
-    free(source->blocks);
-    free(source->functions);
-    free(source->declarations);
+    free(source->blocks.items);
+    free(source->functions.items);
+    free(source->declarations.items);
     free(source->tokens);
     free(source->text.text);
     free(source->path);

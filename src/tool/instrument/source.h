@@ -4,7 +4,7 @@
 #define PLG_TOOL_INSTRUMENT_SOURCE_H
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 
 #include <clang-c/Index.h>
 #include <stdbool.h>
@@ -23,11 +23,6 @@ struct plg_token {
 /* The numbers of a first and a last token. */
 struct plg_token_range {
     size_t first, last;
-};
-
-struct plg_words {
-    char **items;
-    size_t count;
 };
 
 /* What a function's call should hold. */
@@ -58,12 +53,9 @@ struct plg_source {
     struct plg_buffer text;
     struct plg_token *tokens;
     size_t token_count;
-    struct plg_token_range *declarations; /* at file scope */
-    size_t declaration_count;
-    struct plg_function *functions; /* those that match */
-    size_t function_count;
-    struct plg_description_block *blocks;
-    size_t block_count;
+    struct PLG_LIST(struct plg_token_range) declarations; /* at file scope */
+    struct PLG_LIST(struct plg_function) functions;       /* those that match */
+    struct PLG_LIST(struct plg_description_block) blocks;
     bool described; /* `blocks` is to replace those in the text */
 };
 

@@ -44,11 +44,9 @@ struct walk {
 
     const struct plg_unit *unit;
     CXTranslationUnit tree;
-    struct file *files;
-    size_t file_count;
+    struct PLG_LIST(struct file) files;
     struct plg_cursors outermost;
-    struct definition *definitions;
-    size_t definition_count;
+    struct PLG_LIST(struct definition) definitions;
     struct plg_wanted_types wanted;
 };
 
@@ -84,9 +82,9 @@ static void add_path(struct plg_words *paths, const char *path)
 
 static struct file *file_of(const struct walk *w, CXFile handle)
 {
-    for (size_t i = w->file_count; i-- > 0;) {
-        if (w->files[i].handle == handle) {
-            return &w->files[i];
+    for (size_t i = w->files.count; i-- > 0;) {
+        if (w->files.items[i].handle == handle) {
+            return &w->files.items[i];
         }
     }
     return NULL;
@@ -118,21 +116,22 @@ static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, voi
             w->reached[i] |= strcmp(w->units.roots.items[i], file.path) == 0 || depth == 0;
         }
     }
-    *PLG_APPEND(w->files, w->file_count) = file;
+    *PLG_APPEND(&w->files) = file;
 }
 
 static void load(struct walk *w, struct file *file)
 {
     struct plg_survey *survey = &w->survey;
-    for (size_t i = 0; i < survey->count && !file->source; i++) {
-        file->source =
-            strcmp(survey->sources[i]->path, file->path) == 0 ? survey->sources[i] : NULL;
+    for (size_t i = 0; i < survey->sources.count && !file->source; i++) {
+        file->source = strcmp(survey->sources.items[i]->path, file->path) == 0
+                           ? survey->sources.items[i]
+                           : NULL;
     }
     if (!file->source) {
         file->source = plg_filled(1, sizeof *file->source, 0);
         file->source->path = plg_cli_format("%s", file->path);
         plg_read_source(file->source, w->tree, file->handle);
-        *PLG_APPEND(survey->sources, survey->count) = file->source;
+        *PLG_APPEND(&survey->sources) = file->source;
     }
 }
 
@@ -149,8 +148,7 @@ static void add_definition(struct walk *w, CXCursor cursor, CXCursor outermost)
                          strncmp(name, "paramlog_", strlen("paramlog_")) != 0;
     free(name);
     if (file->changeable) {
-        *PLG_APPEND(w->definitions, w->definition_count) =
-            (struct definition){cursor, outermost, file, matches};
+        *PLG_APPEND(&w->definitions) = (struct definition){cursor, outermost, file, matches};
     }
     if (matches && file->changeable) {
         load(w, file);
@@ -167,7 +165,7 @@ static void find_definitions(struct walk *w, CXCursor parent, CXCursor outermost
         const CXCursor cursor = children.items[i];
         const enum CXCursorKind kind = cursor.kind;
         if (kind == CXCursor_InclusionDirective) {
-            *PLG_APPEND(w->wanted.includes.items, w->wanted.includes.count) = cursor;
+            *PLG_APPEND(&w->wanted.includes) = cursor;
         }
         if (!clang_isDeclaration(kind) ||
             clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
@@ -175,7 +173,7 @@ static void find_definitions(struct walk *w, CXCursor parent, CXCursor outermost
         }
         CXCursor holder = outermost;
         if (clang_Cursor_isNull(outermost) && !plg_is_linkage_block(cursor)) {
-            holder = *PLG_APPEND(w->outermost.items, w->outermost.count) = cursor;
+            holder = *PLG_APPEND(&w->outermost) = cursor;
         }
         if (plg_is_linkage_block(cursor) || kind == CXCursor_Namespace ||
             kind == CXCursor_StructDecl || kind == CXCursor_UnionDecl ||
@@ -192,8 +190,8 @@ static void find_definitions(struct walk *w, CXCursor parent, CXCursor outermost
 /* A header is seen many times, and one call must suit them all. */
 static void merge_function(struct plg_source *source, struct plg_function *function)
 {
-    for (size_t i = 0; i < source->function_count; i++) {
-        struct plg_function *known = &source->functions[i];
+    for (size_t i = 0; i < source->functions.count; i++) {
+        struct plg_function *known = &source->functions.items[i];
         if (known->brace != function->brace || (!plg_token_is(source, known->brace, "{") &&
                                                 strcmp(known->name, function->name) != 0)) {
             continue;
@@ -211,7 +209,7 @@ static void merge_function(struct plg_source *source, struct plg_function *funct
         plg_free_call_arguments(&function->arguments);
         return;
     }
-    *PLG_APPEND(source->functions, source->function_count) = *function;
+    *PLG_APPEND(&source->functions) = *function;
 }
 
 static void examine(struct walk *w, const struct definition *definition)
@@ -239,13 +237,13 @@ static void examine(struct walk *w, const struct definition *definition)
 static void add_declaration(struct plg_source *source, CXCursor cursor)
 {
     const struct plg_token_range tokens = plg_tokens_of(source, cursor);
-    for (size_t i = 0; i < source->declaration_count; i++) {
-        if (source->declarations[i].first == tokens.first &&
-            source->declarations[i].last == tokens.last) {
+    for (size_t i = 0; i < source->declarations.count; i++) {
+        if (source->declarations.items[i].first == tokens.first &&
+            source->declarations.items[i].last == tokens.last) {
             return;
         }
     }
-    *PLG_APPEND(source->declarations, source->declaration_count) = tokens;
+    *PLG_APPEND(&source->declarations) = tokens;
 }
 
 static void describe(struct walk *w)
@@ -256,9 +254,9 @@ static void describe(struct walk *w)
         return;
     }
 #endif
-    for (size_t i = 0; i < w->file_count; i++) {
-        if (w->files[i].source) {
-            w->files[i].source->described = true;
+    for (size_t i = 0; i < w->files.count; i++) {
+        if (w->files.items[i].source) {
+            w->files.items[i].source->described = true;
         }
     }
 }
@@ -267,9 +265,9 @@ static void survey_tree(struct walk *w)
 {
     clang_getInclusions(w->tree, add_file, w);
     find_definitions(w, clang_getTranslationUnitCursor(w->tree), clang_getNullCursor());
-    for (size_t i = 0; i < w->file_count && w->request->remove_all; i++) {
-        if (w->files[i].changeable) {
-            load(w, &w->files[i]);
+    for (size_t i = 0; i < w->files.count && w->request->remove_all; i++) {
+        if (w->files.items[i].changeable) {
+            load(w, &w->files.items[i]);
         }
     }
     for (size_t i = 0; i < w->outermost.count; i++) {
@@ -278,9 +276,10 @@ static void survey_tree(struct walk *w)
             add_declaration(file->source, w->outermost.items[i]);
         }
     }
-    for (size_t i = 0; i < w->definition_count; i++) {
-        if (w->definitions[i].file->source && (w->definitions[i].matches || w->request->describe)) {
-            examine(w, &w->definitions[i]);
+    for (size_t i = 0; i < w->definitions.count; i++) {
+        if (w->definitions.items[i].file->source &&
+            (w->definitions.items[i].matches || w->request->describe)) {
+            examine(w, &w->definitions.items[i]);
         }
     }
     if (w->request->describe) {
@@ -288,16 +287,16 @@ static void survey_tree(struct walk *w)
     }
     plg_free_wanted_types(&w->wanted);
     w->wanted = (struct plg_wanted_types){0};
-    while (w->file_count) {
-        free(w->files[--w->file_count].path);
+    while (w->files.count) {
+        free(w->files.items[--w->files.count].path);
     }
-    free(w->files);
+    free(w->files.items);
     free(w->outermost.items);
-    free(w->definitions);
-    w->files = NULL;
+    free(w->definitions.items);
+    w->files.items = NULL;
     w->outermost = (struct plg_cursors){0};
-    w->definitions = NULL;
-    w->definition_count = 0;
+    w->definitions.items = NULL;
+    w->definitions.count = 0;
 }
 
 /* Generated text may be out of date, or name a header that the flags do not find yet. */
@@ -347,8 +346,8 @@ static void report_unreached(struct walk *w)
 {
     for (size_t i = 0; i < w->units.named_roots; i++) {
         bool found = w->reached[i];
-        for (size_t j = 0; j < w->survey.count; j++) {
-            found |= plg_is_under(w->units.roots.items[i], w->survey.sources[j]->path);
+        for (size_t j = 0; j < w->survey.sources.count; j++) {
+            found |= plg_is_under(w->units.roots.items[i], w->survey.sources.items[j]->path);
         }
         if (!found) {
             plg_cli_warn(
@@ -374,8 +373,8 @@ struct plg_survey plg_survey(const struct plg_instrument_request *request)
         survey_unit(&w, &w.units.items[i]);
     }
     report_unreached(&w);
-    for (size_t i = 0; i < request->type_option_count && request->describe; i++) {
-        const struct plg_type_option *option = &request->type_options[i];
+    for (size_t i = 0; i < request->type_options.count && request->describe; i++) {
+        const struct plg_type_option *option = &request->type_options.items[i];
         if (!option->used) {
             plg_cli_warn("--%s '%s' applies to nothing that is described", option->name,
                          option->value);
@@ -383,14 +382,14 @@ struct plg_survey plg_survey(const struct plg_instrument_request *request)
     }
     /* A source may parse under one of its commands, and not under another. */
     size_t kept = 0;
-    for (size_t i = 0; i < w.survey.count; i++) {
-        if (has_path(&w.broken, w.survey.sources[i]->path)) {
-            plg_free_source(w.survey.sources[i]);
+    for (size_t i = 0; i < w.survey.sources.count; i++) {
+        if (has_path(&w.broken, w.survey.sources.items[i]->path)) {
+            plg_free_source(w.survey.sources.items[i]);
         } else {
-            w.survey.sources[kept++] = w.survey.sources[i];
+            w.survey.sources.items[kept++] = w.survey.sources.items[i];
         }
     }
-    w.survey.count = kept;
+    w.survey.sources.count = kept;
     plg_free_words(&w.broken);
     plg_free_words(&w.outside);
     plg_free_units(&w.units);

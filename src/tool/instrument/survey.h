@@ -2,6 +2,7 @@
 #ifndef PLG_TOOL_INSTRUMENT_SURVEY_H
 #define PLG_TOOL_INSTRUMENT_SURVEY_H
 
+#include "tool/base/memory.h"
 #include "tool/instrument/request.h"
 #include "tool/instrument/source.h"
 
@@ -9,8 +10,7 @@
 #include <stddef.h>
 
 struct plg_survey {
-    struct plg_source **sources;
-    size_t count;
+    struct PLG_LIST(struct plg_source *) sources;
     bool trouble; /* reported already */
 };
 

@@ -18,8 +18,7 @@ struct place {
     struct plg_source *source;
     CXFile file;
     size_t after;
-    CXFile *included; /* by the file, above the place */
-    size_t included_count;
+    struct PLG_LIST(CXFile) included; /* by the file, above the place */
 };
 
 /* In C a description applies to the calls below it, so it follows whatever precedes the function.
@@ -35,8 +34,8 @@ static size_t place_above(const struct plg_source *source, size_t function)
             last = at;
         }
     }
-    for (size_t i = 0; i < source->declaration_count; i++) {
-        const size_t end = source->declarations[i].last;
+    for (size_t i = 0; i < source->declarations.count; i++) {
+        const size_t end = source->declarations.items[i].last;
         last = end < function && (last == PLG_NOWHERE || end > last) ? end : last;
     }
     if (last == PLG_NOWHERE) {
@@ -58,8 +57,8 @@ static size_t place_below(const struct plg_source *source, size_t last)
 
 static bool is_included(const struct place *place, CXFile file)
 {
-    for (size_t i = 0; i < place->included_count; i++) {
-        if (place->included[i] == file) {
+    for (size_t i = 0; i < place->included.count; i++) {
+        if (place->included.items[i] == file) {
             return true;
         }
     }
@@ -74,7 +73,7 @@ static void follow_includes(struct place *place, CXFile from, size_t limit)
         if (file && file != place->file && !is_included(place, file)) {
             const struct plg_position position = plg_start_of(includes->items[i]);
             if (position.file == from && position.offset < limit) {
-                *PLG_APPEND(place->included, place->included_count) = file;
+                *PLG_APPEND(&place->included) = file;
                 follow_includes(place, file, SIZE_MAX);
             }
         }
@@ -105,8 +104,7 @@ static void want_name(const struct place *place, char *name)
             return;
         }
     }
-    *PLG_APPEND(wanted->items, wanted->count) =
-        (struct plg_wanted_type){place->source, place->after, name};
+    *PLG_APPEND(wanted) = (struct plg_wanted_type){place->source, place->after, name};
 }
 
 static void want_type(const struct place *place, CXType type)
@@ -154,7 +152,7 @@ void plg_want_types(struct plg_wanted_types *wanted, const struct plg_unit *unit
     for (size_t i = 0; i < parameters->count; i++) {
         want_type(&place, clang_getCanonicalType(clang_getCursorType(parameters->items[i])));
     }
-    free((void *)place.included);
+    free((void *)place.included.items);
 }
 
 void plg_free_wanted_types(struct plg_wanted_types *wanted)

@@ -2,6 +2,7 @@
 #ifndef PLG_TOOL_INSTRUMENT_TYPES_H
 #define PLG_TOOL_INSTRUMENT_TYPES_H
 
+#include "tool/base/memory.h"
 #include "tool/instrument/cursors.h"
 #include "tool/instrument/source.h"
 #include "tool/instrument/units.h"
@@ -17,8 +18,7 @@ struct plg_wanted_type {
 
 /* Of one unit, in the order of its functions. */
 struct plg_wanted_types {
-    struct plg_wanted_type *items;
-    size_t count;
+    struct PLG_LIST(struct plg_wanted_type);
     struct plg_cursors includes; /* every #include of the unit */
 };
 

@@ -105,7 +105,7 @@ static void add_unit(struct plg_units *units, struct plg_unit unit, const struct
     for (size_t i = 0; i < units->named_roots; i++) {
         unit.named |= plg_is_under(units->roots.items[i], unit.path);
     }
-    struct plg_unit *place = PLG_APPEND(units->items, units->count);
+    struct plg_unit *place = PLG_APPEND(units);
     for (; unit.named && place > units->items && !place[-1].named; place--) {
         *place = place[-1];
     }

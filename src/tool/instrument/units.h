@@ -2,6 +2,7 @@
 #ifndef PLG_TOOL_INSTRUMENT_UNITS_H
 #define PLG_TOOL_INSTRUMENT_UNITS_H
 
+#include "tool/base/memory.h"
 #include "tool/instrument/request.h"
 #include "tool/instrument/source.h"
 
@@ -18,10 +19,9 @@ struct plg_unit {
 };
 
 struct plg_units {
-    struct plg_unit *items; /* the named ones come first */
-    size_t count;
-    struct plg_words roots; /* the files that may be changed, and folders of such files */
-    size_t named_roots;     /* how many of them the user named; these come first */
+    struct PLG_LIST(struct plg_unit); /* the named ones come first */
+    struct plg_words roots;           /* the files that may be changed, and folders of such files */
+    size_t named_roots;               /* how many of them the user named; these come first */
 };
 
 /* Exits with a message if the request names nothing that can be parsed. */

@@ -1,7 +1,7 @@
 #include "tool/output/print.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
 #include "tool/base/progress.h"

@@ -3,7 +3,7 @@
 #include "record/layout.h"
 #include "text/escape.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/list.h"
 #include "tool/reader/record.h"
 #include "tool/reader/value.h"

@@ -3,7 +3,7 @@
 #define PLG_TOOL_OUTPUT_TO_JSON_H
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/record.h"
 #include "tool/reader/value.h"
 

@@ -3,7 +3,7 @@
 #include "record/keys.h"
 #include "render/pretty.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/record.h"
 #include "tool/reader/scopes.h"
 

@@ -3,7 +3,7 @@
 #ifndef PLG_TOOL_OUTPUT_TREE_H
 #define PLG_TOOL_OUTPUT_TREE_H
 
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/record.h"
 
 #include <stdbool.h>

@@ -52,7 +52,7 @@ struct listing {
 
 static struct plg_array *add_array(const struct listing *listing, struct plg_slice name)
 {
-    struct plg_array *array = PLG_APPEND(listing->list->items, listing->list->count);
+    struct plg_array *array = PLG_APPEND(listing->list);
     *array = (struct plg_array){.name = plg_cli_format("%.*s", (int)name.length, name.text),
                                 .path = plg_cli_format("%s", listing->path)};
     return array;

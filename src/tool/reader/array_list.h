@@ -2,6 +2,7 @@
 #ifndef PLG_TOOL_READER_ARRAY_LIST_H
 #define PLG_TOOL_READER_ARRAY_LIST_H
 
+#include "tool/base/memory.h"
 #include "tool/reader/array.h"
 
 #include <stdbool.h>
@@ -14,8 +15,7 @@ enum plg_container plg_container_of(const char *path);
 
 /* Starts as zeros. Only a .npz file has its arrays in the order in which they were given. */
 struct plg_array_list {
-    struct plg_array *items;
-    size_t count;
+    struct PLG_LIST(struct plg_array);
     struct zip *archive;
 };
 

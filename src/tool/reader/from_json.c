@@ -6,7 +6,7 @@
 #include "text/float.h"
 #include "text/logfmt.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/json.h"
 #include "tool/reader/list.h"
 #include "tool/reader/record.h"
@@ -249,7 +249,7 @@ bool plg_read_json(struct plg_record_builder *builder, struct plg_slice json)
 {
     static struct plg_buffer key;
     struct json_reading r = {.builder = builder, .key = &key};
-    builder->count = builder->spelled.length = 0;
+    builder->fields.count = builder->spelled.length = 0;
     json_object *object = plg_parse_json(json);
     const bool whole = object && add_members(&r, object);
     json_object_put(object);

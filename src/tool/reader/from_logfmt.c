@@ -23,12 +23,13 @@ bool plg_starts_logfmt(struct plg_slice text)
 
 bool plg_read_logfmt(struct plg_record_builder *builder, struct plg_slice line)
 {
-    builder->count = 0;
+    builder->fields.count = 0;
     for (struct plg_slice rest = line; rest.length;) {
         struct plg_pair pair;
         /* Keys are unique, so a second `level` belongs to a second record. */
         if (!plg_take_sound_pair(&rest, &pair) ||
-            (plg_equal(pair.key, plg_key_name(PLG_KEY_LEVEL)) && builder->count != PLG_KEY_LEVEL) ||
+            (plg_equal(pair.key, plg_key_name(PLG_KEY_LEVEL)) &&
+             builder->fields.count != PLG_KEY_LEVEL) ||
             !plg_add_field(builder, (struct plg_field){pair.key, pair.value, PLG_VALUE_UNREAD})) {
             return false;
         }

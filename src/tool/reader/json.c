@@ -4,7 +4,7 @@
 #include "text/digits.h"
 #include "text/escape.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/reader/value.h"
 

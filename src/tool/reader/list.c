@@ -1,7 +1,7 @@
 #include "tool/reader/list.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/value.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #define PLG_TOOL_READER_LIST_H
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/value.h"
 
 #include <stdbool.h>

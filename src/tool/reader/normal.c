@@ -3,7 +3,6 @@
 #include "record/keys.h"
 #include "record/layout.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/reader/list.h"
 #include "tool/reader/record.h"
@@ -56,15 +55,15 @@ static struct plg_slice keep_scratch(struct plg_normaliser *n)
     const struct plg_slice text = plg_contents(&n->scratch);
     char *copy = plg_cli_resize(NULL, text.length, 1);
     plg_put_slice(copy, text);
-    *PLG_APPEND(n->texts, n->text_count) = copy;
+    *PLG_APPEND(&n->texts) = copy;
     n->scratch.length = 0;
     return (struct plg_slice){copy, text.length};
 }
 
 static void forget_texts(struct plg_normaliser *n)
 {
-    while (n->text_count) {
-        free(n->texts[--n->text_count]);
+    while (n->texts.count) {
+        free(n->texts.items[--n->texts.count]);
     }
 }
 
@@ -82,14 +81,10 @@ static bool has_text_item(struct plg_slice list)
 /* Adds the field, or a field for each item if it is a list with text. */
 static void add_spread(struct plg_normaliser *n, struct plg_field field, int depth)
 {
-    if (field.value.text[0] != '[' || depth == PLG_NESTING_MAX || n->count >= PLG_FIELDS_MAX ||
-        field.key.length > SPREAD_KEY_MAX || plg_type_of(&field) != PLG_VALUE_LIST ||
-        !has_text_item(field.value)) {
-        if (n->count == n->room) {
-            n->room = 2 * n->room + 64;
-            n->fields = plg_cli_resize(n->fields, n->room, sizeof *n->fields);
-        }
-        n->fields[n->count++] = field;
+    if (field.value.text[0] != '[' || depth == PLG_NESTING_MAX ||
+        n->fields.count >= PLG_FIELDS_MAX || field.key.length > SPREAD_KEY_MAX ||
+        plg_type_of(&field) != PLG_VALUE_LIST || !has_text_item(field.value)) {
+        *PLG_APPEND(&n->fields) = field;
         return;
     }
     struct plg_slice items = plg_items_of(field.value);
@@ -110,14 +105,14 @@ static void add_spread(struct plg_normaliser *n, struct plg_field field, int dep
 /* How many fields from `first` are all the items of one list, none being text or a struct. */
 static size_t count_plain_items(const struct plg_normaliser *n, size_t first)
 {
-    const struct plg_slice key = n->fields[first].key;
+    const struct plg_slice key = n->fields.items[first].key;
     if (!plg_ends_with(key, ".0") || plg_first_name_length(key) == key.length) {
         return 0;
     }
     const struct plg_slice prefix = {key.text, key.length - 1};
     size_t count = 0;
-    for (const struct plg_field *f = n->fields + first;
-         f < n->fields + n->count && plg_starts_with(f->key, prefix); f++, count++) {
+    for (const struct plg_field *f = n->fields.items + first;
+         f < n->fields.items + n->fields.count && plg_starts_with(f->key, prefix); f++, count++) {
         if (!plg_is_index(plg_slice_from(f->key, prefix.length), count) ||
             plg_type_of(f) == PLG_VALUE_TEXT || f->value.text[0] == '{') {
             return 0;
@@ -131,12 +126,12 @@ static bool gather_lists(struct plg_normaliser *n)
 {
     size_t kept = 0;
     bool any = false;
-    for (size_t i = 0; i < n->count;) {
+    for (size_t i = 0; i < n->fields.count;) {
         const size_t count = count_plain_items(n, i);
-        struct plg_field field = n->fields[i];
+        struct plg_field field = n->fields.items[i];
         for (size_t item = 0; item < count; item++) {
             plg_append_text(&n->scratch, item ? "," : "[");
-            plg_append(&n->scratch, n->fields[i + item].value);
+            plg_append(&n->scratch, n->fields.items[i + item].value);
         }
         if (count) {
             plg_append_text(&n->scratch, "]");
@@ -144,10 +139,10 @@ static bool gather_lists(struct plg_normaliser *n)
                 {field.key.text, field.key.length - strlen(".0")}, keep_scratch(n), PLG_VALUE_LIST};
             any = true;
         }
-        n->fields[kept++] = field;
+        n->fields.items[kept++] = field;
         i += count ? count : 1;
     }
-    n->count = kept;
+    n->fields.count = kept;
     return any;
 }
 
@@ -205,14 +200,15 @@ const struct plg_log_record *plg_normalise(struct plg_normaliser *n,
         return record;
     }
     forget_texts(n);
-    n->count = 0;
+    n->fields.count = 0;
     for (size_t i = 0; i < record->count; i++) {
         add_spread(n, record->fields[i], 0);
     }
     for (int depth = 0; depth < PLG_NESTING_MAX && gather_lists(n);) {
         depth++;
     }
-    for (struct plg_field *field = n->fields; field < n->fields + n->count; field++) {
+    for (struct plg_field *field = n->fields.items; field < n->fields.items + n->fields.count;
+         field++) {
         const enum plg_value_type type =
             odd_quotes || may_change(field) ? plg_type_of(field) : PLG_VALUE_UNREAD;
         if (type == PLG_VALUE_LIST || type == PLG_VALUE_SHAPE) {
@@ -222,15 +218,15 @@ const struct plg_log_record *plg_normalise(struct plg_normaliser *n,
         }
     }
     n->record = *record;
-    n->record.fields = n->fields;
-    n->record.count = n->count;
+    n->record.fields = n->fields.items;
+    n->record.count = n->fields.count;
     return plg_find_own_keys(&n->record) ? &n->record : record;
 }
 
 void plg_free_normaliser(struct plg_normaliser *n)
 {
     forget_texts(n);
-    free((void *)n->texts);
-    free(n->fields);
+    free((void *)n->texts.items);
+    free(n->fields.items);
     free(n->scratch.text);
 }

@@ -10,7 +10,7 @@
 #ifndef PLG_TOOL_READER_NORMAL_H
 #define PLG_TOOL_READER_NORMAL_H
 
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/record.h"
 #include "tool/reader/value.h"
 
@@ -19,10 +19,9 @@
 /* Starts as zeros. */
 struct plg_normaliser {
     struct plg_log_record record;
-    struct plg_field *fields;
-    size_t count, room;
-    char **texts; /* the new keys and values */
-    size_t text_count;
+    struct PLG_LIST(struct plg_field) fields;
+
+    struct PLG_LIST(char *) texts; /* the new keys and values */
     struct plg_buffer scratch;
 };
 

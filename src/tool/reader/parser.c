@@ -1,7 +1,7 @@
 #include "tool/reader/parser.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/from_logfmt.h"
 #include "tool/reader/record.h"
 #include "tool/reader/wrappers.h"

@@ -2,7 +2,6 @@
 
 #include "record/keys.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/memory.h"
 #include "tool/reader/timestamp.h"
 #include "tool/reader/value.h"
@@ -118,21 +117,11 @@ bool plg_find_own_keys(struct plg_log_record *record)
     return record->places[PLG_KEY_CALLER] != 0;
 }
 
-bool plg_make_room_for_fields(struct plg_record_builder *builder)
-{
-    if (builder->room >= PLG_FIELDS_MAX) {
-        return false;
-    }
-    builder->room = builder->room ? 2 * builder->room : 64;
-    builder->fields = plg_cli_resize(builder->fields, builder->room, sizeof *builder->fields);
-    return true;
-}
-
 void plg_place_fields(struct plg_record_builder *builder, const char *line)
 {
     size_t at = 0;
-    for (size_t i = 0; i < builder->count; i++) {
-        struct plg_field *field = builder->fields + i;
+    for (size_t i = 0; i < builder->fields.count; i++) {
+        struct plg_field *field = builder->fields.items + i;
         field->key.text = line + at;
         field->value.text = field->key.text + field->key.length + 1;
         at += field->key.length + field->value.length + 2;
@@ -143,7 +132,7 @@ void plg_place_fields(struct plg_record_builder *builder, const char *line)
 static void retime(struct plg_record_builder *builder)
 {
     struct plg_log_record *record = &builder->record;
-    struct plg_field *ts = builder->fields;
+    struct plg_field *ts = builder->fields.items;
     const size_t start = ts->key.length + 1;
     const struct plg_slice rest = plg_slice_from(record->line, start + ts->value.length);
     builder->retimed.length = 0;
@@ -161,8 +150,8 @@ bool plg_finish_record(struct plg_record_builder *builder, struct plg_slice line
 {
     struct plg_log_record *record = &builder->record;
     struct plg_timestamp stamp;
-    record->fields = builder->fields;
-    record->count = builder->count;
+    record->fields = builder->fields.items;
+    record->count = builder->fields.count;
     record->line = line;
     record->json = json;
     if (!plg_find_own_keys(record) ||
@@ -180,7 +169,7 @@ bool plg_finish_record(struct plg_record_builder *builder, struct plg_slice line
 
 void plg_free_builder(struct plg_record_builder *builder)
 {
-    free(builder->fields);
+    free(builder->fields.items);
     free(builder->spelled.text);
     free(builder->retimed.text);
 }

@@ -5,7 +5,7 @@
 
 #include "record/keys.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/reader/value.h"
 
 #include <stdbool.h>
@@ -61,21 +61,19 @@ bool plg_find_own_keys(struct plg_log_record *record);
 /* The memory in which the reader of a format makes a record. It starts as zeros. */
 struct plg_record_builder {
     struct plg_log_record record;
-    struct plg_field *fields;
-    size_t count, room;
+    struct PLG_LIST(struct plg_field) fields;
+
     struct plg_buffer spelled; /* the line of a record that came as JSON */
     struct plg_buffer retimed; /* the line of one whose time was spelled in another way */
 };
 
 /* False at PLG_FIELDS_MAX. */
-bool plg_make_room_for_fields(struct plg_record_builder *builder);
-
 static inline bool plg_add_field(struct plg_record_builder *builder, struct plg_field field)
 {
-    if (builder->count == builder->room && !plg_make_room_for_fields(builder)) {
+    if (builder->fields.count == PLG_FIELDS_MAX) {
         return false;
     }
-    builder->fields[builder->count++] = field;
+    *PLG_APPEND(&builder->fields) = field;
     return true;
 }
 

@@ -37,10 +37,10 @@ static void double_buckets(struct plg_scope_tracker *t)
     t->buckets = plg_cli_resize(t->buckets, t->bucket_count, sizeof *t->buckets);
     for (uint32_t i = 0; i < half; i++) {
         uint32_t *ends[2] = {&t->buckets[i], &t->buckets[i + half]};
-        for (uint32_t scope = t->buckets[i]; scope; scope = t->scopes[scope].next) {
-            const bool upper = t->scopes[scope].identity & half;
+        for (uint32_t scope = t->buckets[i]; scope; scope = t->scopes.items[scope].next) {
+            const bool upper = t->scopes.items[scope].identity & half;
             *ends[upper] = scope;
-            ends[upper] = &t->scopes[scope].next;
+            ends[upper] = &t->scopes.items[scope].next;
         }
         *ends[0] = *ends[1] = 0;
     }
@@ -51,24 +51,24 @@ static void enter(struct plg_scope_tracker *t, uint64_t identity, uint32_t tag,
 {
     uint32_t scope = t->first_free;
     if (scope) {
-        t->first_free = t->scopes[scope].next;
+        t->first_free = t->scopes.items[scope].next;
     } else {
-        scope = t->scope_count++;
-        t->scopes = plg_grow(t->scopes, scope, sizeof *t->scopes);
-        if (t->scope_count > t->bucket_count) {
+        scope = (uint32_t)t->scopes.count;
+        (void)PLG_APPEND(&t->scopes);
+        if (t->scopes.count > t->bucket_count) {
             double_buckets(t);
         }
     }
-    struct plg_tracked_thread *thread = &t->threads[position->thread];
+    struct plg_tracked_thread *thread = &t->threads.items[position->thread];
     uint32_t *bucket = bucket_of(t, identity);
-    t->scopes[scope] = (struct plg_tracked_scope){.identity = identity,
-                                                  .tag = tag,
-                                                  .next = *bucket,
-                                                  .thread = position->thread,
-                                                  .depth = position->depth,
-                                                  .outer = thread->top,
-                                                  .on_stack = true};
-    t->scopes[thread->top].inner = scope;
+    t->scopes.items[scope] = (struct plg_tracked_scope){.identity = identity,
+                                                        .tag = tag,
+                                                        .next = *bucket,
+                                                        .thread = position->thread,
+                                                        .depth = position->depth,
+                                                        .outer = thread->top,
+                                                        .on_stack = true};
+    t->scopes.items[thread->top].inner = scope;
     *bucket = thread->top = scope;
 }
 
@@ -77,11 +77,11 @@ static void enter(struct plg_scope_tracker *t, uint64_t identity, uint32_t tag,
 static uint32_t *find_entry(const struct plg_scope_tracker *t, uint64_t identity, uint32_t thread)
 {
     uint32_t *newest = NULL, *link = bucket_of(t, identity);
-    for (unsigned alike = 0; *link && alike < COPIES_MAX; link = &t->scopes[*link].next) {
-        if (t->scopes[*link].identity != identity) {
+    for (unsigned alike = 0; *link && alike < COPIES_MAX; link = &t->scopes.items[*link].next) {
+        if (t->scopes.items[*link].identity != identity) {
             continue;
         }
-        if (t->scopes[*link].thread == thread) {
+        if (t->scopes.items[*link].thread == thread) {
             return link;
         }
         newest = newest ? newest : link;
@@ -92,15 +92,15 @@ static uint32_t *find_entry(const struct plg_scope_tracker *t, uint64_t identity
 
 static void take_off_stack(struct plg_scope_tracker *t, uint32_t number)
 {
-    struct plg_tracked_scope *scope = &t->scopes[number];
-    struct plg_tracked_thread *thread = &t->threads[scope->thread];
+    struct plg_tracked_scope *scope = &t->scopes.items[number];
+    struct plg_tracked_thread *thread = &t->threads.items[scope->thread];
     scope->on_stack = false;
     if (thread->top == number) {
         thread->top = scope->outer;
         thread->depth = scope->depth;
     } else {
-        t->scopes[scope->inner].outer = scope->outer;
-        t->scopes[scope->outer].inner = scope->inner;
+        t->scopes.items[scope->inner].outer = scope->outer;
+        t->scopes.items[scope->outer].inner = scope->inner;
     }
 }
 
@@ -112,15 +112,17 @@ static bool leave(struct plg_scope_tracker *t, uint64_t identity, struct plg_pos
         return false;
     }
     const uint32_t found = *link;
-    struct plg_tracked_scope *scope = &t->scopes[found];
-    const struct plg_tracked_thread *thread = &t->threads[position->thread];
+    struct plg_tracked_scope *scope = &t->scopes.items[found];
+    const struct plg_tracked_thread *thread = &t->threads.items[position->thread];
     position->entry = scope->tag;
     position->unwinds = scope->on_stack && scope->thread == position->thread;
+    t->skipped.count = 0;
     while (position->unwinds && thread->top != found) {
-        *PLG_APPEND(t->skipped, position->skipped_count) = t->scopes[thread->top].tag;
+        *PLG_APPEND(&t->skipped) = t->scopes.items[thread->top].tag;
         take_off_stack(t, thread->top);
     }
-    position->skipped = t->skipped;
+    position->skipped = t->skipped.items;
+    position->skipped_count = (uint32_t)t->skipped.count;
     if (scope->on_stack) {
         take_off_stack(t, found);
     }
@@ -133,8 +135,8 @@ static bool leave(struct plg_scope_tracker *t, uint64_t identity, struct plg_pos
 struct plg_position plg_track_scopes(struct plg_scope_tracker *t,
                                      const struct plg_log_record *record, uint32_t tag)
 {
-    if (!t->scopes) {
-        *PLG_APPEND(t->scopes, t->scope_count) = (struct plg_tracked_scope){.tag = PLG_NO_ID};
+    if (!t->scopes.items) {
+        *PLG_APPEND(&t->scopes) = (struct plg_tracked_scope){.tag = PLG_NO_ID};
         t->bucket_count = 16;
         t->buckets = plg_filled(t->bucket_count, sizeof *t->buckets, 0);
     }
@@ -142,12 +144,11 @@ struct plg_position plg_track_scopes(struct plg_scope_tracker *t,
     const uint64_t process_hash = plg_hash_more(record->file_index, (uint64_t)record->pid);
     const uint64_t thread_hash = plg_hash_more(process_hash, (uint64_t)record->tid);
     position.thread = plg_id_of(&t->thread_ids, thread_hash, &position.new_thread);
-    if (position.new_thread || !t->threads) {
-        t->threads = plg_grow(t->threads, position.thread, sizeof *t->threads);
-        t->threads[position.thread] = (struct plg_tracked_thread){0};
+    if (position.new_thread) {
+        *PLG_APPEND(&t->threads) = (struct plg_tracked_thread){0};
     }
-    struct plg_tracked_thread *thread = &t->threads[position.thread];
-    position.innermost = t->scopes[thread->top].tag;
+    struct plg_tracked_thread *thread = &t->threads.items[position.thread];
+    position.innermost = t->scopes.items[thread->top].tag;
     position.depth = thread->depth;
     if (record->event == PLG_NO_EVENT) {
         return position;
@@ -171,8 +172,8 @@ struct plg_position plg_track_scopes(struct plg_scope_tracker *t,
 void plg_free_scope_tracker(struct plg_scope_tracker *t)
 {
     plg_free_ids(&t->thread_ids);
-    free(t->threads);
-    free(t->scopes);
+    free(t->threads.items);
+    free(t->scopes.items);
     free(t->buckets);
-    free(t->skipped);
+    free(t->skipped.items);
 }

@@ -9,6 +9,7 @@
 #define PLG_TOOL_READER_SCOPES_H
 
 #include "tool/base/ids.h"
+#include "tool/base/memory.h"
 #include "tool/reader/record.h"
 
 #include <stdbool.h>
@@ -17,11 +18,11 @@
 /* Starts as zeros. */
 struct plg_scope_tracker {
     struct plg_ids thread_ids;
-    struct plg_tracked_thread *threads;
-    struct plg_tracked_scope *scopes; /* number 0 stands for none */
-    uint32_t *buckets;                /* open scopes by process and span_id, newest first */
-    uint32_t *skipped;                /* what the last position points to */
-    uint32_t scope_count, bucket_count, first_free;
+    struct PLG_LIST(struct plg_tracked_thread) threads;
+    struct PLG_LIST(struct plg_tracked_scope) scopes; /* number 0 stands for none */
+    uint32_t *buckets;                 /* open scopes by process and span_id, newest first */
+    struct PLG_LIST(uint32_t) skipped; /* what the last position points to */
+    uint32_t bucket_count, first_free;
 };
 
 /* Where a record stands. Scopes are named by the tags of their entries, or PLG_NO_ID for none. */

@@ -3,7 +3,7 @@
 #include "record/keys.h"
 #include "text/escape.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/base/options.h"
 #include "tool/reader/normal.h"
 #include "tool/reader/record.h"

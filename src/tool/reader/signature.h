@@ -4,8 +4,8 @@
 #define PLG_TOOL_READER_SIGNATURE_H
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
+#include "tool/base/memory.h"
 #include "tool/base/options.h"
 #include "tool/reader/record.h"
 

@@ -2,7 +2,7 @@
 
 #include "os/tool.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "tool/reader/wrappers.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
+#include "tool/base/memory.h"
 #include "tool/reader/timestamp.h"
 
 #ifdef HAVE_JSON_C

@@ -3,7 +3,7 @@
 #define PLG_TOOL_READER_WRAPPERS_H
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 
 #include <stdbool.h>
 #include <stdint.h>

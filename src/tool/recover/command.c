@@ -69,10 +69,10 @@ static void refuse_unless_readable(const struct plg_salvage *s, const char *path
 
 static void name_unfinished_calls(const struct plg_salvage *s, const char *path)
 {
-    for (size_t i = 0; i < s->unfinished_count; i++) {
-        const struct plg_layout *layout = s->unfinished[i].layout;
+    for (size_t i = 0; i < s->unfinished.count; i++) {
+        const struct plg_layout *layout = s->unfinished.items[i].layout;
         plg_cli_warn("%s: the process ended while reading the arguments of tid=%" PRIu64 "%.*s",
-                     path, s->unfinished[i].thread, (int)layout->logfmt_head.length,
+                     path, s->unfinished.items[i].thread, (int)layout->logfmt_head.length,
                      plg_layout_text(layout) + layout->logfmt_head.at);
     }
 }

@@ -51,7 +51,7 @@ static bool finish_definition(struct plg_definitions *d, const struct plg_record
         d->partial = NULL;
     }
     if (made.bytes) {
-        *PLG_APPEND(d->items, d->count) = made;
+        *PLG_APPEND(d) = made;
     }
     return made.bytes != NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "record/constants.h"
 #include "record/layout.h"
+#include "tool/base/memory.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,8 +19,7 @@ struct plg_definition {
 
 /* Layouts come first, by plan, and then the fields, by time. */
 struct plg_definitions {
-    struct plg_definition *items;
-    size_t count;
+    struct PLG_LIST(struct plg_definition);
     char *partial;
     size_t partial_size;
 };

@@ -22,16 +22,16 @@ void plg_print_salvage(const struct plg_salvage *salvage, enum plg_style style,
     }
     renderer.pid = salvage->header.pid;
     for (size_t i = 0; i < salvage->count; i++) {
-        const struct plg_record *record = salvage->records[i].record;
-        const struct plg_stamp stamp = salvage->records[i].stamp;
+        const struct plg_record *record = salvage->items[i].record;
+        const struct plg_stamp stamp = salvage->items[i].stamp;
         const uint64_t lost_at = salvage->header.fields_lost_at;
         renderer.constants = lost_at && stamp.time >= lost_at
                                  ? NULL
                                  : plg_find_fields(&salvage->definitions, stamp.time);
-        if (salvage->records[i].missing_before) {
+        if (salvage->items[i].missing_before) {
             struct plg_notice notice;
             plg_make_notice(&notice, "records of this thread are missing here",
-                            salvage->records[i].missing_before);
+                            salvage->items[i].missing_before);
             const char *end =
                 plg_put_line(&renderer, line, notice.layout, &notice.record, stamp, style);
             emit((struct plg_slice){line, (size_t)(end - line)});

@@ -111,8 +111,7 @@ static void find_unfinished_call(struct plg_salvage *s, struct found_block block
     }
     const struct plg_layout *layout = plg_find_layout(&s->definitions, plan);
     if (layout) {
-        *PLG_APPEND(s->unfinished, s->unfinished_count) =
-            (struct plg_unfinished_call){layout, thread};
+        *PLG_APPEND(&s->unfinished) = (struct plg_unfinished_call){layout, thread};
     }
 }
 
@@ -126,9 +125,8 @@ static uint64_t read_records(struct plg_salvage *s, struct found_block block, ui
     for (const struct plg_record *record; (record = next_in_block(s, block, &at)); number++) {
         const struct plg_stamp stamp = plg_read_stamp(reading, record);
         if (plg_find_layout(&s->definitions, plg_record_plan(record))) {
-            s->records = plg_grow(s->records, s->count, sizeof *s->records);
-            s->records[s->count] = (struct plg_salvaged){record, stamp, gap, s->count};
-            s->count++;
+            const size_t order = s->count;
+            *PLG_APPEND(s) = (struct plg_salvaged){record, stamp, gap, order};
             gap = 0;
         } else {
             s->undefined++;
@@ -185,7 +183,7 @@ struct plg_salvage plg_salvage_file(const unsigned char *bytes, size_t size)
     /* The blocks cannot tell of a ring that has none left, and the header can be a block behind. */
     s.overwritten = s.header.overwritten > s.overwritten ? s.header.overwritten : s.overwritten;
     if (s.count) {
-        qsort(s.records, s.count, sizeof *s.records, compare_records);
+        qsort(s.items, s.count, sizeof *s.items, compare_records);
     }
     s.state = s.state == PLG_FILE_HEADLESS && !count ? PLG_FILE_FOREIGN : s.state;
     return s;
@@ -194,6 +192,6 @@ struct plg_salvage plg_salvage_file(const unsigned char *bytes, size_t size)
 void plg_free_salvage(struct plg_salvage *salvage)
 {
     plg_free_definitions(&salvage->definitions);
-    free(salvage->records);
-    free(salvage->unfinished);
+    free(salvage->items);
+    free(salvage->unfinished.items);
 }

@@ -4,6 +4,7 @@
 
 #include "record/stamp.h"
 #include "recorder/format.h"
+#include "tool/base/memory.h"
 #include "tool/recover/definitions.h"
 
 #include <stddef.h>
@@ -26,10 +27,8 @@ struct plg_salvage {
     enum { PLG_FILE_GOOD, PLG_FILE_HEADLESS, PLG_FILE_FOREIGN, PLG_FILE_NEWER } state;
     struct plg_file_header header; /* zero unless it is good or newer */
     struct plg_definitions definitions;
-    struct plg_salvaged *records; /* in order of time, each with a layout */
-    size_t count;
-    struct plg_unfinished_call *unfinished;
-    size_t unfinished_count;
+    struct PLG_LIST(struct plg_salvaged); /* in order of time, each with a layout */
+    struct PLG_LIST(struct plg_unfinished_call) unfinished;
     uint64_t overwritten;
     uint64_t undefined; /* records whose layout is lost */
     uint64_t damaged;   /* blocks and definitions */

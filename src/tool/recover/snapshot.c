@@ -10,24 +10,19 @@
 #include <string.h>
 
 #define LARGEST_FILE ((size_t)1 << 30)
+#define READ_SIZE ((size_t)1 << 20)
 
 static void read_all(int input, const char *path, struct plg_snapshot *snapshot)
 {
-    for (size_t room = 0; snapshot->size < LARGEST_FILE;) {
-        if (snapshot->size == room) {
-            room = room ? 2 * room : 1 << 20;
-            snapshot->bytes = plg_cli_resize(snapshot->bytes, room, 1);
-        }
-        const ptrdiff_t got =
-            plg_tool_read(input, snapshot->bytes + snapshot->size, room - snapshot->size);
+    struct plg_buffer bytes = {0};
+    for (ptrdiff_t got = 1; got > 0 && bytes.length < LARGEST_FILE; bytes.length += (size_t)got) {
+        got = plg_tool_read(input, plg_reserve(&bytes, READ_SIZE), READ_SIZE);
         if (got < 0) {
             plg_cli_die("cannot read %s: %s", path, strerror(errno));
         }
-        if (got == 0) {
-            break;
-        }
-        snapshot->size += (size_t)got;
     }
+    snapshot->bytes = (unsigned char *)bytes.text;
+    snapshot->size = bytes.length;
 }
 
 static bool read_at(int input, void *bytes, size_t size, size_t offset)

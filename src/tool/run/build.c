@@ -3,8 +3,8 @@
 #include "os/preload.h"
 #include "os/programs.h"
 #include "text/hash.h"
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
-#include "tool/describe/pool.h"
 #include "tool/run/installation.h"
 #include "tool/run/source.h"
 #include "tool/run/types.h"
@@ -40,7 +40,7 @@ static void open_workshop(const char *parent)
 
 static char *in_workshop(const char *name)
 {
-    return plg_pool_text("%s/%s", workshop, name);
+    return PLG_TEMPORARY_TEXT("%s/%s", workshop, name);
 }
 
 static FILE *create(const char *path)
@@ -60,22 +60,23 @@ static void finish(FILE *file, const char *path)
     }
 }
 
-static void add_words(struct plg_list *words, const char *text)
+static void add_words(struct plg_words *words, const char *text)
 {
-    for (char *word = strtok(plg_pool_text("%s", text), " \t"); word; word = strtok(NULL, " \t")) {
-        plg_list_add(words, word);
+    for (char *word = strtok(PLG_TEMPORARY_TEXT("%s", text), " \t"); word;
+         word = strtok(NULL, " \t")) {
+        *PLG_APPEND(words) = word;
     }
 }
 
 /* The start of the compiler's command. As in make, CC may have several words. */
-static struct plg_list compiler_for(const struct plg_run_request *request)
+static struct plg_words compiler_for(const struct plg_run_request *request)
 {
-    struct plg_list words = {0};
+    struct plg_words words = {0};
     const char *named = getenv("CC");
     add_words(&words, named ? named : "");
     add_words(&words, words.count ? "-w" : "cc -w");
     for (size_t i = 0; i < request->folders.count; i++) {
-        plg_list_add(&words, request->folders.items[i]);
+        *PLG_APPEND(&words) = request->folders.items[i];
     }
     return words;
 }
@@ -84,15 +85,16 @@ static struct plg_list compiler_for(const struct plg_run_request *request)
 static void compile(const struct plg_run_request *request, const char *flags, const char *source,
                     const char *output, const char *const *libraries)
 {
-    struct plg_list words = compiler_for(request);
+    struct plg_words words = compiler_for(request);
     add_words(&words, flags);
-    plg_list_add(&words, plg_pool_text("-I%s", workshop));
-    plg_list_add(&words, plg_pool_text("-o%s", in_workshop(output)));
-    plg_list_add(&words, in_workshop(source));
+    *PLG_APPEND(&words) = PLG_TEMPORARY_TEXT("-I%s", workshop);
+    *PLG_APPEND(&words) = PLG_TEMPORARY_TEXT("-o%s", in_workshop(output));
+    *PLG_APPEND(&words) = in_workshop(source);
     for (; libraries && *libraries; libraries++) {
-        plg_list_add(&words, plg_pool_text("%s", *libraries));
+        *PLG_APPEND(&words) = PLG_TEMPORARY_TEXT("%s", *libraries);
     }
-    plg_list_add(&words, NULL);
+    *PLG_APPEND(&words) = NULL;
+    plg_defer_free((void *)words.items);
     const char *name = words.items[0];
     const int status = plg_run_program((char *const *)words.items, NULL);
     if (status < 0) {
@@ -138,7 +140,7 @@ const char *plg_open_cache(void)
     if (!found) {
         plg_cli_die("there is no place for the shim, as HOME is not set. " CACHE_ADVICE);
     }
-    const char *path = plg_pool_text("%s", found);
+    const char *path = PLG_TEMPORARY_TEXT("%s", found);
     free(found);
     if (!plg_can_preload_from(path)) {
         plg_cli_die("a shim in %s could not be loaded. " CACHE_ADVICE
@@ -170,7 +172,8 @@ static uint64_t key_of(const struct plg_run_request *request, const struct plg_i
     for (size_t i = 0; i < interface->prototypes.count; i++) {
         key = mix_text(key, ((const struct plg_prototype *)interface->prototypes.items[i])->name);
     }
-    const struct plg_list compiler = compiler_for(request);
+    const struct plg_words compiler = compiler_for(request);
+    plg_defer_free((void *)compiler.items);
     for (size_t i = 0; i < compiler.count; i++) {
         key = mix_text(key, compiler.items[i]);
     }
@@ -182,7 +185,8 @@ static uint64_t key_of(const struct plg_run_request *request, const struct plg_i
 /* Naming the whole folder to the compiler could hide the library's header behind another. */
 static void bring_header(const struct plg_installation *installation, const char *name)
 {
-    if (!plg_make_link(plg_pool_text("%s/%s", installation->headers, name), in_workshop(name))) {
+    if (!plg_make_link(PLG_TEMPORARY_TEXT("%s/%s", installation->headers, name),
+                       in_workshop(name))) {
         plg_cli_die("cannot make the link %s: %s", in_workshop(name), strerror(errno));
     }
 }
@@ -192,8 +196,8 @@ const char *plg_cached_shim(const struct plg_run_request *request,
                             const struct plg_interface *interface, const char *cache)
 {
     const struct plg_installation installation = plg_find_installation();
-    const char *shim = plg_pool_text("%s/shim-%016" PRIx64 ".so", cache,
-                                     key_of(request, interface, &installation));
+    const char *shim = PLG_TEMPORARY_TEXT("%s/shim-%016" PRIx64 ".so", cache,
+                                          key_of(request, interface, &installation));
     if (plg_stamp_of_file(shim)) {
         return shim;
     }

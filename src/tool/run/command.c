@@ -4,9 +4,9 @@
 #include "os/preload.h"
 #include "os/tool.h"
 #include "recorder/format.h"
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
-#include "tool/describe/pool.h"
 #include "tool/run/build.h"
 #include "tool/run/prototypes.h"
 #include "tool/run/request.h"
@@ -50,17 +50,17 @@ static char *absolute(const char *path, bool is_log)
     }
     const char *start = "";
     for (const char *c = folder; c && *c; c++) {
-        start = plg_pool_text("%s%c%s", start, *c, is_log && *c == '%' ? "%" : "");
+        start = PLG_TEMPORARY_TEXT("%s%c%s", start, *c, is_log && *c == '%' ? "%" : "");
     }
     free(folder);
-    return plg_pool_text("%s%s%s", start, *start ? "/" : "", path);
+    return PLG_TEMPORARY_TEXT("%s%s%s", start, *start ? "/" : "", path);
 }
 
 static char *header_named(const char *name)
 {
     struct plg_file_facts facts;
     const bool is_file = plg_tool_look_up(name, &facts) && !facts.directory;
-    char *header = is_file ? absolute(name, false) : plg_pool_text("%s", name);
+    char *header = is_file ? absolute(name, false) : PLG_TEMPORARY_TEXT("%s", name);
     if (!*header || strpbrk(header, *header == '/' ? "\"\n" : ">\n")) {
         plg_cli_misuse("an #include cannot name '%s'", header);
     }
@@ -84,13 +84,13 @@ static struct plg_run_request parse_options(struct plg_arguments *arguments)
         if (!*value) {
             plg_cli_misuse("an option has an empty value");
         } else if (option == 'H') {
-            plg_list_add(&request.headers, header_named(value));
+            *PLG_APPEND(&request.headers) = header_named(value);
         } else if (option == 'f') {
-            plg_list_add(&request.patterns, value);
+            *PLG_APPEND(&request.patterns) = value;
         } else if (option == 'I') {
-            plg_list_add(&request.folders, plg_pool_text("-I%s", value));
+            *PLG_APPEND(&request.folders) = PLG_TEMPORARY_TEXT("-I%s", value);
         } else if (option == 'D') {
-            plg_list_add(&request.macros, value);
+            *PLG_APPEND(&request.macros) = value;
         } else {
             *(option == EMIT ? &request.emit : &request.log) = value;
         }
@@ -102,8 +102,12 @@ static struct plg_run_request parse_options(struct plg_arguments *arguments)
         plg_cli_misuse("give a command after --, or --emit");
     }
     if (request.patterns.count == 0) {
-        plg_list_add(&request.patterns, plg_pool_text("*"));
+        *PLG_APPEND(&request.patterns) = PLG_TEMPORARY_TEXT("*");
     }
+    plg_defer_free((void *)request.headers.items);
+    plg_defer_free((void *)request.patterns.items);
+    plg_defer_free((void *)request.folders.items);
+    plg_defer_free((void *)request.macros.items);
     return request;
 }
 
@@ -127,7 +131,7 @@ static const char *find_program(const char *name)
     if (!found) {
         die_unable_to_run(name);
     }
-    const char *program = plg_pool_text("%s", found);
+    const char *program = PLG_TEMPORARY_TEXT("%s", found);
     free(found);
     const enum plg_obstacle obstacle = plg_obstacle_to_preloading(program);
     if (obstacle != PLG_NO_OBSTACLE) {
@@ -137,10 +141,10 @@ static const char *find_program(const char *name)
 }
 
 /* One line for each reason. Returns how many functions are left. */
-static size_t report_unwrapped(const struct plg_list *prototypes)
+static size_t report_unwrapped(const struct plg_prototypes *prototypes)
 {
     size_t left = prototypes->count;
-    bool *reported = plg_pool_alloc(prototypes->count);
+    bool *reported = PLG_TEMPORARY(prototypes->count);
     for (size_t i = 0; i < prototypes->count; i++) {
         const char *obstacle = ((const struct plg_prototype *)prototypes->items[i])->obstacle;
         const char *names = "";
@@ -149,7 +153,7 @@ static size_t report_unwrapped(const struct plg_list *prototypes)
             const struct plg_prototype *other = prototypes->items[k];
             if (!reported[k] && other->obstacle && strcmp(other->obstacle, obstacle) == 0) {
                 reported[k] = true;
-                names = plg_pool_text("%s %s", names, other->name);
+                names = PLG_TEMPORARY_TEXT("%s %s", names, other->name);
                 count++;
             }
         }
@@ -189,7 +193,7 @@ static void empty_log(const char *path)
 }
 
 /* An output is about to replace the file at `path`. */
-static void protect_inputs(const char *path, const struct plg_list *headers, const char *program)
+static void protect_inputs(const char *path, const struct plg_words *headers, const char *program)
 {
     struct plg_file_facts output, input;
     for (size_t i = 0; path && plg_tool_look_up(path, &output) && i <= headers->count; i++) {
@@ -207,6 +211,7 @@ int plg_run_main(struct plg_arguments *arguments)
     protect_inputs(request.log, &request.headers, program);
     protect_inputs(request.emit, &request.headers, program);
     const struct plg_interface interface = plg_read_interface(&request);
+    plg_defer_free((void *)interface.prototypes.items);
     const size_t wrapped = report_unwrapped(&interface.prototypes);
     if (wrapped == 0) {
         plg_cli_die("no function is left to log");
@@ -215,7 +220,7 @@ int plg_run_main(struct plg_arguments *arguments)
         plg_emit_shim(&request, &interface);
     }
     if (!program) {
-        plg_pool_free();
+        plg_free_deferred();
         return EXIT_SUCCESS;
     }
 
@@ -226,7 +231,7 @@ int plg_run_main(struct plg_arguments *arguments)
         .shim = plg_cached_shim(&request, &interface, cache),
         .log = request.log ? absolute(request.log, true) : NULL,
         .folder = cache,
-        .silence = plg_pool_text(
+        .silence = PLG_TEMPORARY_TEXT(
             "paramlog run: no call was seen, to any of %zu function%s. Check that -f names one "
             "that the program calls, that the library is a shared one (ldd), and that no script "
             "on the way clears LD_PRELOAD or starts a static or set-uid program\n",

@@ -1,8 +1,8 @@
 #include "tool/run/installation.h"
 
 #include "os/tool.h"
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
-#include "tool/describe/pool.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static const char *beside_program(const char *name)
     if (!path) {
         plg_cli_die("cannot find this program's own folder: %s", strerror(errno));
     }
-    const char *kept = plg_pool_text("%s", path);
+    const char *kept = PLG_TEMPORARY_TEXT("%s", path);
     free(path);
     return kept;
 }
@@ -36,7 +36,7 @@ static const char *installed(const char *folder)
     const char *path = folder + shared;
     for (size_t at = shared; programs[at]; at++) {
         const bool ends_name = programs[at] == '/' && at > 0 && programs[at - 1] != '/';
-        path = ends_name ? plg_pool_text("../%s", path) : path;
+        path = ends_name ? PLG_TEMPORARY_TEXT("../%s", path) : path;
     }
     /* That way leads elsewhere if the folder of programs is a link. */
     return exists(beside_program(path)) ? beside_program(path) : folder;
@@ -59,12 +59,12 @@ struct plg_installation plg_find_installation(void)
     } else {
         found.headers = installed(INCLUDEDIR);
         found.libraries = installed(LIBDIR);
-        found.shim_library = plg_pool_text("%s/libparamlog-shim.a", found.libraries);
+        found.shim_library = PLG_TEMPORARY_TEXT("%s/libparamlog-shim.a", found.libraries);
     }
-    require(plg_pool_text("%s/paramlog/detail/shim.h", found.headers),
+    require(PLG_TEMPORARY_TEXT("%s/paramlog/detail/shim.h", found.headers),
             "Install paramlog's headers");
     require(found.shim_library, "It is built and installed with glibc on x86-64 and Arm");
-    require(plg_pool_text("%s/libparamlog.so", found.libraries),
+    require(PLG_TEMPORARY_TEXT("%s/libparamlog.so", found.libraries),
             "Build and install paramlog without --disable-shared");
     return found;
 }

@@ -4,6 +4,7 @@
 #include "text/hash.h"
 #include "text/pattern.h"
 #include "text/slice.h"
+#include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/clang/parse.h"
 
@@ -25,20 +26,20 @@ static const char returning_twice[] =
 struct reading {
     const struct plg_run_request *request;
     struct plg_interface interface;
-    struct plg_list named_files; /* the CXFile of each -H */
+    struct PLG_LIST(CXFile) named_files; /* one for each -H */
     bool *pattern_used;
 };
 
 static char *kept(CXString string)
 {
-    char *text = plg_pool_text("%s", clang_getCString(string));
+    char *text = PLG_TEMPORARY_TEXT("%s", clang_getCString(string));
     clang_disposeString(string);
     return text;
 }
 
 static bool is_listed(const char *name, const char *list)
 {
-    return strstr(plg_pool_text(" %s ", list), plg_pool_text(" %s ", name)) != NULL;
+    return strstr(PLG_TEMPORARY_TEXT(" %s ", list), PLG_TEMPORARY_TEXT(" %s ", name)) != NULL;
 }
 
 static bool is_array(CXType type)
@@ -77,9 +78,9 @@ static const char *spell(CXType type)
     const char *text = kept(clang_getTypeSpelling(type));
     if (is_array(type)) {
         const CXType element = clang_getArrayElementType(type);
-        return is_array(element) ? "const void *" : plg_pool_text("%s *", spell(element));
+        return is_array(element) ? "const void *" : PLG_TEMPORARY_TEXT("%s *", spell(element));
     }
-    return strpbrk(text, "([") ? plg_pool_text("__typeof__(%s)", text) : text;
+    return strpbrk(text, "([") ? PLG_TEMPORARY_TEXT("__typeof__(%s)", text) : text;
 }
 
 static struct plg_passed *classify(struct plg_prototype *prototype, const char *name, CXType type)
@@ -87,7 +88,7 @@ static struct plg_passed *classify(struct plg_prototype *prototype, const char *
     const CXType plain = clang_getCanonicalType(type);
     const CXType pointee = clang_getPointeeType(plain);
     const bool is_pointer = plain.kind == CXType_Pointer || is_array(plain) || is_function(plain);
-    struct plg_passed *passed = plg_pool_alloc(sizeof *passed);
+    struct plg_passed *passed = PLG_TEMPORARY(sizeof *passed);
     passed->name = name;
     passed->type = spell(type);
     passed->is_left_out = is_va_list(type);
@@ -156,12 +157,12 @@ static struct plg_prototype read_prototype(CXCursor cursor, const char *name)
         const char *label = kept(clang_getCursorSpelling(parameter));
         if (!*label) {
             prototype.unnamed++;
-            for (label = plg_pool_text("arg%d", i + 1); has_parameter(cursor, label);) {
-                label = plg_pool_text("%s_", label);
+            for (label = PLG_TEMPORARY_TEXT("arg%d", i + 1); has_parameter(cursor, label);) {
+                label = PLG_TEMPORARY_TEXT("%s_", label);
             }
         }
-        plg_list_add(&prototype.parameters,
-                     classify(&prototype, label, clang_getCursorType(parameter)));
+        *PLG_APPEND(&prototype.parameters) =
+            classify(&prototype, label, clang_getCursorType(parameter));
     }
     return prototype;
 }
@@ -196,8 +197,9 @@ static bool is_selected(struct reading *reading, CXCursor cursor, const char *na
 }
 
 /* Of a function's declarations, the one that names the most parameters counts. */
-static void add_prototype(struct plg_list *prototypes, struct plg_prototype prototype)
+static void add_prototype(struct plg_prototypes *prototypes, struct plg_prototype prototype)
 {
+    plg_defer_free((void *)prototype.parameters.items);
     for (size_t i = 0; i < prototypes->count; i++) {
         struct plg_prototype *known = prototypes->items[i];
         if (strcmp(known->name, prototype.name) == 0 ||
@@ -209,8 +211,7 @@ static void add_prototype(struct plg_list *prototypes, struct plg_prototype prot
             return;
         }
     }
-    plg_list_add(prototypes,
-                 memcpy(plg_pool_alloc(sizeof prototype), &prototype, sizeof prototype));
+    *PLG_APPEND(prototypes) = memcpy(PLG_TEMPORARY(sizeof prototype), &prototype, sizeof prototype);
 }
 
 static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor parent, void *data)
@@ -239,7 +240,7 @@ static enum CXChildVisitResult visit_inclusion(CXCursor cursor, CXCursor parent,
         const uint64_t both[] = {reading->interface.fingerprint, plg_hash(text, size)};
         reading->interface.fingerprint = plg_hash(both, sizeof both);
         if (clang_Location_isFromMainFile(clang_getCursorLocation(cursor))) {
-            plg_list_add(&reading->named_files, file);
+            *PLG_APPEND(&reading->named_files) = file;
         }
     }
     return CXChildVisit_Continue;
@@ -251,13 +252,13 @@ static const char *preamble_of(const struct plg_run_request *request)
     for (size_t i = 0; i < request->macros.count; i++) {
         const char *macro = request->macros.items[i];
         const int length = (int)strcspn(macro, "=");
-        text = plg_pool_text("%s#define %.*s %s\n", text, length, macro,
-                             macro[length] ? macro + length + 1 : "1");
+        text = PLG_TEMPORARY_TEXT("%s#define %.*s %s\n", text, length, macro,
+                                  macro[length] ? macro + length + 1 : "1");
     }
     for (size_t i = 0; i < request->headers.count; i++) {
         const char *header = request->headers.items[i];
-        text = *header == '/' ? plg_pool_text("%s#include \"%s\"\n", text, header)
-                              : plg_pool_text("%s#include <%s>\n", text, header);
+        text = *header == '/' ? PLG_TEMPORARY_TEXT("%s#include \"%s\"\n", text, header)
+                              : PLG_TEMPORARY_TEXT("%s#include <%s>\n", text, header);
     }
     return text;
 }
@@ -266,7 +267,7 @@ struct plg_interface plg_read_interface(const struct plg_run_request *request)
 {
     struct reading reading = {.request = request,
                               .interface.preamble = preamble_of(request),
-                              .pattern_used = plg_pool_alloc(request->patterns.count)};
+                              .pattern_used = PLG_TEMPORARY(request->patterns.count)};
     CXTranslationUnit unit = plg_clang_parse(
         &(struct plg_parse_request){.path = "shim.c",
                                     .text = reading.interface.preamble,
@@ -279,6 +280,7 @@ struct plg_interface plg_read_interface(const struct plg_run_request *request)
     }
     clang_visitChildren(clang_getTranslationUnitCursor(unit), visit_inclusion, &reading);
     clang_visitChildren(clang_getTranslationUnitCursor(unit), visit_declaration, &reading);
+    plg_defer_free((void *)reading.named_files.items);
     clang_disposeTranslationUnit(unit);
     clang_toggleCrashRecovery(0); /* puts back the dispositions that the program is to inherit */
     for (size_t i = 0; i < request->patterns.count; i++) {

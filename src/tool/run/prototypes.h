@@ -2,7 +2,7 @@
 #ifndef PLG_TOOL_RUN_PROTOTYPES_H
 #define PLG_TOOL_RUN_PROTOTYPES_H
 
-#include "tool/describe/pool.h"
+#include "tool/base/memory.h"
 #include "tool/run/request.h"
 
 #include <stdbool.h>
@@ -20,16 +20,18 @@ struct plg_passed {
 struct plg_prototype {
     const char *name;
     const char *symbol;
-    const char *obstacle;       /* why it cannot be wrapped, or NULL */
-    struct plg_passed *result;  /* NULL for void */
-    struct plg_list parameters; /* of struct plg_passed */
-    unsigned unnamed;           /* how many of them the header gives no name */
+    const char *obstacle;      /* why it cannot be wrapped, or NULL */
+    struct plg_passed *result; /* NULL for void */
+    struct PLG_LIST(struct plg_passed *) parameters;
+    unsigned unnamed; /* how many of them the header gives no name */
 };
 
+struct plg_prototypes PLG_LIST(struct plg_prototype *);
+
 struct plg_interface {
-    const char *preamble;       /* C text that defines the macros and includes the headers */
-    struct plg_list prototypes; /* those that match, in the headers' order */
-    uint64_t fingerprint;       /* of every file that was read */
+    const char *preamble;             /* C text that defines the macros and includes the headers */
+    struct plg_prototypes prototypes; /* those that match, in the headers' order */
+    uint64_t fingerprint;             /* of every file that was read */
 };
 
 /* Exits with a message if the headers do not parse, or a pattern matches nothing. */

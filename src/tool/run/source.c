@@ -7,7 +7,7 @@ enum { COLUMNS = 100 };
 static const char *declaration(const struct plg_passed *passed, const char *name)
 {
     const bool ends_in_star = passed->type[strlen(passed->type) - 1] == '*';
-    return plg_pool_text("%s%s%s", passed->type, ends_in_star ? "" : " ", name);
+    return PLG_TEMPORARY_TEXT("%s%s%s", passed->type, ends_in_star ? "" : " ", name);
 }
 
 static const char *as_declared(const struct plg_passed *passed)
@@ -20,7 +20,8 @@ static const char *as_logged(const struct plg_passed *passed)
     if (passed->is_left_out) {
         return "";
     }
-    return passed->as_address ? plg_pool_text("PARAMLOG_ADDRESS(%s)", passed->name) : passed->name;
+    return passed->as_address ? PLG_TEMPORARY_TEXT("PARAMLOG_ADDRESS(%s)", passed->name)
+                              : passed->name;
 }
 
 static const char *as_passed(const struct plg_passed *passed)
@@ -86,16 +87,17 @@ void plg_write_shim_start(const struct plg_interface *interface, FILE *out)
 
 static void write_wrapper(const struct plg_prototype *prototype, FILE *out)
 {
-    const char *wrapper = plg_pool_text("paramlog_wrap_%s", prototype->name);
+    const char *wrapper = PLG_TEMPORARY_TEXT("paramlog_wrap_%s", prototype->name);
     const struct plg_passed *result = prototype->result;
     fputs("\nPARAMLOG_WRAPPER_\n", out);
-    write_list(out, result ? declaration(result, wrapper) : plg_pool_text("void %s", wrapper),
+    write_list(out, result ? declaration(result, wrapper) : PLG_TEMPORARY_TEXT("void %s", wrapper),
                prototype, as_declared);
     fputs("\n{\n", out);
     write_list(out, "    PARAMLOG_ENTER_WRAPPER_", prototype, as_logged);
     fputs(";\n", out);
-    const char *keep = result ? plg_pool_text("__auto_type %s = ", result->name) : "";
-    write_list(out, plg_pool_text("    %sPARAMLOG_REAL_(%s)", keep, wrapper), prototype, as_passed);
+    const char *keep = result ? PLG_TEMPORARY_TEXT("__auto_type %s = ", result->name) : "";
+    write_list(out, PLG_TEMPORARY_TEXT("    %sPARAMLOG_REAL_(%s)", keep, wrapper), prototype,
+               as_passed);
     fprintf(out, ";\n    PARAMLOG_EXIT_WRAPPER_(%s);\n", result ? as_logged(result) : "");
     if (result) {
         fprintf(out, "    return %s;\n", result->name);

@@ -3,7 +3,7 @@
 #include "tool/base/messages.h"
 
 #ifdef HAVE_LIBDW
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/describe/header.h"
 #include "tool/describe/job.h"
 #include "tool/describe/open.h"
@@ -31,7 +31,7 @@ void plg_write_types(const char *probe, FILE *out)
     }
     fwrite(plg_contents(&text).text, 1, text.length, out);
     free(text.text);
-    plg_debug_close();
+    plg_free_job(&job);
 }
 #else
 void plg_write_types(const char *probe, FILE *out)

@@ -72,9 +72,9 @@ int plg_stats_main(struct plg_arguments *arguments)
     struct plg_log *log = plg_log_open(arguments->words, arguments->count, 0);
     plg_take_census(&census, log, &ignored);
     const bool read = plg_log_close(log);
-    if (census.count) {
-        qsort(census.rows, census.count, sizeof *census.rows, order_rows);
-        most = most < census.count ? most : census.count;
+    if (census.rows.count) {
+        qsort(census.rows.items, census.rows.count, sizeof *census.rows.items, order_rows);
+        most = most < census.rows.count ? most : census.rows.count;
         if (csv) {
             plg_print_census_csv(&census, most);
         } else {

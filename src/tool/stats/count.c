@@ -2,7 +2,6 @@
 
 #include "record/keys.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
@@ -23,7 +22,7 @@ struct counter {
     struct plg_ids row_ids, function_ids;
     /* A spelling is a configuration with its fields in one order. It is quicker to hash. */
     struct plg_ids spelling_ids;
-    uint32_t *rows_by_spelling;
+    struct PLG_LIST(uint32_t) rows_by_spelling;
     struct plg_scope_tracker tracker;
     struct plg_buffer signature;
     uint64_t entries, exits, strays, dropped;
@@ -63,21 +62,20 @@ static uint32_t count_call(struct counter *c, const struct plg_log_record *recor
     bool fresh;
     const uint32_t spelling =
         plg_id_of(&c->spelling_ids, plg_hash_more(function_hash, plg_hash_text(text)), &fresh);
-    if (fresh || !c->rows_by_spelling) {
-        c->rows_by_spelling = plg_grow(c->rows_by_spelling, spelling, sizeof *c->rows_by_spelling);
-        c->rows_by_spelling[spelling] = plg_id_of(
+    if (fresh) {
+        *PLG_APPEND(&c->rows_by_spelling) = plg_id_of(
             &c->row_ids, plg_hash_more(function_hash, hash_in_any_order(&c->signature)), &fresh);
     }
-    const uint32_t id = c->rows_by_spelling[spelling];
+    const uint32_t id = c->rows_by_spelling.items[spelling];
     if (fresh) {
         char *copy = memcpy(plg_cli_resize(NULL, text.length, 1), text.text, text.length);
-        *PLG_APPEND(c->census->rows, c->census->count) = (struct plg_configuration){
+        *PLG_APPEND(&c->census->rows) = (struct plg_configuration){
             .function = plg_cli_format("%.*s", (int)function.length, function.text),
             .function_id = plg_id_of(&c->function_ids, function_hash, NULL),
             .first = id,
             .fields = {copy, text.length, text.length}};
     }
-    c->census->rows[id].calls++;
+    c->census->rows.items[id].calls++;
     return id;
 }
 
@@ -90,7 +88,7 @@ static bool time_exit(struct counter *c, const struct plg_log_record *record)
         !plg_integer_of(plg_own_value(record, PLG_KEY_DURATION_NS), &duration) || duration < 0) {
         return false;
     }
-    *PLG_APPEND(c->census->rows[row].durations, c->census->rows[row].timed) = (uint64_t)duration;
+    *PLG_APPEND(&c->census->rows.items[row].durations) = (uint64_t)duration;
     return true;
 }
 
@@ -101,17 +99,20 @@ static int order_durations(const void *left, const void *right)
 
 static void sum_up(struct plg_configuration *row)
 {
-    if (!row->timed) {
+    if (!row->durations.count) {
         return;
     }
-    qsort(row->durations, row->timed, sizeof *row->durations, order_durations);
-    for (size_t i = 0; i < row->timed; i++) {
-        if (__builtin_add_overflow(row->total, row->durations[i], &row->total)) {
+    qsort(row->durations.items, row->durations.count, sizeof *row->durations.items,
+          order_durations);
+    for (size_t i = 0; i < row->durations.count; i++) {
+        if (__builtin_add_overflow(row->total, row->durations.items[i], &row->total)) {
             plg_cli_die("the durations of %s add up to more than 2^64 ns", row->function);
         }
     }
-    row->median = (row->durations[(row->timed - 1) / 2] + row->durations[row->timed / 2]) / 2;
-    row->worst = row->durations[row->timed - 1];
+    row->median = (row->durations.items[(row->durations.count - 1) / 2] +
+                   row->durations.items[row->durations.count / 2]) /
+                  2;
+    row->worst = row->durations.items[row->durations.count - 1];
 }
 
 static void warn_of(const char *what, uint64_t count)
@@ -143,12 +144,12 @@ void plg_take_census(struct plg_census *census, struct plg_log *log,
     warn_of("scopes with no exit, counted but not timed", c.entries - c.exits);
     warn_of("exits with no entry or no duration, left out", c.strays);
     warn_of("lines that the logger dropped", c.dropped);
-    for (size_t i = 0; i < census->count; i++) {
-        sum_up(&census->rows[i]);
+    for (size_t i = 0; i < census->rows.count; i++) {
+        sum_up(&census->rows.items[i]);
     }
     census->function_count = c.function_ids.count;
     plg_free_scope_tracker(&c.tracker);
-    free(c.rows_by_spelling);
+    free(c.rows_by_spelling.items);
     free(c.signature.text);
     plg_free_ids(&c.row_ids);
     plg_free_ids(&c.function_ids);
@@ -157,10 +158,10 @@ void plg_take_census(struct plg_census *census, struct plg_log *log,
 
 void plg_free_census(struct plg_census *census)
 {
-    for (size_t i = 0; i < census->count; i++) {
-        free(census->rows[i].function);
-        free(census->rows[i].fields.text);
-        free(census->rows[i].durations);
+    for (size_t i = 0; i < census->rows.count; i++) {
+        free(census->rows.items[i].function);
+        free(census->rows.items[i].fields.text);
+        free(census->rows.items[i].durations.items);
     }
-    free(census->rows);
+    free(census->rows.items);
 }

@@ -2,7 +2,7 @@
 #ifndef PLG_TOOL_STATS_COUNT_H
 #define PLG_TOOL_STATS_COUNT_H
 
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/base/options.h"
 #include "tool/reader/log.h"
 
@@ -15,14 +15,13 @@ struct plg_configuration {
     uint32_t first; /* its rank by first appearance */
     struct plg_buffer fields;
     uint64_t calls;
-    uint64_t *durations;
-    size_t timed;
+    struct PLG_LIST(uint64_t) durations;
     uint64_t total, median, worst; /* nanoseconds */
 };
 
 struct plg_census {
-    struct plg_configuration *rows;
-    size_t count, function_count;
+    struct PLG_LIST(struct plg_configuration) rows;
+    size_t function_count;
 };
 
 void plg_take_census(struct plg_census *census, struct plg_log *log,

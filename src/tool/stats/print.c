@@ -1,7 +1,6 @@
 #include "tool/stats/print.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/reader/signature.h"
@@ -16,7 +15,8 @@ enum { MAX_FUNCTION_WIDTH = 40 };
 
 /* How many configurations each function has, and how many of them have each field and value. */
 struct variety {
-    uint32_t *of_function, *with_field;
+    uint32_t *of_function;
+    struct PLG_LIST(uint32_t) with_field;
     struct plg_ids field_ids;
 };
 
@@ -27,19 +27,18 @@ static uint32_t *count_with(struct variety *variety, const struct plg_configurat
     bool fresh;
     const uint32_t id = plg_id_of(&variety->field_ids,
                                   plg_hash_more(row->function_id, plg_hash_text(text)), &fresh);
-    if (fresh || !variety->with_field) {
-        variety->with_field = plg_grow(variety->with_field, id, sizeof *variety->with_field);
-        variety->with_field[id] = 0;
+    if (fresh) {
+        *PLG_APPEND(&variety->with_field) = 0;
     }
-    return &variety->with_field[id];
+    return &variety->with_field.items[id];
 }
 
 static struct variety measure_variety(const struct plg_census *census)
 {
     struct variety variety = {.of_function =
                                   plg_filled(census->function_count, sizeof(uint32_t), 0)};
-    for (size_t i = 0; i < census->count; i++) {
-        const struct plg_configuration *row = &census->rows[i];
+    for (size_t i = 0; i < census->rows.count; i++) {
+        const struct plg_configuration *row = &census->rows.items[i];
         struct plg_signature_field field;
         variety.of_function[row->function_id]++;
         for (size_t at = 0; plg_next_field(&row->fields, &at, &field);) {
@@ -57,7 +56,7 @@ static void print_duration(const struct plg_configuration *row, uint64_t nanosec
     for (; value >= 999.5 && unit < 3; unit++) {
         value /= 1000;
     }
-    if (row->timed) {
+    if (row->durations.count) {
         printf(" %6.*f %-2s",
                !unit || value >= 99.95 ? 0
                : value >= 9.995        ? 1
@@ -90,14 +89,14 @@ void plg_print_census_table(const struct plg_census *census, size_t count, bool 
     int width = (int)strlen("function");
     bool timed = false;
     for (size_t i = 0; i < count; i++) {
-        const int length = plg_column_width(census->rows[i].function, MAX_FUNCTION_WIDTH);
+        const int length = plg_column_width(census->rows.items[i].function, MAX_FUNCTION_WIDTH);
         width = length > width ? length : width;
-        timed |= census->rows[i].timed > 0;
+        timed |= census->rows.items[i].durations.count > 0;
     }
     printf("%9s%s  %-*s  configuration\n", "calls", timed ? "     total    median     worst" : "",
            width, "function");
     for (size_t i = 0; i < count; i++) {
-        const struct plg_configuration *row = &census->rows[i];
+        const struct plg_configuration *row = &census->rows.items[i];
         printf("%9" PRIu64, row->calls);
         if (timed) {
             print_duration(row, row->total);
@@ -107,11 +106,11 @@ void plg_print_census_table(const struct plg_census *census, size_t count, bool 
         printf("  %-*s", row->fields.length ? width + 1 : 0, row->function);
         print_fields(&variety, row, full);
     }
-    if (count < census->count) {
-        printf("and %zu more\n", census->count - count);
+    if (count < census->rows.count) {
+        printf("and %zu more\n", census->rows.count - count);
     }
     free(variety.of_function);
-    free(variety.with_field);
+    free(variety.with_field.items);
     plg_free_ids(&variety.field_ids);
 }
 
@@ -135,12 +134,12 @@ void plg_print_census_csv(const struct plg_census *census, size_t count)
 {
     puts("function,calls,timed,total_ns,median_ns,worst_ns,configuration");
     for (size_t i = 0; i < count; i++) {
-        const struct plg_configuration *row = &census->rows[i];
+        const struct plg_configuration *row = &census->rows.items[i];
         bool at_start = true;
         putchar('"');
         print_cell_text(row->function, &at_start);
-        printf("\",%" PRIu64 ",%zu,", row->calls, row->timed);
-        if (row->timed) {
+        printf("\",%" PRIu64 ",%zu,", row->calls, row->durations.count);
+        if (row->durations.count) {
             printf("%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",\"", row->total, row->median, row->worst);
         } else {
             fputs(",,,\"", stdout);

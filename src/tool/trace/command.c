@@ -7,7 +7,6 @@
 #include "os/tool.h"
 #include "record/keys.h"
 #include "text/slice.h"
-#include "tool/base/buffer.h"
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
@@ -52,13 +51,13 @@ struct trace {
     /* Two machines or containers can use one pid, so processes of different files are kept apart.
      */
     struct plg_ids processes, used_pids;
-    int64_t *shown_pids; /* by process */
+    struct PLG_LIST(int64_t) shown_pids; /* by process */
     int64_t spare_pid;
-    int64_t pid, tid;        /* as the current record is shown */
-    int64_t origin;          /* the time that is shown as 0 */
-    int64_t *last_times;     /* by thread */
-    struct held_entry *held; /* by the tag that the tracker knows it by */
-    uint32_t held_count, first_free;
+    int64_t pid, tid;                        /* as the current record is shown */
+    int64_t origin;                          /* the time that is shown as 0 */
+    struct PLG_LIST(int64_t) last_times;     /* by thread */
+    struct PLG_LIST(struct held_entry) held; /* by the tag that the tracker knows it by */
+    uint32_t first_free;
     uint64_t async_count;
     bool started;
     struct plg_buffer out;
@@ -88,10 +87,9 @@ static void choose_track(struct trace *t, const struct plg_log_record *record)
     const uint32_t id =
         plg_id_of(&t->processes, plg_hash_more(record->file_index, (uint64_t)record->pid), &fresh);
     t->tid = 0;
-    if (fresh || !t->shown_pids) {
+    if (fresh) {
         plg_id_of(&t->used_pids, plg_hash_more(0, (uint64_t)record->pid), &unused);
-        t->shown_pids = plg_grow(t->shown_pids, id, sizeof *t->shown_pids);
-        t->pid = t->shown_pids[id] = unused ? record->pid : t->spare_pid++;
+        t->pid = *PLG_APPEND(&t->shown_pids) = unused ? record->pid : t->spare_pid++;
         char *name = plg_cli_format("%s, pid %" PRId64, record->file, record->pid);
         start_event(t, 'M', 0);
         add(t, ",\"name\":\"process_name\",\"args\":{\"name\":");
@@ -99,7 +97,7 @@ static void choose_track(struct trace *t, const struct plg_log_record *record)
         add(t, "}}");
         free(name);
     }
-    t->pid = t->shown_pids[id];
+    t->pid = t->shown_pids.items[id];
     t->tid = record->tid;
 }
 
@@ -152,10 +150,10 @@ static uint32_t take_tag(struct trace *t)
 {
     const uint32_t tag = t->first_free;
     if (tag == PLG_NO_ID) {
-        PLG_APPEND(t->held, t->held_count)->members = NULL;
-        return t->held_count - 1;
+        PLG_APPEND(&t->held)->members = NULL;
+        return (uint32_t)t->held.count - 1;
     }
-    t->first_free = t->held[tag].next_free;
+    t->first_free = t->held.items[tag].next_free;
     return tag;
 }
 
@@ -164,7 +162,7 @@ static void hold_entry(struct trace *t, uint32_t tag, const struct plg_log_recor
 {
     const size_t start = t->out.length;
     end_event(t, record);
-    t->held[tag] = (struct held_entry){
+    t->held.items[tag] = (struct held_entry){
         .members = plg_cli_format("%.*s", (int)(t->out.length - start), t->out.text + start),
         .pid = t->pid,
         .tid = t->tid,
@@ -176,7 +174,7 @@ static void hold_entry(struct trace *t, uint32_t tag, const struct plg_log_recor
 static void add_pair(struct trace *t, const struct plg_position *position,
                      const struct plg_log_record *exit, int64_t time)
 {
-    struct held_entry *entry = &t->held[position->entry];
+    struct held_entry *entry = &t->held.items[position->entry];
     char id[64] = "";
     if (!position->unwinds) {
         snprintf(id, sizeof id, ",\"id2\":{\"local\":\"0x%" PRIx64 "\"}", ++t->async_count);
@@ -193,13 +191,14 @@ static void add_pair(struct trace *t, const struct plg_position *position,
     *entry = (struct held_entry){.next_free = t->first_free};
     t->first_free = position->entry;
     for (uint32_t i = 0; i < position->skipped_count; i++) {
-        t->held[position->skipped[i]].cut_at = time;
+        t->held.items[position->skipped[i]].cut_at = time;
     }
 }
 
 static void print_entries_without_exit(struct trace *t)
 {
-    for (struct held_entry *entry = t->held; entry && entry < t->held + t->held_count; entry++) {
+    for (struct held_entry *entry = t->held.items; entry && entry < t->held.items + t->held.count;
+         entry++) {
         if (!entry->members) {
             continue;
         }
@@ -226,11 +225,10 @@ static void print_entries_without_exit(struct trace *t)
  * program has rounded them; then they are moved a nanosecond apart. */
 static int64_t rising_time(struct trace *t, const struct plg_position *position, int64_t time)
 {
-    if (position->new_thread || !t->last_times) {
-        t->last_times = plg_grow(t->last_times, position->thread, sizeof *t->last_times);
-        return t->last_times[position->thread] = time;
+    if (position->new_thread) {
+        return *PLG_APPEND(&t->last_times) = time;
     }
-    int64_t *last = &t->last_times[position->thread];
+    int64_t *last = &t->last_times.items[position->thread];
     return *last = (uint64_t)*last - (uint64_t)time < ROUNDING_NS && *last < INT64_MAX ? *last + 1
                                                                                        : time;
 }
@@ -277,9 +275,9 @@ int plg_trace_main(struct plg_arguments *arguments)
     plg_free_normaliser(&t.normaliser);
     plg_free_ids(&t.processes);
     plg_free_ids(&t.used_pids);
-    free(t.shown_pids);
-    free(t.last_times);
-    free(t.held);
+    free(t.shown_pids.items);
+    free(t.last_times.items);
+    free(t.held.items);
     free(t.out.text);
     return plg_log_close(log) ? EXIT_SUCCESS : PLG_TROUBLE;
 }

@@ -1,7 +1,7 @@
 #include "tool/trace/perfetto.h"
 
 #include "text/slice.h"
-#include "tool/base/buffer.h"
+#include "tool/base/memory.h"
 #include "tool/output/to_json.h"
 #include "tool/reader/value.h"
 
