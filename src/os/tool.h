@@ -66,6 +66,9 @@ char *plg_tool_beside_program(const char *name);
 /* Becomes the program `words[0]`, which is a path. The words end with NULL. Returns if it can't. */
 void plg_tool_hand_over(char *const *words);
 
+/* Matches as fnmatch does, with no escapes. Only a build with libdw has this. */
+bool plg_tool_matches_glob(const char *glob, const char *text, bool ignore_case);
+
 bool plg_tool_output_is_terminal(void);
 /* Whether standard error is a terminal that no other program is drawing on. */
 bool plg_tool_owns_terminal(void);

@@ -16,7 +16,7 @@ HARMLESS = {"os/hidden.h", "os/memory.h", "os/paths.h", "os/sizes.h"}
 ISO_C = """assert complex ctype errno fenv float inttypes limits locale math setjmp stdalign stdarg
 stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string time uchar wchar wctype""".split()
 PROCESSORS = ["arm_neon", "cpuid", "immintrin"]
-PACKAGES_OF_TOOL = re.compile(r"(json-c/.*|json|dwarf|elfutils/.*|libelf|gelf|zip|clang-c/.*)\.h")
+PACKAGES_OF_TOOL = re.compile(r"(yajl/.*|dwarf|elfutils/.*|libelf|gelf|zip|clang-c/.*)\.h")
 SYSTEM_TEST = re.compile(r"^\s*#\s*(?:if|ifdef|ifndef|elif)\b(?:.*\\\n)*.*?\b(__linux__|__unix__|"
                          r"__APPLE__|__\w+BSD__|__ANDROID__|_WIN32|_WIN64|__MINGW\w+|__CYGWIN__|"
                          r"__GLIBC\w+|__NEWLIB__)\b", re.M)

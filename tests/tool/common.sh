@@ -37,10 +37,10 @@ exits_with() {
     [[ $status == "$1" ]] || fail "line ${BASH_LINENO[0]}: status $status, expected $1"
 }
 
-# Skips the rest of the test in a build without json-c, and for no other reason.
+# Skips the rest of the test in a build without yajl, and for no other reason.
 need_json_input() {
     if [[ $(paramlog show 2>&1 <<<'{"ts":"","tid":1}') == *'this build cannot read JSON'* ]]; then
-        echo 'SKIP: needs json-c'
+        echo 'SKIP: needs yajl'
         exit 77
     fi
 }

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -162,6 +163,11 @@ char *plg_tool_beside_program(const char *name)
 void plg_tool_hand_over(char *const *words)
 {
     execv(words[0], words);
+}
+
+bool plg_tool_matches_glob(const char *glob, const char *text, bool ignore_case)
+{
+    return fnmatch(glob, text, FNM_NOESCAPE | (ignore_case ? FNM_CASEFOLD : 0)) == 0;
 }
 
 bool plg_tool_output_is_terminal(void)

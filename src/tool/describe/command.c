@@ -6,7 +6,6 @@
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
 #include "tool/describe/die.h"
-#include "tool/describe/glob.h"
 #include "tool/describe/header.h"
 #include "tool/describe/index.h"
 #include "tool/describe/job.h"
@@ -59,8 +58,9 @@ static const char *suggestion(const struct plg_job *job, const char *glob)
 {
     for (size_t i = 0; i < job->entries.count; i++) {
         const struct plg_dwarf_entry *entry = job->entries.items[i];
-        const char *name =
-            entry->name && plg_name_resembles(glob, entry->name) ? plg_entry_name(entry) : NULL;
+        const char *name = entry->name && plg_tool_matches_glob(glob, entry->name, true)
+                               ? plg_entry_name(entry)
+                               : NULL;
         if (name && entry->selected && !is_named(entry, glob)) {
             return PLG_TEMPORARY_TEXT(" (did you mean '%s'?)", name);
         }

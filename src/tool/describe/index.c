@@ -4,7 +4,6 @@
 #include "text/slice.h"
 #include "tool/base/memory.h"
 #include "tool/describe/die.h"
-#include "tool/describe/glob.h"
 #include "tool/describe/job.h"
 
 #include <dwarf.h>

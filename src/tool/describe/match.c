@@ -1,7 +1,7 @@
 #include "tool/describe/match.h"
 
 #include "tool/base/memory.h"
-#include "tool/describe/glob.h"
+#include "tool/describe/die.h"
 #include "tool/describe/index.h"
 
 #include <string.h>

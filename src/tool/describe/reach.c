@@ -5,7 +5,6 @@
 #include "tool/base/messages.h"
 #include "tool/describe/die.h"
 #include "tool/describe/fields.h"
-#include "tool/describe/glob.h"
 #include "tool/describe/index.h"
 #include "tool/describe/job.h"
 #include "tool/describe/match.h"

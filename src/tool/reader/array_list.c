@@ -104,7 +104,7 @@ static const char *list_npz(const struct listing *listing)
 #define plg_close_npz(archive) (void)(archive)
 #endif
 
-#ifdef HAVE_JSON_C
+#ifdef HAVE_YAJL
 static void add_entry(void *user, struct plg_slice name, const struct plg_array_format *format,
                       const char *problem)
 {
@@ -149,7 +149,7 @@ static const char *list_safetensors(struct listing *listing)
     return problem;
 }
 #else
-#define list_safetensors(listing) "this build cannot read .safetensors files, which needs json-c"
+#define list_safetensors(listing) "this build cannot read .safetensors files, which needs yajl"
 #endif
 
 bool plg_list_arrays(struct plg_array_list *list, const char *path, enum plg_container container)

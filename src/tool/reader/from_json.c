@@ -12,7 +12,7 @@
 #include "tool/reader/record.h"
 #include "tool/reader/value.h"
 
-#include <json.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct json_reading {
@@ -24,47 +24,47 @@ struct json_reading {
 };
 
 /* JSON has no type for an address, nan, inf, a complex number or a list's remainder. */
-static enum plg_value_type type_of_string(const struct json_reading *r, json_object *value)
+static enum plg_value_type type_of_string(const struct json_reading *r,
+                                          const struct plg_json *value)
 {
-    const struct plg_json_string string = plg_json_string_of(value);
-    return r->holds_values && !string.marked && plg_passes_for_json_value(string.text)
-               ? plg_type_of_spelling(string.text)
+
+    return r->holds_values && !value->marked && plg_passes_for_json_value(value->text)
+               ? plg_type_of_spelling(value->text)
                : PLG_VALUE_TEXT;
 }
 
 /* Whether an array is one field. One with text or objects has a field for each item. */
-static bool is_one_field(const struct json_reading *r, json_object *array)
+static bool is_one_field(const struct json_reading *r, const struct plg_json *array)
 {
-    for (size_t i = 0, count = json_object_array_length(array); i < count; i++) {
-        json_object *item = json_object_array_get_idx(array, i);
-        const json_type type = json_object_get_type(item);
-        if (type == json_type_object || (type == json_type_array && !is_one_field(r, item)) ||
-            (type == json_type_string && type_of_string(r, item) == PLG_VALUE_TEXT)) {
+    for (const struct plg_json *item = plg_json_first(array); item; item = plg_json_next(item)) {
+        const enum plg_json_type type = item->type;
+        if (type == PLG_JSON_OBJECT || (type == PLG_JSON_ARRAY && !is_one_field(r, item)) ||
+            (type == PLG_JSON_STRING && type_of_string(r, item) == PLG_VALUE_TEXT)) {
             return false;
         }
     }
     return true;
 }
 
-/* Programs that rewrite JSON have their own ways with 6, 1e-05 and nan: 6.0, 0.00001, 1E-5, NaN. */
+/* A program that rewrites JSON may write 6 as 6.0, and 1e-05 as 0.00001 or 1E-5. */
 static bool is_spelled_as_ours(struct plg_slice number)
 {
     const struct plg_slice exponent = plg_from_first(number, "e");
-    return plg_is_json_number(number) && !plg_contains(number, "E") &&
+    return !plg_contains(number, "E") &&
            !plg_starts_with(plg_slice_from(number, number.text[0] == '-'),
                             plg_slice_of("0.0000")) &&
            (exponent.length ? exponent.length >= strlen("e-05") && !plg_is_digit(exponent.text[1])
                             : !plg_contains(number, ".") || !plg_ends_with(number, "0"));
 }
 
-static void spell_real(struct json_reading *r, struct plg_buffer *out, json_object *value)
+static void spell_number(struct json_reading *r, struct plg_buffer *out, struct plg_slice number)
 {
-    const struct plg_slice number = plg_json_number_of(value);
     if (is_spelled_as_ours(number)) {
         plg_append(out, number);
         return;
     }
-    const double real = json_object_get_double(value);
+    /* The number is inside an object, so a delimiter follows it. */
+    const double real = strtod(number.text, NULL);
     uint64_t bits;
     memcpy(&bits, &real, sizeof bits);
     char *start = plg_reserve(out, PLG_FLOAT_ROOM);
@@ -73,37 +73,33 @@ static void spell_real(struct json_reading *r, struct plg_buffer *out, json_obje
 }
 
 /* Appends a value that is one field, and returns its type. */
-static enum plg_value_type spell(struct json_reading *r, struct plg_buffer *out, json_object *value)
+static enum plg_value_type spell(struct json_reading *r, struct plg_buffer *out,
+                                 const struct plg_json *value)
 {
-    switch (json_object_get_type(value)) {
-    case json_type_int:
-        plg_append(out, plg_json_number_of(value));
+    switch (value->type) {
+    case PLG_JSON_NUMBER:
+        spell_number(r, out, value->text);
         return PLG_VALUE_NUMBER;
-    case json_type_double:
-        spell_real(r, out, value);
-        return PLG_VALUE_NUMBER;
-    case json_type_string: {
+    case PLG_JSON_STRING: {
         const enum plg_value_type type = type_of_string(r, value);
         if (type == PLG_VALUE_TEXT) {
-            plg_append_escaped(out, plg_json_string_of(value).text, false);
+            plg_append_escaped(out, value->text, false);
         } else {
-            plg_append(out, plg_json_string_of(value).text);
+            plg_append(out, value->text);
         }
         return type;
     }
-    case json_type_array:
+    case PLG_JSON_ARRAY:
         plg_append_text(out, "[");
-        for (size_t i = 0, count = json_object_array_length(value); i < count; i++) {
-            plg_append_text(out, i ? "," : "");
-            spell(r, out, json_object_array_get_idx(value, i));
+        for (const struct plg_json *item = plg_json_first(value); item;
+             item = plg_json_next(item)) {
+            spell(r, out, item);
+            plg_append_text(out, plg_json_next(item) ? "," : "");
         }
         plg_append_text(out, "]");
         return PLG_VALUE_LIST;
-    case json_type_boolean:
-        plg_append_text(out, json_object_get_boolean(value) ? "true" : "false");
-        return PLG_VALUE_LITERAL;
     default:
-        plg_append_text(out, value ? "{}" : "null");
+        plg_append(out, value->type == PLG_JSON_OBJECT ? plg_slice_of("{}") : value->text);
         return PLG_VALUE_LITERAL;
     }
 }
@@ -122,7 +118,7 @@ static bool respell_as_shape(struct plg_buffer *line, size_t start)
     return true;
 }
 
-static void add_leaf(struct json_reading *r, json_object *value)
+static void add_leaf(struct json_reading *r, const struct plg_json *value)
 {
     struct plg_buffer *line = &r->builder->spelled;
     struct plg_field field = {.key = plg_contents(r->key)};
@@ -158,28 +154,25 @@ static void append_name(struct plg_buffer *key, struct plg_slice name)
     }
 }
 
-static const struct lh_entry *first_member(json_object *object)
-{
-    return lh_table_head(json_object_get_object(object));
-}
-
-static void add_value(struct json_reading *r, struct plg_slice name, json_object *value)
+static void add_value(struct json_reading *r, struct plg_slice name, const struct plg_json *value)
 {
     if (r->too_large) {
         return;
     }
     const size_t parent = r->key->length;
-    const json_type type = json_object_get_type(value);
+    const enum plg_json_type type = value->type;
     append_name(r->key, name);
-    if (type == json_type_object && first_member(value)) {
-        for (const struct lh_entry *m = first_member(value); m; m = lh_entry_next(m)) {
-            add_value(r, plg_json_name_of(m), lh_entry_v(m));
+    if (type == PLG_JSON_OBJECT && plg_json_first(value)) {
+        for (const struct plg_json *m = plg_json_first(value); m; m = plg_json_next(m)) {
+            add_value(r, m->name, m);
         }
-    } else if (type == json_type_array && !is_one_field(r, value)) {
-        for (size_t i = 0; i < json_object_array_length(value); i++) {
+    } else if (type == PLG_JSON_ARRAY && !is_one_field(r, value)) {
+        size_t i = 0;
+        for (const struct plg_json *item = plg_json_first(value); item;
+             item = plg_json_next(item), i++) {
             char digits[PLG_DIGITS_ROOM];
             add_value(r, (struct plg_slice){digits, (size_t)(plg_put_u64(digits, i) - digits)},
-                      json_object_array_get_idx(value, i));
+                      item);
         }
     } else {
         add_leaf(r, value);
@@ -187,48 +180,48 @@ static void add_value(struct json_reading *r, struct plg_slice name, json_object
     r->key->length = parent;
 }
 
-static void add_own(struct json_reading *r, const struct lh_entry *const *own, enum plg_key key)
+static void add_own(struct json_reading *r, const struct plg_json *const *own, enum plg_key key)
 {
     if (own[key]) {
         r->holds_values = key == PLG_KEY_RESULT;
-        add_value(r, plg_key_name(key), lh_entry_v(own[key]));
+        add_value(r, plg_key_name(key), own[key]);
     }
 }
 
 /* A constant field may be named class. In a line that kept its order, that comes after caller. */
-static enum plg_key key_of(const struct lh_entry *member, const struct lh_entry *const *earlier)
+static enum plg_key key_of(const struct plg_json *member, const struct plg_json *const *earlier)
 {
-    const enum plg_key key = plg_find_key(plg_json_name_of(member));
+    const enum plg_key key = plg_find_key(member->name);
     const bool is_constant = key == PLG_KEY_CLASS && earlier[PLG_KEY_CALLER] &&
                              earlier[PLG_KEY_TS] && !earlier[PLG_KEY_ARGS];
     return is_constant ? PLG_KEY_OTHER : key;
 }
 
 /* In the library's order: own keys, constant fields, arguments, and the mark of a cut. */
-static bool add_members(struct json_reading *r, json_object *object)
+static bool add_members(struct json_reading *r, const struct plg_json *object)
 {
-    const struct lh_entry *own[PLG_KEY_OTHER + 1] = {0};
-    for (const struct lh_entry *m = first_member(object); m; m = lh_entry_next(m)) {
+    const struct plg_json *own[PLG_KEY_OTHER + 1] = {0};
+    for (const struct plg_json *m = plg_json_first(object); m; m = plg_json_next(m)) {
         own[key_of(m, own)] = m;
     }
-    json_object *arguments = own[PLG_KEY_ARGS] ? lh_entry_v(own[PLG_KEY_ARGS]) : NULL;
-    if (!json_object_is_type(arguments, json_type_object)) {
+    const struct plg_json *arguments = own[PLG_KEY_ARGS];
+    if (!arguments || arguments->type != PLG_JSON_OBJECT) {
         return false;
     }
     for (int key = 0; key < PLG_KEY_ARGS; key++) {
         add_own(r, own, (enum plg_key)key);
     }
     r->holds_values = false;
-    for (const struct lh_entry *m = first_member(object);
-         m && (own[PLG_KEY_OTHER] || own[PLG_KEY_DROPPED]); m = lh_entry_next(m)) {
-        const enum plg_key key = plg_find_key(plg_json_name_of(m));
+    for (const struct plg_json *m = plg_json_first(object);
+         m && (own[PLG_KEY_OTHER] || own[PLG_KEY_DROPPED]); m = plg_json_next(m)) {
+        const enum plg_key key = plg_find_key(m->name);
         if (key == PLG_KEY_OTHER || key == PLG_KEY_DROPPED || (key == PLG_KEY_CLASS && !own[key])) {
-            add_value(r, plg_json_name_of(m), lh_entry_v(m));
+            add_value(r, m->name, m);
         }
     }
     r->holds_values = true;
-    for (const struct lh_entry *m = first_member(arguments); m; m = lh_entry_next(m)) {
-        add_value(r, plg_json_name_of(m), lh_entry_v(m));
+    for (const struct plg_json *m = plg_json_first(arguments); m; m = plg_json_next(m)) {
+        add_value(r, m->name, m);
     }
     add_own(r, own, PLG_KEY_TRUNCATED);
     return !r->too_large;
@@ -250,10 +243,8 @@ bool plg_read_json(struct plg_record_builder *builder, struct plg_slice json)
     static struct plg_buffer key;
     struct json_reading r = {.builder = builder, .key = &key};
     builder->fields.count = builder->spelled.length = 0;
-    json_object *object = plg_parse_json(json);
-    const bool whole = object && add_members(&r, object);
-    json_object_put(object);
-    if (!whole) {
+    const struct plg_json *object = plg_parse_json(json);
+    if (!object || !add_members(&r, object)) {
         return false;
     }
     plg_place_fields(builder, builder->spelled.text);

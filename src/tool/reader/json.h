@@ -1,23 +1,44 @@
-/* Parses a JSON object with json-c, and keeps what json-c alone would lose. */
+/* Parses a JSON object with yajl, into a tree that keeps what the log's format relies on: the text
+ * of each number, and whether a string starts with an escape. */
 #ifndef PLG_TOOL_READER_JSON_H
 #define PLG_TOOL_READER_JSON_H
 
 #include "text/slice.h"
 
-#include <json.h>
 #include <stdbool.h>
+#include <stddef.h>
 
-/* NULL unless all of the text is one object. Release it with json_object_put. */
-json_object *plg_parse_json(struct plg_slice text);
-
-/* The strings and numbers of such an object must be read through these. */
-struct plg_json_string {
-    struct plg_slice text; /* empty if the value is no string */
-    bool marked;           /* its first character was an escape: see plg_put_marked_text */
+enum plg_json_type {
+    PLG_JSON_NONE,
+    PLG_JSON_LITERAL,
+    PLG_JSON_NUMBER,
+    PLG_JSON_STRING,
+    PLG_JSON_ARRAY,
+    PLG_JSON_OBJECT
 };
-struct plg_json_string plg_json_string_of(json_object *value);
-struct plg_slice plg_json_name_of(const struct lh_entry *member);
-/* As it was written, with all its digits. */
-struct plg_slice plg_json_number_of(json_object *value);
+
+struct plg_json {
+    enum plg_json_type type;
+    bool marked;           /* the string's first character was an escape: see plg_put_marked_text */
+    struct plg_slice name; /* its key, if it is a member of an object */
+    struct plg_slice text; /* a literal or a number as it was written, or a string's contents */
+    size_t first, next;    /* for plg_json_first and plg_json_next */
+};
+
+/* Returns NULL unless all of the text is one object. The tree points into the text, and lasts until
+ * the next call. Bytes that are not UTF-8 become U+FFFD, and a repeated key has its last value. */
+const struct plg_json *plg_parse_json(struct plg_slice text);
+
+/* These walk over the items of an array or the members of an object, and give NULL at the end. */
+const struct plg_json *plg_json_first(const struct plg_json *parent);
+const struct plg_json *plg_json_next(const struct plg_json *item);
+/* A member that is missing has the type PLG_JSON_NONE. */
+const struct plg_json *plg_json_member(const struct plg_json *object, const char *name);
+
+/* Gives an empty slice if the value is not a string. */
+static inline struct plg_slice plg_json_string(const struct plg_json *value)
+{
+    return value->type == PLG_JSON_STRING ? value->text : plg_slice_of("");
+}
 
 #endif

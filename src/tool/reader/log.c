@@ -131,8 +131,8 @@ static void finish_input(struct plg_log *log, struct input *in)
     if (in->lines.error) {
         plg_cli_warn("%s: %s", in->name, strerror(in->lines.error));
     } else if (in->unreadable.count) {
-        plg_cli_warn("%s:%" PRIu64 ": this build cannot read JSON: install json-c (Debian: "
-                     "libjson-c-dev), then configure and build paramlog again",
+        plg_cli_warn("%s:%" PRIu64 ": this build cannot read JSON: install yajl (Debian: "
+                     "libyajl-dev), then configure and build paramlog again",
                      in->name, in->unreadable.first_line);
     } else if (!in->records) {
         plg_cli_warn("%s %s", in->name, why_no_records(in));

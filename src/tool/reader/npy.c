@@ -3,7 +3,7 @@
 #include "text/slice.h"
 #include "tool/reader/array_format.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char bad_header[] = "its header is not valid";
@@ -60,14 +60,10 @@ static bool parse_shape(struct plg_array_format *format, const char *text)
         return false;
     }
     for (text = skip_spaces(text + 1); plg_is_digit(*text); text = skip_spaces(text + 1)) {
-        uint64_t extent = 0;
-        for (; plg_is_digit(*text); text++) {
-            if (extent > UINT64_MAX / 16) {
-                return false;
-            }
-            extent = 10 * extent + (uint64_t)(*text - '0');
-        }
-        if (!plg_add_dimension(format, extent)) {
+        char *end;
+        const uint64_t extent = strtoull(text, &end, 10);
+        text = end;
+        if (extent > INT64_MAX || !plg_add_dimension(format, extent)) {
             return false;
         }
         text = skip_spaces(text + (*text == 'L')); /* Python 2's long integers */

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef HAVE_JSON_C
+#ifdef HAVE_YAJL
 #include "tool/reader/from_json.h"
 #endif
 
@@ -54,7 +54,7 @@ static struct plg_slice next_start(struct plg_slice text)
 
 static unsigned parse_json(struct plg_parser *p, struct plg_slice json)
 {
-#ifdef HAVE_JSON_C
+#ifdef HAVE_YAJL
     return plg_read_json(&p->builder, json) ? PLG_FOUND_RECORD : PLG_FOUND_DAMAGE;
 #else
     (void)p, (void)json;
@@ -138,7 +138,7 @@ unsigned plg_parse_line(struct plg_parser *p, struct plg_slice line, bool ended)
         }
         return PLG_FOUND_WITHHELD;
     }
-    case PLG_NEEDS_JSON_C:
+    case PLG_NEEDS_YAJL:
         return PLG_FOUND_UNREADABLE;
     default:
         return parse_bare_line(p, plg_without_repeated_times(line, &p->untimed), ended);

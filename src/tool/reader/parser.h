@@ -28,7 +28,7 @@ enum {
     PLG_FOUND_RECORD = 1,
     PLG_FOUND_DAMAGE = 2, /* a record that is cut or broken */
     PLG_FOUND_OTHER = 4,
-    PLG_FOUND_UNREADABLE = 8, /* JSON, in a build without json-c */
+    PLG_FOUND_UNREADABLE = 8, /* JSON, in a build without yajl */
     PLG_FOUND_WITHHELD = 16   /* a message that journalctl left out */
 };
 

@@ -3,8 +3,7 @@
 #include "text/slice.h"
 #include "tool/reader/array_format.h"
 #include "tool/reader/json.h"
-
-#include <json.h>
+#include "tool/reader/value.h"
 
 static bool find_type(struct plg_array_format *format, struct plg_slice name)
 {
@@ -38,25 +37,21 @@ static bool find_type(struct plg_array_format *format, struct plg_slice name)
     return false;
 }
 
-/* The list under a key, if it holds only whole numbers from 0 up. */
-static json_object *sizes_under(json_object *entry, const char *key)
+/* Reads the list under a key. Returns its length, or -1 unless it holds up to `most` integers that
+ * are not negative. */
+static int read_sizes(const struct plg_json *entry, const char *key, uint64_t *sizes, int most)
 {
-    json_object *list = json_object_object_get(entry, key);
-    if (!json_object_is_type(list, json_type_array)) {
-        return NULL;
-    }
-    for (size_t i = 0; i < json_object_array_length(list); i++) {
-        json_object *item = json_object_array_get_idx(list, i);
-        if (!json_object_is_type(item, json_type_int) || json_object_get_int64(item) < 0) {
-            return NULL;
+    const struct plg_json *list = plg_json_member(entry, key);
+    int count = 0;
+    for (const struct plg_json *item = plg_json_first(list); item; item = plg_json_next(item)) {
+        int64_t size;
+        if (count == most || item->type != PLG_JSON_NUMBER || !plg_integer_of(item->text, &size) ||
+            size < 0) {
+            return -1;
         }
+        sizes[count++] = (uint64_t)size;
     }
-    return list;
-}
-
-static uint64_t size_at(json_object *list, size_t index)
-{
-    return (uint64_t)json_object_get_int64(json_object_array_get_idx(list, index));
+    return list->type == PLG_JSON_ARRAY ? count : -1;
 }
 
 struct file {
@@ -68,25 +63,25 @@ struct file {
 
 static const char bad_header[] = "its header is not valid";
 
-static const char *read_entry(struct file *file, struct plg_slice name, json_object *entry)
+static const char *read_entry(struct file *file, struct plg_slice name,
+                              const struct plg_json *entry)
 {
-    json_object *shape = sizes_under(entry, "shape"), *ends = sizes_under(entry, "data_offsets");
-    if (!shape || !ends || json_object_array_length(ends) != 2 ||
-        size_at(ends, 0) > size_at(ends, 1)) {
+    uint64_t shape[PLG_ARRAY_MAX_RANK], ends[2];
+    const int rank = read_sizes(entry, "shape", shape, PLG_ARRAY_MAX_RANK);
+    if (rank < 0 || read_sizes(entry, "data_offsets", ends, 2) != 2 || ends[0] > ends[1]) {
         return bad_header;
     }
-    if (size_at(ends, 1) > file->data_size) {
+    if (ends[1] > file->data_size) {
         return "it is cut short";
     }
-    struct plg_array_format format = {.count = 1, .offset = file->data_start + size_at(ends, 0)};
-    for (size_t i = 0; i < json_object_array_length(shape); i++) {
-        if (!plg_add_dimension(&format, size_at(shape, i))) {
+    struct plg_array_format format = {.count = 1, .offset = file->data_start + ends[0]};
+    for (int i = 0; i < rank; i++) {
+        if (!plg_add_dimension(&format, shape[i])) {
             return bad_header;
         }
     }
-    const uint64_t size = size_at(ends, 1) - size_at(ends, 0);
-    const bool known =
-        find_type(&format, plg_json_string_of(json_object_object_get(entry, "dtype")).text);
+    const uint64_t size = ends[1] - ends[0];
+    const bool known = find_type(&format, plg_json_string(plg_json_member(entry, "dtype")));
     file->used += size;
     if (file->used > file->data_size || (known && size != format.count * plg_item_size(&format))) {
         return bad_header;
@@ -101,18 +96,18 @@ const char *plg_parse_safetensors(struct plg_slice json, uint64_t file_size, plg
 {
     const uint64_t start = PLG_SAFETENSORS_PREAMBLE + (uint64_t)json.length;
     struct file file = {start, file_size - start, 0, take, user};
-    json_object *header = plg_parse_json(plg_trim(json));
+    const struct plg_json *header = plg_parse_json(plg_trim(json));
     if (!header) {
         return bad_header;
     }
     const char *problem = NULL;
-    for (const struct lh_entry *member = json_object_get_object(header)->head; member && !problem;
-         member = member->next) {
-        const struct plg_slice name = plg_json_name_of(member);
+    for (const struct plg_json *member = plg_json_first(header); member && !problem;
+         member = plg_json_next(member)) {
+        const struct plg_slice name = member->name;
         if (!plg_equal(name, plg_slice_of("__metadata__"))) {
-            problem = read_entry(&file, name, lh_entry_v(member));
+            problem = read_entry(&file, name, member);
         }
     }
-    json_object_put(header);
+
     return problem || file.used == file.data_size ? problem : "it is longer than its header says";
 }

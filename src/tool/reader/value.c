@@ -205,6 +205,8 @@ static char *put_code_point(char *out, struct plg_slice *rest)
             *rest = after;
         }
     }
+    /* Half a surrogate pair is not a character. */
+    code = code >= 0xd800 && code <= 0xdfff ? 0xfffd : code;
     static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
     int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
     *out++ = (char)(leads[more] | code >> 6 * more);

@@ -4,8 +4,9 @@
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/reader/timestamp.h"
+#include "tool/reader/value.h"
 
-#ifdef HAVE_JSON_C
+#ifdef HAVE_YAJL
 #include "tool/reader/json.h"
 #endif
 
@@ -22,40 +23,46 @@ static enum plg_wrapping unwrap_cri(struct plg_slice rest, struct plg_wrapped *p
     return PLG_WRAPPED;
 }
 
-#ifdef HAVE_JSON_C
-static struct plg_slice member_text(json_object *object, const char *name)
+#ifdef HAVE_YAJL
+static struct plg_slice member_text(const struct plg_json *object, const char *name)
 {
-    return plg_json_string_of(json_object_object_get(object, name)).text;
+    return plg_json_string(plg_json_member(object, name));
 }
 
 /* A line of journalctl -o json. A message that is not printable UTF-8 is an array of bytes, and
  * without --all a long one is null. Docker's driver marks all pieces of a line but the last, and
  * tells stdout from stderr by the priority. */
-static enum plg_wrapping unwrap_journal(json_object *object, struct plg_buffer *room,
+static enum plg_wrapping unwrap_journal(const struct plg_json *object, struct plg_buffer *room,
                                         struct plg_wrapped *piece)
 {
-    json_object *message;
-    if (!json_object_object_get_ex(object, "MESSAGE", &message)) {
+    const struct plg_json *message = plg_json_member(object, "MESSAGE");
+    if (message->type == PLG_JSON_NONE) {
         return PLG_NOT_WRAPPED;
     }
-    plg_append(room, plg_json_string_of(message).text);
-    for (size_t i = 0;
-         json_object_is_type(message, json_type_array) && i < json_object_array_length(message);
-         i++) {
-        const char byte = (char)json_object_get_int(json_object_array_get_idx(message, i));
+    plg_append(room, plg_json_string(message));
+    for (const struct plg_json *item = message->type == PLG_JSON_ARRAY ? plg_json_first(message)
+                                                                       : NULL;
+         item; item = plg_json_next(item)) {
+        int64_t code;
+        const char byte = (char)(plg_integer_of(item->text, &code) ? code : 0);
         plg_append(room, (struct plg_slice){&byte, 1});
     }
     piece->stream = plg_hash_more(plg_hash_text(member_text(object, "CONTAINER_ID")),
                                   plg_hash_text(member_text(object, "PRIORITY")));
     piece->continues =
         plg_equal(member_text(object, "CONTAINER_PARTIAL_MESSAGE"), plg_slice_of("true"));
-    return message ? PLG_WRAPPED : PLG_WITHHELD;
+    const bool is_null =
+        message->type == PLG_JSON_LITERAL && plg_equal(message->text, plg_slice_of("null"));
+    return is_null ? PLG_WITHHELD : PLG_WRAPPED;
 }
 
 static enum plg_wrapping unwrap_json(struct plg_slice line, struct plg_buffer *room,
                                      struct plg_wrapped *piece)
 {
-    json_object *object = plg_parse_json(plg_trim(line));
+    const struct plg_json *object = plg_parse_json(plg_trim(line));
+    if (!object) {
+        return PLG_NOT_WRAPPED;
+    }
     /* Docker's json-file driver keeps the newline, so a piece without one goes on. */
     const struct plg_slice text = member_text(object, "log"),
                            stream = member_text(object, "stream");
@@ -67,7 +74,7 @@ static enum plg_wrapping unwrap_json(struct plg_slice line, struct plg_buffer *r
     const enum plg_wrapping wrapping =
         text.length ? PLG_WRAPPED : unwrap_journal(object, room, piece);
     piece->text = plg_contents(room);
-    json_object_put(object);
+
     return wrapping;
 }
 #else
@@ -75,7 +82,7 @@ static enum plg_wrapping unwrap_json(struct plg_slice line, struct plg_buffer *r
                                      struct plg_wrapped *piece)
 {
     (void)room, (void)piece;
-    return plg_contains(line, "\"log\":") || plg_contains(line, "\"MESSAGE\":") ? PLG_NEEDS_JSON_C
+    return plg_contains(line, "\"log\":") || plg_contains(line, "\"MESSAGE\":") ? PLG_NEEDS_YAJL
                                                                                 : PLG_NOT_WRAPPED;
 }
 #endif

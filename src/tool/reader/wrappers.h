@@ -12,7 +12,7 @@ enum plg_wrapping {
     PLG_NOT_WRAPPED,
     PLG_WRAPPED,
     PLG_WITHHELD, /* journalctl left the text out */
-    PLG_NEEDS_JSON_C
+    PLG_NEEDS_YAJL
 };
 
 /* A line of a program's output, or a piece of a long one. */

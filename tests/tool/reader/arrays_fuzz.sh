@@ -4,7 +4,7 @@
 source "${top_srcdir:?}/tests/support/fuzz.sh"
 
 if [[ ${with_json_c:?} != yes || ${with_libzip:?} != yes ]]; then
-    echo 'SKIP: needs json-c and libzip'
+    echo 'SKIP: needs yajl and libzip'
     exit 77
 fi
 mkdir corpus
@@ -14,8 +14,8 @@ for type in '<f2' '>f4' '<f8' '|i1' '<u8'; do
         >"corpus/${type:1}.npy"
 done
 cp "$top_srcdir"/tests/tool/reader/samples/*.{npz,safetensors} corpus
-read -ra packages <<<"$(pkg-config --cflags --libs json-c libzip)"
-fuzz corpus -DHAVE_JSON_C=1 -DHAVE_LIBZIP=1 "$top_srcdir/tests/tool/reader/arrays_fuzz.c" \
+read -ra packages <<<"$(pkg-config --cflags --libs yajl libzip)"
+fuzz corpus -DHAVE_YAJL=1 -DHAVE_LIBZIP=1 "$top_srcdir/tests/tool/reader/arrays_fuzz.c" \
     "$top_srcdir"/src/tool/reader/{array,array_list,elements,json,npy,npz,safetensors,value}.c \
-    "$top_srcdir"/src/tool/base/{buffer,memory,messages}.c "$top_srcdir/src/os/unix/tool.c" \
+    "$top_srcdir"/src/tool/base/{ids,memory,messages}.c "$top_srcdir/src/os/unix/tool.c" \
     "$top_builddir/.libs/libinternal.a" "${packages[@]}" -lm 2> >(grep -av '^paramlog: ' >&2)

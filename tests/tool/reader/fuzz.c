@@ -26,8 +26,8 @@ static void print(const struct plg_log_record *record)
     static struct plg_buffer out;
     out.length = 0;
     plg_append_json(&out, record);
-#ifdef HAVE_JSON_C
-    /* json-c must accept it, unless brackets nest deeper than the library's can. */
+#ifdef HAVE_YAJL
+    /* The reader must accept it, unless brackets nest deeper than the library's can. */
     static struct plg_record_builder back;
     size_t nesting = 0;
     for (size_t at = 0; at < out.length; at++) {

@@ -43,6 +43,15 @@ same "$(paramlog show --format=logfmt <<<"$wide"'"i":-17014118346046923173168730
     "$(line 05.0 1 'i=-170141183460469231731687303715884105728 a_b_="\u0000"')"
 same "$(paramlog show --format=json <<<"$wide"$'"s":"\xc2\x9b2J"}}')" "$wide"'"s":"\u009b2J"}}'
 
+# A repeated key has its last value. What is not Unicode is replaced, and nothing beside it is lost.
+same "$(paramlog show --format=logfmt <<<"$wide"'"a":{"x":1},"b":-0,"a":{"y":2,"y":18446744073709551615}}}')" \
+    "$(line 05.0 1 'a.y=18446744073709551615 b=-0')"
+same "$(paramlog show --format=logfmt <<<"$wide"$'"s":"a\xffb","t":"\\ud800x\\udc00\\ud83d\\ude00"}}')" \
+    "$(line 05.0 1 's="a\ufffdb" t="\ufffdx\ufffd😀"')"
+for broken in '"a":1}' '"a":1}}}' '"a":1,}}' '"a":01}}' '"a":1}} "x'; do
+    refuses 'no whole record' show <<<"$wide$broken"
+done
+
 # Random values. The formats cut long lines at different places; `dims` is a shape by another name.
 log_both random tests/support/random_lines
 paste random.log random.json | grep -av truncated | sed 's/\([."]\)dims\([="]\)/\1shape\2/g' >both
