@@ -12,13 +12,13 @@ static inline bool plg_is_separator(char c)
     return c == '/' || (PLG_OS_WINDOWS && c == '\\');
 }
 
-/* Whether it would be wrong to put a directory before the path. */
+/* Returns whether the path has a root or a drive, so that no directory may be put before it. */
 static inline bool plg_is_rooted(const char *path)
 {
     return plg_is_separator(path[0]) || (PLG_OS_WINDOWS && path[0] && path[1] == ':');
 }
 
-/* What follows the last separator. */
+/* Returns what follows the last separator. */
 static inline const char *plg_last_part(const char *path)
 {
     const char *part = path;
@@ -37,8 +37,8 @@ static inline void plg_use_slashes(char *path)
     }
 }
 
-/* Two names of ASCII letters may be one file's if this makes them equal. The usual file systems of
- * Windows and macOS ignore case. */
+/* Lowers the case of ASCII letters on Windows and macOS, whose usual file systems ignore case. Two
+ * names that are equal afterwards may refer to one file. */
 static inline void plg_fold_case(char *name)
 {
 #if PLG_OS_WINDOWS || defined(__APPLE__)
@@ -51,7 +51,7 @@ static inline void plg_fold_case(char *name)
     }
 }
 
-/* Windows takes a name such as aux.weight for a device's. This changes the dot. */
+/* Windows takes a name such as aux.weight for that of a device, so its dot is replaced. */
 static inline void plg_avoid_device_name(char *name)
 {
     if (!PLG_OS_WINDOWS) {

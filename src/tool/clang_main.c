@@ -1,5 +1,5 @@
-/* paramlog-clang: the commands that need libclang, which is large and slow to load. The paramlog
- * tool hands over to this program, which lies beside it. */
+/* paramlog-clang holds the commands that need libclang, which is large and slow to load. The
+ * paramlog tool executes this program, which is installed in the same folder. */
 #include "os/tool.h"
 #include "tool/base/messages.h"
 #include "tool/instrument/command.h"

@@ -2,13 +2,8 @@
 #include "os/choice.h"
 #include "os/tool.h"
 #include "tool/base/messages.h"
-#include "tool/describe/command.h"
+#include "tool/commands.h"
 #include "tool/diff/command.h"
-#include "tool/grep/command.h"
-#include "tool/recover/command.h"
-#include "tool/show/command.h"
-#include "tool/stats/command.h"
-#include "tool/trace/command.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -31,14 +26,14 @@ struct command {
 #endif
 
 #ifdef HAVE_LIBCLANG
-#define WITH_LIBCLANG hand_over, NULL
-/* See clang_main.c. The word before the command's name is this program's own. */
-static int hand_over(struct plg_arguments *arguments)
+#define WITH_LIBCLANG exec_clang_program, NULL
+/* Executes the program in clang_main.c. Its path replaces this program's name in argv. */
+static int exec_clang_program(struct plg_arguments *arguments)
 {
     char **words = arguments->words - 1;
     words[0] = plg_tool_beside_program("paramlog-clang");
     if (words[0]) {
-        plg_tool_hand_over(words);
+        plg_tool_exec(words);
     }
     plg_cli_die("cannot run %s, which must be in the folder of paramlog: %s",
                 words[0] ? words[0] : "paramlog-clang", strerror(errno));

@@ -32,21 +32,21 @@ int64_t plg_tool_seconds_of(struct tm *utc)
     return timegm(utc);
 }
 
-static bool give_facts(int result, const struct stat *status, struct plg_file_facts *facts)
+static bool copy_status(int result, const struct stat *status, struct plg_file_status *facts)
 {
     if (result == 0) {
-        *facts = (struct plg_file_facts){S_ISREG(status->st_mode),
-                                         S_ISDIR(status->st_mode),
-                                         (uint64_t)status->st_size,
-                                         {(uint64_t)status->st_dev, status->st_ino}};
+        *facts = (struct plg_file_status){S_ISREG(status->st_mode),
+                                          S_ISDIR(status->st_mode),
+                                          (uint64_t)status->st_size,
+                                          {(uint64_t)status->st_dev, status->st_ino}};
     }
     return result == 0;
 }
 
-bool plg_tool_look_up(const char *path, struct plg_file_facts *facts)
+bool plg_tool_stat(const char *path, struct plg_file_status *facts)
 {
     struct stat status;
-    return give_facts(path ? stat(path, &status) : fstat(STDIN_FILENO, &status), &status, facts);
+    return copy_status(path ? stat(path, &status) : fstat(STDIN_FILENO, &status), &status, facts);
 }
 
 bool plg_tool_is_link(const char *path)
@@ -81,10 +81,10 @@ void plg_tool_close_input(int input)
     close(input);
 }
 
-bool plg_tool_look_at_input(int input, struct plg_file_facts *facts)
+bool plg_tool_stat_input(int input, struct plg_file_status *facts)
 {
     struct stat status;
-    return give_facts(fstat(input, &status), &status, facts);
+    return copy_status(fstat(input, &status), &status, facts);
 }
 
 bool plg_tool_input_is_ready(int input)
@@ -160,7 +160,7 @@ char *plg_tool_beside_program(const char *name)
     return path;
 }
 
-void plg_tool_hand_over(char *const *words)
+void plg_tool_exec(char *const *words)
 {
     execv(words[0], words);
 }

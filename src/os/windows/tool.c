@@ -23,7 +23,7 @@ static bool worked(bool result)
     return result;
 }
 
-/* A console outlives the program, so it is given back as it was. */
+/* A console outlives the program, so its settings are restored at exit. */
 static UINT code_page_before;
 static DWORD mode_before;
 static bool output_is_console;
@@ -87,25 +87,25 @@ int64_t plg_tool_seconds_of(struct tm *utc)
     return _mkgmtime64(utc);
 }
 
-static bool look_at_handle(HANDLE handle, struct plg_file_facts *facts)
+static bool stat_handle(HANDLE handle, struct plg_file_status *facts)
 {
     const struct plg_os_identity found = plg_os_identify((int)(intptr_t)handle);
     const bool on_disk = found.exists && GetFileType(handle) == FILE_TYPE_DISK;
-    *facts = (struct plg_file_facts){
+    *facts = (struct plg_file_status){
         found.regular, on_disk && !found.regular, found.size, {found.device, found.number}};
     return worked(found.exists);
 }
 
-bool plg_tool_look_up(const char *path, struct plg_file_facts *facts)
+bool plg_tool_stat(const char *path, struct plg_file_status *facts)
 {
     if (!path) {
-        return look_at_handle(GetStdHandle(STD_INPUT_HANDLE), facts);
+        return stat_handle(GetStdHandle(STD_INPUT_HANDLE), facts);
     }
     HANDLE handle = plg_open_to_ask(path, 0);
     if (!worked(handle != INVALID_HANDLE_VALUE)) {
         return false;
     }
-    const bool found = look_at_handle(handle, facts);
+    const bool found = stat_handle(handle, facts);
     CloseHandle(handle);
     return found;
 }
@@ -133,8 +133,8 @@ int plg_tool_open_input(const char *path)
     }
     const int error = plg_os_open(path, PLG_OS_READ, &file);
     if (error) {
-        struct plg_file_facts facts;
-        errno = plg_tool_look_up(path, &facts) && facts.directory ? EISDIR : error;
+        struct plg_file_status facts;
+        errno = plg_tool_stat(path, &facts) && facts.directory ? EISDIR : error;
         return -1;
     }
     const int input = _open_osfhandle(file, _O_RDONLY | _O_BINARY);
@@ -149,9 +149,9 @@ void plg_tool_close_input(int input)
     _close(input);
 }
 
-bool plg_tool_look_at_input(int input, struct plg_file_facts *facts)
+bool plg_tool_stat_input(int input, struct plg_file_status *facts)
 {
-    return look_at_handle(handle_of_input(input), facts);
+    return stat_handle(handle_of_input(input), facts);
 }
 
 bool plg_tool_input_is_ready(int input)

@@ -31,7 +31,7 @@ static uint32_t *slot_of(const struct plg_ids *ids, uint64_t hash)
     return &ids->slots[at];
 }
 
-uint32_t plg_id_of(struct plg_ids *ids, uint64_t hash, bool *fresh)
+uint32_t plg_id_of(struct plg_ids *ids, uint64_t hash, bool *is_new)
 {
     if (ids->count >= ids->slot_count / 2) {
         free(ids->slots);
@@ -43,8 +43,8 @@ uint32_t plg_id_of(struct plg_ids *ids, uint64_t hash, bool *fresh)
         }
     }
     uint32_t *slot = slot_of(ids, hash);
-    if (fresh) {
-        *fresh = !*slot;
+    if (is_new) {
+        *is_new = !*slot;
     }
     if (!*slot) {
         ids->hashes[ids->count] = hash;

@@ -1,6 +1,7 @@
-/* Numbers distinct things from 0, by their hashes, so that plain arrays can hold facts of them. */
-#ifndef PLG_IDS_H
-#define PLG_IDS_H
+/* A hash table that gives each distinct hash a small id, counting from 0. The caller keeps its data
+ * in a list that the id indexes. */
+#ifndef PLG_TOOL_BASE_IDS_H
+#define PLG_TOOL_BASE_IDS_H
 
 #include "text/slice.h"
 
@@ -17,12 +18,13 @@ struct plg_ids {
     uint32_t count;
 };
 
-/* A hash that is new gets the id `count`. `fresh`, unless NULL, says whether it was. */
-uint32_t plg_id_of(struct plg_ids *ids, uint64_t hash, bool *fresh);
+/* Returns the id of a hash. A new hash gets the id `count`, and sets `*is_new` unless that is
+ * NULL. */
+uint32_t plg_id_of(struct plg_ids *ids, uint64_t hash, bool *is_new);
 void plg_free_ids(struct plg_ids *ids);
 
 uint64_t plg_hash_text(struct plg_slice text);
-/* The hash of a sequence, from that of its start and one more item. */
+/* Combines the hash of a sequence with one more item. */
 uint64_t plg_hash_more(uint64_t hash, uint64_t item);
 
 #endif

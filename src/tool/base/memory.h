@@ -82,7 +82,7 @@ static inline void plg_append_text(struct plg_buffer *buffer, const char *text)
     plg_append(buffer, plg_slice_of(text));
 }
 
-/* As plg_put_string writes it, and never cut. */
+/* Appends the text as plg_put_string writes it, but never truncates it. */
 void plg_append_escaped(struct plg_buffer *buffer, struct plg_slice text, bool quoted);
 
 static inline struct plg_slice plg_contents(const struct plg_buffer *buffer)
@@ -90,7 +90,7 @@ static inline struct plg_slice plg_contents(const struct plg_buffer *buffer)
     return (struct plg_slice){buffer->text ? buffer->text : "", buffer->length};
 }
 
-/* The width of a column for this text, which may overflow it. */
+/* Returns the width of a column for this text, which is at most `most`. */
 static inline int plg_column_width(const char *text, size_t most)
 {
     const size_t length = strlen(text);

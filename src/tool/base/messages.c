@@ -4,7 +4,11 @@
 #include "render/pretty.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <paramlog/detail/printf_like.h>
 #include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +31,7 @@ void plg_cli_exit_misused(void)
     exit(PLG_TROUBLE);
 }
 
-/* Messages quote users' files, which must not get to drive the terminal. */
+/* Messages quote users' files, so control characters are escaped before a terminal sees them. */
 PARAMLOG_PRINTF_LIKE_(1, 0) static void report(const char *format, va_list values)
 {
     char text[4096];
@@ -81,4 +85,46 @@ bool plg_cli_colour(void)
             plg_tool_output_is_terminal() && plg_colour_allowed(getenv("NO_COLOR"), getenv("TERM"));
     }
     return answer;
+}
+
+/* --- The progress display. */
+
+#define FIRST_MS 500
+#define EVERY_MS 200
+
+static uint64_t expected, done;
+static bool shown;
+
+void plg_expect_bytes(uint64_t count)
+{
+    expected += count;
+}
+
+void plg_hide_progress(void)
+{
+    if (shown) {
+        fputs("\r\033[K", stderr);
+        shown = false;
+    }
+}
+
+void plg_count_bytes(uint64_t count)
+{
+    static int64_t due;
+    const int64_t now = plg_tool_milliseconds();
+    due = done ? due : now + FIRST_MS;
+    done += count;
+    if (now < due) {
+        return;
+    }
+    due = now + EVERY_MS;
+    if (plg_tool_owns_terminal()) {
+        fprintf(stderr, "\r\033[Kread %" PRIu64 " MB", done / 1000000);
+        if (expected >= done) {
+            fprintf(stderr, " of %" PRIu64 " (%" PRIu64 "%%)", expected / 1000000,
+                    done * 100 / expected);
+        }
+        fputc('\r', stderr);
+        shown = true;
+    }
 }

@@ -1,5 +1,5 @@
-/* The command line, and the one parser of each option that commands share. Each exits with a
- * message for a bad value. Words such as `json` and `all` may be in any case. */
+/* Parses the command line, and the options that several commands share. A bad value exits with a
+ * message. Words such as `json` and `all` may be in any case. */
 #ifndef PLG_TOOL_BASE_OPTIONS_H
 #define PLG_TOOL_BASE_OPTIONS_H
 
@@ -14,17 +14,18 @@
 int plg_next_option(struct plg_arguments *arguments, const struct plg_option *options,
                     const char *help);
 
-/* The place from 0 of `text` among `choices`, such as "total median worst". */
+/* Returns the index of `text` among `choices`, such as "total median worst". */
 int plg_parse_choice(const char *what, const char *text, const char *choices);
 
-/* --format */
+/* The values of --format. */
 enum plg_output_format { PLG_AS_LOGFMT, PLG_AS_JSON, PLG_AS_PRETTY };
 enum plg_output_format plg_parse_output_format(const char *text);
 
-/* --max-count. `all` is SIZE_MAX. */
+/* Parses the value of --max-count, where `all` gives SIZE_MAX. */
 size_t plg_parse_max_count(const char *text);
 
-/* --keys and --ignore: patterns for keys, each of which also stands for the keys under it. */
+/* The value of --keys or --ignore. Each pattern also stands for the keys under those that it
+ * matches. */
 struct plg_key_patterns PLG_LIST(struct plg_slice); /* for the owner to free */
 /* Adds the patterns that commas separate, and keeps pointers into `list`. */
 void plg_parse_key_patterns(struct plg_key_patterns *patterns, const char *option,

@@ -36,7 +36,7 @@ size_t plg_words_of_output_flag(const char *flag)
 }
 
 /* Flags are often meant for gcc. One that clang lacks seldom changes what the code means. */
-static bool is_about_a_foreign_flag(CXDiagnostic diagnostic)
+static bool is_about_an_unknown_flag(CXDiagnostic diagnostic)
 {
     char *text = plg_clang_text(clang_getDiagnosticSpelling(diagnostic));
     const bool foreign = starts_with(text, "unknown argument") ||
@@ -52,7 +52,7 @@ static unsigned report_errors(CXTranslationUnit unit, const struct plg_parse_req
     for (unsigned i = 0; i < clang_getNumDiagnostics(unit); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-            !is_about_a_foreign_flag(diagnostic) &&
+            !is_about_an_unknown_flag(diagnostic) &&
             !(request->excuses &&
               request->excuses(unit, clang_getDiagnosticLocation(diagnostic))) &&
             errors++ < MESSAGES_SHOWN) {
@@ -87,7 +87,8 @@ CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request)
             i += skipped - 1;
             continue;
         }
-        /* Past the driver, which would take a .gch file in the header's place. */
+        /* The flag bypasses the compiler driver, which would use a .gch file in the header's
+         * place. */
         if (strcmp(flags[i], "-include") == 0 &&
             strcmp(words.items[words.count - 1], "-Xclang") != 0) {
             *PLG_APPEND(&words) = "-Xclang";

@@ -21,7 +21,8 @@ struct plg_parse_request {
  * clang_disposeTranslationUnit. */
 CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request);
 
-/* How many words, from this flag on, make a compiler write a file. */
+/* If this flag makes a compiler write a file, returns how many words it takes up, and otherwise
+ * 0. */
 size_t plg_words_of_output_flag(const char *flag);
 
 /* Disposes of `string`, and returns a copy for the caller to free. */

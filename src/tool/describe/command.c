@@ -1,17 +1,14 @@
-/* paramlog describe: the command line, and the types that it selects. */
-#include "tool/describe/command.h"
+/* paramlog describe: the command line, and the types that it selects. A file's debug information
+ * becomes an index (index.c), and the selected types become a header of descriptions (types.c). */
+#include "tool/commands.h"
 
 #include "os/tool.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
 #include "tool/describe/die.h"
-#include "tool/describe/header.h"
 #include "tool/describe/index.h"
-#include "tool/describe/job.h"
-#include "tool/describe/match.h"
-#include "tool/describe/open.h"
-#include "tool/describe/reach.h"
+#include "tool/describe/types.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -53,7 +50,7 @@ static bool is_named(const struct plg_dwarf_entry *entry, const char *glob)
     return name && (strcmp(glob, name) == 0 || plg_name_matches(glob, name));
 }
 
-/* The name may lack its namespace, or differ in case. */
+/* Suggests a name that the user may have meant: one that has a namespace, or differs in case. */
 static const char *suggestion(const struct plg_job *job, const char *glob)
 {
     for (size_t i = 0; i < job->entries.count; i++) {
@@ -70,7 +67,7 @@ static const char *suggestion(const struct plg_job *job, const char *glob)
 
 enum outcome { NOTHING, DECLARED, DESCRIBED };
 
-/* What became of the type that a name stands for, or points to. */
+/* Tells whether the type that a name stands for, or points to, got a description. */
 static enum outcome outcome_of(const struct plg_job *job, Dwarf_Die die)
 {
     int tag = dwarf_tag(&die);
@@ -151,9 +148,9 @@ static void require_use(const struct plg_patterns *patterns, const char *option,
 /* A run that fails leaves no half-written header for make to trust. */
 static void write_file(const struct plg_job *job, const char *path)
 {
-    struct plg_file_facts input;
-    struct plg_file_facts output;
-    if (plg_tool_look_up(job->path, &input) && plg_tool_look_up(path, &output) &&
+    struct plg_file_status input;
+    struct plg_file_status output;
+    if (plg_tool_stat(job->path, &input) && plg_tool_stat(path, &output) &&
         plg_is_same_file(&input, &output)) {
         plg_cli_die("the output would overwrite %s: choose another name", job->path);
     }
@@ -165,7 +162,7 @@ static void write_file(const struct plg_job *job, const char *path)
     const bool failed = ferror(out);
     if (fclose(out) != 0 || failed) {
         const char *cause = strerror(errno);
-        if (!plg_tool_is_link(path) && plg_tool_look_up(path, &output) && output.regular) {
+        if (!plg_tool_is_link(path) && plg_tool_stat(path, &output) && output.regular) {
             remove(path);
         }
         plg_cli_die("cannot write %s: %s", path, cause);

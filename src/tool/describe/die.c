@@ -1,10 +1,8 @@
-/* Questions about one debugging information entry (DIE). */
 #include "tool/describe/die.h"
 
 #include "os/tool.h"
 #include "text/pattern.h"
 #include "tool/base/messages.h"
-#include "tool/describe/job.h"
 
 #include <ctype.h>
 #include <dwarf.h>
@@ -105,7 +103,7 @@ unsigned plg_die_rank(Dwarf_Die *array, Dwarf_Word *length)
     return rank;
 }
 
-/* The name goes into source code, so it must be nothing but a name. */
+/* The name goes into source code, so it must be a plain identifier. */
 const char *plg_die_identifier(Dwarf_Die *die)
 {
     const char *name = dwarf_diename(die);
@@ -140,14 +138,15 @@ bool plg_die_is_public(Dwarf_Die *die, Dwarf_Die *parent)
                           in_class ? DW_ACCESS_private : DW_ACCESS_public) == DW_ACCESS_public;
 }
 
-/* Not so static members, which are declarations, nor the pointer to a virtual table. */
+/* Static members, which are declarations, and the pointer to a virtual table are not fields. */
 bool plg_die_is_field(Dwarf_Die *die)
 {
     return dwarf_tag(die) == DW_TAG_member && !dwarf_hasattr(die, DW_AT_declaration) &&
            !dwarf_hasattr(die, DW_AT_artificial);
 }
 
-/* Neither sign is enough: users write struct _Foo, and their libraries are in /usr/include. */
+/* Both the name and the path are needed: users write struct _Foo, and their libraries are in
+ * /usr/include too. */
 bool plg_die_is_internal(Dwarf_Die *die, const char *name)
 {
     static const char *const places[] = {

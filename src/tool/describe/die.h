@@ -1,9 +1,13 @@
-/* Reads DWARF's entries, its DIEs. These exit with a message when the information is damaged. */
+/* Reads DWARF's debugging information entries (DIEs). These functions exit with a message when the
+ * information is damaged. */
 #ifndef PLG_TOOL_DESCRIBE_DIE_H
 #define PLG_TOOL_DESCRIBE_DIE_H
 
 #include <elfutils/libdw.h>
 #include <stdbool.h>
+
+/* Debug information that nests deeper than this is taken to have a loop. */
+enum { PLG_MAX_NESTING = 64 };
 
 _Noreturn void plg_die_damaged(void);
 bool plg_die_child(Dwarf_Die *parent, Dwarf_Die *child);
@@ -19,8 +23,8 @@ const char *plg_die_identifier(Dwarf_Die *die);
 const char *plg_die_file(Dwarf_Die *die);
 bool plg_die_is_public(Dwarf_Die *die, Dwarf_Die *parent);
 bool plg_die_is_field(Dwarf_Die *die);
-/* Whether it has a reserved name (for a member, any that starts with _) and comes from the system's
- * headers. */
+/* Returns whether the entry comes from the system's headers and has a reserved name. For a member,
+ * that is any name that starts with _. */
 bool plg_die_is_internal(Dwarf_Die *die, const char *name);
 bool plg_die_same_layout(Dwarf_Die *a, Dwarf_Die *b);
 bool plg_tag_is_describable(int tag);

@@ -4,7 +4,6 @@
 #include "tool/base/memory.h"
 #include "tool/describe/die.h"
 #include "tool/describe/index.h"
-#include "tool/describe/job.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -28,7 +27,7 @@ static bool is_identifier(const char *name)
     return end > name && !*end;
 }
 
-/* Whether its only parameter is a `this` that points to const. */
+/* Returns whether the function's only parameter is a `this` that points to const. */
 static bool takes_only_const_this(Dwarf_Die function)
 {
     int parameters = 0;
@@ -44,7 +43,8 @@ static bool takes_only_const_this(Dwarf_Die function)
     return parameters == 1 && is_const;
 }
 
-/* A result of `auto` is not in the debug information, and might be a pointer. */
+/* Returns whether the function is a getter. One that returns `auto` is not, since its result is
+ * missing from the debug information and might be a pointer. */
 static bool read_getter(struct plg_getter *getter, Dwarf_Die function, Dwarf_Die *parent)
 {
     Dwarf_Die type = function;
@@ -58,7 +58,7 @@ static bool read_getter(struct plg_getter *getter, Dwarf_Die function, Dwarf_Die
     return true;
 }
 
-/* The name in lower case, without underscores. */
+/* Returns the name in lower case, without underscores. */
 static char *letters_of(const char *name)
 {
     char *letters = PLG_TEMPORARY_TEXT("%s", name), *out = letters;
@@ -114,7 +114,8 @@ static struct name_in_class *find_name(const struct class_names *names, const ch
 
 static struct class_names names_in(const struct plg_job *job, Dwarf_Die type, int depth);
 
-/* A name that two bases have cannot be called. */
+/* Adds the names of a base class. A name that two bases have is ambiguous, so it is not a
+ * getter. */
 static void inherit(const struct plg_job *job, struct class_names *names, Dwarf_Die base,
                     bool is_public, int depth)
 {

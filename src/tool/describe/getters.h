@@ -3,7 +3,7 @@
 #define PLG_TOOL_DESCRIBE_GETTERS_H
 
 #include "tool/base/memory.h"
-#include "tool/describe/job.h"
+#include "tool/describe/index.h"
 
 #include <elfutils/libdw.h>
 #include <stdbool.h>

@@ -1,15 +1,21 @@
-/* The types and functions of a file, with their scopes, which a DIE alone does not tell. */
 #include "tool/describe/index.h"
 
+#include "os/tool.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
+#include "tool/base/messages.h"
 #include "tool/describe/die.h"
-#include "tool/describe/job.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <elfutils/libdwfl.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* --- The index records each entry's scope, which a DIE alone does not tell. */
 
 struct unit {
     bool cxx;
@@ -48,7 +54,7 @@ static void index_children(struct plg_job *job, const struct unit *unit, Dwarf_D
     }
 }
 
-void plg_index_unit(struct plg_job *job, Dwarf_Die *unit)
+static void index_unit(struct plg_job *job, Dwarf_Die *unit)
 {
     enum { LANG_CXX_17 = 0x2a, LANG_CXX_20 = 0x2b, LANG_C17 = 0x2c, UNSTATED = 0 };
     struct unit traits = {0};
@@ -98,15 +104,17 @@ struct plg_dwarf_entry *plg_index_find(const struct plg_job *job, const Dwarf_Di
     return match ? *match : NULL;
 }
 
-/* What an attribute refers to. A broken reference is an error only if the walk comes to need it. */
-static struct plg_dwarf_entry *referent(const struct plg_job *job, Dwarf_Die die, unsigned name)
+/* Returns the entry that an attribute refers to, or NULL. A broken reference is reported only if
+ * the walk over the types needs it later. */
+static struct plg_dwarf_entry *referenced_entry(const struct plg_job *job, Dwarf_Die die,
+                                                unsigned name)
 {
     Dwarf_Attribute attribute;
     return dwarf_formref_die(dwarf_attr(&die, name, &attribute), &die) ? plg_index_find(job, &die)
                                                                        : NULL;
 }
 
-void plg_index_finish(struct plg_job *job)
+static void index_finish(struct plg_job *job)
 {
     for (size_t i = 0; i < job->entries.count; i++) {
         *PLG_APPEND(&job->by_address) = job->entries.items[i];
@@ -115,13 +123,15 @@ void plg_index_finish(struct plg_job *job)
     for (size_t i = 0; i < job->entries.count; i++) {
         struct plg_dwarf_entry *entry = job->entries.items[i];
         /* Scopes come earlier in the file than their contents, so they cannot form a loop. */
-        const struct plg_dwarf_entry *declared = referent(job, entry->die, DW_AT_specification);
+        const struct plg_dwarf_entry *declared =
+            referenced_entry(job, entry->die, DW_AT_specification);
         if (declared && declared->die.cu == entry->die.cu && declared->die.addr < entry->die.addr) {
             entry->scope = declared->scope;
             entry->hidden = declared->hidden;
         }
-        struct plg_dwarf_entry *type =
-            dwarf_tag(&entry->die) == DW_TAG_typedef ? referent(job, entry->die, DW_AT_type) : NULL;
+        struct plg_dwarf_entry *type = dwarf_tag(&entry->die) == DW_TAG_typedef
+                                           ? referenced_entry(job, entry->die, DW_AT_type)
+                                           : NULL;
         if (type && !type->alias && type->scope == entry->scope && !entry->hidden) {
             type->alias = entry;
         }
@@ -267,4 +277,265 @@ bool plg_die_to_elements(const struct plg_job *job, Dwarf_Die *die)
         }
     }
     return false;
+}
+
+/* --- With -gsimple-template-names, clang calls box<int, 2> just box. This part puts the arguments
+ * back. */
+
+static void complete_name(const struct plg_job *job, struct plg_dwarf_entry *entry);
+
+/* Spells the type that `die` has. */
+static const char *spell_type(const struct plg_job *job, Dwarf_Die die, int depth)
+{
+    if (depth > PLG_MAX_NESTING) {
+        plg_die_damaged();
+    }
+    if (!plg_die_follow(&die, DW_AT_type)) {
+        return "void";
+    }
+    const char *name = NULL;
+    switch (dwarf_tag(&die)) {
+    case DW_TAG_base_type:
+        name = dwarf_diename(&die);
+        break;
+    case DW_TAG_pointer_type:
+        return PLG_TEMPORARY_TEXT("%s *", spell_type(job, die, depth + 1));
+    case DW_TAG_reference_type:
+        return PLG_TEMPORARY_TEXT("%s &", spell_type(job, die, depth + 1));
+    case DW_TAG_const_type:
+        return PLG_TEMPORARY_TEXT("%s const", spell_type(job, die, depth + 1));
+    case DW_TAG_volatile_type:
+        return PLG_TEMPORARY_TEXT("%s volatile", spell_type(job, die, depth + 1));
+    default: {
+        const struct plg_dwarf_entry *entry = plg_index_find(job, &die);
+        for (const struct plg_dwarf_entry *part = entry; part; part = part->scope) {
+            complete_name(job, plg_index_find(job, &part->die));
+        }
+        name = entry ? plg_entry_name(entry) : NULL;
+    }
+    }
+    return name ? name : "?";
+}
+
+static const char *spell_value(Dwarf_Die parameter)
+{
+    Dwarf_Die type = parameter;
+    Dwarf_Attribute value;
+    Dwarf_Sword number;
+    if (plg_die_to_type(&type) != DW_TAG_base_type ||
+        dwarf_formsdata(dwarf_attr(&parameter, DW_AT_const_value, &value), &number) != 0) {
+        return "?";
+    }
+    if (plg_die_number(&type, DW_AT_encoding, 0) == DW_ATE_boolean) {
+        return number ? "true" : "false";
+    }
+    return dwarf_whatform(&value) == DW_FORM_sdata
+               ? PLG_TEMPORARY_TEXT("%" PRId64, number)
+               : PLG_TEMPORARY_TEXT("%" PRIu64, plg_die_number(&parameter, DW_AT_const_value, 0));
+}
+
+/* Spells the template arguments among the children of `parent`. Returns NULL if it is not a
+ * template. */
+static const char *spell_arguments(const struct plg_job *job, Dwarf_Die *parent, bool in_pack)
+{
+    const char *list = in_pack ? "" : NULL;
+    Dwarf_Die die;
+    for (bool more = plg_die_child(parent, &die); more; more = plg_die_next(&die)) {
+        const int tag = dwarf_tag(&die);
+        const char *argument = NULL;
+        if (tag == DW_TAG_template_type_parameter) {
+            argument = spell_type(job, die, 0);
+        } else if (tag == DW_TAG_template_value_parameter) {
+            argument = spell_value(die);
+        } else if (tag == DW_TAG_GNU_template_parameter_pack && !in_pack) {
+            argument = spell_arguments(job, &die, true);
+        } else if (tag == DW_TAG_GNU_template_template_param) {
+            argument = "?";
+        }
+        if (argument) {
+            list = PLG_TEMPORARY_TEXT("%s%s%s", list ? list : "",
+                                      list && *list && *argument ? ", " : "", argument);
+        }
+    }
+    return list;
+}
+
+static void complete_name(const struct plg_job *job, struct plg_dwarf_entry *entry)
+{
+    const char *name = entry->name;
+    if (!entry->cxx || !name || strchr(name, '<') ||
+        !plg_tag_is_describable(dwarf_tag(&entry->die))) {
+        return;
+    }
+    entry->name = "<?>"; /* for an argument that leads back here */
+    const char *arguments = spell_arguments(job, &entry->die, false);
+    entry->name = arguments ? PLG_TEMPORARY_TEXT("%s<%s>", name, arguments) : name;
+}
+
+/* This needs the finished index. An argument that cannot be spelled becomes `?`, and the type is
+ * then treated as unnamed. */
+static void complete_template_names(const struct plg_job *job)
+{
+    for (size_t i = 0; i < job->entries.count; i++) {
+        complete_name(job, job->entries.items[i]);
+    }
+}
+
+/* --- libdwfl opens the file. It applies an object file's relocations, opens each member of an
+ * archive, and finds separate debug files. */
+
+static Dwfl *session;
+
+static bool is_cut_short(Elf *elf)
+{
+    GElf_Ehdr header;
+    size_t sections;
+    return !gelf_getehdr(elf, &header) || elf_getshdrnum(elf, &sections) != 0 ||
+           (header.e_shoff != 0 && sections == 0);
+}
+
+/* libdwfl's own errors do not tell these cases apart. */
+static void check_file(const char *path)
+{
+    struct plg_file_status facts = {0};
+    /* Opening a pipe would wait for its writer. */
+    const bool found = plg_tool_stat(path, &facts);
+    const int file = found && facts.regular ? plg_tool_open_input(path) : -1;
+    if (!found || (facts.regular && file < 0)) {
+        plg_cli_die("cannot open %s: %s", path, strerror(errno));
+    }
+    if (!facts.regular) {
+        plg_cli_die("%s is not a regular file: give an object file, a library or a program", path);
+    }
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
+    const Elf_Kind kind = elf_kind(elf);
+    const bool damaged = !elf || (kind == ELF_K_ELF && is_cut_short(elf));
+    elf_end(elf);
+    plg_tool_close_input(file);
+    if (damaged) {
+        plg_cli_die("%s is cut short or damaged: build or copy it again", path);
+    }
+    if (kind == ELF_K_NONE) {
+        plg_cli_die("%s is not an ELF object file, archive, library or program. To describe a "
+                    "source file or a header, compile it first, without -flto:\n"
+                    "  cc -g -fno-eliminate-unused-debug-types -c -x c FILE -o types.o",
+                    path);
+    }
+}
+
+static void index_units(struct plg_job *job, Dwarf *dwarf)
+{
+    Dwarf_CU *unit = NULL;
+    Dwarf_Die top;
+    Dwarf_Die split;
+    uint8_t kind;
+    int result;
+    while ((result = dwarf_get_units(dwarf, unit, &unit, NULL, &kind, &top, &split)) == 0) {
+        if (kind == DW_UT_skeleton && !split.addr) {
+            plg_cli_die("cannot read a .dwo file that %s refers to: compile without -gsplit-dwarf",
+                        job->path);
+        }
+        if (!top.addr) {
+            plg_die_damaged();
+        }
+        index_unit(job, kind == DW_UT_skeleton ? &split : &top);
+    }
+    if (result < 0) {
+        plg_die_damaged();
+    }
+}
+
+static Elf_Scn *debug_section(Dwfl_Module *module)
+{
+    Dwarf_Addr bias;
+    size_t names;
+    Elf *elf = dwfl_module_getelf(module, &bias);
+    if (!elf || elf_getshdrstrndx(elf, &names) != 0) {
+        return NULL;
+    }
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (name && strcmp(name, ".debug_info") == 0) {
+            return section;
+        }
+    }
+    return NULL;
+}
+
+/* libdw reads sections compressed with zstd from release 0.189 on, if it was built with that. */
+static bool is_zstd(Elf_Scn *section)
+{
+    enum { COMPRESSED_BY_ZSTD = 2 };
+    GElf_Chdr header;
+    return gelf_getchdr(section, &header) && header.ch_type == COMPRESSED_BY_ZSTD;
+}
+
+static int index_module(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr start,
+                        void *job)
+{
+    (void)user, (void)start;
+    Dwarf_Addr bias;
+    Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
+    if (!dwarf) {
+        const char *cause = dwfl_errmsg(-1);
+        Elf_Scn *section = debug_section(module);
+        if (section && is_zstd(section)) {
+            plg_cli_die(
+                "the debug information of %s is compressed with zstd, which this libdw (%s) "
+                "cannot read. Compile with -gz=zlib, or unpack a copy:\n"
+                "  objcopy --decompress-debug-sections FILE COPY",
+                name, dwfl_version(session));
+        }
+        if (section) {
+            plg_cli_die("the debug information of %s is damaged (%s): build it again", name, cause);
+        }
+        return DWARF_CB_OK;
+    }
+    index_units(job, dwarf);
+    /* The dwz tool moves debug information that several files share into a separate file. */
+    if (dwarf_getalt(dwarf)) {
+        index_units(job, dwarf_getalt(dwarf));
+    }
+    return DWARF_CB_OK;
+}
+
+void plg_debug_open(struct plg_job *job)
+{
+    static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
+                                             .find_debuginfo = dwfl_standard_find_debuginfo,
+                                             .section_address = dwfl_offline_section_address};
+    check_file(job->path);
+    session = dwfl_begin(&callbacks);
+    if (!session || !dwfl_report_offline(session, job->path, job->path, -1) ||
+        dwfl_report_end(session, NULL, NULL) != 0 ||
+        dwfl_getmodules(session, index_module, job, 0) != 0) {
+        plg_cli_die("cannot read %s (%s): build it again, or give one of its object files",
+                    job->path, dwfl_errmsg(-1));
+    }
+    if (job->entries.count == 0) {
+        plg_cli_die("%s has no debug information for C or C++ types. Compile it with -g (not -g1 "
+                    "or -fdebug-types-section) and do not "
+                    "strip it, or compile the header that has the types:\n"
+                    "  cc -g -fno-eliminate-unused-debug-types -c -x c HEADER -o types.o",
+                    job->path);
+    }
+    index_finish(job);
+    complete_template_names(job);
+}
+
+void plg_free_job(struct plg_job *job)
+{
+    dwfl_end(session);
+    session = NULL;
+    free((void *)job->follow.items);
+    free((void *)job->skip.items);
+    free((void *)job->call.items);
+    free((void *)job->entries.items);
+    free((void *)job->by_address.items);
+    free((void *)job->seen.items);
+    free((void *)job->ready.items);
+    free((void *)job->undefined.items);
 }

@@ -81,8 +81,8 @@ static double parse_tolerance(const char *text)
 
 static const char *parse_directory(const char *path)
 {
-    struct plg_file_facts facts;
-    if (!plg_tool_look_up(path, &facts) || !facts.directory) {
+    struct plg_file_status facts;
+    if (!plg_tool_stat(path, &facts) || !facts.directory) {
         plg_cli_die("%s is no directory", path);
     }
     return path;
@@ -139,8 +139,8 @@ static void take_option(struct plg_diff *diff, struct request *request, int opti
 
 static bool is_one_file(const char *a, const char *b)
 {
-    struct plg_file_facts facts[2];
-    return a && b && plg_tool_look_up(a, &facts[0]) && plg_tool_look_up(b, &facts[1]) &&
+    struct plg_file_status facts[2];
+    return a && b && plg_tool_stat(a, &facts[0]) && plg_tool_stat(b, &facts[1]) &&
            facts[0].regular && plg_is_same_file(&facts[0], &facts[1]);
 }
 

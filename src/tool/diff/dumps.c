@@ -19,8 +19,8 @@ static char *find_under(struct plg_slice directory, const char *path)
     for (const char *end = path; end && *end; end = strchr(end + 1, '/')) {
         char *candidate =
             plg_cli_format("%.*s/%s", (int)directory.length, directory.text, end + (*end == '/'));
-        struct plg_file_facts facts;
-        if (plg_tool_look_up(candidate, &facts)) {
+        struct plg_file_status facts;
+        if (plg_tool_stat(candidate, &facts)) {
             return candidate;
         }
         free(candidate);

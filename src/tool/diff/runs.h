@@ -9,7 +9,7 @@
 #include "tool/base/options.h"
 #include "tool/diff/side.h"
 #include "tool/diff/tolerance.h"
-#include "tool/reader/array_list.h"
+#include "tool/reader/array.h"
 
 #include <stdbool.h>
 #include <stddef.h>

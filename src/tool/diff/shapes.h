@@ -3,7 +3,7 @@
 #define PLG_TOOL_DIFF_SHAPES_H
 
 #include "tool/diff/side.h"
-#include "tool/reader/array_format.h"
+#include "tool/reader/array.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -4,7 +4,7 @@
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
-#include "tool/reader/array_list.h"
+#include "tool/reader/array.h"
 
 #include <stdlib.h>
 #include <string.h>

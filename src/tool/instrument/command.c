@@ -134,8 +134,8 @@ static bool is_as_parsed(const struct plg_source *source)
     const int input = plg_tool_open_input(source->path);
     const size_t size = source->text.length;
     char *bytes = plg_filled(size, 1, 0);
-    struct plg_file_facts facts;
-    const bool same = input >= 0 && plg_tool_look_at_input(input, &facts) && facts.size == size &&
+    struct plg_file_status facts;
+    const bool same = input >= 0 && plg_tool_stat_input(input, &facts) && facts.size == size &&
                       plg_tool_read_at(input, bytes, size, 0) &&
                       memcmp(bytes, source->text.text, size) == 0;
     plg_tool_close_input(input);

@@ -46,8 +46,8 @@ static char *existing_path(const char *path)
 
 static bool is_folder(const char *path)
 {
-    struct plg_file_facts facts;
-    return plg_tool_look_up(path, &facts) && facts.directory;
+    struct plg_file_status facts;
+    return plg_tool_stat(path, &facts) && facts.directory;
 }
 
 static bool has_extension(const char *path, const char *extensions)
@@ -158,8 +158,8 @@ static void read_database(struct plg_units *units, const struct plg_instrument_r
         *strrchr(folder, '/') = '\0';
     }
     char *path = plg_cli_format("%s/" DATABASE, folder);
-    struct plg_file_facts facts;
-    if (!plg_tool_look_up(path, &facts)) {
+    struct plg_file_status facts;
+    if (!plg_tool_stat(path, &facts)) {
         plg_cli_die(
             "%s has no " DATABASE ". CMake writes one with "
             "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, Meson always, and `bear -- make` for any build",

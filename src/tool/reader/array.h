@@ -1,17 +1,39 @@
-/* Reads the elements of one array in a file, a piece at a time.
- * What returns text returns NULL, or what is wrong with the file. */
+/* Finds the arrays in a .npy, .npz or .safetensors file, or in a folder of .npy files, and reads
+ * their elements a piece at a time. A function that returns text gives NULL for success, or else
+ * what is wrong with the file. */
 #ifndef PLG_TOOL_READER_ARRAY_H
 #define PLG_TOOL_READER_ARRAY_H
 
 #include "os/tool.h"
+#include "tensor/dtype.h"
 #include "tensor/xxh3.h"
-#include "tool/reader/array_format.h"
-#include "tool/reader/npz.h"
+#include "tool/base/memory.h"
 
+#include <paramlog/data_type.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+
+enum { PLG_ARRAY_MAX_RANK = 32 };
+
+struct plg_array_format {
+    paramlog_data_type dtype; /* of whole bytes */
+    bool big_endian;
+    bool fortran_order; /* the first index is fastest */
+    int rank;
+    uint64_t shape[PLG_ARRAY_MAX_RANK];
+    uint64_t count;  /* starts as 1 */
+    uint64_t offset; /* of the first element */
+};
+
+static inline size_t plg_item_size(const struct plg_array_format *format)
+{
+    return plg_dtype_of(format->dtype)->bits / 8U;
+}
+
+struct zip;
+struct zip_file;
 
 /* Where an array is. With only a path, it is a .npy file. */
 struct plg_array {
@@ -25,7 +47,7 @@ struct plg_array {
 
 struct plg_array_reader {
     struct plg_array_format format;
-    struct plg_file_facts facts;
+    struct plg_file_status facts;
     int input;
     struct zip_file *member;
     FILE *unpacked; /* the member's elements, once they are needed out of order */
@@ -43,8 +65,24 @@ const char *plg_allow_any_order(struct plg_array_reader *reader);
 /* Gives elements by their positions in the file, in this machine's byte order. */
 const char *plg_read_array(struct plg_array_reader *reader, uint64_t first, size_t count,
                            void *elements);
-/* Sets `hash` to the XXH3 of all the elements of a .npy file. It is free if they have just been
- * read in order, in whole blocks of the hash. */
+/* Sets `hash` to the XXH3 of all the elements of a .npy file. That takes no more reading if they
+ * have just been read in order, in whole blocks of the hash. */
 const char *plg_hash_array(struct plg_array_reader *reader);
+
+enum plg_container { PLG_NO_ARRAYS, PLG_NPY_FILE, PLG_NPZ_FILE, PLG_SAFETENSORS_FILE, PLG_FOLDER };
+
+/* Recognises a file by its first bytes, or else by its name. A pipe is left unread. */
+enum plg_container plg_container_of(const char *path);
+
+/* The list starts as zeros. Only a .npz file has its arrays in the order in which they were
+ * saved. */
+struct plg_array_list {
+    struct PLG_LIST(struct plg_array);
+    struct zip *archive;
+};
+
+/* Returns false, after a message, if the path is unreadable or has no array. */
+bool plg_list_arrays(struct plg_array_list *list, const char *path, enum plg_container container);
+void plg_free_array_list(struct plg_array_list *list);
 
 #endif

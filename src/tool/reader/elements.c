@@ -31,7 +31,7 @@ struct plg_integer plg_integer_at(paramlog_data_type dtype, const void *elements
     return integer_of(type, code_at(type, elements, index));
 }
 
-/* For integers, and floats of up to 16 bits. */
+/* This handles integers, and floats of up to 16 bits. */
 static double value_at(const struct plg_dtype *type, const void *elements, size_t index)
 {
     const uint64_t code = code_at(type, elements, index);
@@ -46,7 +46,7 @@ static double value_at(const struct plg_dtype *type, const void *elements, size_
     return integer.negative ? -(double)integer.magnitude : (double)integer.magnitude;
 }
 
-/* Returns how many it did. */
+/* Converts as many elements as vector instructions can, and returns their number. */
 static size_t widen_in_vectors(paramlog_data_type dtype, const void *elements, size_t count,
                                float *out)
 {
@@ -67,28 +67,28 @@ static size_t widen_in_vectors(paramlog_data_type dtype, const void *elements, s
 }
 
 const float *plg_as_floats(paramlog_data_type dtype, const void *elements, size_t count,
-                           float *room)
+                           float *scratch)
 {
     if (dtype == PARAMLOG_F32) {
         return elements;
     }
     const struct plg_dtype *type = plg_dtype_of(dtype);
-    for (size_t i = widen_in_vectors(dtype, elements, count, room); i < count; i++) {
-        room[i] = (float)value_at(type, elements, i);
+    for (size_t i = widen_in_vectors(dtype, elements, count, scratch); i < count; i++) {
+        scratch[i] = (float)value_at(type, elements, i);
     }
-    return room;
+    return scratch;
 }
 
 const double *plg_as_doubles(paramlog_data_type dtype, const void *elements, size_t count,
-                             double *room)
+                             double *scratch)
 {
     if (dtype == PARAMLOG_F64) {
         return elements;
     }
     const struct plg_dtype *type = plg_dtype_of(dtype);
     for (size_t i = 0; i < count; i++) {
-        room[i] = dtype == PARAMLOG_F32 ? (double)((const plg_f32 *)elements)[i]
-                                        : value_at(type, elements, i);
+        scratch[i] = dtype == PARAMLOG_F32 ? (double)((const plg_f32 *)elements)[i]
+                                           : value_at(type, elements, i);
     }
-    return room;
+    return scratch;
 }

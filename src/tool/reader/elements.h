@@ -1,4 +1,4 @@
-/* The values of elements as plg_read_array gives them. */
+/* Converts the elements that plg_read_array gives to numbers. */
 #ifndef PLG_TOOL_READER_ELEMENTS_H
 #define PLG_TOOL_READER_ELEMENTS_H
 
@@ -7,15 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Whether a float holds every value of the type. */
+/* Returns whether a float holds every value of the type. */
 bool plg_fits_float(paramlog_data_type dtype);
 
-/* Both return the values, in `room` unless they were such already. The first is only for types
- * that fit, and the second rounds integers of over 53 bits. */
+/* Both return the values, which are in `scratch` if they needed converting. The first is only for
+ * types that fit a float, and the second rounds integers of over 53 bits. */
 const float *plg_as_floats(paramlog_data_type dtype, const void *elements, size_t count,
-                           float *room);
+                           float *scratch);
 const double *plg_as_doubles(paramlog_data_type dtype, const void *elements, size_t count,
-                             double *room);
+                             double *scratch);
 
 /* The exact value of an element of an integer type. */
 struct plg_integer {

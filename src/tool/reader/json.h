@@ -1,9 +1,10 @@
-/* Parses a JSON object with yajl, into a tree that keeps what the log's format relies on: the text
- * of each number, and whether a string starts with an escape. */
+/* Reads JSON, with yajl. The tree keeps what the log's format relies on: the text of each number,
+ * and whether a string starts with an escape. */
 #ifndef PLG_TOOL_READER_JSON_H
 #define PLG_TOOL_READER_JSON_H
 
 #include "text/slice.h"
+#include "tool/reader/record.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -40,5 +41,8 @@ static inline struct plg_slice plg_json_string(const struct plg_json *value)
 {
     return value->type == PLG_JSON_STRING ? value->text : plg_slice_of("");
 }
+
+/* Returns false unless all of `json` is one valid record. The record points into `json`. */
+bool plg_read_json(struct plg_record_builder *builder, struct plg_slice json);
 
 #endif

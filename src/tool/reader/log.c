@@ -4,19 +4,166 @@
 #include "text/slice.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
-#include "tool/base/progress.h"
-#include "tool/reader/lines.h"
 #include "tool/reader/parser.h"
 #include "tool/reader/record.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* --- The lines of one file or pipe are read in a fixed amount of memory. */
+
+struct line_reader {
+    const char *path; /* NULL for standard input */
+    int input;
+    bool regular, follow;
+    bool at_end;
+    int error; /* the errno that ended it */
+    char *buffer;
+    size_t start, searched, end;
+    uint64_t offset; /* of the next read */
+    char magic[8];   /* the first bytes */
+
+    /* These describe the line that was returned last. */
+    uint64_t number;
+    bool ended;    /* by a newline */
+    bool too_long; /* so only its end was given */
+};
+
+enum line_status { READY, WAITING, ENDED };
+
+/* This is small enough to stay in the cache. */
+#define READ_SIZE ((size_t)128 << 10)
+#define BUFFER_SIZE (PLG_INPUT_LINE_MAX + 1)
+
+/* A failure sets `error`, and gives no lines. */
+static void open_lines(struct line_reader *l, const char *path, bool follow)
+{
+    struct plg_file_status facts;
+    *l = (struct line_reader){.path = path, .follow = follow, .ended = true};
+    l->buffer = plg_cli_resize(NULL, BUFFER_SIZE, 1);
+    l->input = plg_tool_open_input(path);
+    if (l->input < 0 || !plg_tool_stat_input(l->input, &facts)) {
+        l->error = errno;
+        l->at_end = true;
+    } else {
+        l->regular = facts.regular;
+    }
+}
+
+static void close_lines(struct line_reader *l)
+{
+    if (l->input >= 0) {
+        plg_tool_close_input(l->input);
+    }
+    free(l->buffer);
+    l->buffer = NULL;
+}
+
+/* Goes back to the start if the file was emptied, or if rotation put another at its path. */
+static bool reopen_if_rotated(struct line_reader *l)
+{
+    struct plg_file_status ours, named;
+    if (!plg_tool_stat_input(l->input, &ours) || ours.size > l->offset) {
+        return false;
+    }
+    if (ours.size < l->offset) {
+        plg_tool_rewind(l->input);
+    } else {
+        /* Until the new file has something, the writer may still be using the old one. */
+        const bool replaced = l->path && plg_tool_stat(l->path, &named) && named.size > 0 &&
+                              !plg_is_same_file(&named, &ours);
+        const int input = replaced ? plg_tool_open_input(l->path) : -1;
+        if (input < 0) {
+            return false;
+        }
+        plg_tool_close_input(l->input);
+        l->input = input;
+    }
+    l->offset = 0;
+    return true;
+}
+
+/* Moves the unfinished line to the front. If it fills the buffer, only its end is kept, since a
+ * record can follow a long progress display, or the hole that logrotate's copytruncate leaves. */
+static void make_room(struct line_reader *l)
+{
+    if (l->end - l->start == BUFFER_SIZE) {
+        l->start = BUFFER_SIZE / 2;
+        l->too_long = true;
+    }
+    memmove(l->buffer, l->buffer + l->start, l->end - l->start);
+    l->end -= l->start;
+    l->searched = l->end;
+    l->start = 0;
+}
+
+/* Returns false if no input is available yet. */
+static bool read_more(struct line_reader *l)
+{
+    make_room(l);
+    if (!l->regular && !plg_tool_input_is_ready(l->input)) {
+        /* Whoever reads our output must not wait for the writer of our input. */
+        plg_hide_progress();
+        fflush(stdout);
+        if (l->follow) {
+            return false;
+        }
+    }
+    const size_t room = BUFFER_SIZE - l->end;
+    const ptrdiff_t count =
+        plg_tool_read(l->input, l->buffer + l->end, room < READ_SIZE ? room : READ_SIZE);
+    if (count == 0 && l->follow && l->regular) {
+        return reopen_if_rotated(l);
+    }
+    if (count <= 0) {
+        l->at_end = true;
+        l->error = count < 0 ? errno : 0;
+        return true;
+    }
+    for (size_t i = 0; i < (size_t)count && l->offset + i < sizeof l->magic; i++) {
+        l->magic[l->offset + i] = l->buffer[l->end + i];
+    }
+    l->end += (size_t)count;
+    l->offset += (uint64_t)count;
+    if (!l->follow) {
+        plg_count_bytes((uint64_t)count);
+    }
+    return true;
+}
+
+/* Returns WAITING only when following the input. The line lasts until the next call. */
+static enum line_status next_line(struct line_reader *l, struct plg_slice *line)
+{
+    l->too_long &= !l->ended;
+    l->ended = false;
+    const char *newline;
+    while (!(newline = memchr(l->buffer + l->searched, '\n', l->end - l->searched)) && !l->at_end) {
+        if (!read_more(l)) {
+            return WAITING;
+        }
+    }
+    if (!newline && l->start == l->end) {
+        return ENDED;
+    }
+    const size_t end = newline ? (size_t)(newline - l->buffer) : l->end;
+    *line = (struct plg_slice){l->buffer + l->start, end - l->start};
+    l->ended = newline != NULL;
+    l->searched = l->start = end + l->ended;
+    l->number++;
+    return READY;
+}
+
+/* --- Several inputs make one stream of records. */
+
 #define FOLLOW_EVERY_MS 50
 
-struct tally {
+struct line_count {
     uint64_t count, first_line;
 };
 
@@ -24,10 +171,10 @@ struct input {
     const char *path; /* NULL for standard input */
     const char *name;
     enum { UNOPENED, READING, HOLDING_RECORD, FINISHED } state;
-    struct plg_lines lines;
+    struct line_reader lines;
     struct plg_parser parser;
     uint64_t records;
-    struct tally other, damaged, unreadable, withheld;
+    struct line_count other, damaged, unreadable, withheld;
     bool looks_pretty;
 };
 
@@ -45,11 +192,11 @@ struct plg_log *plg_log_open(char *const *paths, int count, unsigned flags)
     log->inputs = plg_cli_resize(NULL, log->count, sizeof *log->inputs);
     for (size_t i = 0; i < log->count; i++) {
         const char *path = count > 0 && strcmp(paths[i], "-") != 0 ? paths[i] : NULL;
-        struct plg_file_facts facts;
+        struct plg_file_status facts;
         log->inputs[i] = (struct input){.path = path, .name = path ? path : "standard input"};
         log->inputs[i].parser.builder.record =
             (struct plg_log_record){.file = log->inputs[i].name, .file_index = i};
-        if (plg_tool_look_up(path, &facts) && facts.regular) {
+        if (plg_tool_stat(path, &facts) && facts.regular) {
             plg_expect_bytes(facts.size);
         }
     }
@@ -60,8 +207,8 @@ struct plg_log *plg_log_open(char *const *paths, int count, unsigned flags)
     return log;
 }
 
-/* What to do about a file that is known by its first bytes, or NULL. */
-static const char *advice_on_format(const struct plg_lines *lines)
+/* Returns advice for a file whose first bytes show another format, or NULL. */
+static const char *advice_on_format(const struct line_reader *lines)
 {
     static const char *const formats[][2] = {
         {"PARAMREC", "is a flight recorder's file: pipe it through 'paramlog recover'"},
@@ -100,33 +247,33 @@ static const char *why_no_records(const struct input *in)
                : "is not a paramlog log: no line has ts, level, pid, tid, func and caller";
 }
 
-static void report_tally(const struct input *in, struct tally tally, const char *one,
-                         const char *many)
+static void report_skipped(const struct input *in, struct line_count line_count, const char *one,
+                           const char *many)
 {
-    if (tally.count) {
-        plg_cli_warn("%s: passed over %" PRIu64 " %s (%sline %" PRIu64 ")", in->name, tally.count,
-                     tally.count == 1 ? one : many, tally.count == 1 ? "" : "first at ",
-                     tally.first_line);
+    if (line_count.count) {
+        plg_cli_warn("%s: passed over %" PRIu64 " %s (%sline %" PRIu64 ")", in->name,
+                     line_count.count, line_count.count == 1 ? one : many,
+                     line_count.count == 1 ? "" : "first at ", line_count.first_line);
     }
 }
 
-static void add_to_tally(struct tally *tally, const struct input *in, bool applies)
+static void count_line(struct line_count *line_count, const struct input *in, bool applies)
 {
-    tally->first_line = tally->count ? tally->first_line : in->lines.number;
-    tally->count += applies;
+    line_count->first_line = line_count->count ? line_count->first_line : in->lines.number;
+    line_count->count += applies;
 }
 
 static void finish_input(struct plg_log *log, struct input *in)
 {
     plg_hide_progress();
     fflush(stdout);
-    add_to_tally(&in->damaged, in, plg_has_unfinished_line(&in->parser));
-    report_tally(in, in->damaged, "record that is cut or damaged",
-                 "records that are cut or damaged");
-    report_tally(in, in->withheld, "long message that journalctl left out: give it --all",
-                 "long messages that journalctl left out: give it --all");
+    count_line(&in->damaged, in, plg_has_unfinished_line(&in->parser));
+    report_skipped(in, in->damaged, "record that is cut or damaged",
+                   "records that are cut or damaged");
+    report_skipped(in, in->withheld, "long message that journalctl left out: give it --all",
+                   "long messages that journalctl left out: give it --all");
     if (in->records) {
-        report_tally(in, in->other, "line of other output", "lines of other output");
+        report_skipped(in, in->other, "line of other output", "lines of other output");
     }
     if (in->lines.error) {
         plg_cli_warn("%s: %s", in->name, strerror(in->lines.error));
@@ -143,7 +290,7 @@ static void finish_input(struct plg_log *log, struct input *in)
 static void release_input(struct input *in)
 {
     if (in->state != UNOPENED && in->state != FINISHED) {
-        plg_close_lines(&in->lines);
+        close_lines(&in->lines);
         plg_free_parser(&in->parser);
     }
     in->state = FINISHED;
@@ -163,10 +310,10 @@ static void take_line(struct input *in, struct plg_slice line)
                      in->lines.number);
     }
     if (found != PLG_FOUND_RECORD) {
-        add_to_tally(&in->other, in, found & PLG_FOUND_OTHER);
-        add_to_tally(&in->damaged, in, found & PLG_FOUND_DAMAGE);
-        add_to_tally(&in->unreadable, in, found & PLG_FOUND_UNREADABLE);
-        add_to_tally(&in->withheld, in, found & PLG_FOUND_WITHHELD);
+        count_line(&in->other, in, found & PLG_FOUND_OTHER);
+        count_line(&in->damaged, in, found & PLG_FOUND_DAMAGE);
+        count_line(&in->unreadable, in, found & PLG_FOUND_UNREADABLE);
+        count_line(&in->withheld, in, found & PLG_FOUND_WITHHELD);
     }
     if (found & PLG_FOUND_RECORD) {
         in->parser.builder.record.line_number = in->lines.number;
@@ -182,16 +329,16 @@ static void take_line(struct input *in, struct plg_slice line)
 static void advance(struct plg_log *log, struct input *in)
 {
     if (in->state == UNOPENED) {
-        plg_open_lines(&in->lines, in->path, log->flags & PLG_LOG_FOLLOW);
+        open_lines(&in->lines, in->path, log->flags & PLG_LOG_FOLLOW);
         in->state = READING;
     }
     while (in->state == READING) {
         struct plg_slice line;
-        const enum plg_line_status status = plg_next_line(&in->lines, &line);
-        if (status == PLG_ENDED || (in->lines.number <= 1 && advice_on_format(&in->lines))) {
+        const enum line_status status = next_line(&in->lines, &line);
+        if (status == ENDED || (in->lines.number <= 1 && advice_on_format(&in->lines))) {
             finish_input(log, in);
             release_input(in);
-        } else if (status == PLG_WAITING) {
+        } else if (status == WAITING) {
             return;
         } else {
             take_line(in, line);
@@ -199,7 +346,7 @@ static void advance(struct plg_log *log, struct input *in)
     }
 }
 
-/* The input whose record comes next, of those that have one. */
+/* Returns the input whose record comes next, or NULL if none has a record ready. */
 static struct input *choose_input(struct plg_log *log)
 {
     struct input *best = NULL;
@@ -233,12 +380,12 @@ const struct plg_log_record *plg_log_next(struct plg_log *log)
 
 bool plg_log_close(struct plg_log *log)
 {
-    const bool sound = !log->failed;
+    const bool ok = !log->failed;
     plg_hide_progress();
     for (size_t i = 0; i < log->count; i++) {
         release_input(log->inputs + i);
     }
     free(log->inputs);
     free(log);
-    return sound;
+    return ok;
 }

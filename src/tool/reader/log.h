@@ -1,5 +1,5 @@
 /* Reads logs as users have them, for every command: several inputs as one stream of records, with
- * an account of what was passed over.
+ * a count of the lines that were skipped.
  *
  *     struct plg_log *log = plg_log_open(arguments->words, arguments->count, 0);
  *     for (const struct plg_log_record *record; (record = plg_log_next(log));) {
@@ -21,10 +21,10 @@ enum {
 
 /* The path "-", or no path at all, means standard input. The paths must outlive the log. */
 struct plg_log *plg_log_open(char *const *paths, int count, unsigned flags);
-/* NULL at the end. The record lasts until the next call on this log. */
+/* Returns NULL at the end. The record lasts until the next call on this log. */
 const struct plg_log_record *plg_log_next(struct plg_log *log);
-/* Lines that were passed over are counted on standard error, at the end of each file. False if a
- * file was unreadable or had no record, which has been reported too. */
+/* Skipped lines are counted on standard error, at the end of each file. Returns false if a file was
+ * unreadable or had no record, which has been reported too. */
 bool plg_log_close(struct plg_log *log);
 
 #endif

@@ -1,4 +1,4 @@
-/* Finds the record in a line of input, behind whatever was put around it. */
+/* Finds the record in a line of input, inside whatever other programs put around it. */
 #ifndef PLG_TOOL_READER_PARSER_H
 #define PLG_TOOL_READER_PARSER_H
 
@@ -16,14 +16,14 @@ struct plg_unfinished_line {
 };
 enum { PLG_UNFINISHED_MAX = 32 };
 
-/* Starts as zeros. The record points into it, and into the line that it was given. */
+/* A parser starts as zeros. Its record points into it, and into the line that it was given. */
 struct plg_parser {
     struct plg_record_builder builder;
     struct plg_buffer uncoloured, unwrapped, untimed;
     struct plg_unfinished_line unfinished[PLG_UNFINISHED_MAX];
 };
 
-/* What a line held; several of these, or none for a blank line or a piece of a longer one. */
+/* These flags tell what a line held. A blank line, or a piece of a longer one, has none. */
 enum {
     PLG_FOUND_RECORD = 1,
     PLG_FOUND_DAMAGE = 2, /* a record that is cut or broken */

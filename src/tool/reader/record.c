@@ -1,13 +1,131 @@
 #include "tool/reader/record.h"
 
+#include "os/tool.h"
 #include "record/keys.h"
+#include "text/logfmt.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
-#include "tool/reader/timestamp.h"
 #include "tool/reader/value.h"
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+/* --- Times are read as RFC 3339 defines them, in any zone. */
+
+struct timestamp {
+    int64_t time;  /* nanoseconds since 1970 */
+    bool standard; /* it was spelled as the library spells it, though maybe with fewer decimals */
+};
+
+enum {
+    MINUTE_LENGTH = sizeof "2026-01-31T09:47" - 1,
+    SECOND_LENGTH = MINUTE_LENGTH + 3,
+    DECIMALS = 9
+};
+#define SECOND_NS 1000000000
+
+static int two_digits(const char *text)
+{
+    return (text[0] - '0') * 10 + text[1] - '0';
+}
+
+/* Most lines are of the same minute as the one before, so that one is remembered. */
+static bool read_minute(struct plg_slice text, int64_t *seconds)
+{
+    static char last_text[MINUTE_LENGTH];
+    static int64_t last_seconds;
+    const char *t = text.text;
+    if (memcmp(t, last_text, MINUTE_LENGTH) != 0) {
+        if (!plg_has_digits_like(text, "9999-99-99") || (plg_lower(t[10]) != 't' && t[10] != ' ') ||
+            !plg_has_digits_like(plg_slice_from(text, 11), "99:99")) {
+            return false;
+        }
+        const struct tm given = {.tm_year = two_digits(t) * 100 + two_digits(t + 2) - 1900,
+                                 .tm_mon = two_digits(t + 5) - 1,
+                                 .tm_mday = two_digits(t + 8),
+                                 .tm_hour = two_digits(t + 11),
+                                 .tm_min = two_digits(t + 14)};
+        struct tm carried = given; /* 30 February becomes a day in March */
+        const int64_t found = plg_tool_seconds_of(&carried);
+        if (carried.tm_mon != given.tm_mon || carried.tm_mday != given.tm_mday ||
+            carried.tm_min != given.tm_min) {
+            return false;
+        }
+        memcpy(last_text, t, MINUTE_LENGTH);
+        last_seconds = found;
+    }
+    *seconds = last_seconds;
+    return true;
+}
+
+/* Reads Z, +01:00, +0100 or +01, as seconds ahead of UTC. */
+static bool read_zone(struct plg_slice zone, int *ahead)
+{
+    *ahead = 0;
+    if (zone.length <= 1) {
+        return zone.length && plg_lower(zone.text[0]) == 'z';
+    }
+    const struct plg_slice digits = plg_slice_from(zone, 1);
+    const char *model = digits.length == 2 ? "99" : digits.length == 4 ? "9999" : "99:99";
+    if ((zone.text[0] != '+' && zone.text[0] != '-') || digits.length != strlen(model) ||
+        !plg_has_digits_like(digits, model)) {
+        return false;
+    }
+    const int minutes = digits.length > 2 ? two_digits(digits.text + digits.length - 2) : 0;
+    *ahead = (two_digits(digits.text) * 60 + minutes) * (zone.text[0] == '-' ? -60 : 60);
+    return true;
+}
+
+/* Returns false if the value is not a time, has no zone, or is not between 1970 and 2262. */
+static bool read_timestamp(struct plg_slice value, struct timestamp *stamp)
+{
+    const bool quoted = value.length > 1 && value.text[0] == '"';
+    const struct plg_slice text =
+        quoted ? (struct plg_slice){value.text + 1, value.length - 2} : value;
+    int64_t seconds, fraction = 0;
+    if (text.length <= SECOND_LENGTH || !read_minute(text, &seconds) ||
+        !plg_has_digits_like(plg_slice_from(text, MINUTE_LENGTH), ":99")) {
+        return false;
+    }
+    size_t at = SECOND_LENGTH, decimals = 0;
+    if (text.text[at] == '.') {
+        for (at++; at < text.length && plg_is_digit(text.text[at]); at++) {
+            fraction = decimals++ < DECIMALS ? fraction * 10 + (text.text[at] - '0') : fraction;
+        }
+    }
+    for (size_t i = decimals; i < DECIMALS; i++) {
+        fraction *= 10;
+    }
+    int ahead;
+    if (!read_zone(plg_slice_from(text, at), &ahead)) {
+        return false;
+    }
+    seconds += two_digits(text.text + MINUTE_LENGTH + 1) - ahead;
+    if (seconds < 0 || seconds >= INT64_MAX / SECOND_NS) {
+        return false;
+    }
+    stamp->time = seconds * SECOND_NS + fraction;
+    stamp->standard =
+        !quoted && text.text[10] == 'T' && text.text[at] == 'Z' && decimals <= DECIMALS;
+    return true;
+}
+
+/* Appends a time as the library writes it. */
+static void append_timestamp(struct plg_buffer *out, int64_t time)
+{
+    char text[64];
+    const time_t seconds = (time_t)(time / SECOND_NS);
+    const size_t length = strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", gmtime(&seconds));
+    snprintf(text + length, sizeof text - length, ".%09dZ", (int)(time % SECOND_NS));
+    plg_append_text(out, text);
+}
+
+/* --- Records. */
 
 static bool is_quoted(struct plg_slice value)
 {
@@ -55,7 +173,7 @@ uint64_t plg_dropped_before(const struct plg_log_record *record)
     return 0;
 }
 
-/* Own keys come in their list's order, so only those from `first` on can be next. */
+/* The line's own keys come in a fixed order, so only those from `first` on can be next. */
 static enum plg_key next_own_key(struct plg_slice name, int first, bool exits)
 {
     for (int key = first; key < PLG_KEY_ARGS; key++) {
@@ -137,7 +255,7 @@ static void retime(struct plg_record_builder *builder)
     const struct plg_slice rest = plg_slice_from(record->line, start + ts->value.length);
     builder->retimed.length = 0;
     plg_append(&builder->retimed, (struct plg_slice){record->line.text, start});
-    plg_append_timestamp(&builder->retimed, record->time);
+    append_timestamp(&builder->retimed, record->time);
     ts->value.length = builder->retimed.length - start;
     plg_append(&builder->retimed, rest);
     record->line = plg_contents(&builder->retimed);
@@ -149,13 +267,12 @@ bool plg_finish_record(struct plg_record_builder *builder, struct plg_slice line
                        struct plg_slice json)
 {
     struct plg_log_record *record = &builder->record;
-    struct plg_timestamp stamp;
+    struct timestamp stamp;
     record->fields = builder->fields.items;
     record->count = builder->fields.count;
     record->line = line;
     record->json = json;
-    if (!plg_find_own_keys(record) ||
-        !plg_read_timestamp(plg_own_value(record, PLG_KEY_TS), &stamp) ||
+    if (!plg_find_own_keys(record) || !read_timestamp(plg_own_value(record, PLG_KEY_TS), &stamp) ||
         !plg_integer_of(plg_own_value(record, PLG_KEY_PID), &record->pid) ||
         !plg_integer_of(plg_own_value(record, PLG_KEY_TID), &record->tid)) {
         return false;
@@ -172,4 +289,35 @@ void plg_free_builder(struct plg_record_builder *builder)
     free(builder->fields.items);
     free(builder->spelled.text);
     free(builder->retimed.text);
+}
+
+/* --- The logfmt reader accepts only what the library could have written. That is how it tells a
+ * whole line from one that was cut and then continued by other output. */
+
+bool plg_starts_logfmt(struct plg_slice text)
+{
+    if (!plg_starts_with(text, plg_slice_of("ts="))) {
+        return false;
+    }
+    text.length = text.length < 80 ? text.length : 80;
+    const struct plg_slice time = plg_slice_from(plg_take_until(&text, ' '), strlen("ts="));
+    return plg_has_digits_like(time, "9999-") &&
+           plg_starts_with(plg_take_until(&text, ' '), plg_slice_of("level=")) &&
+           plg_starts_with(text, plg_slice_of("pid="));
+}
+
+bool plg_read_logfmt(struct plg_record_builder *builder, struct plg_slice line)
+{
+    builder->fields.count = 0;
+    for (struct plg_slice rest = line; rest.length;) {
+        struct plg_pair pair;
+        /* Keys are unique, so a second `level` belongs to a second record. */
+        if (!plg_take_sound_pair(&rest, &pair) ||
+            (plg_equal(pair.key, plg_key_name(PLG_KEY_LEVEL)) &&
+             builder->fields.count != PLG_KEY_LEVEL) ||
+            !plg_add_field(builder, (struct plg_field){pair.key, pair.value, PLG_VALUE_UNREAD})) {
+            return false;
+        }
+    }
+    return plg_finish_record(builder, line, plg_slice_of(""));
 }

@@ -12,9 +12,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* No line of input, and no record's line, is longer. */
+/* No line of input, and no record's line, is longer than this. */
 #define PLG_INPUT_LINE_MAX ((size_t)1 << 20)
-/* More than a line of the library's can hold. */
+/* This is more fields than a line from the library can hold. */
 #define PLG_FIELDS_MAX 16384
 
 enum plg_scope_event { PLG_NO_EVENT, PLG_ENTERS_SCOPE, PLG_EXITS_SCOPE };
@@ -35,14 +35,14 @@ struct plg_log_record {
     uint64_t line_number; /* from 1 */
 };
 
-/* The value under one of the line's own keys, or an empty slice. */
+/* Returns the value under one of the line's own keys, or an empty slice. */
 static inline struct plg_slice plg_own_value(const struct plg_log_record *record, enum plg_key key)
 {
     return record->places[key] ? record->fields[record->places[key] - 1].value : plg_slice_of("");
 }
 
-/* The wrapped function if there is one, or else the function that logged, after its class if it has
- * one: nn::Conv::run. It is spelled as a value, and lasts until the next call. */
+/* Returns the wrapped function if there is one, or else the function that logged, with its class if
+ * it has one: nn::Conv::run. It is quoted as a value is, and lasts until the next call. */
 struct plg_slice plg_function_of(const struct plg_log_record *record);
 
 static inline bool plg_is_own_field(const struct plg_log_record *record, size_t index,
@@ -51,11 +51,11 @@ static inline bool plg_is_own_field(const struct plg_log_record *record, size_t 
     return record->places[key] == index + 1;
 }
 
-/* Lines that the library says that it dropped before this one. */
+/* If the record is the library's notice of dropped lines, returns their number, and otherwise 0. */
 uint64_t plg_dropped_before(const struct plg_log_record *record);
 
-/* Sets `own_count`, `places`, `event` and `truncated` by the fields. False if a key that every
- * line has is missing. */
+/* Sets `own_count`, `places`, `event` and `truncated` from the fields. Returns false if a key that
+ * every line has is missing. */
 bool plg_find_own_keys(struct plg_log_record *record);
 
 /* The memory in which the reader of a format makes a record. It starts as zeros. */
@@ -67,7 +67,7 @@ struct plg_record_builder {
     struct plg_buffer retimed; /* the line of one whose time was spelled in another way */
 };
 
-/* False at PLG_FIELDS_MAX. */
+/* Returns false if the record has PLG_FIELDS_MAX fields already. */
 static inline bool plg_add_field(struct plg_record_builder *builder, struct plg_field field)
 {
     if (builder->fields.count == PLG_FIELDS_MAX) {
@@ -77,12 +77,28 @@ static inline bool plg_add_field(struct plg_record_builder *builder, struct plg_
     return true;
 }
 
-/* Makes the record of the fields, which `line` spells with one space between them. Returns
- * whether they are a sound record. */
+/* Makes the record from the fields, which `line` holds with one space between them. Returns whether
+ * they are a valid record. */
 bool plg_finish_record(struct plg_record_builder *builder, struct plg_slice line,
                        struct plg_slice json);
 /* Points the fields into such a line, by their lengths. */
 void plg_place_fields(struct plg_record_builder *builder, const char *line);
 void plg_free_builder(struct plg_record_builder *builder);
+
+/* Returns whether `text` starts as a logfmt record does. */
+bool plg_starts_logfmt(struct plg_slice text);
+/* Returns false unless all of `line` is one valid record. The record points into `line`. */
+bool plg_read_logfmt(struct plg_record_builder *builder, struct plg_slice line);
+
+/* Returns whether `text` starts as `model` does, in which a 9 stands for any digit. */
+static inline bool plg_has_digits_like(struct plg_slice text, const char *model)
+{
+    size_t at = 0;
+    while (model[at] && at < text.length &&
+           (model[at] == '9' ? plg_is_digit(text.text[at]) : model[at] == text.text[at])) {
+        at++;
+    }
+    return !model[at];
+}
 
 #endif

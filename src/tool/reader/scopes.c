@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* Open scopes with one id in one process, beyond which the newest is taken. */
+/* A search looks at no more than this many open scopes with one id in one process. */
 #define COPIES_MAX 16
 
 struct plg_tracked_thread {
@@ -29,7 +29,7 @@ static uint32_t *bucket_of(const struct plg_scope_tracker *t, uint64_t identity)
     return &t->buckets[identity & (t->bucket_count - 1)];
 }
 
-/* Each bucket splits in two, which keep its order. */
+/* Splits each bucket in two, and keeps the order of its scopes. */
 static void double_buckets(struct plg_scope_tracker *t)
 {
     const uint32_t half = t->bucket_count;
@@ -72,8 +72,9 @@ static void enter(struct plg_scope_tracker *t, uint64_t identity, uint32_t tag,
     *bucket = thread->top = scope;
 }
 
-/* The link to the scope that an exit ends, or NULL. Each copy of the library in a process counts
- * its own ids, so a scope of the exit's own thread comes before a newer one of another. */
+/* Returns the link to the scope that an exit ends, or NULL. Each copy of the library in a process
+ * counts its own ids, so a scope of the exit's own thread is preferred to a newer one of
+ * another. */
 static uint32_t *find_entry(const struct plg_scope_tracker *t, uint64_t identity, uint32_t thread)
 {
     uint32_t *newest = NULL, *link = bucket_of(t, identity);
@@ -104,7 +105,7 @@ static void take_off_stack(struct plg_scope_tracker *t, uint32_t number)
     }
 }
 
-/* False if the exit has no entry. */
+/* Returns false if the exit has no entry. */
 static bool leave(struct plg_scope_tracker *t, uint64_t identity, struct plg_position *position)
 {
     uint32_t *link = find_entry(t, identity, position->thread);

@@ -15,7 +15,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Starts as zeros. */
+/* A tracker starts as zeros. */
 struct plg_scope_tracker {
     struct plg_ids thread_ids;
     struct PLG_LIST(struct plg_tracked_thread) threads;
@@ -25,16 +25,18 @@ struct plg_scope_tracker {
     uint32_t bucket_count, first_free;
 };
 
-/* Where a record stands. Scopes are named by the tags of their entries, or PLG_NO_ID for none. */
+/* A record's place among the threads and scopes. A scope is identified by the tag of its entry, and
+ * PLG_NO_ID stands for none. */
 struct plg_position {
     uint32_t thread; /* counts from 0, by first appearance; each file has its own threads */
     bool new_thread;
     uint32_t innermost; /* the top of the thread's stack before this record */
     uint32_t depth;     /* the scopes around a record, by the last `span_depth` in its thread */
-    /* Of an exit: */
+    /* The rest are set only for an exit. */
     uint32_t entry;
     bool unwinds; /* its scope was on this thread's stack */
-    /* The scopes inside it that have had no exit yet; valid until the next record. */
+    /* These are the scopes inside it that have had no exit yet. They are valid until the next
+     * record. */
     const uint32_t *skipped;
     uint32_t skipped_count;
 };

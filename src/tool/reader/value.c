@@ -1,7 +1,10 @@
 #include "tool/reader/value.h"
 
 #include "text/slice.h"
+#include "tool/base/memory.h"
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,7 +98,7 @@ static bool is_complex(struct plg_slice text)
            take_number(&text) && plg_equal(text, plg_slice_of("i"));
 }
 
-/* Balanced brackets, with one comma between items. */
+/* A list has balanced brackets, and one comma between items. */
 static bool is_list(struct plg_slice text)
 {
     size_t depth = 0;
@@ -193,7 +196,7 @@ static uint32_t take_code_unit(struct plg_slice *rest)
     return (uint32_t)strtoul(digits, NULL, 16) & 0xffff;
 }
 
-/* `rest` follows a \u. */
+/* Decodes the escape whose digits start `rest`, and writes it as UTF-8. */
 static char *put_code_point(char *out, struct plg_slice *rest)
 {
     uint32_t code = take_code_unit(rest);
@@ -216,7 +219,7 @@ static char *put_code_point(char *out, struct plg_slice *rest)
     return out;
 }
 
-struct plg_slice plg_text_of(struct plg_slice value, char *room)
+struct plg_slice plg_text_of(struct plg_slice value, char *scratch)
 {
     if (value.length < 2 || value.text[0] != '"') {
         return value;
@@ -225,7 +228,7 @@ struct plg_slice plg_text_of(struct plg_slice value, char *room)
     if (!memchr(rest.text, '\\', rest.length)) {
         return rest;
     }
-    char *out = room;
+    char *out = scratch;
     while (out = plg_put_slice(out, plg_take_until(&rest, '\\')), rest.length) {
         static const char letters[] = "bfnrt", named[] = "\b\f\n\r\t";
         const char c = rest.text[0], *found = memchr(letters, c, sizeof letters - 1);
@@ -236,5 +239,87 @@ struct plg_slice plg_text_of(struct plg_slice value, char *room)
             *out++ = (char)(found ? named[found - letters] : c);
         }
     }
-    return (struct plg_slice){room, (size_t)(out - room)};
+    return (struct plg_slice){scratch, (size_t)(out - scratch)};
+}
+
+/* --- Lists and shapes. */
+
+static bool is_punctuation(char c)
+{
+    return c == '[' || c == ']' || c == ',';
+}
+
+struct plg_slice plg_take_item(struct plg_slice *items)
+{
+    struct plg_slice item = {items->text, 0};
+    for (size_t depth = 0; item.length < items->length && (depth || item.text[item.length] != ',');
+         item.length++) {
+        depth += item.text[item.length] == '[';
+        depth -= item.text[item.length] == ']';
+    }
+    *items = plg_slice_from(*items, item.length + (item.length < items->length));
+    return item;
+}
+
+struct plg_slice plg_take_token(struct plg_slice *rest)
+{
+    struct plg_slice token = {rest->text, 0};
+    while (token.length < rest->length && !is_punctuation(token.text[token.length])) {
+        token.length++;
+    }
+    token.length += !token.length;
+    *rest = plg_slice_from(*rest, token.length);
+    return token;
+}
+
+static void append_dimensions(struct plg_buffer *out, struct plg_slice shape)
+{
+    plg_append_text(out, "[");
+    while (shape.length && !plg_equal(shape, plg_slice_of("scalar"))) {
+        plg_append(out, plg_take_until(&shape, 'x'));
+        plg_append_text(out, shape.length ? "," : "");
+    }
+    plg_append_text(out, "]");
+}
+
+void plg_append_as_list(struct plg_buffer *out, const struct plg_field *field)
+{
+    if (field->value.text[0] != '[') {
+        append_dimensions(out, field->value);
+        return;
+    }
+    for (struct plg_slice rest = field->value; rest.length;) {
+        const struct plg_slice token = plg_take_token(&rest);
+        if ((token.text[0] == 's' || plg_contains(token, "x")) &&
+            plg_type_of_spelling(token) == PLG_VALUE_SHAPE) {
+            append_dimensions(out, token);
+        } else {
+            plg_append(out, token);
+        }
+    }
+}
+
+bool plg_append_as_shape(struct plg_buffer *out, struct plg_slice list)
+{
+    const size_t start = out->length;
+    struct plg_slice items = plg_items_of(list);
+    plg_append_text(out, items.length ? "" : "scalar");
+    while (items.length) {
+        const struct plg_slice item = plg_take_item(&items);
+        if (!plg_is_integer(item) &&
+            (items.length || plg_type_of_spelling(item) != PLG_VALUE_REMAINDER)) {
+            out->length = start;
+            return false;
+        }
+        plg_append(out, item);
+        plg_append_text(out, items.length ? "x" : "");
+    }
+    return true;
+}
+
+void plg_append_bad_count(struct plg_buffer *out, struct plg_slice item)
+{
+    plg_append_text(out, "\"<count ");
+    plg_append(out, plg_slice_from(item, strlen("<count:")));
+    plg_append_text(out, "\"");
 }

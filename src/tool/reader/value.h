@@ -4,6 +4,7 @@
 #define PLG_TOOL_READER_VALUE_H
 
 #include "text/slice.h"
+#include "tool/base/memory.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -31,23 +32,44 @@ enum plg_value_type plg_type_of_spelling(struct plg_slice value);
  * since most commands look at few fields. */
 enum plg_value_type plg_type_of(const struct plg_field *field);
 
-/* Whether this is the key of a tensor's shape, so that a list of integers under it is one. */
+/* Returns whether this is the key of a tensor's shape. A list of integers under such a key is a
+ * shape. */
 static inline bool plg_is_shape_key(struct plg_slice key)
 {
     return plg_ends_with(key, ".shape") || plg_ends_with(key, ".padded_shape");
 }
 
 bool plg_is_json_number(struct plg_slice value);
-/* Of any length. */
+/* This accepts integers of any length. */
 bool plg_is_integer(struct plg_slice value);
-/* Both are false if the value is no such number. */
+/* Both return false if the value is not such a number. */
 bool plg_number_of(struct plg_slice value, double *number);
 bool plg_integer_of(struct plg_slice value, int64_t *integer);
-/* Whether the name is this index, spelled as the library spells it: neither 00 nor -0 is 0. */
+/* Returns whether the name is this index as the library writes it, so neither 00 nor -0 is 0. */
 bool plg_is_index(struct plg_slice name, size_t index);
 
-/* The value without quotes and escapes, which may be any bytes. `room` holds value.length bytes,
- * and is used only if there are escapes. */
-struct plg_slice plg_text_of(struct plg_slice value, char *room);
+/* Returns the value without quotes and escapes, which may be any bytes. `scratch` has space for
+ * value.length bytes, and is used only if there are escapes. */
+struct plg_slice plg_text_of(struct plg_slice value, char *scratch);
+
+/* Returns what is between a list's brackets. */
+static inline struct plg_slice plg_items_of(struct plg_slice list)
+{
+    return (struct plg_slice){list.text + 1, list.length - 2};
+}
+
+/* Takes the first of those items, which may be a list itself. */
+struct plg_slice plg_take_item(struct plg_slice *items);
+/* Takes a bracket, a comma, or what stands between them, off a text that is not empty. */
+struct plg_slice plg_take_token(struct plg_slice *rest);
+
+/* Appends a list or a shape, with every shape in it as a list: [2x3,scalar] as [[2,3],[]]. */
+void plg_append_as_list(struct plg_buffer *out, const struct plg_field *field);
+/* Appends [2,3] as 2x3. Returns false, and appends nothing, unless the items are integers. */
+bool plg_append_as_shape(struct plg_buffer *out, struct plg_slice list);
+
+/* A list can hold no space, so in one the text "<count -1>" is <count:-1>. This appends the text.
+ */
+void plg_append_bad_count(struct plg_buffer *out, struct plg_slice item);
 
 #endif

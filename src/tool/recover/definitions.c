@@ -56,7 +56,8 @@ static bool finish_definition(struct plg_definitions *d, const struct plg_record
     return made.bytes != NULL;
 }
 
-/* A definition that lacks its end is no damage: the process died, or ran out of room. */
+/* A definition that lacks its end does not count as damage: the process died, or the file was
+ * full. */
 bool plg_add_piece(struct plg_definitions *d, const struct plg_record *record)
 {
     const struct plg_piece *piece = (const void *)(record + 1);
@@ -91,7 +92,7 @@ void plg_sort_definitions(struct plg_definitions *d)
     }
 }
 
-/* How many definitions sort at or before `wanted`. */
+/* Returns how many definitions sort at or before `wanted`. */
 static size_t count_up_to(const struct plg_definitions *d, struct plg_definition wanted)
 {
     size_t low = 0;
@@ -112,7 +113,7 @@ const struct plg_layout *plg_find_layout(const struct plg_definitions *d, uint32
     return count && d->items[count - 1].plan == plan ? d->items[count - 1].bytes : NULL;
 }
 
-/* The record that opens the file is older than the first fields, which hold for it too. */
+/* The file's first record is older than the first constant fields, which apply to it too. */
 const struct plg_constants *plg_find_fields(const struct plg_definitions *d, uint64_t time)
 {
     size_t at = count_up_to(d, (struct plg_definition){PLG_DEFINES_FIELDS, 0, time, NULL});

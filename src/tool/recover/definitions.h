@@ -24,7 +24,8 @@ struct plg_definitions {
     size_t partial_size;
 };
 
-/* Takes the pieces in the order of their writing. False if this one shows damage. */
+/* Takes the pieces in the order in which they were written. Returns false if this one is
+ * damaged. */
 bool plg_add_piece(struct plg_definitions *definitions, const struct plg_record *record);
 void plg_sort_definitions(struct plg_definitions *definitions);
 const struct plg_layout *plg_find_layout(const struct plg_definitions *definitions, uint32_t plan);

@@ -16,7 +16,7 @@ struct found_block {
     bool cut;
 };
 
-/* Definitions first; then each ring's blocks in the order of their writing. */
+/* Definitions sort first, and then each ring's blocks in the order in which they were written. */
 static int compare_blocks(const void *left, const void *right)
 {
     const struct plg_block_header *a = ((const struct found_block *)left)->header;
@@ -55,7 +55,7 @@ static size_t find_blocks(struct plg_salvage *s, const unsigned char *bytes, siz
     return count;
 }
 
-/* The whole record at `*at`, or NULL. */
+/* Returns the record at `*at` and moves past it, or returns NULL if no whole record is there. */
 static const struct plg_record *next_in_block(struct plg_salvage *s, struct found_block block,
                                               size_t *at)
 {
@@ -83,8 +83,9 @@ static void read_definitions(struct plg_salvage *s, struct found_block block)
     }
 }
 
-/* Whether the inline path has begun a record after the block's last. Otherwise old records are
- * there, whose bytes would have to pass for a header of size 0, and for a tick of the last mark. */
+/* Returns whether the inline path has begun a record after the block's last. If it has not, old
+ * records are there, and their bytes are unlikely to look like a header of size 0 with a tick that
+ * fits the last mark. */
 static bool has_begun_record(struct found_block block, const struct plg_mark *mark, uint32_t *plan)
 {
     const struct plg_record *record = (const void *)((const char *)(block.header + 1) + block.size);
@@ -159,7 +160,7 @@ static void read_blocks(struct plg_salvage *s, const struct found_block *blocks,
 
 struct plg_salvage plg_salvage_file(const unsigned char *bytes, size_t size)
 {
-    struct plg_salvage s = {.state = PLG_FILE_HEADLESS};
+    struct plg_salvage s = {.state = PLG_FILE_NO_HEADER};
     if (size >= sizeof s.header.magic &&
         memcmp(bytes, PLG_FILE_MAGIC, sizeof s.header.magic) == 0) {
         memcpy(&s.header, bytes, size < sizeof s.header ? size : sizeof s.header);
@@ -180,12 +181,13 @@ struct plg_salvage plg_salvage_file(const unsigned char *bytes, size_t size)
     qsort(blocks, count, sizeof *blocks, compare_blocks);
     read_blocks(&s, blocks, count);
     free(blocks);
-    /* The blocks cannot tell of a ring that has none left, and the header can be a block behind. */
+    /* The blocks miss a ring that has lost all of its own, and the header's count can be a block
+     * behind, so the larger count is used. */
     s.overwritten = s.header.overwritten > s.overwritten ? s.header.overwritten : s.overwritten;
     if (s.count) {
         qsort(s.items, s.count, sizeof *s.items, compare_records);
     }
-    s.state = s.state == PLG_FILE_HEADLESS && !count ? PLG_FILE_FOREIGN : s.state;
+    s.state = s.state == PLG_FILE_NO_HEADER && !count ? PLG_FILE_FOREIGN : s.state;
     return s;
 }
 

@@ -24,7 +24,7 @@ struct plg_unfinished_call {
 };
 
 struct plg_salvage {
-    enum { PLG_FILE_GOOD, PLG_FILE_HEADLESS, PLG_FILE_FOREIGN, PLG_FILE_NEWER } state;
+    enum { PLG_FILE_GOOD, PLG_FILE_NO_HEADER, PLG_FILE_FOREIGN, PLG_FILE_NEWER } state;
     struct plg_file_header header; /* zero unless it is good or newer */
     struct plg_definitions definitions;
     struct PLG_LIST(struct plg_salvaged); /* in order of time, each with a layout */

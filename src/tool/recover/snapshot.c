@@ -32,7 +32,7 @@ static bool read_at(int input, void *bytes, size_t size, size_t offset)
     return whole;
 }
 
-/* A copy holds if the block was not reused during it; see start_block. */
+/* A copy is valid if the recorder did not reuse the block while it was being read. */
 static void copy_live_block(int input, struct plg_block *block, size_t offset)
 {
     struct plg_block_header before, after;

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The whole of a file, in memory from malloc. If a process is writing to it, each block
- * is as it stood at some moment. Exits if it cannot be read. */
+/* A copy of a whole file, whose `bytes` the caller frees. If a process is writing to the file, each
+ * block is as it was at some moment. plg_take_snapshot exits if the file cannot be read. */
 struct plg_snapshot {
     unsigned char *bytes;
     size_t size;

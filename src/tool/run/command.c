@@ -58,8 +58,8 @@ static char *absolute(const char *path, bool is_log)
 
 static char *header_named(const char *name)
 {
-    struct plg_file_facts facts;
-    const bool is_file = plg_tool_look_up(name, &facts) && !facts.directory;
+    struct plg_file_status facts;
+    const bool is_file = plg_tool_stat(name, &facts) && !facts.directory;
     char *header = is_file ? absolute(name, false) : PLG_TEMPORARY_TEXT("%s", name);
     if (!*header || strpbrk(header, *header == '/' ? "\"\n" : ">\n")) {
         plg_cli_misuse("an #include cannot name '%s'", header);
@@ -181,8 +181,8 @@ static bool is_recorder_file(const char *path)
 /* Each process appends to the log, so it is emptied here. A recorder keeps its earlier files. */
 static void empty_log(const char *path)
 {
-    struct plg_file_facts facts;
-    const bool exists = plg_tool_look_up(path, &facts);
+    struct plg_file_status facts;
+    const bool exists = plg_tool_stat(path, &facts);
     const bool is_text = !exists || facts.directory || (facts.regular && !is_recorder_file(path));
     if (is_text && !strchr(path, '%') && strncmp(path, "/dev/std", strlen("/dev/std")) != 0) {
         FILE *log = fopen(path, "w");
@@ -195,10 +195,10 @@ static void empty_log(const char *path)
 /* An output is about to replace the file at `path`. */
 static void protect_inputs(const char *path, const struct plg_words *headers, const char *program)
 {
-    struct plg_file_facts output, input;
-    for (size_t i = 0; path && plg_tool_look_up(path, &output) && i <= headers->count; i++) {
+    struct plg_file_status output, input;
+    for (size_t i = 0; path && plg_tool_stat(path, &output) && i <= headers->count; i++) {
         const char *other = i ? headers->items[i - 1] : program;
-        if (other && plg_tool_look_up(other, &input) && plg_is_same_file(&input, &output)) {
+        if (other && plg_tool_stat(other, &input) && plg_is_same_file(&input, &output)) {
             plg_cli_die("the output would overwrite %s: choose another name", other);
         }
     }

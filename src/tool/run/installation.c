@@ -10,8 +10,8 @@
 
 static bool exists(const char *path)
 {
-    struct plg_file_facts facts;
-    return plg_tool_look_up(path, &facts);
+    struct plg_file_status facts;
+    return plg_tool_stat(path, &facts);
 }
 
 static const char *beside_program(const char *name)

@@ -4,10 +4,8 @@
 
 #ifdef HAVE_LIBDW
 #include "tool/base/memory.h"
-#include "tool/describe/header.h"
-#include "tool/describe/job.h"
-#include "tool/describe/open.h"
-#include "tool/describe/reach.h"
+#include "tool/describe/index.h"
+#include "tool/describe/types.h"
 #include "tool/run/source.h"
 
 #include <dwarf.h>

@@ -1,6 +1,5 @@
 /* A libFuzzer target for the readers of .npy, .npz and .safetensors files. */
 #include "tool/reader/array.h"
-#include "tool/reader/array_list.h"
 #include "tool/reader/elements.h"
 
 #include <stdio.h>

@@ -16,6 +16,6 @@ done
 cp "$top_srcdir"/tests/tool/reader/samples/*.{npz,safetensors} corpus
 read -ra packages <<<"$(pkg-config --cflags --libs yajl libzip)"
 fuzz corpus -DHAVE_YAJL=1 -DHAVE_LIBZIP=1 "$top_srcdir/tests/tool/reader/arrays_fuzz.c" \
-    "$top_srcdir"/src/tool/reader/{array,array_list,elements,json,npy,npz,safetensors,value}.c \
+    "$top_srcdir"/src/tool/reader/{array,elements,json,record,value}.c \
     "$top_srcdir"/src/tool/base/{ids,memory,messages}.c "$top_srcdir/src/os/unix/tool.c" \
     "$top_builddir/.libs/libinternal.a" "${packages[@]}" -lm 2> >(grep -av '^paramlog: ' >&2)

@@ -1,9 +1,8 @@
 /* Gives each line to the reader, and what it finds to the printers. A line is a condition too. */
 #include "text/escape.h"
-#include "tool/grep/condition.h"
-#include "tool/output/to_json.h"
-#include "tool/output/tree.h"
-#include "tool/reader/from_json.h"
+#include "tool/grep.c" /* NOLINT(bugprone-suspicious-include): its conditions are static */
+#include "tool/output/print.h"
+#include "tool/reader/json.h"
 #include "tool/reader/parser.h"
 #include "tool/reader/signature.h"
 
@@ -46,14 +45,14 @@ static void print(const struct plg_log_record *record)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct plg_parser parser = {0};
-    struct plg_condition condition;
+    struct condition condition;
     struct plg_slice rest = {(const char *)data, size}, before = {"", 0};
     while (rest.length) {
         const struct plg_slice line = plg_take_until(&rest, '\n');
         if (plg_parse_line(&parser, line, true) & PLG_FOUND_RECORD) {
             print(&parser.builder.record);
-            if (!plg_parse_condition(&condition, before)) {
-                plg_satisfies(&condition, &parser.builder.record);
+            if (!parse_condition(&condition, before)) {
+                satisfies(&condition, &parser.builder.record);
             }
         }
         before = line;

@@ -15,9 +15,9 @@ src=$top_srcdir/src
 json=()
 if pkg-config --exists yajl; then
     read -ra json <<<"-DHAVE_YAJL=1 $(pkg-config --cflags --libs yajl)"
-    json+=("$src"/tool/reader/{from_json,json}.c)
+    json+=("$src/tool/reader/json.c")
 fi
-fuzz corpus "$top_srcdir/tests/tool/reader/fuzz.c" "$src/text/escape.c" "$src/tool/grep/condition.c" \
-    "$src"/tool/base/{ids,memory,messages,options}.c "$src"/tool/output/{to_json,tree}.c \
-    "$src"/tool/reader/{from_logfmt,list,normal,parser,record,scopes,signature,timestamp,value,wrappers}.c \
+fuzz corpus "$top_srcdir/tests/tool/reader/fuzz.c" "$src/text/escape.c" \
+    "$src"/tool/base/{ids,memory,messages,options}.c "$src/tool/output/print.c" \
+    "$src"/tool/reader/{log,parser,record,scopes,signature,value}.c \
     "$src"/{os/tool_options,os/unix/tool,render/pretty}.c "${json[@]}" "$top_builddir/.libs/libinternal.a"

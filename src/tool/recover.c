@@ -1,5 +1,6 @@
-/* paramlog recover: options, and the account of what was found. */
-#include "tool/recover/command.h"
+/* paramlog recover: prints the records in a flight recorder's file, and a summary of what was
+ * lost. */
+#include "tool/commands.h"
 
 #include "os/tool.h"
 #include "recorder/format.h"
@@ -9,7 +10,6 @@
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
 #include "tool/output/print.h"
-#include "tool/reader/from_logfmt.h"
 #include "tool/reader/record.h"
 #include "tool/recover/print.h"
 #include "tool/recover/salvage.h"
@@ -35,7 +35,7 @@ static const char help[] =
     "damaged,\n"
     "of which the rest is printed, and 2 if it cannot be read at all.\n";
 
-static void emit_as_it_is(struct plg_slice line)
+static void emit_unchanged(struct plg_slice line)
 {
     fwrite(line.text, 1, line.length, stdout);
 }
@@ -48,12 +48,12 @@ static void emit_pretty(struct plg_slice line)
         plg_print_record(&builder.record, PLG_AS_PRETTY);
     } else {
         /* Damage can give a time that no record has, and the line is still worth seeing. */
-        emit_as_it_is((struct plg_slice){
+        emit_unchanged((struct plg_slice){
             tree, (size_t)(plg_put_pretty(tree, line, plg_cli_colour()) - tree)});
     }
 }
 
-static void refuse_unless_readable(const struct plg_salvage *s, const char *path, size_t size)
+static void exit_unless_readable(const struct plg_salvage *s, const char *path, size_t size)
 {
     if (s->state == PLG_FILE_FOREIGN) {
         plg_cli_die(size ? "%s is not a flight recorder's file, which PARAMLOG_MODE=recorder makes"
@@ -67,7 +67,7 @@ static void refuse_unless_readable(const struct plg_salvage *s, const char *path
     }
 }
 
-static void name_unfinished_calls(const struct plg_salvage *s, const char *path)
+static void report_unfinished_calls(const struct plg_salvage *s, const char *path)
 {
     for (size_t i = 0; i < s->unfinished.count; i++) {
         const struct plg_layout *layout = s->unfinished.items[i].layout;
@@ -78,11 +78,11 @@ static void name_unfinished_calls(const struct plg_salvage *s, const char *path)
 }
 
 /* Returns the exit status. */
-static int give_account(const struct plg_salvage *s, const char *path, bool live)
+static int report_summary(const struct plg_salvage *s, const char *path, bool live)
 {
-    const bool headless = s->state == PLG_FILE_HEADLESS;
-    const bool sound = !headless && !s->missing_bytes && !s->damaged && !s->undefined;
-    if (headless) {
+    const bool no_header = s->state == PLG_FILE_NO_HEADER;
+    const bool intact = !no_header && !s->missing_bytes && !s->damaged && !s->undefined;
+    if (no_header) {
         plg_cli_warn("%s: the header is damaged, so the pid is shown as 0", path);
     }
     if (s->missing_bytes) {
@@ -102,16 +102,16 @@ static int give_account(const struct plg_salvage *s, const char *path, bool live
                      path, s->damaged, s->undefined);
     }
     plg_cli_warn("%s: %zu recovered, %" PRIu64 " %s, %" PRIu64 " dropped%s", path, s->count,
-                 s->overwritten, sound ? "overwritten" : "or more overwritten or lost",
+                 s->overwritten, intact ? "overwritten" : "or more overwritten or lost",
                  s->header.dropped,
-                 headless           ? ""
+                 no_header          ? ""
                  : live             ? "; the process is running"
                  : s->header.exited ? "; the process exited"
                                     : "; the process did not reach the end of exit()");
     if (!live && !s->header.exited) {
-        name_unfinished_calls(s, path);
+        report_unfinished_calls(s, path);
     }
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return intact ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int plg_recover_main(struct plg_arguments *arguments)
@@ -127,11 +127,11 @@ int plg_recover_main(struct plg_arguments *arguments)
     const char *path = arguments->words[0];
     const struct plg_snapshot snapshot = plg_take_snapshot(path);
     struct plg_salvage salvage = plg_salvage_file(snapshot.bytes, snapshot.size);
-    refuse_unless_readable(&salvage, path, snapshot.size);
+    exit_unless_readable(&salvage, path, snapshot.size);
     plg_print_salvage(&salvage, format == PLG_AS_JSON ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT,
-                      format == PLG_AS_PRETTY ? emit_pretty : emit_as_it_is);
+                      format == PLG_AS_PRETTY ? emit_pretty : emit_unchanged);
     fflush(stdout);
-    const int status = give_account(&salvage, path, snapshot.live);
+    const int status = report_summary(&salvage, path, snapshot.live);
     plg_free_salvage(&salvage);
     free(snapshot.bytes);
     return status;

@@ -2,8 +2,6 @@
  *
  * Slices on a thread's track must nest, and only a scope's exit shows whether it does. So an entry
  * is held back until then; the format lets events come in any order. */
-#include "tool/trace/command.h"
-
 #include "os/tool.h"
 #include "record/keys.h"
 #include "text/slice.h"
@@ -11,18 +9,70 @@
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
+#include "tool/commands.h"
 #include "tool/output/print.h"
-#include "tool/output/to_json.h"
 #include "tool/reader/log.h"
-#include "tool/reader/normal.h"
 #include "tool/reader/record.h"
 #include "tool/reader/scopes.h"
+#include "tool/reader/signature.h"
 #include "tool/reader/value.h"
-#include "tool/trace/perfetto.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* --- Values are written so that Perfetto's own JSON parser reads them correctly. */
+
+/* Perfetto gathers the digits on each side of the point in an int64_t. */
+#define DIGITS_MAX 18
+
+static size_t longest_digits(struct plg_slice number)
+{
+    size_t longest = 0;
+    for (size_t at = 0, length = 0; at < number.length; at++) {
+        length = plg_is_digit(number.text[at]) ? length + 1 : 0;
+        longest = length > longest ? length : longest;
+    }
+    return longest;
+}
+
+/* A number that Perfetto cannot hold becomes text, which it shows unchanged. */
+static void append_number(struct plg_buffer *out, struct plg_slice value)
+{
+    int64_t integer;
+    double real;
+    if (plg_is_integer(value)) {
+        (plg_integer_of(value, &integer) ? plg_append : plg_append_string)(out, value);
+    } else if (!plg_number_of(value, &real) || !isnormal(real)) {
+        /* Perfetto divides by a power of ten, which overflows for these. */
+        plg_append_string(out, value);
+    } else if (longest_digits(value) > DIGITS_MAX) {
+        char text[32];
+        snprintf(text, sizeof text, "%.16e", real);
+        plg_append_text(out, text);
+    } else {
+        plg_append(out, value);
+    }
+}
+
+/* This is a plg_scalar_writer. */
+static void append_for_perfetto(struct plg_buffer *out, struct plg_slice value)
+{
+    if (plg_is_json_number(value)) {
+        append_number(out, value);
+    } else if (plg_equal(value, plg_slice_of("true")) || plg_equal(value, plg_slice_of("false"))) {
+        plg_append(out, value);
+    } else if (plg_ends_with(value, "\\\\\"")) {
+        /* Until October 2025, Perfetto took any quote after a backslash for an escaped one. */
+        plg_append(out, (struct plg_slice){value.text, value.length - 2});
+        plg_append_text(out, "u005c\"");
+    } else {
+        plg_append_string(out, value); /* null and {} too, which it would leave out */
+    }
+}
+
+/* --- Records become events. */
 
 #define DAY_NS INT64_C(86400000000000)
 #define ROUNDING_NS 1000000
@@ -83,11 +133,11 @@ static void start_event(struct trace *t, char phase, int64_t time)
 
 static void choose_track(struct trace *t, const struct plg_log_record *record)
 {
-    bool fresh, unused;
+    bool is_new, unused;
     const uint32_t id =
-        plg_id_of(&t->processes, plg_hash_more(record->file_index, (uint64_t)record->pid), &fresh);
+        plg_id_of(&t->processes, plg_hash_more(record->file_index, (uint64_t)record->pid), &is_new);
     t->tid = 0;
-    if (fresh) {
+    if (is_new) {
         plg_id_of(&t->used_pids, plg_hash_more(0, (uint64_t)record->pid), &unused);
         t->pid = *PLG_APPEND(&t->shown_pids) = unused ? record->pid : t->spare_pid++;
         char *name = plg_cli_format("%s, pid %" PRId64, record->file, record->pid);
@@ -119,7 +169,7 @@ static void end_event(struct trace *t, const struct plg_log_record *record)
         }
     }
     add(t, ",\"args\":");
-    plg_append_object(&t->out, arguments, count, plg_append_for_perfetto);
+    plg_append_object(&t->out, arguments, count, append_for_perfetto);
     add(t, "}");
     free(arguments);
 }
@@ -140,7 +190,7 @@ static void start_whole_slice(struct trace *t, const struct plg_log_record *reco
     if (!plg_integer_of(plg_own_value(record, PLG_KEY_DURATION_NS), &duration) || duration < 0) {
         duration = 0;
     }
-    /* It can't start before the origin, but it does end where the log says. */
+    /* The slice cannot start before the origin, but it does end where the log says. */
     const int64_t longest = record->time > t->origin ? record->time - t->origin : 0;
     duration = duration < longest ? duration : longest;
     start_slice(t, record->time - duration, duration);
@@ -221,8 +271,8 @@ static void print_entries_without_exit(struct trace *t)
     }
 }
 
-/* Only times tell a viewer which slice is inside which. They rise within a thread, unless another
- * program has rounded them; then they are moved a nanosecond apart. */
+/* A viewer nests slices by their times alone. Times rise within a thread unless another program has
+ * rounded them, and then they are moved a nanosecond apart. */
 static int64_t rising_time(struct trace *t, const struct plg_position *position, int64_t time)
 {
     if (position->new_thread) {

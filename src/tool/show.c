@@ -1,4 +1,5 @@
-#include "tool/show/command.h"
+/* paramlog show: prints the records of logs as trees, or converts them. */
+#include "tool/commands.h"
 
 #include "os/tool.h"
 #include "tool/base/messages.h"
