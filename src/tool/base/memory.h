@@ -10,6 +10,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* These work as reallocarray and asprintf do. */
@@ -49,6 +50,9 @@ void plg_free_deferred(void);
      &(list)->items[(list)->count++])
 void *plg_grow(void *items, size_t count, size_t *capacity, size_t size)
     __attribute__((__returns_nonnull__));
+
+/* Frees the array of a list that will be used again, and leaves the list empty. */
+#define PLG_CLEAR(list) (free((void *)(list)->items), memset(list, 0, sizeof *(list)))
 
 struct plg_words PLG_LIST(char *);
 

@@ -290,13 +290,9 @@ static void survey_tree(struct walk *w)
     while (w->files.count) {
         free(w->files.items[--w->files.count].path);
     }
-    free(w->files.items);
-    free(w->outermost.items);
-    free(w->definitions.items);
-    w->files.items = NULL;
-    w->outermost = (struct plg_cursors){0};
-    w->definitions.items = NULL;
-    w->definitions.count = 0;
+    PLG_CLEAR(&w->files);
+    PLG_CLEAR(&w->outermost);
+    PLG_CLEAR(&w->definitions);
 }
 
 /* Generated text may be out of date, or name a header that the flags do not find yet. */
