@@ -425,7 +425,7 @@ static void list_enumerators(struct plg_description *type)
     if (!prefix) {
         return;
     }
-    Dwarf_Word values[PLG_MAX_ITEMS];
+    Dwarf_Word values[PLG_MAX_ITEMS] = {0};
     Dwarf_Die child;
     for (bool more = plg_die_child(&die, &child); more; more = plg_die_next(&child)) {
         const char *name = plg_die_identifier(&child);

@@ -234,12 +234,12 @@ static void close_member(struct zip_file *member)
 #define close_member(member) (void)(member)
 #endif
 
-#ifdef HAVE_YAJL
 /* --- A .safetensors file has 8 bytes with the length of its header, which is JSON with an entry
  * for each array. The arrays fill the rest of the file. */
 
 enum { SAFETENSORS_PREAMBLE = 8, SAFETENSORS_HEADER_MAX = 100000000 };
 
+#ifdef HAVE_YAJL
 static bool find_type(struct plg_array_format *format, struct plg_slice name)
 {
     static const struct {
@@ -500,7 +500,7 @@ const char *plg_read_array(struct plg_array_reader *reader, uint64_t first, size
 
 const char *plg_hash_array(struct plg_array_reader *reader)
 {
-    char bytes[COPY_BYTES];
+    char bytes[COPY_BYTES] = {0};
     const size_t most = sizeof bytes / plg_item_size(&reader->format);
     const char *problem = reader->format.count ? NULL : plg_read_array(reader, 0, 0, bytes);
     for (uint64_t left; !problem && (left = reader->format.count - reader->hashed);) {

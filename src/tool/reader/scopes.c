@@ -136,7 +136,7 @@ static bool leave(struct plg_scope_tracker *t, uint64_t identity, struct plg_pos
 struct plg_position plg_track_scopes(struct plg_scope_tracker *t,
                                      const struct plg_log_record *record, uint32_t tag)
 {
-    if (!t->scopes.items) {
+    if (!t->scopes.count) {
         *PLG_APPEND(&t->scopes) = (struct plg_tracked_scope){.tag = PLG_NO_ID};
         t->bucket_count = 16;
         t->buckets = plg_filled(t->bucket_count, sizeof *t->buckets, 0);
