@@ -43,7 +43,6 @@ AC_SUBST([POINTER_SIZE])
 PL_OPTIONAL_PACKAGE([CHECK], [check], [check >= 0.13], [the unit tests])
 PL_OPTIONAL_PACKAGE([LIBDW], [libdw], [libdw], [paramlog describe])
 PL_OPTIONAL_PACKAGE([YAJL], [yajl], [yajl >= 2.1], [JSON and .safetensors input to the tool])
-AC_SUBST([WITH_JSON_C], [$WITH_YAJL]) dnl The tests know the feature by this name.
 PL_OPTIONAL_PACKAGE([LIBZIP], [libzip], [libzip >= 1.0], [.npz input to paramlog diff])
 m4_include([m4/libclang.m4])
 m4_include([m4/types.m4])

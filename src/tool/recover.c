@@ -11,9 +11,7 @@
 #include "tool/base/options.h"
 #include "tool/output/print.h"
 #include "tool/reader/record.h"
-#include "tool/recover/print.h"
-#include "tool/recover/salvage.h"
-#include "tool/recover/snapshot.h"
+#include "tool/reader/recorder.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -53,7 +51,7 @@ static void emit_pretty(struct plg_slice line)
     }
 }
 
-static void exit_unless_readable(const struct plg_salvage *s, const char *path, size_t size)
+static void exit_unless_readable(const struct plg_recovery *s, const char *path, size_t size)
 {
     if (s->state == PLG_FILE_FOREIGN) {
         plg_cli_die(size ? "%s is not a flight recorder's file, which PARAMLOG_MODE=recorder makes"
@@ -67,7 +65,7 @@ static void exit_unless_readable(const struct plg_salvage *s, const char *path, 
     }
 }
 
-static void report_unfinished_calls(const struct plg_salvage *s, const char *path)
+static void report_unfinished_calls(const struct plg_recovery *s, const char *path)
 {
     for (size_t i = 0; i < s->unfinished.count; i++) {
         const struct plg_layout *layout = s->unfinished.items[i].layout;
@@ -78,7 +76,7 @@ static void report_unfinished_calls(const struct plg_salvage *s, const char *pat
 }
 
 /* Returns the exit status. */
-static int report_summary(const struct plg_salvage *s, const char *path, bool live)
+static int report_summary(const struct plg_recovery *s, const char *path, bool live)
 {
     const bool no_header = s->state == PLG_FILE_NO_HEADER;
     const bool intact = !no_header && !s->missing_bytes && !s->damaged && !s->undefined;
@@ -126,13 +124,13 @@ int plg_recover_main(struct plg_arguments *arguments)
     }
     const char *path = arguments->words[0];
     const struct plg_snapshot snapshot = plg_take_snapshot(path);
-    struct plg_salvage salvage = plg_salvage_file(snapshot.bytes, snapshot.size);
-    exit_unless_readable(&salvage, path, snapshot.size);
-    plg_print_salvage(&salvage, format == PLG_AS_JSON ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT,
-                      format == PLG_AS_PRETTY ? emit_pretty : emit_unchanged);
+    struct plg_recovery recovery = plg_recover_records(snapshot.bytes, snapshot.size);
+    exit_unless_readable(&recovery, path, snapshot.size);
+    plg_render_recovery(&recovery, format == PLG_AS_JSON ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT,
+                        format == PLG_AS_PRETTY ? emit_pretty : emit_unchanged);
     fflush(stdout);
-    const int status = report_summary(&salvage, path, snapshot.live);
-    plg_free_salvage(&salvage);
+    const int status = report_summary(&recovery, path, snapshot.live);
+    plg_free_recovery(&recovery);
     free(snapshot.bytes);
     return status;
 }

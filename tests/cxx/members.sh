@@ -88,8 +88,8 @@ PARAMLOG_FORMAT=pretty ./members 2>tree
 contains "$(<tree)" ' info nn::Conv::configure members.cpp:'
 contains "$(<tree)" $'\n  class = 2\n'
 
-if [[ ${with_json_c-} != yes ]]; then
-    skip_part "the tool" json-c
+if [[ ${with_yajl-} != yes ]]; then
+    skip_part "the tool" yajl
     exit
 fi
 tool=$top_builddir/paramlog

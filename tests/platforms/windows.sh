@@ -2,7 +2,7 @@
 # Builds for Windows with MinGW-w64, and runs the programs under Wine.
 #     windows.sh quick    compiles every file, and links the single header; with Wine, runs that too
 #     windows.sh full     configures, installs and uses the DLL and the archive; the portable tests
-# Debian has no Check, json-c or libzip for MinGW. WINDOWS_PACKAGES names a prefix that has them;
+# Debian has no Check, yajl or libzip for MinGW. WINDOWS_PACKAGES names a prefix that has them;
 # without it, the tests that need them are skipped.
 set -euo pipefail
 source tests/platforms/common.sh

@@ -1,7 +1,6 @@
 /* libFuzzer's target for the recorder's reader: any bytes give safe, single lines. */
 #include "render/line.h"
-#include "tool/recover/print.h"
-#include "tool/recover/validate.h"
+#include "tool/reader/recorder.h"
 
 #include <stdlib.h>
 
@@ -37,10 +36,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     unsigned char *bytes = malloc(length + !length);
     if (bytes) {
         expand(bytes, data, size);
-        struct plg_salvage salvage = plg_salvage_file(bytes, length);
-        plg_print_salvage(&salvage, PLG_STYLE_LOGFMT, check_line);
-        plg_print_salvage(&salvage, PLG_STYLE_JSON, check_line);
-        plg_free_salvage(&salvage);
+        struct plg_recovery recovery = plg_recover_records(bytes, length);
+        plg_render_recovery(&recovery, PLG_STYLE_LOGFMT, check_line);
+        plg_render_recovery(&recovery, PLG_STYLE_JSON, check_line);
+        plg_free_recovery(&recovery);
         free(bytes);
     }
     return 0;

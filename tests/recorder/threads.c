@@ -1,7 +1,6 @@
 /* The recorder inside one process, where the sanitizers can watch it. */
 #include "support/support.h"
-#include "tool/recover/print.h"
-#include "tool/recover/snapshot.h"
+#include "tool/reader/recorder.h"
 
 #include <paramlog.h>
 #include <paramlog/lstm.h>
@@ -21,12 +20,12 @@ static void *log_lines(void *unused)
 
 static struct plg_snapshot snapshot;
 
-static struct plg_salvage salvage_log(void)
+static struct plg_recovery recover_log(void)
 {
     snapshot = plg_take_snapshot(LOG_FILE);
-    const struct plg_salvage salvage = plg_salvage_file(snapshot.bytes, snapshot.size);
-    ck_assert(snapshot.live && !salvage.damaged && !salvage.undefined);
-    return salvage;
+    const struct plg_recovery recovery = plg_recover_records(snapshot.bytes, snapshot.size);
+    ck_assert(snapshot.live && !recovery.damaged && !recovery.undefined);
+    return recovery;
 }
 
 static void start_recorder(void)
@@ -45,10 +44,10 @@ START_TEST(threads_share_the_blocks_and_every_record_is_accounted_for)
     for (int i = 0; i < THREADS; i++) {
         ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
     }
-    struct plg_salvage salvage = salvage_log();
-    ck_assert_uint_gt(salvage.overwritten, 0);
-    ck_assert_uint_eq(salvage.count + salvage.overwritten, (uint64_t)THREADS * LINES);
-    plg_free_salvage(&salvage);
+    struct plg_recovery recovery = recover_log();
+    ck_assert_uint_gt(recovery.overwritten, 0);
+    ck_assert_uint_eq(recovery.count + recovery.overwritten, (uint64_t)THREADS * LINES);
+    plg_free_recovery(&recovery);
 }
 END_TEST
 
@@ -79,12 +78,12 @@ START_TEST(threads_that_have_ended_hold_no_block)
     }
     log_lines(NULL);
     log_lines(NULL);
-    struct plg_salvage salvage = salvage_log();
-    ck_assert_uint_gt(salvage.count, LINES / 2);
-    ck_assert_uint_lt(salvage.header.dropped, BURST);
-    ck_assert_uint_eq(salvage.count + salvage.overwritten + salvage.header.dropped,
+    struct plg_recovery recovery = recover_log();
+    ck_assert_uint_gt(recovery.count, LINES / 2);
+    ck_assert_uint_lt(recovery.header.dropped, BURST);
+    ck_assert_uint_eq(recovery.count + recovery.overwritten + recovery.header.dropped,
                       3 * LINES + BURST);
-    plg_free_salvage(&salvage);
+    plg_free_recovery(&recovery);
 }
 END_TEST
 
@@ -96,9 +95,9 @@ START_TEST(short_threads_do_not_spend_a_block_each)
         ck_assert_int_eq(pthread_create(&thread, NULL, log_once, NULL), 0);
         ck_assert_int_eq(pthread_join(thread, NULL), 0);
     }
-    struct plg_salvage salvage = salvage_log();
-    ck_assert(salvage.count == SHORT_THREADS && salvage.overwritten == 0);
-    plg_free_salvage(&salvage);
+    struct plg_recovery recovery = recover_log();
+    ck_assert(recovery.count == SHORT_THREADS && recovery.overwritten == 0);
+    plg_free_recovery(&recovery);
 }
 END_TEST
 
@@ -133,12 +132,12 @@ static void check_fields(struct plg_slice line)
 START_TEST(fields_that_find_no_room_are_left_out_and_not_shown_as_they_were)
 {
     use_up_definitions();
-    struct plg_salvage salvage = salvage_log();
-    plg_print_salvage(&salvage, PLG_STYLE_LOGFMT, check_fields);
-    ck_assert(salvage.count == CHANGES && with_fields > CHANGES / 2 && with_fields < CHANGES);
+    struct plg_recovery recovery = recover_log();
+    plg_render_recovery(&recovery, PLG_STYLE_LOGFMT, check_fields);
+    ck_assert(recovery.count == CHANGES && with_fields > CHANGES / 2 && with_fields < CHANGES);
     const char *warning = strstr(file_text("warnings"), "no room for new fields");
     ck_assert(warning && !strstr(warning + 1, "no room for new fields"));
-    plg_free_salvage(&salvage);
+    plg_free_recovery(&recovery);
 }
 END_TEST
 
@@ -148,10 +147,10 @@ START_TEST(sites_that_find_no_room_are_counted)
     use_up_definitions();
     PARAMLOG(params);
     PARAMLOG(params);
-    struct plg_salvage salvage = salvage_log();
-    ck_assert(salvage.count == CHANGES && salvage.header.dropped == 2);
+    struct plg_recovery recovery = recover_log();
+    ck_assert(recovery.count == CHANGES && recovery.header.dropped == 2);
     ck_assert_ptr_nonnull(strstr(file_text("warnings"), "no room for more call sites"));
-    plg_free_salvage(&salvage);
+    plg_free_recovery(&recovery);
 }
 END_TEST
 

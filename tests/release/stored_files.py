@@ -85,8 +85,8 @@ def check_recorder_files(release):
 
 
 readable = ["logfmt", "json"]
-if os.environ["with_json_c"] != "yes":
-    skip_part("reading JSON", "json-c")
+if os.environ["with_yajl"] != "yes":
+    skip_part("reading JSON", "yajl")
     readable.remove("json")
 for release in RELEASES:
     with Scratch():

@@ -51,11 +51,11 @@ contains "$(<said)" '0x07ffd5c100000 -> 0x07ffd5c200000'
 contains "$(<said)" '[0x07ffd5c100000,0x1] -> [0x07ffd5c200000,0x1]'
 
 logs=(good.log)
-if [[ ${with_json_c:?} == yes ]]; then
+if [[ ${with_yajl:?} == yes ]]; then
     "$paramlog" diff good.log good.json >said || fail "$(<said)"
     logs+=(good.json)
 else
-    skip_part 'reading JSON' json-c
+    skip_part 'reading JSON' yajl
 fi
 for log in "${logs[@]}"; do
     for condition in word=0x{,0}deadbeef 'word=0xdead*' small=0x1f 'rest=*WRITE*' 'data=00ff*'; do

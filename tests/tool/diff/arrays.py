@@ -87,14 +87,14 @@ class Formats(DiffTest):
         for key, array in arrays.items():
             np.save(f"{name}/{key}", array)
 
-    @needs("json_c")
+    @needs("yajl")
     def test_each_type_that_pytorch_saves_with_safetensors(self):
         names = re.findall(r'"(\w+)":\{"dtype', (SAMPLES / "torch.safetensors").read_text("latin1"))
         self.folder("same", **{name: VALUES != 0 if name == "bool" else VALUES for name in names})
         self.assertEqual(self.tool("same", SAMPLES / "torch.safetensors"), 0)
         self.assertIn("No difference. Tensors: 17 same", self.out)
 
-    @needs("json_c")
+    @needs("yajl")
     def test_an_array_of_another_type_spoils_no_other(self):
         self.folder("odd", **{"complex64": VALUES, 'né "x"': VALUES})
         self.assertEqual(self.tool("odd", SAMPLES / "odd.safetensors"), 2)
@@ -120,7 +120,7 @@ class Formats(DiffTest):
         self.assertIn("1 of 120000, most at [299,7]", self.out)
 
     @needs("libzip")
-    @needs("json_c")
+    @needs("yajl")
     def test_a_damaged_file_is_named_and_never_passes(self):
         np.save("x.npy", np.ones(99))
         np.savez("x.npz", x=np.ones(99))

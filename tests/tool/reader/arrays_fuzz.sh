@@ -3,7 +3,7 @@
 # shellcheck source=tests/support/fuzz.sh
 source "${top_srcdir:?}/tests/support/fuzz.sh"
 
-if [[ ${with_json_c:?} != yes || ${with_libzip:?} != yes ]]; then
+if [[ ${with_yajl:?} != yes || ${with_libzip:?} != yes ]]; then
     echo 'SKIP: needs yajl and libzip'
     exit 77
 fi
