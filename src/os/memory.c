@@ -120,3 +120,63 @@ void plg_give_back(struct plg_spares *spares, void *area, size_t size)
         plg_unmap(area, size);
     }
 }
+
+/* Acquire pairs with the releases below and in plg_release, which publish a new member of the pool
+ * and pass an old one on. */
+void *plg_new_counted(plg_counted_ref *pool, size_t size, void (*destroy)(struct plg_counted *it))
+{
+    struct plg_counted *object = atomic_load_explicit(pool, memory_order_acquire);
+    while (object && atomic_exchange_explicit(&object->taken, true, memory_order_acquire)) {
+        object = object->next;
+    }
+    if (!object) {
+        object = plg_map(size);
+        if (!object) {
+            return NULL;
+        }
+        atomic_init(&object->taken, true);
+        object->destroy = destroy;
+        object->next = atomic_load_explicit(pool, memory_order_relaxed);
+        while (!atomic_compare_exchange_weak_explicit(pool, &object->next, object,
+                                                      memory_order_release, memory_order_relaxed)) {
+        }
+    }
+    atomic_store_explicit(&object->users, 1, memory_order_release);
+    return object;
+}
+
+/* Between the two loads the object may have been destroyed, and even reused. So it is counted only
+ * while it has other users, and kept only if it is still the published one. Acquire pairs with the
+ * release that published it. */
+void *plg_acquire(plg_counted_ref *place)
+{
+    struct plg_counted *object;
+    while ((object = atomic_load_explicit(place, memory_order_acquire))) {
+        unsigned users = atomic_load_explicit(&object->users, memory_order_relaxed);
+        if (users &&
+            atomic_compare_exchange_weak_explicit(&object->users, &users, users + 1,
+                                                  memory_order_acquire, memory_order_relaxed)) {
+            if (object == atomic_load_explicit(place, memory_order_acquire)) {
+                break;
+            }
+            plg_release(object);
+        }
+    }
+    return object;
+}
+
+/* Relaxed: the caller keeps the object alive. */
+void plg_retain(struct plg_counted *object)
+{
+    atomic_fetch_add_explicit(&object->users, 1, memory_order_relaxed);
+}
+
+/* Acquire and release put every use of the object before its end. */
+void plg_release(void *object)
+{
+    struct plg_counted *counted = object;
+    if (counted && atomic_fetch_sub_explicit(&counted->users, 1, memory_order_acq_rel) == 1) {
+        counted->destroy(counted);
+        atomic_store_explicit(&counted->taken, false, memory_order_release);
+    }
+}

@@ -3,6 +3,8 @@
 #ifndef PLG_MEMORY_H
 #define PLG_MEMORY_H
 
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +25,27 @@ struct plg_spares {
 /* An area as its last user left it; or NULL, which may be given back too. */
 void *plg_borrow(struct plg_spares *spares, size_t size);
 void plg_give_back(struct plg_spares *spares, void *area, size_t size);
+
+/* The first member of an object that threads share with no lock, by counting its users. Its memory
+ * stays in its pool for good, so a thread may safely look at one whose last user has just left. */
+struct plg_counted {
+    atomic_uint users;
+    atomic_bool taken;                       /* from its pool */
+    void (*destroy)(struct plg_counted *it); /* the last user calls this */
+    struct plg_counted *next;                /* in its pool */
+};
+
+/* A pool, or a place where an object is published. Such a place counts as one of its users. */
+typedef _Atomic(struct plg_counted *) plg_counted_ref;
+
+/* An object as its last user left it, with the caller as its one user; or NULL. */
+void *plg_new_counted(plg_counted_ref *pool, size_t size, void (*destroy)(struct plg_counted *it));
+/* Makes the caller a user of the object that is published there, and returns it; or NULL. */
+void *plg_acquire(plg_counted_ref *place);
+/* Adds a user to an object of which the caller is one. */
+void plg_retain(struct plg_counted *object);
+/* It may be NULL. */
+void plg_release(void *object);
 
 /* Gives back all of the above. Nothing of the library may run from then on. */
 void plg_unmap_all(void);

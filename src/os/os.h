@@ -66,9 +66,11 @@ uint64_t plg_os_thread_id(void);
 int plg_os_hold_cancellation(void);
 void plg_os_resume_cancellation(int before);
 
-/* Starts the library's one thread, which takes none of the host's signals. `crash_stack` is as for
- * plg_os_lend_crash_stack, and may be NULL. Not safe in a handler. */
-int plg_os_start_writer(void (*body)(void), void *crash_stack);
+/* Starts the library's one thread. It takes none of the host's signals, and is not held to the
+ * caller's real-time priority or cores. The caller has blocked signals into `blocked`.
+ * `crash_stack` is as for plg_os_lend_crash_stack, and may be NULL. Not safe in a handler. */
+int plg_os_start_writer(void (*body)(void), void *crash_stack,
+                        const struct plg_os_blocked *blocked);
 /* Waits for its end, unless the caller is that thread. Not safe in a handler. */
 void plg_os_join_writer(void);
 
@@ -94,12 +96,23 @@ void plg_os_recall_thread_state(void *state, size_t size);
 /* False only if the caller is sure not to be a signal handler. */
 bool plg_os_may_be_in_handler(void);
 
-/* Between these, no handler runs on this thread, and a failed write raises no signal. */
+/* Whether the caller is a handler that runs on a signal stack. */
+bool plg_os_is_on_signal_stack(void);
+
+/* Between the first and the last, no handler runs on this thread, and a failed write raises no
+ * signal. The second is like the first, but a fault still reaches its handler. */
 void plg_os_block_signals(struct plg_os_blocked *blocked);
+void plg_os_block_all_but_faults(struct plg_os_blocked *blocked);
 void plg_os_unblock_signals(const struct plg_os_blocked *blocked);
-/* For a write that may hang while signals are blocked. With `admit`, the host's signals come again,
- * though not the fatal ones or those of a failed write. Without, all are blocked once more. */
-void plg_os_admit_signals(const struct plg_os_blocked *blocked, bool admit);
+
+/* For a write that may hang while signals are blocked: which of the host's signals come again. The
+ * signals of a crash and those of a failed write never do. */
+enum plg_os_admitted {
+    PLG_OS_ADMIT_NONE,
+    PLG_OS_ADMIT_STOPS, /* those with which people stop a program, such as Ctrl-C */
+    PLG_OS_ADMIT_ALL
+};
+void plg_os_admit_signals(const struct plg_os_blocked *blocked, enum plg_os_admitted admitted);
 
 /* Death */
 
@@ -114,11 +127,6 @@ enum plg_os_fate {
  * have. It is never called in a child that has inherited this. */
 void plg_os_catch_crashes(void (*handler)(enum plg_os_fate fate));
 void plg_os_stop_catching_crashes(void);
-
-/* Whether that handler is, or would be, called at a crash and at the usual requests to end. False
- * if the host handles one of them, or is of a kind that ends without exit handlers. It is asked
- * about once a millisecond. */
-bool plg_os_can_see_death(void);
 
 /* After a stack overflow, a handler can run only on another stack. This offers the calling thread
  * PLG_CRASH_STACK_SIZE bytes. True if they were taken, and must be taken back before it ends. */
@@ -145,8 +153,6 @@ struct plg_os_process_hooks {
 void plg_os_watch_process(const struct plg_os_process_hooks *hooks);
 
 uint32_t plg_os_process_id(void);
-/* Whether the process is a copy of its parent, and has started no program of its own. */
-bool plg_os_is_forked_child(void);
 
 /* The entries NAME=VALUE up to a NULL, and one variable's value or NULL. A program that runs with
  * raised privileges seems to have none. */
@@ -175,12 +181,16 @@ enum plg_os_purpose {
 
 /* Never waits, and a program that the host starts does not inherit the file. */
 int plg_os_open(const char *path, enum plg_os_purpose purpose, int *file);
+/* The same, for a file that takes the place of the open file `model`. If it has to be made, it gets
+ * the model's permissions, and its owner as far as the process may give that. */
+int plg_os_open_like(const char *path, enum plg_os_purpose purpose, int model, int *file);
 int plg_os_close(int file);
 
 /* Which file is behind a number or a path. All zero if there is none. */
 struct plg_os_identity {
     bool exists;
-    bool regular; /* it is on a disk, so a write never waits for a reader */
+    bool regular;   /* it is on a disk, so a write never waits for a reader */
+    bool is_device; /* a terminal, or the like of /dev/null */
     uint64_t device, number;
     uint64_t size; /* of a regular file, in bytes */
 };
@@ -199,6 +209,11 @@ static inline bool plg_os_same_file(struct plg_os_identity a, struct plg_os_iden
  * one of its data files has come by that number, there is none. */
 struct plg_os_identity plg_os_identify_stream(int stream);
 bool plg_os_is_terminal(int file);
+
+/* For a device: whether a write waits until all of it is taken, and lets no other write in. The
+ * second asks for that, of a device that plg_os_open gave. */
+bool plg_os_writes_whole(int device);
+void plg_os_make_writes_whole(int device);
 
 /* Writes some or all of the bytes, and says how many, after an error too. */
 int plg_os_write(int file, const void *bytes, size_t size, size_t *written,

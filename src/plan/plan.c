@@ -74,6 +74,9 @@ static struct plg_plan *intern_draft(struct plg_draft *d)
     plan->size = (uint32_t)size;
     plan->suits_packers = d->suits_packers;
     plan->layout = (const void *)(plan->steps + d->step_count);
+    for (uint32_t i = 0; i < d->step_count; i++) {
+        plan->runs_host_code |= plan->steps[i].op == PLG_VIEW || plan->steps[i].op == PLG_PRINT;
+    }
     plan->same_hash = *bucket;
     return *bucket = (*page)[plan->id % PLANS_PER_PAGE] = plan;
 }

@@ -12,10 +12,11 @@
 struct plg_plan {
     uint32_t id; /* from 0, in the order of making */
     uint32_t size;
-    bool suits_packers; /* the inline path would write the records that the steps do */
+    bool suits_packers;  /* the inline path would write the records that the steps do */
+    bool runs_host_code; /* it has a view or a printer */
     const struct plg_layout *layout;
     struct plg_plan *same_hash;
-    _Atomic(_Atomic uint64_t *) seen; /* see runtime/seen.h */
+    _Atomic(_Atomic uint64_t *) seen; /* see runtime/produce.c */
     _Atomic(const void *) defined_in; /* the last recorder that was given the layout */
     struct plg_step steps[];          /* the layout follows them */
 };

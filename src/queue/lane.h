@@ -75,4 +75,19 @@ uint64_t plg_count_backlog(void);
 /* In a forked child: empties every lane, and frees all but `kept`, which may be NULL. */
 void plg_reset_lanes(struct plg_lane *kept);
 
+/* A merge gives the records of all lanes in order of time. Only the consumer merges, so there is
+ * one merge at a time. */
+struct plg_merge {
+    struct plg_lane *current; /* the lane that was given last */
+    size_t waiting;           /* how many lanes have records, that one included */
+    size_t due;
+};
+
+/* The merge will give every record that is committed now. Returns their bytes. */
+size_t plg_begin_merge(struct plg_merge *merge);
+
+/* The lane whose next record is the earliest, or NULL at the end. The caller reads that one record
+ * before it asks again. */
+struct plg_lane *plg_next_in_merge(struct plg_merge *merge);
+
 #endif

@@ -10,4 +10,9 @@
  * lock. */
 int plg_create_recorder_file(char *path, size_t size, struct plg_file_header **header);
 
+/* Cuts the unused blocks off the files that ended processes have left beside the last file made.
+ * It is for a process that exits: its children's records are those of the run that someone may be
+ * about to read. Needs the registry lock. */
+void plg_trim_leftovers(void);
+
 #endif

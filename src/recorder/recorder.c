@@ -106,6 +106,13 @@ void plg_release_blocks(struct plg_recorder_ring *ring)
     }
 }
 
+void plg_repair_ring(struct plg_recorder_ring *ring)
+{
+    ring->used = ring->block ? ring->block->header.used : PLG_BLOCK_BYTES;
+    ring->previous = ring->previous == ring->block ? NULL : ring->previous;
+    ring->mark = (struct plg_mark){0};
+}
+
 /* The next thread goes on where the last one stopped, unless that block has been reused. Otherwise
  * a run of short-lived threads would spend a block on each. */
 static bool take_back_block(struct plg_recorder_ring *ring, uint32_t stride)
@@ -137,7 +144,11 @@ bool plg_next_block(struct plg_recorder *recorder, struct plg_recorder_ring *rin
     note_records(ring);
     struct plg_block *block = take_block(recorder);
     if (block) {
-        let_go(recorder, ring->previous);
+        /* In this order, a jump from a handler cannot leave the ring with another's block. */
+        const struct plg_block *oldest = ring->previous;
+        ring->previous = NULL;
+        atomic_signal_fence(memory_order_seq_cst);
+        let_go(recorder, oldest);
     }
     /* When every block is held, the ring goes on in those that it has. */
     block = block ? block : ring->previous ? ring->previous : ring->block;

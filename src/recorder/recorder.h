@@ -56,6 +56,9 @@ bool plg_next_block(struct plg_recorder *recorder, struct plg_recorder_ring *rin
  * the file, which a forked child no longer has. */
 void plg_release_blocks(struct plg_recorder_ring *ring);
 
+/* For a thread that was cut off in the middle of a record: goes by what the file has. */
+void plg_repair_ring(struct plg_recorder_ring *ring);
+
 static inline bool plg_block_has_room(const struct plg_recorder *recorder,
                                       const struct plg_recorder_ring *ring, uint32_t stride)
 {

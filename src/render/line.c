@@ -1,7 +1,6 @@
 #include "render/line.h"
 
 #include "record/keys.h"
-#include "render/walk.h"
 #include "text/digits.h"
 
 /* Kept for closing brackets and the mark of a cut. */

@@ -5,7 +5,7 @@
 
 #include "record/constants.h"
 #include "record/stamp.h"
-#include "render/template.h"
+#include "render/walk.h"
 
 /* A line with its newline is shorter than PLG_LINE_MAX, but making it takes PLG_LINE_ROOM. */
 #define PLG_LINE_MAX PLG_FULL_OR_SMALL(32768, PARAMLOG_MAX_LINE)

@@ -1,9 +1,401 @@
-/* Structs, pointers and lists, in each style. */
 #include "render/walk.h"
 
-#include "render/scalar.h"
-#include "render/template.h"
 #include "text/digits.h"
+#include "text/escape.h"
+#include "text/float.h"
+
+/* Values that have no parts */
+
+static char *put_integer(char *out, const unsigned char *bytes, unsigned size, bool is_signed)
+{
+    if (size <= 8) {
+        const uint64_t value = plg_load_integer(bytes, size, is_signed);
+        return is_signed ? plg_put_i64(out, (int64_t)value) : plg_put_u64(out, value);
+    }
+    uint64_t low = plg_load_integer(bytes, 8, false);
+    uint64_t high = plg_load_integer(bytes + 8, size - 8, is_signed);
+    if (is_signed && high >> 63) {
+        *out++ = '-';
+        low = 0 - low;
+        high = ~high + (low == 0);
+    }
+    return plg_put_u128(out, low, high);
+}
+
+/* Without zeros in front. */
+static char *put_hex_digits(char *out, uint64_t value)
+{
+    return plg_put_hex(out, value, (67 - __builtin_clzll(value | 1)) / 4);
+}
+
+/* The tool ignores addresses, so a number that is long enough for one gets a 0 in front. */
+static char *put_hex_number(char *out, uint64_t low, uint64_t high, bool json)
+{
+    const bool is_long = high || low >> 4 * PLG_SHORT_HEX_DIGITS;
+    out = plg_put(plg_put_quote_if(out, json), is_long ? "0x0" : "0x");
+    out = high ? plg_put_hex(put_hex_digits(out, high), low, 16) : put_hex_digits(out, low);
+    return plg_put_quote_if(out, json);
+}
+
+static char *put_in_hex(char *out, const unsigned char *bytes, unsigned size, bool json)
+{
+    const unsigned low_size = size < 8 ? size : 8;
+    return put_hex_number(out, plg_load_integer(bytes, low_size, false),
+                          plg_load_integer(bytes + low_size, size - low_size, false), json);
+}
+
+static char *put_real(char *out, const unsigned char *bytes, const struct plg_node *node)
+{
+    const unsigned low_size = node->size < 8 ? node->size : 8;
+    const uint64_t low = plg_load_integer(bytes, low_size, false);
+    switch (node->encoding) {
+    case PLG_F16:
+        return plg_put_f16(out, (uint16_t)low);
+    case PLG_BF16:
+        return plg_put_bf16(out, (uint16_t)low);
+    case PLG_F32:
+        return plg_put_f32(out, (uint32_t)low);
+    default:
+        if (node->encoding == PLG_F64 || !PLG_HAS_WIDE_FLOATS) {
+            return plg_put_f64(out, low);
+        }
+        return (node->encoding == PLG_F80 ? plg_put_f80 : plg_put_f128)(
+            out, low, plg_load_integer(bytes + low_size, node->size - low_size, false));
+    }
+}
+
+/* JSON has no number for nan or inf, so there they are strings. */
+static char *put_float(char *out, const unsigned char *bytes, const struct plg_node *node,
+                       bool json)
+{
+    char *end = put_real(out, bytes, node);
+    if (json && !plg_is_digit(end[-1])) {
+        memmove(out + 1, out, (size_t)(end - out));
+        out[0] = end[1] = '"';
+        end += 2;
+    }
+    return end;
+}
+
+static char *put_complex(struct plg_walk *w, char *out, const struct plg_node *part, bool json)
+{
+    const unsigned char *bytes = plg_take(w, 2 * (size_t)part->size);
+    if (!bytes) {
+        return out;
+    }
+    out = put_real(plg_put_quote_if(out, json), bytes, part);
+    char *end = put_real(out + 1, bytes + part->size, part);
+    *out = '+';
+    if (out[1] == '-') {
+        memmove(out, out + 1, (size_t)(--end - out));
+    }
+    *end = 'i';
+    return plg_put_quote_if(end + 1, json);
+}
+
+/* READ|WRITE|0x100. Each enumerator in turn takes its bits, if they are all still there. */
+static char *put_bits(const struct plg_walk *w, char *start, uint64_t value,
+                      const struct plg_node *node)
+{
+    const bool json = w->style == PLG_STYLE_JSON;
+    const uint64_t mask = UINT64_MAX >> (64 - 8 * node->size);
+    uint64_t rest = value & mask;
+    char *const first = plg_put_quote_if(start, json), *out = first;
+    for (uint32_t i = node->first; i < node->first + node->count && out <= w->limit; i++) {
+        const uint64_t bits = (uint64_t)w->enumerators[i].value & mask;
+        if (bits && (rest & bits) == bits) {
+            rest &= ~bits;
+            out = plg_put(out, out > first ? "|" : "");
+            out = plg_put_blocks(out, plg_walk_text(w, w->enumerators[i].name));
+        }
+    }
+    if (out == first) {
+        return put_hex_number(start, rest, 0, json);
+    }
+    return plg_put_quote_if(rest ? put_hex_digits(plg_put(out, "|0x"), rest) : out, json);
+}
+
+static char *put_enum(const struct plg_walk *w, char *out, const unsigned char *bytes,
+                      const struct plg_node *node)
+{
+    const bool is_signed = node->encoding == PLG_SIGNED_ENUM;
+    const uint64_t value = plg_load_integer(bytes, node->size, is_signed);
+    const struct plg_enumerator *name = plg_direct_name(w, node, value);
+    for (uint32_t i = node->first; !name && i < node->first + node->count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a found name for NULL */
+        name = (uint64_t)w->enumerators[i].value == value ? w->enumerators + i : NULL;
+    }
+    if (!name && value && (node->flags & PLG_OF_BITS)) {
+        return put_bits(w, out, value, node);
+    }
+    return name ? plg_put_name(w, out, name) : put_integer(out, bytes, node->size, is_signed);
+}
+
+static char *put_address(char *out, uint64_t address, enum plg_style style)
+{
+    if (!address) {
+        return plg_put(out, "null");
+    }
+    out = plg_put(plg_put_quote_if(out, style == PLG_STYLE_JSON), "0x");
+    out = put_hex_digits(out, address);
+    return plg_put_quote_if(out, style == PLG_STYLE_JSON);
+}
+
+/* "<unreadable 0x7f10>". Inside a list, logfmt can have no quotes: <unreadable:0x7f10>. */
+static char *put_unreadable(char *out, uint64_t address, bool quoted)
+{
+    out = plg_put(out, quoted ? "\"<unreadable " : "<unreadable:");
+    return plg_put(put_address(out, address, PLG_STYLE_LOGFMT), quoted ? ">\"" : ">");
+}
+
+/* Between braces or brackets, these would pass for the end of the text. */
+static bool upsets_braces(const struct plg_walk *w, struct plg_slice text)
+{
+    if (w->style != PLG_STYLE_BRACES || w->nesting == 0) {
+        return false;
+    }
+    size_t at = 0;
+    while (at < text.length && !strchr("{}[],", text.text[at])) {
+        at++;
+    }
+    return at < text.length;
+}
+
+static char *put_text(struct plg_walk *w, char *out, bool json)
+{
+    const unsigned char *bytes = plg_take(w, 2);
+    const size_t stored = bytes ? (size_t)plg_load_integer(bytes, 2, false) : PLG_TEXT_NULL;
+    if (stored == PLG_TEXT_NULL) {
+        return plg_put(out, "null");
+    }
+    if (stored == PLG_TEXT_UNREADABLE) {
+        bytes = plg_take(w, 8);
+        return bytes ? put_unreadable(out, plg_load_integer(bytes, 8, false), true) : out;
+    }
+    const size_t length = stored & ~(size_t)PLG_TEXT_CUT;
+    const struct plg_slice text = {(const char *)plg_take(w, length), length};
+    if (!text.text) {
+        return out;
+    }
+    if (length == stored && json && w->limit - out >= (int64_t)length &&
+        plg_passes_for_json_value(text)) {
+        return plg_put_marked_text(out, text);
+    }
+    if (length == stored) {
+        return plg_put_string(out, w->limit, text, json || upsets_braces(w, text));
+    }
+    w->shortened = true;
+    return plg_put(plg_put_escaped(plg_put(out, "\""), w->limit, plg_whole_characters(text)),
+                   "...\"");
+}
+
+/* Writes a node whose encoding is up to PLG_TEXT. */
+static char *put_scalar(struct plg_walk *w, char *out, const struct plg_node *node)
+{
+    const bool json = w->style == PLG_STYLE_JSON;
+    const unsigned char *bytes = plg_take(w, node->size);
+    if (!bytes) {
+        return out;
+    }
+    switch (node->encoding) {
+    case PLG_SIGNED:
+    case PLG_UNSIGNED:
+        return node->flags & PLG_IN_HEX
+                   ? put_in_hex(out, bytes, node->size, json)
+                   : put_integer(out, bytes, node->size, node->encoding == PLG_SIGNED);
+    case PLG_BOOL:
+        return plg_load_integer(bytes, node->size, false) ? plg_put(out, "true")
+                                                          : plg_put(out, "false");
+    case PLG_ADDRESS:
+        return put_address(out, plg_load_integer(bytes, node->size, false), w->style);
+    case PLG_SIGNED_ENUM:
+    case PLG_UNSIGNED_ENUM:
+        return put_enum(w, out, bytes, node);
+    case PLG_COMPLEX:
+        return put_complex(w, out, w->nodes + node->first, json);
+    case PLG_OPAQUE:
+        out = plg_put_u64(plg_put(out, "\"<"), node->count);
+        return plg_put(out, node->count == 1 ? " byte>\"" : " bytes>\"");
+    case PLG_TEXT:
+        return put_text(w, out, json);
+    default:
+        return put_float(out, bytes, node, json);
+    }
+}
+
+/* Templates: see walk.h */
+
+#define TEMPLATE_RECORD_MAX 8000
+
+/* The commonest values are written in the loop itself. */
+enum action {
+    ACT_U32,
+    ACT_I32,
+    ACT_U64,
+    ACT_I64,
+    ACT_F32,
+    ACT_ENUM,
+    ACT_NONZERO, /* an integer; the template does not fit if it is 0 */
+    ACT_OTHER,
+    ACT_NOTHING,
+    ACT_END
+};
+
+void plg_forget_templates(struct plg_templates *t)
+{
+    memset(t->slots, 0, sizeof t->slots);
+    t->piece_count = t->text_size = 0;
+}
+
+static struct plg_template_slot *slot_for(struct plg_templates *t, struct plg_template_slot key)
+{
+    const uint64_t mixed = ((uintptr_t)key.layout + ((uint64_t)key.variant << 20));
+    return t->slots + (mixed * 0x9e3779b97f4a7c15U >> 40) % PLG_TEMPLATE_SLOTS;
+}
+
+static char *fill_template(const struct plg_templates *t, const struct plg_template_piece *piece,
+                           struct plg_walk *w, char *out)
+{
+    const unsigned char *in = w->in, *const end = w->end;
+    const char *const limit = w->limit;
+    for (const struct plg_enumerator *name;; piece++) {
+        if ((plg_load_integer(in, 8, false) & piece->tag_mask) != piece->tags || in > end ||
+            piece->text_length > limit - out) {
+            return NULL;
+        }
+        in += piece->tag_count;
+        out = plg_put_blocks(out, (struct plg_slice){t->text + piece->text, piece->text_length});
+        if (piece->action <= ACT_I32) {
+            out = plg_put_i64(out, (int64_t)plg_load_integer(in, 4, piece->action == ACT_I32));
+            in += 4;
+        } else if (piece->action == ACT_I64) {
+            out = plg_put_i64(out, (int64_t)plg_load_integer(in, 8, true));
+            in += 8;
+        } else if (piece->action == ACT_U64) {
+            out = plg_put_u64(out, plg_load_integer(in, 8, false));
+            in += 8;
+        } else if (piece->action == ACT_F32 && (~plg_load_integer(in, 4, false) & 0x7f800000)) {
+            out = plg_put_f32(out, (uint32_t)plg_load_integer(in, 4, false)); /* finite */
+            in += 4;
+        } else if (piece->action == ACT_ENUM &&
+                   (name = plg_direct_name(w, piece->node, plg_load_integer(in, 4, false)))) {
+            out = plg_put_name(w, out, name);
+            in += 4;
+        } else if (piece->action == ACT_NONZERO) {
+            const bool is_signed = piece->node->encoding == PLG_SIGNED;
+            const uint64_t value = plg_load_integer(in, piece->node->size, is_signed);
+            if (!value) {
+                return NULL;
+            }
+            out = is_signed ? plg_put_i64(out, (int64_t)value) : plg_put_u64(out, value);
+            in += piece->node->size;
+        } else if (piece->action == ACT_END) {
+            return in == end && !w->stopped && !w->shortened ? out : NULL;
+        } else if (piece->action != ACT_NOTHING) {
+            w->in = in < end ? in : end;
+            out = put_scalar(w, out, piece->node);
+            in = w->in;
+        }
+    }
+}
+
+char *plg_put_from_template(struct plg_templates *t, struct plg_walk *w, char *out,
+                            const struct plg_layout *layout)
+{
+    const unsigned char *start = w->in;
+    const size_t size = (size_t)(w->end - start);
+    if (size > TEMPLATE_RECORD_MAX) {
+        return NULL;
+    }
+    struct plg_template_slot key = {layout, (uint32_t)size << 2 | w->style, 0};
+    const struct plg_template_slot *slot = slot_for(t, key);
+    char *end = slot->layout == layout && slot->variant == key.variant
+                    ? fill_template(t, t->pieces + slot->first, w, out)
+                    : NULL;
+    if (!end) {
+        if (t->piece_count > PLG_TEMPLATE_PIECES * 7 / 8 ||
+            t->text_size > PLG_TEMPLATE_TEXT - (32 << 10)) {
+            plg_forget_templates(t);
+        }
+        key.first = t->piece_count;
+        t->noted = key;
+        t->in = w->in = start;
+        t->out = out;
+        w->stopped = w->shortened = false;
+        w->templates = t;
+    }
+    return end;
+}
+
+static enum action action_for(const struct plg_node *node)
+{
+    if (node->flags & PLG_IN_HEX) {
+        return ACT_OTHER;
+    }
+    if (node->encoding <= PLG_UNSIGNED && (node->size == 4 || node->size == 8)) {
+        const bool is_signed = node->encoding == PLG_SIGNED;
+        return node->size == 4 ? is_signed ? ACT_I32 : ACT_U32 : is_signed ? ACT_I64 : ACT_U64;
+    }
+    if ((node->encoding == PLG_SIGNED_ENUM || node->encoding == PLG_UNSIGNED_ENUM) &&
+        node->size == 4) {
+        return ACT_ENUM;
+    }
+    return node->encoding == PLG_F32 ? ACT_F32 : ACT_OTHER;
+}
+
+/* Notes what the walk has read and written since its last value. If that does not fit, the walk is
+ * noted no further. */
+static void add_pieces(struct plg_walk *w, const char *out, const struct plg_node *node,
+                       enum action action)
+{
+    struct plg_templates *t = w->templates;
+    const size_t length = (size_t)(out - t->out), pieces = (size_t)(w->in - t->in) / 8 + 1;
+    if (w->stopped || length > UINT16_MAX || length > PLG_TEMPLATE_TEXT - t->text_size ||
+        pieces > PLG_TEMPLATE_PIECES - t->piece_count) {
+        w->templates = NULL;
+        return;
+    }
+    for (size_t i = 0; i < pieces; i++) {
+        const unsigned count = i + 1 < pieces ? 8 : (unsigned)(w->in - t->in);
+        t->pieces[t->piece_count++] = (struct plg_template_piece){
+            .tags = plg_load_integer(t->in, count, false),
+            .tag_mask = count < 8 ? ((uint64_t)1 << 8 * count) - 1 : UINT64_MAX,
+            .tag_count = (uint8_t)count,
+            .action = ACT_NOTHING};
+        t->in += count;
+    }
+    struct plg_template_piece *piece = t->pieces + t->piece_count - 1;
+    piece->node = node;
+    piece->action = (uint8_t)action;
+    piece->text = t->text_size;
+    piece->text_length = (uint16_t)length;
+    memcpy(t->text + t->text_size, t->out, length);
+    t->text_size += (uint32_t)length;
+}
+
+/* Writes a scalar for a walk that is being noted. */
+static char *put_noted_scalar(struct plg_walk *w, char *out, const struct plg_node *node)
+{
+    struct plg_templates *t = w->templates;
+    add_pieces(w, out, node, w->next_is_nonzero ? ACT_NONZERO : action_for(node));
+    w->next_is_nonzero = false;
+    out = put_scalar(w, out, node);
+    t->in = w->in;
+    t->out = out;
+    return out;
+}
+
+void plg_end_template(struct plg_walk *w, const char *out)
+{
+    if (w->templates && !w->shortened) {
+        add_pieces(w, out, NULL, ACT_END);
+        if (w->templates) {
+            *slot_for(w->templates, w->templates->noted) = w->templates->noted;
+        }
+    }
+}
+
+/* Structs, pointers and lists, in each style */
 
 /* The tag of a pointer or a list, decoded. */
 struct items {
@@ -34,8 +426,7 @@ void plg_start_walk(struct plg_walk *w, const struct plg_layout *layout,
 
 static inline char *put_leaf(struct plg_walk *w, char *out, const struct plg_node *node)
 {
-    return !PLG_SMALL && w->templates ? plg_put_noted_scalar(w, out, node)
-                                      : plg_put_scalar(w, out, node);
+    return !PLG_SMALL && w->templates ? put_noted_scalar(w, out, node) : put_scalar(w, out, node);
 }
 
 static inline struct items take_items(struct plg_walk *w)
@@ -241,8 +632,8 @@ static char *put_absent(struct plg_walk *w, char *start, struct plg_slice name, 
     const bool quoted = name.length || w->style != PLG_STYLE_LOGFMT;
     char *out = put_key(w, start, name);
     return whole_or_nothing(w, start,
-                            items.unreadable ? plg_put_unreadable(out, address, quoted)
-                                             : plg_put_address(out, address, w->style));
+                            items.unreadable ? put_unreadable(out, address, quoted)
+                                             : put_address(out, address, w->style));
 }
 
 /* Goes through aliases and pointers to the node that has something to write. */

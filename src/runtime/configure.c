@@ -3,16 +3,13 @@
 #include "os/os.h"
 #include "plan/fill.h"
 #include "runtime/crash.h"
-#include "runtime/default_mode.h"
-#include "runtime/pointers.h"
 #include "runtime/recording.h"
-#include "runtime/registry.h"
 #include "runtime/sites.h"
+#include "runtime/state.h"
 #include "runtime/writer.h"
-#include "runtime/writer_flags.h"
+#include "sink/log_file.h"
 #include "sink/outputs.h"
 #include "sink/path.h"
-#include "sink/warn.h"
 
 #include <errno.h>
 
@@ -26,9 +23,8 @@ static bool sync_for_now, sync_for_good;
 /* By default they are checked where each line costs a system call anyway. */
 static void apply_pointers(void)
 {
-    const enum plg_mode mode = plg_mode_of(&plg_settings);
-    const bool sync = mode == PLG_MODE_SYNC ||
-                      (mode == PLG_MODE_ASYNC && (sync_for_now || plg_default_mode_is_sync()));
+    const bool sync =
+        plg_settings.mode == PLG_MODE_SYNC || (plg_settings.mode == PLG_MODE_ASYNC && sync_for_now);
     const bool check = plg_settings.pointers == PLG_POINTERS_BY_MODE
                            ? sync && PLG_OS_HAS_READ_CHECK
                            : plg_settings.pointers == PLG_POINTERS_CHECK;
@@ -45,7 +41,7 @@ void plg_force_sync(bool for_good)
 
 static bool is_async(void)
 {
-    return plg_mode_of(&plg_settings) == PLG_MODE_ASYNC && !sync_for_now;
+    return plg_settings.mode == PLG_MODE_ASYNC && !sync_for_now;
 }
 
 /* In sync mode they only name a call that faults. A recorder's file does that by itself. */
@@ -63,7 +59,7 @@ static void apply_mode(void)
         plg_lower_writer_flags(PLG_SYNC);
     } else if (!(plg_raise_writer_flags(PLG_SYNC) & (PLG_SYNC | PLG_NO_WRITER))) {
         plg_pause(1000); /* see end_line in produce.c; the writer drains once more as it retires */
-        plg_rouse_writer();
+        plg_wake_writer();
     }
     plg_configure_crash_handlers();
     plg_configure_recorder();
@@ -73,7 +69,6 @@ static void apply_levels(void)
 {
     atomic_store_explicit(&plg_drops_on_overflow, plg_settings.overflow == PLG_OVERFLOW_DROP,
                           memory_order_relaxed);
-    plg_configure_default_mode();
     apply_pointers();
     plg_name_callers_by_path(plg_settings.caller == PLG_CALLER_PATH);
     plg_refresh_sites();
@@ -182,7 +177,7 @@ static void read_variable(struct plg_slice entry)
     }
 }
 
-void plg_configure_from_environment(void)
+bool plg_configure_from_environment(void)
 {
     plg_default_settings(&plg_settings);
     for (const char *const *entry = plg_os_environment(); *entry; entry++) {
@@ -190,9 +185,12 @@ void plg_configure_from_environment(void)
             read_variable(plg_slice_of(*entry));
         }
     }
-    plg_configure_outputs(&plg_settings, false);
+    if (plg_configure_outputs(&plg_settings, false) != 0) {
+        return false;
+    }
     apply_mode();
     apply_levels();
+    return true;
 }
 
 int plg_change_setting(const struct plg_setting *setting, const char *value, enum plg_setter setter)

@@ -8,8 +8,8 @@
 /* A value cannot replace one that a later setter in this list gave. */
 enum plg_setter { PLG_SET_BY_DEFAULT, PLG_SET_BY_ENVIRONMENT, PLG_SET_BY_PROGRAM };
 
-/* Runs once, after the outputs have started. */
-void plg_configure_from_environment(void);
+/* Runs once, after the outputs have started. False if memory has run out. */
+bool plg_configure_from_environment(void);
 
 /* One that touches the outputs also needs the consumer lock, and the queued lines written. Returns
  * 0, or an errno value after a warning. */

@@ -2,25 +2,18 @@
 
 #include "os/os.h"
 #include "runtime/drain.h"
-#include "runtime/pointers.h"
-#include "runtime/registry.h"
-#include "runtime/thread.h"
-#include "runtime/writer_flags.h"
+#include "runtime/state.h"
+#include "sink/log_file.h"
 #include "sink/notice.h"
 #include "sink/outputs.h"
-#include "sink/warn.h"
 #include "text/digits.h"
 
 #define CRASH_LOCK_MS 5000
-#define DYING_MS 1000
 
 /* Relaxed: a thread that misses a change only goes without a crash stack. */
 static atomic_bool handlers_wanted;
 /* They are wanted, and this process has yet to install them. Relaxed: the consumer lock decides. */
 static atomic_bool handlers_due;
-
-/* How many threads are in save_last_lines. Relaxed: it only makes others wait. */
-static atomic_uint dying_threads;
 
 /* A long queue can take its consumer any time. Only one that has stopped writing is given up on. */
 static bool take_over_from_consumer(void)
@@ -28,7 +21,7 @@ static bool take_over_from_consumer(void)
     unsigned batches;
     do {
         batches = plg_batches_written();
-        if (plg_lock_within(&plg_consumer_lock, CRASH_LOCK_MS)) {
+        if (plg_lock_consumer(CRASH_LOCK_MS)) {
             return true;
         }
     } while (batches != plg_batches_written());
@@ -45,18 +38,19 @@ static void report_lines_left(void)
 /* The call whose arguments the thread was reading, or NULL. */
 static const struct paramlog_site_ *call_being_read(uintptr_t was_busy)
 {
-    return was_busy > 1 ? (const struct paramlog_site_ *)was_busy : plg_thread.tensor_call;
+    return was_busy & PARAMLOG_READING_ ? paramlog_cursor_.site : plg_thread.tensor_call;
 }
 
 /* Needs the consumer lock. */
 static void write_line_of_fault(const struct paramlog_site_ *site)
 {
     struct plg_notice notice;
-    if (!plg_holds(&plg_registry_lock) && plg_lock_within(&plg_registry_lock, DYING_MS)) {
+    if (!plg_holds(&plg_registry_lock) && plg_lock_within(&plg_registry_lock, PLG_DYING_MS)) {
         const bool made = plg_make_fault_notice(&notice, site);
         plg_unlock(&plg_registry_lock);
         if (made) {
-            plg_append_record(notice.layout, &notice.record, notice.stamp);
+            plg_append_record(notice.layout, &notice.record, notice.stamp,
+                              &plg_consumer_lock.blocked);
             plg_drain_and_report();
         }
     }
@@ -64,39 +58,34 @@ static void write_line_of_fault(const struct paramlog_site_ *site)
 
 static void save_last_lines(const struct paramlog_site_ *faulty_call)
 {
-    atomic_fetch_add_explicit(&dying_threads, 1, memory_order_relaxed);
-    /* From here on a call returns only once its line is written, which the lock prevents. */
+    plg_begin_dying();
+    /* From here on a call returns only once its line is written, for which it has to wait. */
     __atomic_fetch_or(&plg_writer_flags, PLG_SYNC, __ATOMIC_SEQ_CST);
     plg_lose_patience();
     const bool interrupted = plg_holds(&plg_consumer_lock);
-    if (interrupted || take_over_from_consumer()) {
-        plg_drain_at_death();
-        plg_pause(1000); /* see end_line in produce.c */
-        plg_drain();
-        if (faulty_call) {
-            write_line_of_fault(faulty_call);
-        }
-        plg_report_losses();
-        /* Death must not cut another thread's write short, but a debugger can still call it off. */
-        if (!interrupted) {
-            plg_unlock_after(&plg_consumer_lock, DYING_MS);
-        }
-    } else {
+    if (interrupted) {
+        plg_os_block_signals(&plg_consumer_lock.blocked); /* so that no write admits the host's */
+    } else if (!take_over_from_consumer()) {
         report_lines_left();
+        plg_end_dying();
+        return;
     }
-    atomic_fetch_sub_explicit(&dying_threads, 1, memory_order_relaxed);
-}
-
-void plg_give_way_to_crash(void)
-{
-    while (atomic_load_explicit(&dying_threads, memory_order_relaxed)) {
-        plg_pause(50000);
+    plg_drain_at_death();
+    plg_pause(1000); /* see end_line in produce.c */
+    plg_drain();
+    if (faulty_call) {
+        write_line_of_fault(faulty_call);
+    }
+    plg_report_losses();
+    plg_end_dying();
+    if (!interrupted) {
+        plg_unlock(&plg_consumer_lock);
     }
 }
 
 void plg_forget_crash(void)
 {
-    atomic_store_explicit(&dying_threads, 0, memory_order_relaxed);
+    plg_forget_dying_threads();
     atomic_store_explicit(&handlers_due, plg_crash_handlers_wanted(), memory_order_relaxed);
 }
 
@@ -130,7 +119,7 @@ void plg_expect_faults(void)
     if (atomic_load_explicit(&handlers_due, memory_order_relaxed) &&
         !atomic_load_explicit(&plg_checks_pointers, memory_order_relaxed)) {
         const struct plg_host_state host = plg_enter_library();
-        if (plg_lock_within(&plg_consumer_lock, 0)) {
+        if (plg_lock_consumer(0)) {
             plg_install_crash_handlers();
             plg_unlock(&plg_consumer_lock);
         }

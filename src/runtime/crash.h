@@ -15,9 +15,6 @@ bool plg_crash_handlers_wanted(void);
  * handlers that are wanted, since the first line can fault, and `sync` mode has no writer. */
 void plg_expect_faults(void);
 
-/* For a caller that is about to take the consumer lock. It waits while a handler wants that lock,
- * which is not fair: among many callers, the handler might never get it. */
-void plg_give_way_to_crash(void);
 /* For a forked child. */
 void plg_forget_crash(void);
 

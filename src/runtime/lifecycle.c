@@ -3,19 +3,17 @@
 #include "os/clock.h"
 #include "os/memory.h"
 #include "os/os.h"
-#include "recorder/leftovers.h"
+#include "recorder/file.h"
 #include "runtime/configure.h"
 #include "runtime/crash.h"
 #include "runtime/drain.h"
 #include "runtime/dump_owner.h"
 #include "runtime/producer.h"
 #include "runtime/recording.h"
-#include "runtime/registry.h"
-#include "runtime/thread.h"
+#include "runtime/state.h"
 #include "runtime/writer.h"
-#include "runtime/writer_flags.h"
+#include "sink/log_file.h"
 #include "sink/outputs.h"
-#include "sink/warn.h"
 
 /* Release in plg_start pairs with acquire in plg_has_started. */
 static atomic_bool started;
@@ -32,6 +30,7 @@ static _Thread_local uintptr_t busy_before_fork;
 /* The parent may be about to _exit, as in daemon(), so its lines are written first. */
 static void before_fork(void)
 {
+    plg_recover_from_jump(PLG_THIS_FRAME);
     struct plg_host_state host = plg_enter_library();
     if (!host.was_busy) {
         plg_await_writer();
@@ -39,7 +38,7 @@ static void before_fork(void)
     plg_count_fork();
     locked_for_fork = plg_lock(&plg_registry_lock);
     busy_before_fork = host.was_busy;
-    host.was_busy = true;
+    host.was_busy = PLG_BUSY_THROUGHOUT;
     plg_leave_library(host);
 }
 
@@ -61,19 +60,22 @@ static void after_fork_in_child(void)
     host.was_busy = busy_before_fork;
     plg_extend_lineage();
     plg_thread.tid = plg_os_thread_id();
-    plg_reset_lock(&plg_registry_lock);
     if (plg_has_started()) {
         plg_start_clock();
         plg_forget_writer();
         plg_forget_crash();
         plg_forget_recorder();
         plg_reset_consumer(plg_thread.producer ? &plg_thread.producer->lane : NULL);
-        plg_forget_marks();
+        plg_reset_producers();
         plg_new_state();
         if (plg_settings.overflow != PLG_OVERFLOW_DROP) {
             plg_force_sync(false);
             plg_configure_crash_handlers();
         }
+    }
+    plg_reset_lock(&plg_registry_lock);
+    if (locked_for_fork) {
+        plg_os_unblock_signals(&plg_registry_lock.blocked);
     }
     plg_leave_library(host);
 }
@@ -84,14 +86,17 @@ static void write_last_lines(void)
         plg_lose_patience();
     }
     if (plg_holds(&plg_consumer_lock)) {
-        plg_drain_at_death(); /* exit was called by a callback or a handler */
+        /* exit was called by a callback or a handler, in which signals may come. */
+        plg_os_block_signals(&plg_consumer_lock.blocked);
+        plg_drain_at_death();
+        plg_os_unblock_signals(&plg_consumer_lock.blocked);
         return;
     }
     plg_stop_writer();
     if (plg_lanes_taken() > (plg_thread.producer != NULL)) {
         plg_pause(1000); /* see end_line in produce.c */
     }
-    plg_lock(&plg_consumer_lock);
+    plg_lock_consumer(PLG_FOREVER);
     plg_drain_and_report();
     plg_report_losses();
     plg_want_crash_handlers(false);
@@ -132,6 +137,7 @@ __attribute__((destructor(101))) static void on_exit_or_unload(void)
     if (cut_short) {
         return;
     }
+    plg_recover_from_jump(PLG_THIS_FRAME);
     const struct plg_host_state host = plg_enter_library();
     const bool locked = plg_lock(&plg_registry_lock);
     exiting = true;
@@ -196,18 +202,17 @@ bool plg_start(void)
         return true;
     }
     plg_watch_process();
-    if (plg_start_outputs() != 0) {
+    plg_start_clock();
+    if (plg_start_outputs() != 0 || !plg_configure_from_environment()) {
         if (!warned) {
             warned = true;
             plg_warn("cannot log: memory has run out");
         }
         return false;
     }
-    plg_start_clock();
     if (!exiting) {
         plg_os_start_watching_threads(plg_on_thread_end);
     }
-    plg_configure_from_environment();
     atomic_store_explicit(&started, true, memory_order_release);
     return true;
 }

@@ -3,8 +3,10 @@
 #include "os/memory.h"
 #include "os/os.h"
 #include "runtime/crash.h"
-#include "runtime/open_scopes.h"
-#include "runtime/thread.h"
+#include "runtime/drain.h"
+#include "runtime/recording.h"
+#include "runtime/scopes.h"
+#include "runtime/state.h"
 
 /* Caches choose a place by the low bits of an address, so lanes that all began at the same point of
  * a page would push each other out. Each starts a different number of steps into its memory. */
@@ -63,13 +65,85 @@ void plg_detach_thread(void)
     self->producer = NULL;
 }
 
+/* Leaving the library by a jump.
+ *
+ * A handler or a printer may leave by longjmp or an exception, and then the thread is still marked
+ * busy. A later call must tell that from a call that it has really interrupted. The frames of an
+ * interrupted call are intact, and are above those of the new one on the same stack. */
+
+static __attribute__((no_sanitize("address", "thread"))) bool
+is_overwritten(const volatile uintptr_t *canary)
+{
+    return canary && (!plg_os_can_read((const void *)(uintptr_t)canary) || *canary != PLG_CANARY);
+}
+
+/* The host's code may have switched to a fiber whose stack is anywhere. Then only a frame that is
+ * too near for two stacks is evidence. */
+static bool was_abandoned(uintptr_t busy, uintptr_t frame)
+{
+    const uintptr_t position = busy & ~PARAMLOG_READING_;
+    const bool in_host_code = plg_thread.runs_host_code || plg_holds(&plg_consumer_lock);
+    if (frame >= position && (!in_host_code || frame - position < PLG_PAGE_MIN) &&
+        !plg_os_is_on_signal_stack()) {
+        return true;
+    }
+    return is_overwritten(plg_thread.canary);
+}
+
+/* The mark that the reader has is unknown, so the next record carries a new one. */
+static void clean_up_abandoned_call(uintptr_t busy)
+{
+    struct plg_thread *self = &plg_thread;
+    struct plg_producer *producer = self->producer;
+    if (self->has_unfinished_line || (busy & PARAMLOG_READING_)) {
+        plg_drop_line();
+    }
+    self->canary = NULL;
+    self->has_unfinished_line = self->runs_host_code = false;
+    if (producer) {
+        plg_close_cursor(&paramlog_cursor_, producer);
+        producer->mark_queued = (struct plg_mark){0};
+        plg_repair_recording(&producer->recorded);
+        if (producer->formatter) {
+            plg_reset_formatter(producer->formatter);
+        }
+    }
+    if (plg_holds(&plg_consumer_lock)) {
+        plg_finish_abandoned_drain();
+    }
+}
+
+bool plg_recover_from_jump(uintptr_t frame)
+{
+    const uintptr_t busy = paramlog_cursor_.busy;
+    if (!busy || busy == PLG_BUSY_THROUGHOUT || !plg_is_our_cursor(&paramlog_cursor_)) {
+        return !busy;
+    }
+    struct plg_os_blocked blocked;
+    struct plg_host_state host = plg_enter_library();
+    plg_os_block_signals(&blocked);
+    if (was_abandoned(busy, frame)) {
+        clean_up_abandoned_call(busy);
+        host.cancellation = plg_thread.host_cancellation;
+        host.was_holding_cancellation = false;
+        host.was_busy = 0;
+    }
+    plg_leave_library(host);
+    plg_os_unblock_signals(&blocked);
+    return !host.was_busy;
+}
+
 /* It acts as if the last mark of each lane had been read, and had the child's id. That also serves
  * a record that was being made when a handler forked. */
-void plg_forget_marks(void)
+void plg_reset_producers(void)
 {
     struct plg_lane *lane;
     for (unsigned i = 0; (lane = plg_lane_at(i)); i++) {
-        struct plg_mark *mark = &producer_of(lane)->mark_queued;
+        struct plg_producer *producer = producer_of(lane);
+        struct plg_mark *mark = &producer->mark_queued;
+        if (producer != plg_thread.producer && producer->formatter) {
+            plg_reset_formatter(producer->formatter);
+        }
         mark->thread = plg_thread.tid;
         lane->reading = lane->reading_at_tail = (struct plg_reading){.mark = *mark};
     }
@@ -79,9 +153,14 @@ void plg_forget_marks(void)
 void plg_on_thread_end(void)
 {
     plg_os_recall_thread_state(&plg_thread, sizeof plg_thread);
-    paramlog_cursor_.busy = true;
+    const struct plg_host_state host = plg_enter_library();
+    paramlog_cursor_.busy = PLG_BUSY_THROUGHOUT;
+    if (host.was_busy) {
+        clean_up_abandoned_call(host.was_busy);
+    }
     plg_thread.end_unwatched = true;
     plg_detach_thread();
     plg_return_scope_stack();
-    paramlog_cursor_.busy = false;
+    plg_leave_library(host);
+    paramlog_cursor_.busy = 0;
 }

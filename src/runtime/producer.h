@@ -7,7 +7,7 @@
 #include "queue/lane.h"
 #include "record/steps.h"
 #include "recorder/recorder.h"
-#include "runtime/writer_flags.h"
+#include "runtime/state.h"
 
 #include <paramlog/detail/inline/cursor.h>
 
@@ -21,6 +21,7 @@ struct plg_producer {
     uint64_t ticks_marked;          /* how long `mark` holds; 0 if the counter is not in use */
     uint64_t records_at_opening;    /* the cursor's count, as it was opened */
     bool cursor_is_in_block;
+    struct plg_formatter *formatter; /* NULL until the thread writes a line itself */
     struct plg_recorder_ring recorded;
     struct plg_lane lane;
 };
@@ -31,7 +32,7 @@ static inline bool plg_is_our_cursor(const struct paramlog_cursor_ *cursor)
     return cursor->state == &plg_writer_flags;
 }
 
-/* Takes account of what the thread's sites have written by themselves; see cursor.h. */
+/* Takes account of what the thread's sites have written by themselves; see produce.c. */
 static inline void plg_close_cursor(struct paramlog_cursor_ *cursor, struct plg_producer *producer)
 {
     if (cursor->opened_in && plg_is_our_cursor(cursor)) {
@@ -47,8 +48,13 @@ static inline void plg_close_cursor(struct paramlog_cursor_ *cursor, struct plg_
 bool plg_attach_thread(void);
 void plg_detach_thread(void);
 
+/* For a call from the host, which passes PLG_THIS_FRAME. If the thread is still marked busy for a
+ * call that it has left by a jump, this cleans up after that call. True if it is now not busy. */
+bool plg_recover_from_jump(uintptr_t frame);
+#define PLG_THIS_FRAME ((uintptr_t)__builtin_frame_address(0))
+
 /* For a forked child, whose lanes have been emptied of the marks that were still in them. */
-void plg_forget_marks(void);
+void plg_reset_producers(void);
 
 /* Runs on a thread as it ends. */
 void plg_on_thread_end(void);

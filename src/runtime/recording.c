@@ -5,10 +5,9 @@
 #include "os/os.h"
 #include "record/stamp.h"
 #include "runtime/drain.h"
-#include "runtime/registry.h"
-#include "runtime/thread.h"
+#include "runtime/state.h"
+#include "sink/log_file.h"
 #include "sink/path.h"
-#include "sink/warn.h"
 
 #include <errno.h>
 
@@ -192,6 +191,16 @@ bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *
         plg_drop_line();
     }
     return true;
+}
+
+/* A forked child no longer has the file that the ring was in. */
+void plg_repair_recording(struct plg_recorder_ring *ring)
+{
+    if (ring->recorder &&
+        ring->recorder == atomic_load_explicit(&plg_recorder_in_use, memory_order_acquire)) {
+        plg_repair_ring(ring);
+        plg_note_call(ring, NULL);
+    }
 }
 
 /* Acquire pairs with use_recorder; the count itself publishes nothing. */

@@ -29,6 +29,9 @@ bool plg_record_slowly(struct plg_recorder *recorder, struct plg_recorder_ring *
  * plan that it has read them. The thread's cursor must be closed. */
 void plg_note_call(struct plg_recorder_ring *ring, struct plg_plan *plan);
 
+/* For a thread that has jumped out of a call. */
+void plg_repair_recording(struct plg_recorder_ring *ring);
+
 /* Counts a drop wherever the mode reports it. */
 void plg_drop_line(void);
 

@@ -1,6 +1,6 @@
 #include "runtime/sites.h"
 
-#include "runtime/registry.h"
+#include "runtime/state.h"
 
 #include <paramlog.h>
 
@@ -67,8 +67,13 @@ void plg_forget_unit(struct paramlog_unit_ *unit)
 
 bool plg_wants_tensor(const struct paramlog_site_ *site, int level, const char *name)
 {
-    if (!atomic_load_explicit(&filter_has_tensor_rule, memory_order_relaxed) ||
-        !plg_lock(&plg_registry_lock)) {
+    if (!atomic_load_explicit(&filter_has_tensor_rule, memory_order_relaxed)) {
+        return true;
+    }
+    /* A bad pointer must fault here, since under the lock no handler could run. */
+    const volatile size_t length = name ? strlen(name) : 0;
+    (void)length;
+    if (!plg_lock(&plg_registry_lock)) {
         return true;
     }
     const uint8_t threshold = threshold_for(site, name ? name : "");

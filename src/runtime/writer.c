@@ -3,12 +3,10 @@
 #include "os/memory.h"
 #include "os/os.h"
 #include "runtime/crash.h"
-#include "runtime/default_mode.h"
 #include "runtime/drain.h"
-#include "runtime/thread.h"
-#include "runtime/writer_flags.h"
+#include "runtime/state.h"
+#include "sink/log_file.h"
 #include "sink/outputs.h"
-#include "sink/warn.h"
 
 #define SHORTEST_NAP_US 1000
 #define LONGEST_NAP_US 16000
@@ -18,19 +16,19 @@
 /* After a drain of this much, more is surely waiting. */
 #define HEAVY_DRAIN (PLG_RING_SIZE / 16)
 
-/* Relaxed throughout. A ring that comes just before a nap is not lost: it changes the word that the
- * writer sleeps on. */
-static atomic_uint bell;
+/* Relaxed throughout. A wake-up just before the writer sleeps is not lost: it changes the word that
+ * the writer sleeps on. */
+static atomic_uint wake_count;
 static atomic_uint passes;
 
 /* Under the consumer lock. */
 static bool writer_is_joinable;
 
-void plg_rouse_writer(void)
+void plg_wake_writer(void)
 {
     plg_lower_writer_flags(PLG_WRITER_ASLEEP);
-    atomic_fetch_add_explicit(&bell, 1, memory_order_relaxed);
-    plg_os_wake(&bell);
+    atomic_fetch_add_explicit(&wake_count, 1, memory_order_relaxed);
+    plg_os_wake(&wake_count);
 }
 
 /* Sequentially consistent; see plg_lanes_taken. */
@@ -46,13 +44,13 @@ static bool retire(void)
 }
 
 /* The lock is not fair, and under load the writer would always take it back first. */
-static void take_turn(void)
+static void lock_after_waiters(void)
 {
     for (int i = 0;
          i < 100 && atomic_load_explicit(&plg_consumer_lock.waiters, memory_order_relaxed); i++) {
         plg_pause(50);
     }
-    plg_lock(&plg_consumer_lock);
+    plg_lock_consumer(PLG_FOREVER);
 }
 
 /* Producers do not fence between a commit and their look at the flag. So the flag is raised one nap
@@ -80,13 +78,10 @@ static unsigned naps_to_skip(void)
 
 static void run_writer(void)
 {
-    paramlog_cursor_.busy = true;
+    paramlog_cursor_.busy = PLG_BUSY_THROUGHOUT;
     for (unsigned quiet_passes = 0;;) {
-        const unsigned rung = atomic_load_explicit(&bell, memory_order_relaxed);
-        if (plg_review_default_mode()) {
-            plg_pause(1000); /* see end_line in produce.c */
-        }
-        take_turn();
+        const unsigned wakes_seen = atomic_load_explicit(&wake_count, memory_order_relaxed);
+        lock_after_waiters();
         const size_t drained = plg_drain();
         quiet_passes = drained ? naps_to_skip() : quiet_passes + (quiet_passes < NAPS_BEFORE_SLEEP);
         const bool unneeded = (plg_writer_flags_now() & PLG_SYNC) ||
@@ -98,12 +93,12 @@ static void run_writer(void)
             break;
         }
         if (drained < HEAVY_DRAIN) {
-            plg_os_sleep_on(&bell, rung, time_to_rest(quiet_passes));
+            plg_os_sleep_on(&wake_count, wakes_seen, time_to_rest(quiet_passes));
         }
     }
     /* If it is the last thread, the exit handlers run on it, and they may log. */
     plg_thread.end_unwatched = true;
-    paramlog_cursor_.busy = false;
+    paramlog_cursor_.busy = 0;
 }
 
 /* Needs the consumer lock, which a writer that has retired no longer wants. */
@@ -122,7 +117,7 @@ static void start_writer(void)
     join_writer();
     plg_open_outputs();
     plg_install_crash_handlers();
-    const int error = plg_os_start_writer(run_writer, crash_stack);
+    const int error = plg_os_start_writer(run_writer, crash_stack, &plg_consumer_lock.blocked);
     writer_is_joinable = !error;
     if (error) {
         plg_warn("cannot start the writer thread: ", plg_os_error_text(error),
@@ -137,21 +132,18 @@ static void start_writer(void)
  * the exit handlers, the end of a new one would call exit a second time. */
 static bool may_start_writer(void)
 {
-    return plg_mode_allows_writer() && !plg_thread.end_unwatched && !plg_os_may_be_in_handler();
+    return !plg_thread.end_unwatched && !plg_os_may_be_in_handler();
 }
 
-void plg_see_line_written(struct plg_lane *lane)
+void plg_ensure_written(struct plg_lane *lane)
 {
     plg_give_way_to_crash();
-    /* A writer that sleeps has not seen what the host did meanwhile. */
-    if ((plg_writer_flags_now() & (PLG_WRITER_ASLEEP | PLG_NO_WRITER)) == PLG_WRITER_ASLEEP) {
-        plg_review_default_mode();
-    }
-    if ((plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) && plg_lock(&plg_consumer_lock)) {
-        if ((plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) == PLG_NO_WRITER &&
-            may_start_writer()) {
+    const unsigned flags = plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER);
+    /* Asked before the lock is taken, since that changes which signals are blocked. */
+    const bool may_start = flags == PLG_NO_WRITER && may_start_writer();
+    if (flags && plg_lock_consumer(PLG_FOREVER)) {
+        if (may_start && (plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) == PLG_NO_WRITER) {
             start_writer();
-            plg_review_default_mode();
         }
         if (plg_writer_flags_now() & (PLG_SYNC | PLG_NO_WRITER)) {
             plg_drain_own(lane);
@@ -160,7 +152,7 @@ void plg_see_line_written(struct plg_lane *lane)
     }
     /* Also after the lock: the writer may have thought of retiring, and gone back to sleep. */
     if (plg_writer_flags_now() & PLG_WRITER_ASLEEP) {
-        plg_rouse_writer();
+        plg_wake_writer();
     }
 }
 
@@ -172,21 +164,21 @@ void plg_await_writer(void)
     while (!(plg_writer_flags_now() & PLG_NO_WRITER) && plg_has_backlog() &&
            atomic_load_explicit(&passes, memory_order_relaxed) - first < 2 &&
            plg_os_steady_ns() - start < 1000000000) {
-        plg_rouse_writer();
+        plg_wake_writer();
         plg_pause(100);
     }
 }
 
 void plg_stop_writer(void)
 {
-    for (bool stopped = false; !stopped && plg_lock(&plg_consumer_lock);) {
+    for (bool stopped = false; !stopped && plg_lock_consumer(PLG_FOREVER);) {
         stopped = plg_writer_flags_now() & PLG_NO_WRITER;
         if (stopped) {
             join_writer();
         }
         plg_unlock(&plg_consumer_lock);
         if (!stopped) {
-            plg_rouse_writer();
+            plg_wake_writer();
             plg_pause(100);
         }
     }

@@ -1,5 +1,5 @@
 /* The writer: the thread that drains in async mode. It naps between drains. After a quiet spell it
- * sleeps until a producer rouses it, and when no thread that logs is left it ends, so that it never
+ * sleeps until a producer wakes it, and when no thread that logs is left it ends, so that it never
  * keeps the process alive. */
 #ifndef PLG_WRITER_H
 #define PLG_WRITER_H
@@ -8,8 +8,8 @@
 
 /* For a producer that has committed a record and found a writer flag raised. It starts or wakes
  * the writer, or else writes the lane's lines itself. */
-void plg_see_line_written(struct plg_lane *lane);
-void plg_rouse_writer(void);
+void plg_ensure_written(struct plg_lane *lane);
+void plg_wake_writer(void);
 
 /* Gives the writer up to a second to write what is queued. */
 void plg_await_writer(void);

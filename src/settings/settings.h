@@ -4,15 +4,19 @@
 
 #include "os/sizes.h"
 #include "record/constants.h"
-#include "settings/filter.h"
-#include "settings/words.h"
+#include "text/slice.h"
+
+#include <paramlog/detail/abi.h>
+
+#define PLG_FILTER_MAX PLG_FULL_OR_SMALL(4096, PARAMLOG_MAX_SETTING)
+enum { PLG_LEVEL_OFF = 6 };
 
 #define PLG_OUTPUTS 4
 #define PLG_OUTPUT_VALUES "stderr, stdout, callback, none, or a path, with %p, %h and %e{VAR}"
 
 /* Each enum is in the order of its words in settings.c. */
 enum plg_format { PLG_FORMAT_AS_FIRST, PLG_FORMAT_LOGFMT, PLG_FORMAT_JSON, PLG_FORMAT_PRETTY };
-enum plg_mode { PLG_MODE_BY_OUTPUT, PLG_MODE_SYNC, PLG_MODE_ASYNC, PLG_MODE_RECORDER };
+enum plg_mode { PLG_MODE_SYNC = 1, PLG_MODE_ASYNC, PLG_MODE_RECORDER };
 enum plg_overflow { PLG_OVERFLOW_WAIT = 1, PLG_OVERFLOW_DROP };
 enum plg_pointers { PLG_POINTERS_BY_MODE, PLG_POINTERS_CHECK, PLG_POINTERS_TRUST };
 enum plg_caller { PLG_CALLER_NAME = 1, PLG_CALLER_PATH };
@@ -88,9 +92,6 @@ void plg_default_settings(struct plg_settings *settings);
 /* It ignores letter case and surrounding spaces. */
 const struct plg_setting *plg_find_setting(struct plg_slice key);
 
-/* Never PLG_MODE_BY_OUTPUT. */
-enum plg_mode plg_mode_of(const struct plg_settings *settings);
-
 /* How many outputs, from the first, can get lines. */
 static inline int plg_outputs_in_use(const struct plg_settings *settings)
 {
@@ -99,9 +100,11 @@ static inline int plg_outputs_in_use(const struct plg_settings *settings)
                : PLG_OUTPUTS;
 }
 
-/* The lowest level of the site's that reaches an output, or PLG_LEVEL_OFF. For `tensor_name`, see
- * plg_filtered_level. */
+/* The lowest level of the site's that reaches an output, or PLG_LEVEL_OFF. `tensor_name` is that of
+ * the tensor whose values a call logs. If it is NULL, this is the lowest level for any name. */
 int plg_threshold(const struct plg_settings *settings, const struct paramlog_site_ *site,
                   const char *tensor_name);
+
+bool plg_has_tensor_rule(const char *filter);
 
 #endif

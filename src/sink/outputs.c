@@ -1,11 +1,8 @@
 #include "sink/outputs.h"
 
-#include "os/memory.h"
 #include "render/line.h"
 #include "render/pretty.h"
 #include "sink/notice.h"
-#include "sink/size_limit.h"
-#include "sink/warn.h"
 #include "text/digits.h"
 
 #include <errno.h>
@@ -16,247 +13,172 @@
 _Static_assert(RECORD_TEXT_ROOM >= PLG_LINE_ROOM, "a line must fit too");
 /* A record and a notice can follow the last check for a full batch. */
 #define BUFFER_SIZE (BATCH_SIZE + 2 * RECORD_TEXT_ROOM)
+#define DROPS_MESSAGE "lines were dropped"
 
-struct output {
-    struct plg_output_settings settings;
-    struct plg_channel channel;
+/* The outputs as the settings had them at one time. A change publishes a new snapshot, so a line is
+ * written wholly the old way or wholly the new, and neither side waits for the other. */
+struct snapshot {
+    struct plg_counted counted;
+    uint64_t generation; /* tells it from an earlier snapshot in the same memory */
+    bool has_callback;
+    uint64_t size_limit; /* 0 for none */
+    struct plg_constants constants;
+    struct output {
+        plg_counted_ref file;
+        atomic_bool ignores_limit; /* relaxed: it publishes nothing */
+        struct plg_output_settings settings;
+    } outputs[PLG_OUTPUTS];
+};
+
+/* Text for one output that is yet to be written. */
+struct pending {
     char *buffer;
     size_t used;
     struct plg_slice unsent; /* the rest of the buffer, while it is being written */
-    uint64_t lost;  /* lines that could not be written, and are yet to be counted in the log */
     uint64_t drops; /* the count in the notice of drops that ends the buffer, if there is one */
-    bool opened;    /* it has been open, so its path is good */
-    bool torn;      /* the last write ended inside a line */
-    bool warned;
-    uint64_t size_limit; /* 0 for none */
 };
 
-static struct output outputs[PLG_OUTPUTS];
-static struct plg_constants output_constants;
-static struct plg_renderer renderer;
-static char *notice_buffer;
-static char *pretty_source; /* the logfmt line that a tree is made from */
+struct plg_formatter {
+    struct snapshot *snapshot; /* the one in use; a thread in sync mode has it for one line */
+    uint64_t generation;       /* of the snapshot that the renderer was last set up for */
+    struct plg_renderer renderer;
+    struct plg_writing writing;
+    char text[RECORD_TEXT_ROOM];
+    char loss_notice[RECORD_TEXT_ROOM];
+    char pretty_source[PLG_LINE_ROOM]; /* the logfmt line that a tree is made from */
+    struct plg_templates templates;
+};
+
+static plg_counted_ref snapshot_pool, published_snapshot;
+
+/* Relaxed throughout: these publish nothing. */
+static struct {
+    _Atomic uint64_t lost; /* lines that could not be written, and are yet to be counted */
+    atomic_bool warned;
+} failures[PLG_OUTPUTS];
+static atomic_bool callback_is_an_output;
+
 static bool colour_allowed;
+
+/* Under the consumer lock. Its formatter always has the published snapshot. */
+static struct plg_formatter *consumer;
+static struct pending batch[PLG_OUTPUTS];
+static uint64_t generations;
 static paramlog_callback *host_callback;
 static void *host_callback_user;
 
-int plg_start_outputs(void)
+/* Rendering */
+
+struct plg_formatter *plg_new_formatter(void)
 {
-    char *buffers = plg_keep(PLG_OUTPUTS * BUFFER_SIZE + RECORD_TEXT_ROOM + PLG_LINE_ROOM);
-    renderer.templates = plg_keep(sizeof *renderer.templates);
-    if (!buffers || !plg_plan_notices()) {
-        return ENOMEM;
-    }
-    for (int i = 0; i < PLG_OUTPUTS; i++) {
-        outputs[i].buffer = buffers + (size_t)i * BUFFER_SIZE;
-    }
-    notice_buffer = buffers + PLG_OUTPUTS * BUFFER_SIZE;
-    pretty_source = notice_buffer + RECORD_TEXT_ROOM;
-    colour_allowed = plg_colour_allowed(plg_os_variable("NO_COLOR"), plg_os_variable("TERM"));
-    renderer.pid = plg_os_process_id();
-    return 0;
+    return plg_map(sizeof(struct plg_formatter));
 }
 
-static const char *output_name(const struct output *o)
+static void use_snapshot(struct plg_formatter *f, struct snapshot *snapshot)
 {
-    return o->channel.pattern                          ? o->channel.pattern
-           : o->settings.target == PLG_TARGET_CALLBACK ? "callback"
-           : o->channel.fd == PLG_OS_STDOUT            ? "stdout"
-                                                       : "stderr";
-}
-
-static void report_loss(struct output *o)
-{
-    if (o->lost) {
-        char count[PLG_DIGITS_ROOM + 1];
-        *plg_put_u64(count, o->lost) = '\0';
-        plg_warn("lines were not written to ", output_name(o), ": dropped=", count);
-        o->lost = 0;
+    f->snapshot = snapshot;
+    if (f->generation != snapshot->generation) {
+        f->generation = snapshot->generation;
+        f->renderer.pid = plg_os_process_id();
+        f->renderer.constants = snapshot->constants.keys[0] ? &snapshot->constants : NULL;
+        plg_refresh_renderer(&f->renderer);
+        f->renderer.templates = &f->templates; /* only now, since new memory needs no clearing */
     }
 }
 
-void plg_report_losses(void)
+static bool takes_level(const struct output *o, int level)
 {
-    for (int i = 0; i < PLG_OUTPUTS; i++) {
-        report_loss(outputs + i);
+    return o->settings.target != PLG_TARGET_NONE && level >= o->settings.level;
+}
+
+static char *put_for_output(struct plg_formatter *f, struct output *o, char *out,
+                            const struct plg_layout *layout, const struct plg_record *record,
+                            struct plg_stamp stamp)
+{
+    if (o->settings.format != PLG_FORMAT_PRETTY) {
+        const bool json = o->settings.format == PLG_FORMAT_JSON;
+        return plg_put_line(&f->renderer, out, layout, record, stamp,
+                            json ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT);
     }
+    char *line = f->pretty_source;
+    const char *end = plg_put_line(&f->renderer, line, layout, record, stamp, PLG_STYLE_LOGFMT);
+    /* Asked for each record, since the host can redirect a stream at any time. */
+    const bool colour = colour_allowed && plg_is_terminal(&o->file);
+    return plg_put_pretty(out, (struct plg_slice){line, (size_t)(end - line)}, colour);
 }
 
-static struct plg_channel channel_for(const struct plg_output_settings *settings)
+/* Writing, and counting what cannot be written */
+
+static void count_lost(int index, uint64_t lines)
 {
-    const bool file = settings->target == PLG_TARGET_FILE;
-    return (struct plg_channel){.pattern = file ? settings->path : NULL,
-                                .fd = file                                    ? -1
-                                      : settings->target == PLG_TARGET_STDOUT ? PLG_OS_STDOUT
-                                                                              : PLG_OS_STDERR};
+    atomic_fetch_add_explicit(&failures[index].lost, lines, memory_order_relaxed);
 }
 
-/* A recorder's file takes no text. If it cannot be made, its lines go to stderr. */
-static const struct plg_output_settings *text_output(const struct plg_settings *settings, int i)
+static uint64_t lines_lost(int index)
 {
-    static struct plg_output_settings fallback;
-    const struct plg_output_settings *output = settings->outputs + i;
-    if (i > 0 || settings->mode != PLG_MODE_RECORDER || output->target != PLG_TARGET_FILE) {
-        return output;
+    return atomic_load_explicit(&failures[index].lost, memory_order_relaxed);
+}
+
+static uint64_t take_lost(int index)
+{
+    return lines_lost(index)
+               ? atomic_exchange_explicit(&failures[index].lost, 0, memory_order_relaxed)
+               : 0;
+}
+
+static struct plg_writing *begin_writing(struct plg_formatter *f, struct output *o)
+{
+    f->writing.place = &o->file;
+    f->writing.pattern = o->settings.path;
+    return &f->writing;
+}
+
+/* A path that has never been opened, and cannot be, is replaced by stderr. */
+static int check_output(struct plg_writing *w)
+{
+    const int error = plg_check_file(w);
+    if (!error || w->file) {
+        return error;
     }
-    fallback.target = PLG_TARGET_STDERR;
-    fallback.version = ~0U;
-    fallback.format = output->format;
-    fallback.level = output->level;
-    return &fallback;
-}
-
-int plg_configure_outputs(const struct plg_settings *settings, bool open_now)
-{
-    for (int i = 0; i < PLG_OUTPUTS; i++) {
-        const struct plg_output_settings *wanted = text_output(settings, i);
-        struct output *o = outputs + i;
-        if (wanted->version == o->settings.version) {
-            continue;
-        }
-        struct plg_channel channel = channel_for(wanted);
-        const int error = open_now && channel.pattern ? plg_check_channel(&channel) : 0;
-        if (error) {
-            return error;
-        }
-        report_loss(o);
-        if (o->channel.fd != channel.fd) {
-            plg_close_channel(&o->channel);
-        }
-        o->channel = channel;
-        o->channel.pattern = channel.pattern ? o->settings.path : NULL;
-        o->opened = channel.fd >= 0;
-        o->torn = o->warned = false;
-    }
-    for (int i = 0; i < PLG_OUTPUTS; i++) {
-        struct plg_output_settings *own = &outputs[i].settings;
-        *own = *text_output(settings, i);
-        outputs[i].size_limit = (uint64_t)settings->output_size;
-        own->format =
-            own->format == PLG_FORMAT_AS_FIRST ? settings->outputs[0].format : own->format;
-    }
-    output_constants = settings->constants;
-    renderer.constants = output_constants.keys[0] ? &output_constants : NULL;
-    plg_refresh_renderer(&renderer);
-    return 0;
-}
-
-void plg_set_output_callback(paramlog_callback *callback, void *user)
-{
-    host_callback = callback;
-    host_callback_user = user;
-}
-
-static int check_output(struct output *o)
-{
-    const int error = plg_check_channel(&o->channel);
-    if (error && !o->opened) {
-        plg_warn("cannot open the output ", output_name(o), ": ", plg_os_error_text(error),
+    if (plg_use_stream(w, PLG_OS_STDERR) == 0) {
+        plg_warn("cannot open the output ", w->pattern, ": ", plg_os_error_text(error),
                  "; logging to stderr. Valid values: ", PLG_OUTPUT_VALUES);
-        o->channel = (struct plg_channel){.fd = PLG_OS_STDERR};
-        o->opened = true;
-        return plg_check_channel(&o->channel);
     }
-    o->opened = true;
+    return plg_check_file(w);
+}
+
+/* After a failure, output resumes with a line that has the count. */
+static int write_loss(struct plg_formatter *f, int index)
+{
+    const uint64_t lost = f->writing.inside_line ? 0 : take_lost(index);
+    if (!lost) {
+        return 0;
+    }
+    struct plg_notice notice;
+    plg_make_notice(&notice, "lines could not be written", lost);
+    const char *end = put_for_output(f, f->snapshot->outputs + index, f->loss_notice, notice.layout,
+                                     &notice.record, notice.stamp);
+    struct plg_slice text = {f->loss_notice, (size_t)(end - f->loss_notice)};
+    const int error = plg_write_lines(&f->writing, &text);
+    count_lost(index, error ? lost : 0);
     return error;
 }
 
-void plg_open_outputs(void)
+/* Writes the text, or as much of it as fills the file. A limit applies only to a file on a disk,
+ * and no handler can interrupt a write to one. */
+static int write_within_limit(struct plg_formatter *f, struct output *o, struct plg_slice *text)
 {
-    for (int i = 0; i < PLG_OUTPUTS; i++) {
-        if (outputs[i].settings.target == PLG_TARGET_FILE) {
-            check_output(outputs + i);
+    const size_t length = text->length;
+    if (f->snapshot->size_limit && !atomic_load_explicit(&o->ignores_limit, memory_order_relaxed)) {
+        const int error = plg_make_room(&f->writing, f->snapshot->size_limit, text);
+        if (error && !atomic_exchange_explicit(&o->ignores_limit, true, memory_order_relaxed)) {
+            plg_warn("cannot start a new file for ", o->settings.path, ": ",
+                     plg_os_error_text(error), "; it will grow past output_size");
         }
     }
-}
-
-void plg_close_outputs(void)
-{
-    for (int i = 0; i < PLG_OUTPUTS; i++) {
-        plg_close_channel(&outputs[i].channel);
-    }
-}
-
-static char *put_for_output(const struct output *o, char *out, const struct plg_layout *layout,
-                            const struct plg_record *record, struct plg_stamp stamp)
-{
-    if (o->settings.format == PLG_FORMAT_PRETTY) {
-        const char *end =
-            plg_put_line(&renderer, pretty_source, layout, record, stamp, PLG_STYLE_LOGFMT);
-        /* Asked for each record, since the host can redirect a stream at any time. */
-        const bool colour = colour_allowed && o->settings.target != PLG_TARGET_CALLBACK &&
-                            plg_os_is_terminal(o->channel.fd);
-        return plg_put_pretty(out, (struct plg_slice){pretty_source, (size_t)(end - pretty_source)},
-                              colour);
-    }
-    return plg_put_line(&renderer, out, layout, record, stamp,
-                        o->settings.format == PLG_FORMAT_JSON ? PLG_STYLE_JSON : PLG_STYLE_LOGFMT);
-}
-
-static void append_to(struct output *o, const struct plg_layout *layout,
-                      const struct plg_record *record, struct plg_stamp stamp)
-{
-    const size_t end =
-        (size_t)(put_for_output(o, o->buffer + o->used, layout, record, stamp) - o->buffer);
-    if (o->settings.target != PLG_TARGET_CALLBACK) {
-        o->used = end;
-    } else if (host_callback) {
-        o->buffer[end - 1] = '\0';
-        host_callback(host_callback_user, (paramlog_level)plg_record_level(record), o->buffer,
-                      end - 1);
-    } else {
-        o->lost++;
-    }
-}
-
-bool plg_append_record(const struct plg_layout *layout, const struct plg_record *record,
-                       struct plg_stamp stamp)
-{
-    bool full = false;
-    for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
-        if (o->settings.target != PLG_TARGET_NONE &&
-            plg_record_level(record) >= o->settings.level) {
-            append_to(o, layout, record, stamp);
-            full |= o->used >= BATCH_SIZE;
-        }
-    }
-    return full;
-}
-
-void plg_append_drops(uint64_t count)
-{
-    struct plg_notice notice;
-    plg_make_notice(&notice, "lines were dropped", count);
-    for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
-        if (o->settings.target != PLG_TARGET_NONE) {
-            append_to(o, notice.layout, &notice.record, notice.stamp);
-            o->drops = o->used ? count : 0;
-        }
-    }
-}
-
-/* Takes what it wrote off `text`. */
-static int write_text(struct output *o, struct plg_slice *text, enum plg_patience patience,
-                      const struct plg_os_blocked *blocked)
-{
-    const char *start = text->text;
-    const int error = plg_write_channel(&o->channel, text, patience, blocked);
-    o->torn = text->text > start ? text->text[-1] != '\n' : o->torn;
-    return error;
-}
-
-/* After a failure, output resumes on a fresh line that has the count. */
-static int write_loss(struct output *o, enum plg_patience patience,
-                      const struct plg_os_blocked *blocked)
-{
-    struct plg_notice notice;
-    plg_make_notice(&notice, "lines could not be written", o->lost);
-    notice_buffer[0] = '\n';
-    const char *end =
-        put_for_output(o, notice_buffer + o->torn, notice.layout, &notice.record, notice.stamp);
-    struct plg_slice text = {notice_buffer, (size_t)(end - notice_buffer)};
-    const int error = write_text(o, &text, patience, blocked);
-    o->lost = error ? o->lost : 0;
+    const size_t later = length - text->length;
+    const int error = plg_write_lines(&f->writing, text);
+    text->length += later;
     return error;
 }
 
@@ -270,76 +192,316 @@ static uint64_t count_records(struct plg_slice text)
     return count;
 }
 
-/* Writes what is unsent, or as much of it as fills the file. A limit applies only to a file on a
- * disk, and no handler can interrupt a write to one. */
-static int write_within_limit(struct output *o, enum plg_patience patience,
-                              const struct plg_os_blocked *blocked)
+static void write_pending(struct plg_formatter *f, int index, struct pending *p)
 {
-    const int stuck = plg_switch_if_full(&o->channel, o->size_limit);
-    if (stuck) {
-        o->size_limit = 0;
-        plg_warn("cannot start a new file for ", output_name(o), ": ", plg_os_error_text(stuck),
-                 "; it will grow past output_size");
-    }
-    const size_t later =
-        o->unsent.length - plg_length_within(&o->channel, o->unsent, o->size_limit);
-    o->unsent.length -= later;
-    const int error = write_text(o, &o->unsent, patience, blocked);
-    o->unsent.length += later;
-    return error;
-}
-
-static void write_output(struct output *o, enum plg_patience patience,
-                         const struct plg_os_blocked *blocked)
-{
-    o->unsent = o->unsent.text ? o->unsent : (struct plg_slice){o->buffer, o->used};
+    struct output *o = f->snapshot->outputs + index;
+    struct plg_writing *w = begin_writing(f, o);
+    p->unsent = p->unsent.text ? p->unsent : (struct plg_slice){p->buffer, p->used};
     int error;
     do {
-        error = check_output(o);
-        error = !error && o->lost ? write_loss(o, patience, blocked) : error;
-        error = error ? error : write_within_limit(o, patience, blocked);
-    } while (!error && o->unsent.length);
-    o->lost += count_records(o->unsent) + (o->unsent.length && o->drops ? o->drops - 1 : 0);
-    o->unsent.text = NULL;
-    o->used = 0;
-    o->drops = 0;
-    if (error && !o->warned) {
-        o->warned = true;
-        plg_warn("cannot write to ", output_name(o), ": ",
+        error = check_output(w);
+        error = error ? error : write_loss(f, index);
+        error = error ? error : write_within_limit(f, o, &p->unsent);
+    } while (!error && p->unsent.length);
+    if (p->unsent.length) {
+        count_lost(index, count_records(p->unsent) + (p->drops ? p->drops - 1 : 0));
+    }
+    *p = (struct pending){.buffer = p->buffer};
+    if (error && !atomic_exchange_explicit(&failures[index].warned, true, memory_order_relaxed)) {
+        plg_warn("cannot write to ", plg_name_of_file(w), ": ",
                  error == ETIMEDOUT ? "its reader has stalled" : plg_os_error_text(error),
                  "; lines are counted until it works again");
     }
+    plg_end_writing(w);
 }
 
-void plg_write_outputs(enum plg_patience patience, const struct plg_os_blocked *blocked)
+/* A thread's own line */
+
+bool plg_outputs_have_callback(void)
 {
-    for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
-        if (o->settings.target != PLG_TARGET_CALLBACK && (o->used || o->lost)) {
-            write_output(o, patience, blocked);
+    return atomic_load_explicit(&callback_is_an_output, memory_order_relaxed);
+}
+
+/* A notice of `drops` goes to every output, whatever its level. */
+static bool write_own_line(struct plg_formatter *f, const struct plg_layout *layout,
+                           const struct plg_record *record, struct plg_stamp stamp, uint64_t drops,
+                           const struct plg_os_blocked *blocked)
+{
+    use_snapshot(f, plg_acquire(&published_snapshot));
+    const bool writes = !f->snapshot->has_callback;
+    const bool hurried = atomic_load_explicit(&plg_drops_on_overflow, memory_order_relaxed);
+    f->writing.patience = hurried ? PLG_NO_PATIENCE : PLG_FULL_PATIENCE;
+    f->writing.blocked = blocked;
+    for (int i = 0; writes && i < PLG_OUTPUTS; i++) {
+        struct output *o = f->snapshot->outputs + i;
+        if (takes_level(o, drops ? PLG_LEVEL_OFF : plg_record_level(record))) {
+            const char *end = put_for_output(f, o, f->text, layout, record, stamp);
+            write_pending(f, i,
+                          &(struct pending){f->text, (size_t)(end - f->text), {NULL, 0}, drops});
+        }
+    }
+    plg_release(f->snapshot);
+    f->snapshot = NULL;
+    return writes;
+}
+
+bool plg_write_record(struct plg_formatter *formatter, const struct plg_layout *layout,
+                      const struct plg_record *record, struct plg_stamp stamp,
+                      const struct plg_os_blocked *blocked)
+{
+    return write_own_line(formatter, layout, record, stamp, 0, blocked);
+}
+
+bool plg_write_drops(struct plg_formatter *formatter, uint64_t count,
+                     const struct plg_os_blocked *blocked)
+{
+    struct plg_notice notice;
+    plg_make_notice(&notice, DROPS_MESSAGE, count);
+    return write_own_line(formatter, notice.layout, &notice.record, notice.stamp, count, blocked);
+}
+
+void plg_reset_formatter(struct plg_formatter *formatter)
+{
+    plg_end_writing(&formatter->writing);
+    plg_release(formatter->snapshot);
+    formatter->snapshot = NULL;
+    formatter->generation = 0;
+}
+
+/* The consumer's batch */
+
+static void append_to(int index, const struct plg_layout *layout, const struct plg_record *record,
+                      struct plg_stamp stamp, struct plg_os_blocked *blocked)
+{
+    struct output *o = consumer->snapshot->outputs + index;
+    struct pending *p = batch + index;
+    const size_t end =
+        (size_t)(put_for_output(consumer, o, p->buffer + p->used, layout, record, stamp) -
+                 p->buffer);
+    if (o->settings.target != PLG_TARGET_CALLBACK) {
+        p->used = end;
+    } else if (host_callback) {
+        p->buffer[end - 1] = '\0';
+        plg_os_unblock_signals(blocked);
+        host_callback(host_callback_user, (paramlog_level)plg_record_level(record), p->buffer,
+                      end - 1);
+        plg_os_block_signals(blocked);
+    } else {
+        count_lost(index, 1);
+    }
+}
+
+bool plg_append_record(const struct plg_layout *layout, const struct plg_record *record,
+                       struct plg_stamp stamp, struct plg_os_blocked *blocked)
+{
+    bool full = false;
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        if (takes_level(consumer->snapshot->outputs + i, plg_record_level(record))) {
+            append_to(i, layout, record, stamp, blocked);
+            full |= batch[i].used >= BATCH_SIZE;
+        }
+    }
+    return full;
+}
+
+void plg_append_drops(uint64_t count, struct plg_os_blocked *blocked)
+{
+    struct plg_notice notice;
+    plg_make_notice(&notice, DROPS_MESSAGE, count);
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        if (takes_level(consumer->snapshot->outputs + i, PLG_LEVEL_OFF)) {
+            append_to(i, notice.layout, &notice.record, notice.stamp, blocked);
+            batch[i].drops = batch[i].used ? count : 0;
         }
     }
 }
 
-void plg_abandon_buffers(void)
+static bool is_written_to(const struct output *o)
 {
-    host_callback = NULL;
-    plg_refresh_renderer(&renderer);
+    return o->settings.target != PLG_TARGET_CALLBACK && o->settings.target != PLG_TARGET_NONE;
+}
+
+void plg_write_batch(enum plg_patience patience, const struct plg_os_blocked *blocked)
+{
+    consumer->writing.patience = patience;
+    consumer->writing.blocked = blocked;
     for (int i = 0; i < PLG_OUTPUTS; i++) {
-        outputs[i].used = 0;
-        outputs[i].lost += outputs[i].drops;
-        outputs[i].drops = 0;
+        struct output *o = consumer->snapshot->outputs + i;
+        if (consumer->writing.file && consumer->writing.place > &o->file) {
+            continue; /* the write that was interrupted had passed this output */
+        }
+        if (is_written_to(o) && (batch[i].used || lines_lost(i) || consumer->writing.file)) {
+            write_pending(consumer, i, batch + i);
+        }
     }
 }
 
+void plg_abandon_batch(void)
+{
+    host_callback = NULL;
+    plg_refresh_renderer(&consumer->renderer);
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        count_lost(i, batch[i].drops);
+        batch[i] = (struct pending){.buffer = batch[i].buffer};
+    }
+}
+
+static void report_loss(int index)
+{
+    const uint64_t lost = take_lost(index);
+    if (lost) {
+        struct output *o = consumer->snapshot->outputs + index;
+        struct plg_writing *w = begin_writing(consumer, o);
+        char count[PLG_DIGITS_ROOM + 1];
+        *plg_put_u64(count, lost) = '\0';
+        w->file = plg_acquire(w->place);
+        plg_warn("lines were not written to ",
+                 o->settings.target == PLG_TARGET_CALLBACK ? "callback" : plg_name_of_file(w),
+                 ": dropped=", count);
+        plg_end_writing(w);
+    }
+}
+
+void plg_report_losses(void)
+{
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        report_loss(i);
+    }
+}
+
+/* Settings and the life cycle */
+
+int plg_start_outputs(void)
+{
+    char *buffers = plg_keep(PLG_OUTPUTS * BUFFER_SIZE);
+    consumer = plg_new_formatter();
+    if (!buffers || !consumer || !plg_plan_notices()) {
+        return ENOMEM;
+    }
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        batch[i].buffer = buffers + (size_t)i * BUFFER_SIZE;
+    }
+    colour_allowed = plg_colour_allowed(plg_os_variable("NO_COLOR"), plg_os_variable("TERM"));
+    return 0;
+}
+
+/* Relaxed: no other thread uses the snapshot any more. */
+static void release_files(struct plg_counted *counted)
+{
+    struct snapshot *snapshot = (struct snapshot *)counted;
+    for (struct output *o = snapshot->outputs; o < snapshot->outputs + PLG_OUTPUTS; o++) {
+        plg_release(atomic_exchange_explicit(&o->file, NULL, memory_order_relaxed));
+    }
+}
+
+/* A recorder's file takes no text. If it cannot be made, its lines go to stderr. */
+static void copy_output_settings(struct output *o, const struct plg_settings *settings, int index)
+{
+    o->settings = settings->outputs[index];
+    if (o->settings.format == PLG_FORMAT_AS_FIRST) {
+        o->settings.format = settings->outputs[0].format;
+    }
+    if (index == 0 && settings->mode == PLG_MODE_RECORDER &&
+        o->settings.target == PLG_TARGET_FILE) {
+        o->settings.target = PLG_TARGET_STDERR;
+        o->settings.version = ~0U;
+    }
+    atomic_store_explicit(&o->ignores_limit, false, memory_order_relaxed);
+}
+
+/* An output whose target has not been set again keeps the file that it had in `before`, which may
+ * be NULL. Relaxed: the snapshot is not published yet. */
+static int give_file(struct output *o, struct output *before, bool open_now)
+{
+    struct plg_writing *w = &consumer->writing;
+    if (before && before->settings.version == o->settings.version) {
+        atomic_store_explicit(&o->file, plg_acquire(&before->file), memory_order_relaxed);
+        return 0;
+    }
+    if (before) {
+        plg_notice_if_closed(&before->file);
+    }
+    const int target = o->settings.target;
+    int error = 0;
+    begin_writing(consumer, o);
+    if (target == PLG_TARGET_STDOUT || target == PLG_TARGET_STDERR) {
+        error = plg_use_stream(w, target == PLG_TARGET_STDOUT ? PLG_OS_STDOUT : PLG_OS_STDERR);
+    } else if (target == PLG_TARGET_FILE && open_now) {
+        error = plg_check_file(w);
+    }
+    plg_end_writing(w);
+    return error;
+}
+
+int plg_configure_outputs(const struct plg_settings *settings, bool open_now)
+{
+    struct snapshot *old = consumer->snapshot;
+    struct snapshot *snapshot = plg_new_counted(&snapshot_pool, sizeof *snapshot, release_files);
+    if (!snapshot) {
+        return ENOMEM;
+    }
+    snapshot->generation = ++generations;
+    snapshot->has_callback = false;
+    snapshot->size_limit = (uint64_t)settings->output_size;
+    snapshot->constants = settings->constants;
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        struct output *o = snapshot->outputs + i;
+        copy_output_settings(o, settings, i);
+        snapshot->has_callback |= o->settings.target == PLG_TARGET_CALLBACK;
+        const int error = give_file(o, old ? old->outputs + i : NULL, open_now);
+        if (error) {
+            plg_release(snapshot);
+            return error;
+        }
+    }
+    for (int i = 0; old && i < PLG_OUTPUTS; i++) {
+        if (old->outputs[i].settings.version != snapshot->outputs[i].settings.version) {
+            report_loss(i);
+            atomic_store_explicit(&failures[i].warned, false, memory_order_relaxed);
+        }
+    }
+    use_snapshot(consumer, snapshot);
+    atomic_store_explicit(&callback_is_an_output, snapshot->has_callback, memory_order_relaxed);
+    /* Release pairs with plg_acquire. */
+    atomic_store_explicit(&published_snapshot, &snapshot->counted, memory_order_release);
+    plg_release(old);
+    return 0;
+}
+
+void plg_set_output_callback(paramlog_callback *callback, void *user)
+{
+    host_callback = callback;
+    host_callback_user = user;
+}
+
+void plg_open_outputs(void)
+{
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        struct output *o = consumer->snapshot->outputs + i;
+        if (o->settings.target == PLG_TARGET_FILE) {
+            check_output(begin_writing(consumer, o));
+            plg_end_writing(&consumer->writing);
+        }
+    }
+}
+
+void plg_close_outputs(void)
+{
+    if (consumer && consumer->snapshot) {
+        release_files(&consumer->snapshot->counted);
+    }
+}
+
+/* The new generation makes each formatter ask for the child's pid. */
 void plg_reset_outputs(void)
 {
-    renderer.pid = plg_os_process_id();
-    plg_refresh_renderer(&renderer);
-    for (struct output *o = outputs; o < outputs + PLG_OUTPUTS; o++) {
-        o->used = 0;
-        o->unsent.text = NULL;
-        o->lost = o->drops = 0;
-        o->torn = false;
-        o->channel.next_check = 0; /* which finds that a path with %p now names another file */
+    struct snapshot *snapshot = consumer->snapshot;
+    snapshot->generation = ++generations;
+    use_snapshot(consumer, snapshot);
+    plg_end_writing(&consumer->writing);
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        batch[i] = (struct pending){.buffer = batch[i].buffer};
+        take_lost(i);
+        plg_reset_file(&snapshot->outputs[i].file);
     }
 }

@@ -5,9 +5,8 @@
 #include "os/os.h"
 #include "os/paths.h"
 #include "runtime/dump_owner.h"
-#include "runtime/registry.h"
-#include "runtime/thread.h"
-#include "sink/channel.h"
+#include "runtime/state.h"
+#include "sink/log_file.h"
 #include "sink/path.h"
 #include "tensor/reader.h"
 #include "tensor/report.h"
@@ -96,15 +95,11 @@ static void create_dump_file(struct plg_dump_file *f, const char *path, int64_t 
 
 static void write_buffered(struct plg_dump_file *f)
 {
-    struct plg_os_blocked blocked;
     charge_budget(f, f->written + (int64_t)f->buffered);
-    plg_os_block_signals(&blocked);
     if (!f->error) {
-        struct plg_channel channel = {.fd = f->descriptor, .file.regular = true};
-        struct plg_slice text = {(const char *)f->buffer, f->buffered};
-        f->error = plg_write_channel(&channel, &text, PLG_FULL_PATIENCE, &blocked);
+        f->error = plg_write_to_disk(f->descriptor,
+                                     (struct plg_slice){(const char *)f->buffer, f->buffered});
     }
-    plg_os_unblock_signals(&blocked);
     f->written += (int64_t)f->buffered;
     f->buffered = 0;
 }

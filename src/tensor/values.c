@@ -1,10 +1,10 @@
 /* The entry point of <paramlog/values.h> on a full system. It all runs on the caller's thread. */
 #include "os/memory.h"
+#include "runtime/produce.h"
+#include "runtime/producer.h"
 #include "runtime/recording.h"
-#include "runtime/registry.h"
 #include "runtime/sites.h"
-#include "runtime/tensor_call.h"
-#include "runtime/thread.h"
+#include "runtime/state.h"
 #include "tensor/argument.h"
 #include "tensor/cuda.h"
 #include "tensor/dump.h"
@@ -60,15 +60,17 @@ static void use_tensor(void *context, const paramlog_tensor *tensor, const char 
         plg_unlock(&plg_registry_lock);
     }
     /* Nothing of the thread's is in use from here on, so hooks and signal handlers may log. */
-    paramlog_cursor_.busy = false;
+    const uintptr_t busy = paramlog_cursor_.busy;
+    paramlog_cursor_.busy = 0;
     plg_run_task(task, report);
-    paramlog_cursor_.busy = true;
+    paramlog_cursor_.busy = busy;
 }
 
 void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
                            paramlog_cuda_finder_ *find, const struct paramlog_ref_ *refs,
                            const void *const *values)
 {
+    plg_recover_from_jump(PLG_THIS_FRAME);
     const struct plg_host_state host = plg_enter_library();
     struct workspace *w = host.was_busy ? NULL : plg_borrow(&spare_workspaces, sizeof *w);
     if (!w) {

@@ -5,7 +5,7 @@
 #include "os/tool.h"
 #include "recorder/format.h"
 #include "render/pretty.h"
-#include "render/walk_state.h"
+#include "render/walk.h"
 #include "text/slice.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"

@@ -1,5 +1,5 @@
-/* One lane's ring, and how the writer naps, sleeps, retires and is roused or started again.
- * The names are those of src/queue/ring.h and of produce.c, cursor.c and writer.c in src/runtime.
+/* One lane's ring, and how the writer naps, sleeps, retires and is woken or started again.
+ * The names are those of src/queue/ring.h and of produce.c and writer.c in src/runtime.
  * A line takes the general path, or the inline path if the cursor is open and has room.
  *
  * It checks that records are read whole, once and in order, and that when all is at rest, every
@@ -14,11 +14,11 @@
 #define FREE_BEFORE_READING 2
 #define IGNORE_FULL_RING 3
 #define SLEEP_WITHOUT_NAP 4
-#define READ_BELL_LATE 5
-#define NO_ROUSE_AFTER_LOCK 6
+#define READ_COUNT_LATE 5
+#define NO_WAKE_AFTER_LOCK 6
 #define RETIRE_WITHOUT_DRAIN 7
 #define RETIRE_WITHOUT_LOOKING 8
-#define ROUSE_WITHOUT_BELL 9
+#define WAKE_WITHOUT_COUNT 9
 #define CURSOR_PAST_TAIL 10
 #define NO_LOOK_AFTER_INLINE_COMMIT 11
 #define CURSOR_OUTLIVES_THREAD 12
@@ -37,7 +37,7 @@ byte slot[SLOTS];
 byte head = START, tail = START, read = START;
 byte own_head = START; /* the head as the producer sees it */
 byte flags = NO_WRITER;
-bool bell_changed; /* since the writer read it */
+bool count_changed; /* since the writer read it */
 bool lane_taken, locked, writer_runs, in_call;
 byte returned, written;
 bool cursor_open; /* it is only ever opened while `flags` is 0 */
@@ -46,9 +46,9 @@ byte cursor_room;
 inline fence() { head = own_head }
 inline lock() { atomic { !locked -> locked = true } }
 
-inline rouse_writer() {
+inline wake_writer() {
     atomic { fence(); flags = flags & ~ASLEEP };
-    bell_changed = bell_changed || broken != ROUSE_WITHOUT_BELL
+    count_changed = count_changed || broken != WAKE_WITHOUT_COUNT
 }
 
 inline attend() {
@@ -64,11 +64,11 @@ inline attend() {
         :: else
         fi;
         locked = false;
-        skips = broken == NO_ROUSE_AFTER_LOCK
+        skips = broken == NO_WAKE_AFTER_LOCK
     :: else
     fi;
     if
-    :: (flags & ASLEEP) && !skips -> rouse_writer()
+    :: (flags & ASLEEP) && !skips -> wake_writer()
     :: else
     fi;
     skips = false
@@ -79,7 +79,7 @@ inline make_room() {
     do
     :: USED(own_head, tail) >= SLOTS && broken != IGNORE_FULL_RING ->
         attend();
-        rouse_writer();
+        wake_writer();
         USED(own_head, tail) < SLOTS || flags
     :: else -> break
     od
@@ -194,7 +194,7 @@ proctype writer() {
 end_not_started:
     writer_runs;
     do
-    :: bell_changed = false;
+    :: count_changed = false;
         lock();
         drain();
         quiet_passes = (drained -> 0 : quiet_passes + (quiet_passes < NAPS_BEFORE_SLEEP));
@@ -208,10 +208,10 @@ end_not_started:
         :: !retired && quiet_passes < NAPS_BEFORE_SLEEP /* a short nap, or none */
         :: !retired && quiet_passes == NAPS_BEFORE_SLEEP ->
             atomic { was_asleep = (flags & ASLEEP) != 0; flags = flags | ASLEEP };
-            bell_changed = bell_changed && broken != READ_BELL_LATE;
+            count_changed = count_changed && broken != READ_COUNT_LATE;
             if
             :: was_asleep ->
-end_asleep:     bell_changed
+end_asleep:     count_changed
             :: !was_asleep -> head == own_head || broken == SLEEP_WITHOUT_NAP
             fi
         fi

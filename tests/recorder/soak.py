@@ -24,7 +24,7 @@ if EMULATED:
     skip_part("SIGRTMIN and 1,000 threads", "no emulator, which renumbers that signal and has too little room")
     REQUESTS.remove(signal.SIGRTMIN)
 KINDS = [("recorder", "SIGKILL", [signal.SIGKILL]), ("async", "a fault", FAULTS),
-         ("", "a request to end", REQUESTS), ("sync", "SIGKILL", [signal.SIGKILL])]
+         ("async", "a request to end", REQUESTS), ("", "any signal", [signal.SIGKILL] * 9 + FAULTS + REQUESTS)]
 CROWD_EVERY = 9
 
 

@@ -1,4 +1,5 @@
-"""With only an output set, a returned call's line is in the file however a real process ends."""
+"""With only an output set, a returned call's line is in the file however a real process ends, and
+the process is as it would be without us. A few tests show what async mode does in the same place."""
 
 import os
 import resource
@@ -18,7 +19,6 @@ CC = shlex.split(os.environ["CC"])
 HARMLESS = {signal.SIGCHLD, signal.SIGCONT, signal.SIGURG, signal.SIGWINCH, signal.SIGSTOP,
             signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU}
 TERMINATING = signal.valid_signals() - HARMLESS - {signal.SIGKILL}
-# Far more than the first lines, which are never queued.
 MANY = 3000
 
 
@@ -49,24 +49,36 @@ def expect(lines, status, command, **settings):
 
 def test_each_terminating_signal_keeps_every_line_and_ends_the_process():
     for number in TERMINATING:
-        expect(MANY, -number, f"./host log {MANY} send {number:d}")
+        for mode in ("", "async"):
+            expect(MANY, -number, f"./host log {MANY} send {number:d}", mode=mode)
     expect(10, -SIGTERM, f"./host log 10 send {SIGTERM:d}")
     expect(10, -SIGTERM, f"./host log 10 send {SIGTERM:d}", mode="async")
-    expect(MANY, -SIGTERM, f"./host log {MANY} send-during-wait {SIGTERM:d}")
+    expect(MANY, -SIGTERM, f"./host log {MANY} send-during-wait {SIGTERM:d}", mode="async")
 
 
-def test_only_a_host_whose_end_can_be_seen_gets_the_writer():
-    def threads(words, **settings):
-        return int(expect(MANY, 0, f"./host {words} log {MANY} threads 0", **settings).stdout)
+def test_no_end_of_the_process_loses_a_line():
+    expect(MANY, -signal.SIGKILL, f"./host log {MANY} send {signal.SIGKILL:d}")
+    expect(MANY, 0, f"./host log {MANY} _exit 0")
+    expect(MANY, 0, f"./host log {MANY} exec 0")
 
-    assert threads("") == threads(f"ignore {SIGINT:d} handle {signal.SIGALRM:d}") == 2
-    assert threads(f"handle {SIGSEGV:d}") == threads(f"handle {SIGINT:d}") == threads("fork 0") == 1
-    assert threads("", crash_handler="off") == 1
-    assert threads(f"handle {SIGSEGV:d}", mode="async") == threads("fork 0", overflow="drop") == 2
+
+def test_only_a_host_that_asks_gets_the_writer_and_its_handlers():
+    def count(what, words="", **settings):
+        return int(expect(MANY, 0, f"./host {words} log {MANY} {what} 0", **settings).stdout)
+
+    assert count("threads") == count("threads", overflow="drop") == 1
+    assert count("handlers") == count("handlers", overflow="drop") == 0
+    assert count("threads", f"handle {SIGSEGV:d}", mode="async") == 2
+    assert count("handlers", mode="async") > 0
+
+
+def test_a_bad_pointer_is_survived_at_any_line():
+    expect(MANY, 0, f"./host log {MANY} log-text-at {0x7f10}")
+    assert Path("app.log").read_text().endswith(' text="<unreadable 0x7f10>"\n')
 
 
 def test_an_ignored_signal_stays_ignored():
-    expect(MANY, 0, f"./host ignore {SIGTERM:d} log {MANY} send {SIGTERM:d}")
+    expect(MANY, 0, f"./host ignore {SIGTERM:d} log {MANY} send {SIGTERM:d}", mode="async")
 
 
 def test_the_hosts_own_handler_loses_no_line():
@@ -77,12 +89,12 @@ def test_the_hosts_own_handler_loses_no_line():
     expect(MANY + 100, SIGSEGV, f"./host log {MANY} handle {SIGSEGV:d} sleep 100 log 100 fault 0")
 
 
-def test_a_host_that_starts_with_some_lines_finds_its_signals_at_their_default():
-    expect(200 + MANY, SIGINT, f"./host log 200 handle-if-default {SIGINT:d} log {MANY} send {SIGINT:d}")
+def test_a_host_finds_its_signals_at_their_default():
+    expect(2 * MANY, SIGINT, f"./host log {MANY} handle-if-default {SIGINT:d} log {MANY} send {SIGINT:d}")
 
 
 def test_a_child_that_is_killed_at_once_leaves_its_parent_alone():
-    assert expect(MANY + 2000, 0, f"./host log {MANY} kill-children 20 threads 0").stdout == "2"
+    assert expect(MANY + 2000, 0, f"./host log {MANY} kill-children 20 threads 0", mode="async").stdout == "2"
 
 
 def test_a_forked_child_may_leave_without_exit_handlers():
@@ -90,7 +102,8 @@ def test_a_forked_child_may_leave_without_exit_handlers():
 
 
 def test_1000_threads_keep_every_line():
-    expect(300000, -SIGABRT, f"./host rounds 30 send {SIGABRT:d}")
+    for mode in ("", "async"):
+        expect(300000, -SIGABRT, f"./host rounds 30 send {SIGABRT:d}", mode=mode)
 
 
 def test_a_handler_that_gives_up_counts_the_lines_that_it_leaves():
@@ -125,30 +138,12 @@ def test_python_loses_no_line():
                                                f" pool.map(log, [{MANY}] * 4)")
 
 
-def test_a_child_that_loads_the_library_after_its_fork_knows_itself():
-    if os.environ["backend"] != "linux":
-        return skip_part("a fork before the library is loaded", "the linux back end")
-    Path("loader.c").write_text(f"""
-        #include <dlfcn.h>
-        #include <sys/wait.h>
-        #include <unistd.h>
-        int main(void) {{
-            if (fork() == 0)
-                ((void (*)(int))dlsym(dlopen("./libhost.so", RTLD_NOW), "log_lines"))({MANY});
-            wait(0);
-            _exit(0);
-        }}""")
-    subprocess.run([*CC, "loader.c", "-ldl", "-o", "loader"], check=True)
-    expect(MANY, 0, "./loader")
-
-
 def test_a_python_that_is_started_late_still_gets_keyboard_interrupts():
     python = Path(sysconfig.get_config_var("LIBDIR"), sysconfig.get_config_var("INSTSONAME"))
     if ".so" not in python.name or not python.exists():
         return skip_part("an embedded Python", "libpython")
     assert compile_host("embedder", "-DWITH_PYTHON", python, f"-Wl,-rpath,{python.parent}", *LIBRARY)
     assert expect(MANY, 0, f"./embedder log {MANY} python 0").stdout == "interrupted"
-    assert expect(0, 0, f"./embedder log {MANY} python 0", mode="async", output="x").stdout == "interrupted"
 
 
 def test_go_which_runs_no_exit_handlers_loses_no_line():

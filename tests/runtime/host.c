@@ -122,6 +122,29 @@ static void print_threads(int unused)
     }
 }
 
+static void print_handlers(int count)
+{
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        count += sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+                 action.sa_handler != SIG_IGN;
+    }
+    dprintf(STDOUT_FILENO, "%d", count);
+}
+
+static void log_text_at(int address)
+{
+    const char *text = (const char *)(intptr_t)address;
+    PARAMLOG(text);
+}
+
+static void become_true(int unused)
+{
+    (void)unused;
+    execlp("true", "true", (char *)NULL);
+    _exit(99);
+}
+
 static pthread_barrier_t round_start;
 
 static void *log_in_rounds(void *rounds)
@@ -194,6 +217,9 @@ static const struct {
     {"overflow-int", overflow_int},
     {"sleep", sleep_ms},
     {"threads", print_threads},
+    {"handlers", print_handlers},
+    {"log-text-at", log_text_at},
+    {"exec", become_true},
     {"rounds", log_on_1000_threads},
     {"hang", hang_in_callback},
     {"_exit", _exit}};

@@ -3,6 +3,7 @@
 
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -86,7 +87,7 @@ static bool forbid_system_calls(void)
            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }
 
-/* The writer is held, so that however slow the machine, it does not fall asleep and need rousing.
+/* The writer is held, so that however slow the machine, it does not fall asleep and need waking.
  * The library imports no allocator (imports.sh), so memory would take a system call. */
 static void log_steadily(void)
 {
@@ -226,6 +227,30 @@ START_TEST(the_writer_takes_none_of_the_hosts_signals)
     run(wait_for_signals);
 }
 
+static void start_writer_from_real_time_thread(void)
+{
+    cpu_set_t all, one, writers;
+    REQUIRE(sched_getaffinity(0, sizeof all, &all) == 0);
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    REQUIRE(sched_setaffinity(0, sizeof one, &one) == 0);
+    shared->step = pthread_setschedparam(pthread_self(), SCHED_FIFO,
+                                         &(struct sched_param){.sched_priority = 1}) == 0;
+    log_lines(0, 1);
+    AWAIT(writer_tid())
+    REQUIRE(syscall(SYS_sched_getscheduler, writer_tid()) == SCHED_OTHER);
+    REQUIRE(sched_getaffinity(writer_tid(), sizeof writers, &writers) == 0);
+#ifndef PARAMLOG_BACKEND_POSIX
+    REQUIRE(CPU_EQUAL(&writers, &all));
+#endif
+}
+
+START_TEST(the_writer_takes_neither_the_core_nor_the_priority_of_its_starter)
+{
+    run(start_writer_from_real_time_thread);
+    SKIP_UNLESS(shared->step, "the right to a real-time priority")
+}
+
 enum { SHORT_THREADS = INSTRUMENTED ? 2000 : 100000, AT_ONCE = 50 };
 
 static void *log_number(void *number)
@@ -356,7 +381,7 @@ static void go_idle(void)
     nap(1500000);
     const long naps = writer_naps() - emulated_start;
     REQUIRE(naps > 0 && naps < FIRST_NAPS + (now_ns(CLOCK_MONOTONIC) - start) / IDLE_NAP_NS);
-    /* A busy machine gets more tries. A writer that no one roused would be late in each. */
+    /* A busy machine gets more tries. A writer that no one woke would be late in each. */
     bool prompt = false;
     for (int tries = 0; tries < 30 && !prompt; tries++) {
         const off_t before = log_size();
@@ -434,6 +459,7 @@ MODED_SUITE("producers", {a_producer_stopped_in_mid_record_holds_up_no_other, EV
             {a_fork_inside_a_printer_finishes_the_line_in_both_processes, WRITING_MODES},
             {a_call_in_a_handler_is_a_whole_line_or_a_counted_drop, EVERY_MODE},
             {the_writer_takes_none_of_the_hosts_signals, "async"},
+            {the_writer_takes_neither_the_core_nor_the_priority_of_its_starter, "async"},
             {short_lived_threads_take_bounded_memory_and_lose_no_line, EVERY_MODE},
             {a_record_of_any_size_is_whole_or_marked_as_cut, EVERY_MODE},
             {no_thread_comes_before_a_line_needs_one_and_it_sleeps_when_idle, EVERY_MODE},

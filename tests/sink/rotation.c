@@ -90,6 +90,72 @@ START_TEST(two_files_of_output_size_hold_the_last_lines)
     ck_assert(first > 0 && first + t.total == 5000 && !t.cut && !t.cut_ending);
 }
 
+static void *log_a_thousand(void *source)
+{
+    log_lines((int)(intptr_t)source, 1000);
+    return NULL;
+}
+
+static void log_on_threads(void)
+{
+    pthread_t threads[SHARERS];
+    for (int source = 0; source < SHARERS; source++) {
+        threads[source] = start_thread(log_a_thousand, source);
+    }
+    for (int source = 0; source < SHARERS; source++) {
+        pthread_join(threads[source], NULL);
+    }
+}
+
+/* The lines fill more than one file and less than two. */
+START_TEST(threads_lose_nothing_at_a_switch_and_keep_to_the_limit)
+{
+    ck_assert_int_eq(setenv("PARAMLOG_OUTPUT_SIZE", "384K", 1), 0);
+    run(log_on_threads);
+    ck_assert_int_ge(size_of(LOG_FILE ".1"), 6 * LIMIT);
+    /* A thread that a busy machine keeps waiting counts as stopped, and the others go on. */
+    ck_assert_int_lt(size_of(LOG_FILE ".1"), 7 * LIMIT);
+    tally_both_files();
+    ck_assert_int_eq(expect_all_lines("all").total, SHARERS * 1000);
+}
+
+static void make_file(const char *path, mode_t mode, const char *text)
+{
+    const int fd = open(path, O_WRONLY | O_CREAT, 0);
+    ck_assert(fchmod(fd, mode) == 0 && write(fd, text, strlen(text)) >= 0 && close(fd) == 0);
+}
+
+static unsigned mode_of(const char *path)
+{
+    struct stat status;
+    ck_assert_int_eq(stat(path, &status), 0);
+    return status.st_mode & 0777;
+}
+
+/* The umask would add to the first mode, and take from the second. */
+START_TEST(a_new_file_has_the_mode_of_the_one_that_it_follows)
+{
+    const mode_t modes[] = {0600, 0662};
+    umask(022);
+    ck_assert_int_eq(setenv("PARAMLOG_OUTPUT_SIZE", "64K", 1), 0);
+    for (int i = 0; i < 2; i++) {
+        make_file(LOG_FILE, modes[i], "");
+        run(log_many);
+        run(log_many);
+        ck_assert(mode_of(LOG_FILE) == modes[i] && mode_of(LOG_FILE ".1") == modes[i]);
+        ck_assert(unlink(LOG_FILE) == 0 && unlink(LOG_FILE ".1") == 0);
+    }
+}
+
+START_TEST(a_run_starts_on_a_fresh_line_after_one_that_was_cut)
+{
+    make_file(LOG_FILE, 0600, "ts=20");
+    run(log_on_threads);
+    ck_assert_int_eq(strncmp(file_text(LOG_FILE), "ts=20\nts=", 9), 0);
+    const struct tally t = tally_text(file_text(LOG_FILE));
+    ck_assert(t.total == SHARERS * 1000 && t.cut == 1);
+}
+
 /* Each round fills the file once, and the next starts when the test has taken the old one away. */
 enum { ROUNDS = 25, LINES_A_ROUND = 100 };
 
@@ -154,6 +220,9 @@ START_TEST(a_file_that_cannot_be_moved_grows_after_one_warning)
 }
 
 MODED_SUITE("rotation", {two_files_of_output_size_hold_the_last_lines, WRITING_MODES},
+            {threads_lose_nothing_at_a_switch_and_keep_to_the_limit, WRITING_MODES},
+            {a_new_file_has_the_mode_of_the_one_that_it_follows, EVERY_MODE},
+            {a_run_starts_on_a_fresh_line_after_one_that_was_cut, WRITING_MODES},
             {processes_that_share_a_file_lose_nothing_at_a_switch, WRITING_MODES},
             {a_link_stays_and_a_record_of_many_lines_is_not_split, WRITING_MODES},
             {a_file_that_cannot_be_moved_grows_after_one_warning, WRITING_MODES},

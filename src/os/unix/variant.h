@@ -5,6 +5,7 @@
 
 #include "os/os.h"
 
+#include <pthread.h>
 #include <signal.h>
 
 /* The process */
@@ -13,8 +14,10 @@
 void plg_variant_watch_process(const struct plg_os_process_hooks *hooks);
 /* Whether the hook `unload` may run: never in a program, or in a library that stays loaded. */
 bool plg_can_be_unloaded(void);
-/* Whether the process was a forked child before the library was loaded. False if unknown. */
-bool plg_was_forked_before_load(void);
+/* The first notes the cores that the process may use, before it ties its threads to some. The
+ * second lets a thread run on any of those. */
+void plg_note_cores(void);
+void plg_give_all_cores(pthread_t thread);
 /* Gives the calling thread the name that a debugger shows. */
 void plg_name_thread(const char *name);
 
@@ -29,6 +32,8 @@ void plg_discard_signal(int signal, const sigset_t *set);
 
 /* A quicker way than stat to identify `path`, or `file` if that is NULL. False if there is none. */
 bool plg_identify_quickly(int file, const char *path, struct plg_os_identity *identity);
+/* Gives `file` the access control list of `model`, if that has one. */
+void plg_copy_access_list(int model, int file);
 /* Calls `visit` with each name in an open directory, and closes that. */
 void plg_list_and_close(int directory, void (*visit)(void *user, const char *name), void *user);
 /* Grows a file to `size` bytes of the disk without writing them. EOPNOTSUPP if it cannot. */

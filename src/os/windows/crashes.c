@@ -6,6 +6,7 @@
 #include "os/windows/win32.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 /* How long a thread whose stack has overflowed waits for the one that stands in for it. */
 #define STAND_IN_MS 30000
@@ -60,12 +61,18 @@ static LONG WINAPI on_unhandled_exception(EXCEPTION_POINTERS *exception)
     return verdict;
 }
 
-/* The C library has put the default back by now, and abort goes on once this returns. A plain
- * `raise` would not, so the signal is sent again. */
+/* The C library has put the default back by now. A plain `raise` would go on once this returns, so
+ * the process is ended here. The UCRT's abort asks for a crash dump after its signal, which a
+ * second `raise` would cut off. The older library's abort does all its work before the signal. */
 static void on_abort(int number)
 {
     tell_library(PLG_OS_CRASHES);
+#ifdef _UCRT
+    (void)number;
+    abort();
+#else
     raise(number);
+#endif
 }
 
 /* A handler or filter can be read only by replacing it. */
@@ -108,13 +115,6 @@ void plg_os_stop_catching_crashes(void)
     replace_abort_handler(on_abort, SIG_DFL);
 }
 
-/* Only a later filter hides a crash. A signal handler of the host's ends in ExitProcess. */
-bool plg_os_can_see_death(void)
-{
-    return !atomic_load_explicit(&filter_is_chained, memory_order_relaxed) ||
-           is_filter_ours(on_unhandled_exception);
-}
-
 /* A filter runs on the thread's own stack, so the end of that is set aside, if it can be spared. */
 bool plg_os_lend_crash_stack(void *stack)
 {
@@ -139,14 +139,24 @@ void plg_os_block_signals(struct plg_os_blocked *blocked)
     blocked->nothing = 0;
 }
 
+void plg_os_block_all_but_faults(struct plg_os_blocked *blocked)
+{
+    blocked->nothing = 0;
+}
+
+bool plg_os_is_on_signal_stack(void)
+{
+    return false;
+}
+
 void plg_os_unblock_signals(const struct plg_os_blocked *blocked)
 {
     (void)blocked;
 }
 
-void plg_os_admit_signals(const struct plg_os_blocked *blocked, bool admit)
+void plg_os_admit_signals(const struct plg_os_blocked *blocked, enum plg_os_admitted admitted)
 {
     (void)blocked;
-    (void)admit;
+    (void)admitted;
 }
 #endif

@@ -1,12 +1,14 @@
-/* The process: its end, and its names. */
+/* The process: its end, its names and environment, its memory and clocks. */
 #include "os/os.h"
 
 #if PLG_OS_WINDOWS
-#include "os/windows/process.h"
-
 #include "os/windows/win32.h"
 
+#include <psapi.h>
 #include <string.h>
+#include <wchar.h>
+
+/* Its end and its names */
 
 NTSYSAPI BOOLEAN NTAPI RtlDllShutdownInProgress(void);
 
@@ -94,11 +96,6 @@ uint32_t plg_os_process_id(void)
     return GetCurrentProcessId();
 }
 
-bool plg_os_is_forked_child(void)
-{
-    return false;
-}
-
 bool plg_os_host_name(char *name, size_t size)
 {
     wchar_t wide[256];
@@ -117,5 +114,132 @@ bool plg_os_current_directory(char *path, size_t size)
 const char *plg_os_error_text(int error)
 {
     return strerror(error);
+}
+
+/* The environment in UTF-8. The C library's own copy is in a code page, which loses characters. */
+
+/* The environment as it was at some time. Callers hold on to its strings, so it is never freed. */
+struct environment_copy {
+    size_t length;
+    const wchar_t *original; /* NAME=VALUE strings, one after the other, up to an empty one */
+    const char *entries[];
+};
+
+static struct environment_copy *copy_environment(const wchar_t *block, size_t length, size_t count)
+{
+    const size_t list_size = (count + 1) * sizeof(char *), text_size = 3 * length;
+    struct environment_copy *copy =
+        plg_os_map(sizeof *copy + list_size + length * sizeof *block + text_size);
+    if (!copy) {
+        return NULL;
+    }
+    wchar_t *original = memcpy(copy->entries + count + 1, block, length * sizeof *block);
+    char *text = (char *)(original + length);
+    copy->length = length;
+    copy->original = original;
+    for (size_t i = 0; i < count; i++, block += wcslen(block) + 1) {
+        plg_to_utf8(text, 3 * (wcslen(block) + 1), block);
+        copy->entries[i] = text;
+        text += strlen(text) + 1;
+    }
+    return copy;
+}
+
+/* Release and acquire publish a copy. A new one is made only if the environment has changed. */
+const char *const *plg_os_environment(void)
+{
+    static const char *const none[] = {NULL};
+    static _Atomic(struct environment_copy *) latest;
+    wchar_t *block = GetEnvironmentStringsW();
+    if (!block) {
+        return none;
+    }
+    size_t length = 0, count = 0;
+    for (; block[length]; count++) {
+        length += wcslen(block + length) + 1;
+    }
+    struct environment_copy *copy = atomic_load_explicit(&latest, memory_order_acquire);
+    if (!copy || copy->length != length || wmemcmp(copy->original, block, length) != 0) {
+        copy = copy_environment(block, length, count);
+        atomic_store_explicit(&latest, copy, memory_order_release);
+    }
+    FreeEnvironmentStringsW(block);
+    return copy ? copy->entries : none;
+}
+
+/* The case of a name does not count. */
+const char *plg_os_variable(const char *name)
+{
+    const size_t length = strlen(name);
+    for (const char *const *entry = plg_os_environment(); *entry; entry++) {
+        if (_strnicmp(*entry, name, length) == 0 && (*entry)[length] == '=') {
+            return *entry + length + 1;
+        }
+    }
+    return NULL;
+}
+
+/* Memory straight from the system, and what it knows of the host's. These are called outside
+ * plg_os_hold_cancellation too, so they keep the thread's last error themselves. */
+
+void *plg_os_map(size_t size)
+{
+    const DWORD saved = GetLastError();
+    void *memory = VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+    SetLastError(saved);
+    return memory;
+}
+
+void plg_os_unmap(void *memory, size_t size)
+{
+    (void)size;
+    VirtualFree(memory, 0, MEM_RELEASE);
+}
+
+/* VirtualQuery walks on to the end of the region, which is slow in a large tensor. So a page that
+ * is in memory is asked about by itself. */
+static DWORD protection_of(const void *address)
+{
+    PSAPI_WORKING_SET_EX_INFORMATION page = {.VirtualAddress = (void *)(uintptr_t)address};
+    MEMORY_BASIC_INFORMATION region;
+    if (QueryWorkingSetEx(GetCurrentProcess(), &page, sizeof page) &&
+        page.VirtualAttributes.Valid) {
+        return page.VirtualAttributes.Win32Protection;
+    }
+    return VirtualQuery(address, &region, sizeof region) && region.State == MEM_COMMIT
+               ? region.Protect
+               : PAGE_NOACCESS;
+}
+
+bool plg_os_can_read(const void *address)
+{
+    const DWORD saved = GetLastError();
+    const DWORD protection = protection_of(address);
+    SetLastError(saved);
+    return protection && !(protection & (PAGE_NOACCESS | PAGE_GUARD));
+}
+
+/* Clocks */
+
+uint64_t plg_os_time_ns(void)
+{
+    FILETIME now;
+    GetSystemTimePreciseAsFileTime(&now);
+    return plg_ns_since_1970(now);
+}
+
+uint64_t plg_os_steady_ns(void)
+{
+    LARGE_INTEGER count, frequency;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&frequency);
+    const uint64_t ticks = (uint64_t)count.QuadPart, rate = (uint64_t)frequency.QuadPart;
+    return ticks / rate * 1000000000 + ticks % rate * 1000000000 / rate;
+}
+
+/* Windows keeps its opinion to itself. */
+bool plg_os_trusts_counter(void)
+{
+    return false;
 }
 #endif

@@ -2,7 +2,6 @@
 #include "os/os.h"
 
 #if PLG_OS_WINDOWS
-#include "os/windows/process.h"
 #include "os/windows/win32.h"
 
 /* With libtool's DLL_EXPORT, this header would ask for winpthreads' DLL, in our archive too. */
@@ -61,9 +60,10 @@ static DWORD WINAPI enter_writer(void *unused)
     return 0;
 }
 
-int plg_os_start_writer(void (*body)(void), void *crash_stack)
+int plg_os_start_writer(void (*body)(void), void *crash_stack, const struct plg_os_blocked *blocked)
 {
     (void)crash_stack;
+    (void)blocked;
     writer_body = body;
     atomic_store_explicit(&writer_runs, true, memory_order_relaxed);
     HANDLE thread = CreateThread(NULL, WRITER_STACK_SIZE, enter_writer, NULL,

@@ -12,6 +12,10 @@
 /* An open file does not keep others from reading, writing, renaming or removing it. */
 #define PLG_SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
+/* At the end of a process, Windows kills every thread but one before it tells the modules. True if
+ * that has happened, and so nothing is worth waiting for. The library is told, once. */
+bool plg_notice_killed_threads(void);
+
 /* GetLastError as an errno value. */
 int plg_last_error(void);
 

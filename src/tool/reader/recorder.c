@@ -6,7 +6,7 @@
 #include "record/stamp.h"
 #include "recorder/format.h"
 #include "render/line.h"
-#include "render/walk_state.h"
+#include "render/walk.h"
 #include "sink/notice.h"
 #include "text/escape.h"
 #include "text/slice.h"

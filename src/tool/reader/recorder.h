@@ -7,7 +7,7 @@
 #include "record/layout.h"
 #include "record/stamp.h"
 #include "recorder/format.h"
-#include "render/walk_state.h"
+#include "render/walk.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
 

@@ -9,9 +9,10 @@
  * opens it after a call on the general path. It holds while the library's state stays as it was,
  * and for the few milliseconds for which the last mark says what the counter's ticks mean. */
 struct paramlog_cursor_ {
-    /* 0 outside the library. While a site's values are read it is that site's address, and else 1.
-     * A call from a handler, a printer or a callback finds it set, and is a counted drop. */
+    /* 0 outside the library, and else the place on the stack of the call that is inside it. A call
+     * from a handler, a printer or a callback finds it set, and is a counted drop. */
     volatile uintptr_t busy;
+    const struct paramlog_site_ *volatile site; /* if `busy` has PARAMLOG_READING_ */
     unsigned char *at;
     unsigned char *last;  /* a record may start before this... */
     unsigned char *limit; /* ...and must end by this */
@@ -24,6 +25,9 @@ struct paramlog_cursor_ {
     uint64_t ticks;
     uint64_t records; /* how many the thread has written through it */
 };
+
+/* Added to `busy` while a site's values are read, so that a fault can be reported with its name. */
+#define PARAMLOG_READING_ ((uintptr_t)1)
 
 /* A ticket is a uint64_t that belongs to a site, and starts as 0. Its upper half is that of the
  * header of the site's records. Its lower half is the state in which the site may write them. */

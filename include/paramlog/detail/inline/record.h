@@ -35,7 +35,8 @@ PARAMLOG_ONE_COPY_ struct paramlog_cursor_ *paramlog_begin_(const struct paramlo
     if (__builtin_expect(cursor->busy != 0, 0)) {
         return 0;
     }
-    cursor->busy = (uintptr_t)site;
+    cursor->busy = (uintptr_t)__builtin_frame_address(0) | PARAMLOG_READING_;
+    cursor->site = site;
     __atomic_signal_fence(__ATOMIC_SEQ_CST); /* a handler sees `busy` before anything is read */
 
     /* Acquire pairs with the ticket's renewal, and passes the site's plan on to the consumer. The

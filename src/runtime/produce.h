@@ -1,7 +1,7 @@
 /* A call of <paramlog/values.h> reads the host's memory before it has a record, and lets hooks log
- * meanwhile. These note the call all the same, so that a fault can be laid at its door. */
-#ifndef PLG_TENSOR_CALL_H
-#define PLG_TENSOR_CALL_H
+ * meanwhile. These note the call all the same, so that a fault is reported with its name. */
+#ifndef PLG_PRODUCE_H
+#define PLG_PRODUCE_H
 
 #include <paramlog/detail/abi.h>
 

@@ -1,19 +1,29 @@
-#include "runtime/open_scopes.h"
+#include "runtime/scopes.h"
 
 #include "os/memory.h"
-#include "runtime/thread.h"
+#include "os/os.h"
+#include "plan/fill.h"
+#include "runtime/state.h"
 
+#include <paramlog.h>
 #include <stdatomic.h>
 
 #define SCOPE_STACKS 4096
 #define SCOPE_ENDED 0
+
+#define SCOPE_DEPTH_MAX 0xffff /* deeper scopes have this depth too */
+
+static uint32_t depth_at(uint32_t place)
+{
+    return place & SCOPE_DEPTH_MAX;
+}
 
 /* Only its thread pushes and pops. Another thread may only turn a mark into SCOPE_ENDED, and then
  * set `has_ended`; the release there pairs with the owner's acquire. Marks publish nothing, so they
  * are relaxed. A stack is never unmapped, since a scope can outlive the thread that entered it. */
 struct scope_stack {
     atomic_bool has_ended;
-    _Atomic uint32_t marks[PLG_DEPTH_MAX];
+    _Atomic uint32_t marks[SCOPE_DEPTH_MAX];
 };
 
 /* Number 0 is never used: it stands for none. Acquire and release pass a stack from one thread to
@@ -75,7 +85,8 @@ static void pop_scopes_ended_elsewhere(struct plg_thread *self, struct scope_sta
     }
 }
 
-uint32_t plg_open_scope(uint64_t id)
+/* Pushes a scope on the calling thread's stack. Returns its place: which stack, and how deep. */
+static uint32_t open_scope(uint64_t id)
 {
     struct plg_thread *self = &plg_thread;
     if (!self->scope_stack && self->span_depth == 0) {
@@ -87,23 +98,24 @@ uint32_t plg_open_scope(uint64_t id)
         pop_scopes_ended_elsewhere(self, stack);
     }
     const uint32_t depth = self->span_depth;
-    if (depth < PLG_DEPTH_MAX) {
+    if (depth < SCOPE_DEPTH_MAX) {
         if (stack) {
             atomic_store_explicit(stack->marks + depth, mark_of(id), memory_order_relaxed);
         }
         self->span_depth++;
     }
-    return self->scope_stack * (PLG_DEPTH_MAX + 1) + depth;
+    return self->scope_stack * (SCOPE_DEPTH_MAX + 1) + depth;
 }
 
-void plg_close_scope(uint64_t id, uint32_t place)
+/* On any thread. */
+static void close_scope(uint64_t id, uint32_t place)
 {
     struct plg_thread *self = &plg_thread;
-    const uint32_t number = place / (PLG_DEPTH_MAX + 1), depth = plg_depth_at(place);
+    const uint32_t number = place / (SCOPE_DEPTH_MAX + 1), depth = depth_at(place);
     struct scope_stack *stack = stack_numbered(number);
     uint32_t mark = mark_of(id);
     if (number != self->scope_stack) {
-        if (stack && depth < PLG_DEPTH_MAX &&
+        if (stack && depth < SCOPE_DEPTH_MAX &&
             atomic_compare_exchange_strong_explicit(stack->marks + depth, &mark, SCOPE_ENDED,
                                                     memory_order_relaxed, memory_order_relaxed)) {
             atomic_store_explicit(&stack->has_ended, true, memory_order_release);
@@ -116,4 +128,46 @@ void plg_close_scope(uint64_t id, uint32_t place)
             plg_return_scope_stack();
         }
     }
+}
+
+/* The lines that PARAMLOG_SCOPE and PARAMLOG_CALL give at entry and at exit. */
+
+#define SPAN_ID_BLOCK 1024
+
+/* Each thread takes a block of ids at a time. Relaxed: they only have to differ. */
+static uint64_t next_span_id(struct plg_thread *self)
+{
+    static _Atomic uint64_t ids_taken;
+    if (self->span_id % SPAN_ID_BLOCK == 0) {
+        self->span_id = atomic_fetch_add_explicit(&ids_taken, SPAN_ID_BLOCK, memory_order_relaxed);
+    }
+    return ++self->span_id;
+}
+
+void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
+                     struct paramlog_site_ *exit_site, const struct paramlog_ref_ *refs,
+                     const void *const *values)
+{
+    scope->exit = exit_site;
+    scope->id = next_span_id(&plg_thread);
+    scope->depth = open_scope(scope->id); /* its whole place, for the exit */
+    const uint32_t depth = depth_at(scope->depth);
+    const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_]; /* too long to clear each time */
+    all[0] = &scope->id;
+    all[1] = &depth;
+    const size_t count = site->count && refs->framed ? 1 : site->count;
+    memcpy(all + PLG_SPAN_VALUES, values, count * sizeof *values);
+    paramlog_write_(site, PARAMLOG_INFO, refs, all);
+    scope->start = plg_os_steady_ns();
+}
+
+void paramlog_exit_(const struct paramlog_scope_ *scope, const struct paramlog_ref_ *refs,
+                    const void *const *values)
+{
+    const uint64_t duration = plg_os_steady_ns() - scope->start;
+    const uint32_t depth = depth_at(scope->depth);
+    const void *const all[] = {&scope->id, &depth, scope->exit->count ? values[0] : &duration,
+                               &duration};
+    close_scope(scope->id, scope->depth);
+    paramlog_write_(scope->exit, PARAMLOG_INFO, refs, all);
 }

@@ -1,7 +1,6 @@
-/* A site's first calls into the library, which register it and make its plan, and its module's
- * last. */
-#ifndef PLG_FIRST_USE_H
-#define PLG_FIRST_USE_H
+/* A site's plan. entry.c has all that the macros and the host call, other than to make a line. */
+#ifndef PLG_ENTRY_H
+#define PLG_ENTRY_H
 
 #include "plan/plan.h"
 
