@@ -47,7 +47,6 @@ dist_man_MANS = man/paramlog.1 man/paramlog.3
 include include/local.am
 include include/paramlog/local.am
 include src/local.am
-include src/tensor/local.am
 include src/tool/local.am
 include src/tool/run/local.am
 include single/local.am

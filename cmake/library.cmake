@@ -27,8 +27,6 @@ endfunction()
 paramlog_choose_backend()
 
 paramlog_read_variable(sources src/local.am libinternal_la_SOURCES)
-paramlog_read_variable(tensor_sources src/tensor/local.am libinternal_la_SOURCES)
-list(APPEND sources ${tensor_sources})
 if(backend MATCHES none)
   paramlog_read_variable(hosted_only src/local.am HOSTED_ONLY)
   list(JOIN hosted_only "|" starts)
