@@ -3,10 +3,10 @@
 #ifndef PLG_STATE_H
 #define PLG_STATE_H
 
-#include "capture/readable.h"
 #include "os/hidden.h"
 #include "os/lock.h"
 #include "os/os.h"
+#include "runtime/pointers.h"
 #include "settings/settings.h"
 
 #include <paramlog/detail/inline/cursor.h>
@@ -22,22 +22,6 @@ extern struct plg_lock plg_registry_lock;
 
 /* Only configure.c changes them. */
 extern struct plg_settings plg_settings;
-
-/* Whether the setting `pointers` is `check`, for code that runs without the registry lock */
-
-/* Relaxed: it publishes nothing. Only configure.c stores it. */
-extern PLG_HIDDEN atomic_bool plg_checks_pointers;
-
-/* Empties `pages` and returns it, or returns NULL if pointers are trusted. */
-static inline struct plg_pages *plg_begin_checks(struct plg_pages *pages)
-{
-    if (!PLG_OS_HAS_READ_CHECK ||
-        !atomic_load_explicit(&plg_checks_pointers, memory_order_relaxed)) {
-        return NULL;
-    }
-    *pages = (struct plg_pages){.ask = plg_os_can_read};
-    return pages;
-}
 
 /* Who writes the lines at the moment. A producer looks at these flags after each commit. While the
  * writer is up and awake they are 0, and the producer has nothing more to do. */

@@ -2,7 +2,7 @@
 #include "tensor/argument.h"
 
 #include "plan/draft.h"
-#include "runtime/state.h"
+#include "runtime/pointers.h"
 #include "tensor/geometry.h"
 
 #include <string.h>
