@@ -61,6 +61,9 @@ bool plg_os_trusts_counter(void);
 /* The id that a debugger shows for the calling thread. */
 uint64_t plg_os_thread_id(void);
 
+/* True only if both addresses are surely on one stack, the calling thread's own. */
+bool plg_os_are_on_own_stack(uintptr_t low, uintptr_t high);
+
 /* Between these, the thread cannot be cancelled. The second takes what the first gave, and puts
  * back the system's last error, where that is not errno. */
 int plg_os_hold_cancellation(void);
@@ -105,14 +108,17 @@ void plg_os_block_signals(struct plg_os_blocked *blocked);
 void plg_os_block_all_but_faults(struct plg_os_blocked *blocked);
 void plg_os_unblock_signals(const struct plg_os_blocked *blocked);
 
-/* For a write that may hang while signals are blocked: which of the host's signals come again. The
- * signals of a crash and those of a failed write never do. */
+/* For a write that may hang while signals are blocked: which of the host's signals come again.
+ * Those of a failed write never do, nor those of a crash if they were blocked. */
 enum plg_os_admitted {
     PLG_OS_ADMIT_NONE,
     PLG_OS_ADMIT_STOPS, /* those with which people stop a program, such as Ctrl-C */
     PLG_OS_ADMIT_ALL
 };
 void plg_os_admit_signals(const struct plg_os_blocked *blocked, enum plg_os_admitted admitted);
+/* For a thread that has jumped out of such a write: what was blocked for it is no longer blocked
+ * once `blocked` is unblocked. */
+void plg_os_forget_admission(struct plg_os_blocked *blocked);
 
 /* Death */
 

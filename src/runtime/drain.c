@@ -221,7 +221,7 @@ void plg_reset_consumer(struct plg_lane *kept)
 
 void plg_flush_within(int milliseconds)
 {
-    if (plg_lock_consumer(milliseconds)) {
+    if (!plg_holds_pipe_lock() && plg_lock_consumer(milliseconds)) {
         plg_drain_and_report();
         plg_unlock(&plg_consumer_lock);
     }

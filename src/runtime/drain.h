@@ -28,7 +28,8 @@ void plg_drain_at_death(void);
 /* For a thread that has jumped out of a drain, and so still has the lock. This gives that up. */
 void plg_finish_abandoned_drain(void);
 
-/* Takes the lock, unless that takes longer than the time given, and drains and reports. */
+/* Takes the lock, unless that takes longer than the time given, and drains and reports. It does
+ * nothing on a thread that was itself writing. */
 void plg_flush_within(int milliseconds);
 
 /* These need no lock. */

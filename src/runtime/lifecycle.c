@@ -65,8 +65,8 @@ static void after_fork_in_child(void)
         plg_forget_writer();
         plg_forget_crash();
         plg_forget_recorder();
-        plg_reset_consumer(plg_thread.producer ? &plg_thread.producer->lane : NULL);
         plg_reset_producers();
+        plg_reset_consumer(plg_thread.producer ? &plg_thread.producer->lane : NULL);
         plg_new_state();
         if (plg_settings.overflow != PLG_OVERFLOW_DROP) {
             plg_force_sync(false);
@@ -91,6 +91,9 @@ static void write_last_lines(void)
         plg_drain_at_death();
         plg_os_unblock_signals(&plg_consumer_lock.blocked);
         return;
+    }
+    if (plg_thread.producer && plg_thread.producer->formatter) {
+        plg_reset_formatter(plg_thread.producer->formatter); /* a handler may have called exit */
     }
     plg_stop_writer();
     if (plg_lanes_taken() > (plg_thread.producer != NULL)) {

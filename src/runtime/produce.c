@@ -306,8 +306,9 @@ begin_line(struct call *call, struct paramlog_site_ *site, const struct paramlog
     call->site = site;
     struct plg_plan *plan = plg_plan_if_made(site);
     /* The write needs signals blocked anyway. From here, no handler can interrupt the line at all,
-     * but that is not done to the host's own code. */
-    if (plan && !plan->runs_host_code && threads_write_own_lines()) {
+     * but that is not done to the host's own code, or to reads that may fault. */
+    if (plan && !plan->runs_host_code && threads_write_own_lines() &&
+        atomic_load_explicit(&plg_checks_pointers, memory_order_relaxed)) {
         plg_os_block_all_but_faults(call->blocked);
         call->has_blocked_signals = true;
     }

@@ -77,13 +77,15 @@ is_overwritten(const volatile uintptr_t *canary)
     return canary && (!plg_os_can_read((const void *)(uintptr_t)canary) || *canary != PLG_CANARY);
 }
 
-/* The host's code may have switched to a fiber whose stack is anywhere. Then only a frame that is
- * too near for two stacks is evidence. */
+/* The host's code may have switched to a fiber whose stack is anywhere. Then the two frames must be
+ * too near for two stacks, or be known to share one. */
 static bool was_abandoned(uintptr_t busy, uintptr_t frame)
 {
     const uintptr_t position = busy & ~PARAMLOG_READING_;
     const bool in_host_code = plg_thread.runs_host_code || plg_holds(&plg_consumer_lock);
-    if (frame >= position && (!in_host_code || frame - position < PLG_PAGE_MIN) &&
+    if (frame >= position &&
+        (!in_host_code || frame - position < PLG_PAGE_MIN ||
+         plg_os_are_on_own_stack(position, frame)) &&
         !plg_os_is_on_signal_stack()) {
         return true;
     }
@@ -123,6 +125,7 @@ bool plg_recover_from_jump(uintptr_t frame)
     struct plg_host_state host = plg_enter_library();
     plg_os_block_signals(&blocked);
     if (was_abandoned(busy, frame)) {
+        plg_os_forget_admission(&blocked);
         clean_up_abandoned_call(busy);
         host.cancellation = plg_thread.host_cancellation;
         host.was_holding_cancellation = false;

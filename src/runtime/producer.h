@@ -53,7 +53,7 @@ void plg_detach_thread(void);
 bool plg_recover_from_jump(uintptr_t frame);
 #define PLG_THIS_FRAME ((uintptr_t)__builtin_frame_address(0))
 
-/* For a forked child, whose lanes have been emptied of the marks that were still in them. */
+/* For a forked child, whose lanes lose their queued marks and whose other threads are gone. */
 void plg_reset_producers(void);
 
 /* Runs on a thread as it ends. */

@@ -10,7 +10,7 @@
 #define POLL_MS 50
 #define PATIENCE_MS 1000
 
-/* The atomic members publish nothing, so they are relaxed throughout. */
+/* The atomic members publish nothing, so they are relaxed unless a comment says otherwise. */
 struct plg_log_file {
     struct plg_counted counted;
     int fd;
@@ -101,12 +101,23 @@ static struct plg_log_file *new_log_file(int fd, bool is_stream)
     return file;
 }
 
+/* Here and below, `w` forgets a thing before it gives that back. Another thread may fork between
+ * the two, and the child gives back whatever `w` still has. The release keeps that order. */
 static void cancel_reservation(struct plg_writing *w)
 {
-    if (w->reserved) {
-        atomic_fetch_sub_explicit(&w->file->reserved, w->reserved, memory_order_relaxed);
+    const size_t reserved = w->reserved;
+    if (reserved) {
         w->reserved = 0;
+        atomic_fetch_sub_explicit(&w->file->reserved, reserved, memory_order_release);
     }
+}
+
+static void use_file(struct plg_writing *w, struct plg_log_file *file)
+{
+    struct plg_log_file *old = w->file;
+    cancel_reservation(w);
+    w->file = file;
+    plg_release(old);
 }
 
 /* Makes `file` the one that `w` uses, and publishes it in the place of the one before. If another
@@ -118,9 +129,7 @@ static bool replace_file(struct plg_writing *w, struct plg_log_file *file)
     const bool published = atomic_compare_exchange_strong_explicit(
         w->place, &old, &file->counted, memory_order_release, memory_order_relaxed);
     plg_release(published ? old : &file->counted);
-    cancel_reservation(w);
-    plg_release(w->file);
-    w->file = file;
+    use_file(w, file);
     return published;
 }
 
@@ -225,10 +234,11 @@ int plg_check_file(struct plg_writing *w)
         return open_path(w, PLG_OS_NO_FILE);
     }
     const uint64_t now = plg_os_steady_ns();
-    _Atomic uint64_t *next_check = &w->file->next_check;
-    if (w->found.regular && now >= atomic_load_explicit(next_check, memory_order_relaxed)) {
-        atomic_store_explicit(next_check, now + ROTATION_CHECK_NS, memory_order_relaxed);
+    if (w->found.regular &&
+        now >= atomic_load_explicit(&w->file->next_check, memory_order_relaxed)) {
         follow_rotation(w);
+        /* Only now, so that no thread skips the check while another is still opening the path. */
+        atomic_store_explicit(&w->file->next_check, now + ROTATION_CHECK_NS, memory_order_relaxed);
     }
     return 0;
 }
@@ -378,7 +388,7 @@ static struct {
     atomic_int fd;
 } pipe_lock;
 
-static bool holds_pipe_lock(void)
+bool plg_holds_pipe_lock(void)
 {
     return atomic_load_explicit(&pipe_lock.holder, memory_order_seq_cst) == plg_thread_number();
 }
@@ -389,12 +399,14 @@ static bool pass_pipe_lock(unsigned from, unsigned to)
                                                    memory_order_seq_cst, memory_order_seq_cst);
 }
 
-/* It counts naps and not time, which goes on while a debugger has stopped every thread. */
+/* It counts whole naps: a signal cuts a nap short, and time goes on while a debugger has stopped
+ * every thread. */
 static bool take_pipe_lock(const struct plg_writing *w)
 {
     enum { NAPS = PATIENCE_MS / POLL_MS };
     int naps = 0, naps_with_room = 0;
-    while (!pass_pipe_lock(0, plg_thread_number()) && !holds_pipe_lock()) {
+    uint64_t nap_began = plg_os_steady_ns();
+    while (!pass_pipe_lock(0, plg_thread_number()) && !plg_holds_pipe_lock()) {
         const unsigned holder = atomic_load_explicit(&pipe_lock.holder, memory_order_seq_cst);
         const unsigned writes = atomic_load_explicit(&pipe_lock.writes, memory_order_relaxed);
         atomic_fetch_add_explicit(&pipe_lock.waiters, 1, memory_order_seq_cst);
@@ -402,6 +414,11 @@ static bool take_pipe_lock(const struct plg_writing *w)
         atomic_fetch_sub_explicit(&pipe_lock.waiters, 1, memory_order_seq_cst);
         const bool idle = holder == atomic_load_explicit(&pipe_lock.holder, memory_order_seq_cst) &&
                           writes == atomic_load_explicit(&pipe_lock.writes, memory_order_relaxed);
+        const uint64_t now = plg_os_steady_ns();
+        if (idle && (now - nap_began) / 1000000 < POLL_MS) {
+            continue;
+        }
+        nap_began = now;
         const int fd = atomic_load_explicit(&pipe_lock.fd, memory_order_relaxed);
         naps = idle ? naps + 1 : 0;
         naps_with_room = idle && plg_os_await_room(fd, 0, w->blocked) ? naps_with_room + 1 : 0;
@@ -417,7 +434,7 @@ static bool take_pipe_lock(const struct plg_writing *w)
 
 static void give_up_pipe_lock(void)
 {
-    if (holds_pipe_lock() && pass_pipe_lock(plg_thread_number(), 0) &&
+    if (plg_holds_pipe_lock() && pass_pipe_lock(plg_thread_number(), 0) &&
         atomic_load_explicit(&pipe_lock.waiters, memory_order_seq_cst)) {
         plg_os_wake(&pipe_lock.holder);
     }
@@ -450,8 +467,11 @@ static int write_to_pipe(struct plg_writing *w, struct plg_slice *text)
         const bool begun = w->patience == PLG_NO_PATIENCE && w->inside_line;
         if ((!w->inside_line && !take_pipe_lock(w)) ||
             !becomes_writable(file, begun ? PLG_SOME_PATIENCE : w->patience, w->blocked) ||
-            (w->inside_line && !holds_pipe_lock())) {
+            (w->inside_line && !plg_holds_pipe_lock())) {
             return ETIMEDOUT;
+        }
+        if (!plg_holds_pipe_lock()) {
+            continue;
         }
         const bool was_torn = is_set(&file->torn);
         struct plg_slice newline = plg_slice_of("\n");
@@ -498,6 +518,9 @@ static int write_unlocked(struct plg_writing *w, struct plg_slice *text)
 int plg_write_lines(struct plg_writing *w, struct plg_slice *text)
 {
     struct plg_log_file *file = w->file;
+    if (!file->is_stream && !plg_os_same_file(w->found, file->opened)) {
+        return EBADF; /* plg_make_room found the descriptor gone, and could open no other */
+    }
     if (!w->found.regular &&
         !(w->found.is_device && !is_set(&plg_drops_on_overflow) && plg_os_writes_whole(file->fd))) {
         plg_os_admit_signals(w->blocked, PLG_OS_ADMIT_ALL);
@@ -521,9 +544,7 @@ int plg_write_lines(struct plg_writing *w, struct plg_slice *text)
 void plg_end_writing(struct plg_writing *w)
 {
     give_up_pipe_lock();
-    cancel_reservation(w);
-    plg_release(w->file);
-    w->file = NULL;
+    use_file(w, NULL);
     w->inside_line = false;
 }
 

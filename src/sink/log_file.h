@@ -52,6 +52,9 @@ int plg_write_lines(struct plg_writing *w, struct plg_slice *text);
 /* Gives up the file. It also serves for a thread that was cut off in one of the above. */
 void plg_end_writing(struct plg_writing *w);
 
+/* Whether the caller is a handler that has interrupted a write to a pipe. */
+bool plg_holds_pipe_lock(void);
+
 /* "stdout", "stderr" or the pattern. */
 const char *plg_name_of_file(const struct plg_writing *w);
 bool plg_is_terminal(plg_counted_ref *place);

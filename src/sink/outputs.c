@@ -41,6 +41,7 @@ struct pending {
 struct plg_formatter {
     struct snapshot *snapshot; /* the one in use; a thread in sync mode has it for one line */
     uint64_t generation;       /* of the snapshot that the renderer was last set up for */
+    uint64_t unreported[PLG_OUTPUTS]; /* the counts in notices that it has yet to write */
     struct plg_renderer renderer;
     struct plg_writing writing;
     char text[RECORD_TEXT_ROOM];
@@ -126,6 +127,15 @@ static uint64_t take_lost(int index)
                : 0;
 }
 
+/* For a formatter whose write was cut off: the counts will be reported later. */
+static void give_back_counts(struct plg_formatter *f)
+{
+    for (int i = 0; i < PLG_OUTPUTS; i++) {
+        count_lost(i, f->unreported[i]);
+        f->unreported[i] = 0;
+    }
+}
+
 static struct plg_writing *begin_writing(struct plg_formatter *f, struct output *o)
 {
     f->writing.place = &o->file;
@@ -159,7 +169,9 @@ static int write_loss(struct plg_formatter *f, int index)
     const char *end = put_for_output(f, f->snapshot->outputs + index, f->loss_notice, notice.layout,
                                      &notice.record, notice.stamp);
     struct plg_slice text = {f->loss_notice, (size_t)(end - f->loss_notice)};
+    f->unreported[index] += lost;
     const int error = plg_write_lines(&f->writing, &text);
+    f->unreported[index] -= lost;
     count_lost(index, error ? lost : 0);
     return error;
 }
@@ -222,6 +234,14 @@ bool plg_outputs_have_callback(void)
     return atomic_load_explicit(&callback_is_an_output, memory_order_relaxed);
 }
 
+/* In this order, a child that is forked meanwhile cannot release it a second time. */
+static void release_snapshot(struct plg_formatter *f)
+{
+    struct snapshot *snapshot = f->snapshot;
+    f->snapshot = NULL;
+    plg_release(snapshot);
+}
+
 /* A notice of `drops` goes to every output, whatever its level. */
 static bool write_own_line(struct plg_formatter *f, const struct plg_layout *layout,
                            const struct plg_record *record, struct plg_stamp stamp, uint64_t drops,
@@ -232,16 +252,19 @@ static bool write_own_line(struct plg_formatter *f, const struct plg_layout *lay
     const bool hurried = atomic_load_explicit(&plg_drops_on_overflow, memory_order_relaxed);
     f->writing.patience = hurried ? PLG_NO_PATIENCE : PLG_FULL_PATIENCE;
     f->writing.blocked = blocked;
+    for (int i = 0; writes && drops && i < PLG_OUTPUTS; i++) {
+        f->unreported[i] = takes_level(f->snapshot->outputs + i, PLG_LEVEL_OFF) ? drops : 0;
+    }
     for (int i = 0; writes && i < PLG_OUTPUTS; i++) {
         struct output *o = f->snapshot->outputs + i;
         if (takes_level(o, drops ? PLG_LEVEL_OFF : plg_record_level(record))) {
             const char *end = put_for_output(f, o, f->text, layout, record, stamp);
             write_pending(f, i,
                           &(struct pending){f->text, (size_t)(end - f->text), {NULL, 0}, drops});
+            f->unreported[i] = 0;
         }
     }
-    plg_release(f->snapshot);
-    f->snapshot = NULL;
+    release_snapshot(f);
     return writes;
 }
 
@@ -263,8 +286,8 @@ bool plg_write_drops(struct plg_formatter *formatter, uint64_t count,
 void plg_reset_formatter(struct plg_formatter *formatter)
 {
     plg_end_writing(&formatter->writing);
-    plg_release(formatter->snapshot);
-    formatter->snapshot = NULL;
+    give_back_counts(formatter);
+    release_snapshot(formatter);
     formatter->generation = 0;
 }
 
@@ -323,6 +346,9 @@ static bool is_written_to(const struct output *o)
 
 void plg_write_batch(enum plg_patience patience, const struct plg_os_blocked *blocked)
 {
+    if (consumer->writing.file) {
+        give_back_counts(consumer);
+    }
     consumer->writing.patience = patience;
     consumer->writing.blocked = blocked;
     for (int i = 0; i < PLG_OUTPUTS; i++) {
@@ -499,6 +525,7 @@ void plg_reset_outputs(void)
     snapshot->generation = ++generations;
     use_snapshot(consumer, snapshot);
     plg_end_writing(&consumer->writing);
+    give_back_counts(consumer);
     for (int i = 0; i < PLG_OUTPUTS; i++) {
         batch[i] = (struct pending){.buffer = batch[i].buffer};
         take_lost(i);

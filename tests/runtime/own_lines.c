@@ -300,11 +300,18 @@ static int print_by_jumping(char *buffer, size_t size, const struct jumper *jump
 
 static __attribute__((noinline)) void log_further_down(void)
 {
-    volatile char used[8192];
+    volatile char used[32768];
     for (size_t i = 0; i < sizeof used; i++) {
         used[i] = 0;
     }
     log_lines(1, 1 + used[0]);
+}
+
+static __attribute__((noinline)) void jump_from_further_down(void)
+{
+    volatile char unused[16384];
+    unused[0] = 1;
+    PARAMLOG((struct jumper){unused[0]});
 }
 
 static void jump_from_printer(void)
@@ -316,6 +323,13 @@ static void jump_from_printer(void)
         round ? log_further_down() : (void)paramlog_flush();
         log_lines(0, 10);
     }
+    if (!sigsetjmp(back, 1)) {
+        jump_from_further_down();
+    }
+#ifdef PARAMLOG_BACKEND_POSIX /* it cannot tell that a far frame is on the same stack */
+    log_further_down();
+#endif
+    log_lines(2, 1);
 }
 
 START_TEST(a_jump_from_a_printer_costs_that_line_and_counts_it)
@@ -323,7 +337,8 @@ START_TEST(a_jump_from_a_printer_costs_that_line_and_counts_it)
     SKIP_UNLESS(!SANITIZED, "a build without a sanitizer, which moves variables off the stack")
     run(jump_from_printer);
     const struct tally t = tally_text(log_text(LOG_FILE));
-    ck_assert(t.lines[0] == 20 && t.lines[1] == 1 && t.dropped == 2 && !t.cut);
+    ck_assert(t.lines[0] == 20 && t.lines[1] == shared->returned[1] && t.lines[2] == 1 &&
+              t.dropped == 3 && !t.cut);
 }
 
 static void jump_at_line_five(void *user, paramlog_level level, const char *line, size_t length)
@@ -353,6 +368,96 @@ START_TEST(the_next_call_after_a_jump_from_the_callback_frees_the_others)
     ck_assert(t.lines[0] == 6 && t.lines[1] == 100 && t.dropped == 1 && !t.cut);
 }
 
+static void *log_flat_out(void *source)
+{
+    while (!shared->step) {
+        log_lines((int)(intptr_t)source, 1);
+    }
+    return NULL;
+}
+
+/* The child gives up what its parent's other threads were using, wherever they were. */
+static void fork_often(void)
+{
+    REQUIRE(paramlog_set("output", "/dev/null") == 0);
+    const pthread_t thread = start_thread(log_flat_out, 0);
+    for (int i = 0; i < (INSTRUMENTED ? 20 : 1000); i++) {
+        int status;
+        const pid_t child = fork();
+        if (child == 0) {
+            log_lines(1, 2);
+            _exit(0);
+        }
+        REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+    }
+    shared->step = 1;
+    pthread_join(thread, NULL);
+}
+
+START_TEST(a_child_can_log_whenever_it_was_forked)
+{
+    run(fork_often);
+    ck_assert(shared->returned[1] >= 40 && !*file_text(ERROR_FILE));
+}
+
+static void log_and_flush(int signal)
+{
+    (void)signal;
+    log_lines(1, 1);
+    paramlog_flush();
+    shared->step = 1;
+}
+
+static void flush_inside_long_line(void)
+{
+    log_to_pipe();
+    REQUIRE(sigaction(SIGALRM, &(struct sigaction){.sa_handler = log_and_flush}, NULL) == 0 &&
+            setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 300000}}, NULL) == 0);
+    log_long_and_short(0);
+}
+
+static void jump_without_mask(void)
+{
+    sigset_t blocked;
+    const struct sigaction action = {.sa_handler = jump_back, .sa_flags = (int)SA_NODEFER};
+    log_to_pipe();
+    REQUIRE(sigaction(SIGALRM, &action, NULL) == 0 &&
+            setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 300000}}, NULL) == 0);
+    if (!sigsetjmp(back, 0)) {
+        log_long_and_short(0);
+    }
+    shared->step = 1;
+    log_lines(1, 1);
+    REQUIRE(pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 && !sigismember(&blocked, SIGPIPE) &&
+            !sigismember(&blocked, SIGSEGV));
+}
+
+/* The pipe takes a part of the first long line, and is not read until the handler has run. */
+static struct tally interrupt_long_line(void (*scenario)(void))
+{
+    ck_assert(pipe(ends) == 0 && fcntl(ends[1], F_SETPIPE_SZ, 8192) > 0);
+    const pid_t pid = start(scenario);
+    close(ends[1]);
+    AWAIT(shared->step)
+    copy_to_file(ends[0], LOG_FILE);
+    expect_end(pid, 0);
+    return tally_text(file_text(LOG_FILE));
+}
+
+START_TEST(a_handler_that_flushes_leaves_the_line_that_it_interrupted_whole)
+{
+    SKIP_UNLESS(!UNDER_TSAN, "a build without TSan, which holds signals back")
+    const struct tally t = interrupt_long_line(flush_inside_long_line);
+    ck_assert(t.lines[0] == 200 && t.dropped == 1 && !t.cut);
+}
+
+START_TEST(a_jump_that_restores_no_mask_leaves_no_signal_of_ours_blocked)
+{
+    SKIP_UNLESS(!UNDER_TSAN, "a build without TSan, which loses track of a jump from a handler")
+    const struct tally t = interrupt_long_line(jump_without_mask);
+    ck_assert(t.lines[1] == 1 && t.dropped == 1 && t.cut == 1);
+}
+
 /* As an emulator does that looks at the first argument before the memory. */
 static void log_with_useless_probe(void)
 {
@@ -377,4 +482,7 @@ MODED_SUITE("own_lines", {threads_that_share_a_file_make_no_futex_call, "sync"},
             {a_jump_from_a_full_pipe_holds_up_no_other_for_good, "sync"},
             {a_jump_from_a_printer_costs_that_line_and_counts_it, EVERY_MODE},
             {the_next_call_after_a_jump_from_the_callback_frees_the_others, "sync"},
+            {a_child_can_log_whenever_it_was_forked, "sync"},
+            {a_handler_that_flushes_leaves_the_line_that_it_interrupted_whole, "sync"},
+            {a_jump_that_restores_no_mask_leaves_no_signal_of_ours_blocked, "sync"},
             {a_probe_that_passes_all_memory_is_not_used, "sync"})

@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -66,6 +67,23 @@ void plg_give_all_cores(pthread_t thread)
 uint64_t plg_os_thread_id(void)
 {
     return (uint64_t)syscall(SYS_gettid);
+}
+
+/* The kernel leaves its random bytes at the top of the main thread's stack, and the C library puts
+ * any other thread's descriptor at the top of its own. A stack has a page that cannot be read below
+ * it, so what is readable all the way to that top is a part of it. */
+bool plg_os_are_on_own_stack(uintptr_t low, uintptr_t high)
+{
+    enum { DEEPEST = 64 << 20 };
+    const uintptr_t top = plg_os_thread_id() == plg_os_process_id() ? getauxval(AT_RANDOM)
+                                                                    : (uintptr_t)pthread_self();
+    if (high > top || top - low > DEEPEST) {
+        return false;
+    }
+    while (low < top && plg_os_can_read((const void *)low)) {
+        low += PLG_PAGE_MIN;
+    }
+    return low >= top;
 }
 
 void plg_name_thread(const char *name)

@@ -61,6 +61,14 @@ uint64_t plg_os_thread_id(void)
 #endif
 }
 
+/* There is no standard way to ask that is safe in a handler. */
+bool plg_os_are_on_own_stack(uintptr_t low, uintptr_t high)
+{
+    (void)low;
+    (void)high;
+    return false;
+}
+
 void plg_name_thread(const char *name)
 {
 #if defined(__APPLE__)

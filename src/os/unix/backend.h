@@ -3,6 +3,7 @@
 #define PLG_UNIX_BACKEND_H
 
 #include <signal.h>
+#include <stdbool.h>
 
 #define PLG_OS_HAS_WRITER 1
 #define PLG_OS_HAS_FILES 1
@@ -15,6 +16,7 @@
 #endif
 
 struct plg_os_blocked {
+    bool spares_faults;
     sigset_t before;
     sigset_t pending; /* the host's own, which must stay pending */
 };

@@ -28,6 +28,7 @@ void plg_os_block_signals(struct plg_os_blocked *blocked)
     sigset_t signals;
     sigfillset(&signals);
     block_signals(&signals, blocked);
+    blocked->spares_faults = false;
 }
 
 /* SIGSYS is a sandbox's fault: its handler may stand in for the system call. */
@@ -40,6 +41,7 @@ void plg_os_block_all_but_faults(struct plg_os_blocked *blocked)
         sigdelset(&signals, plg_fatal_signals[i]);
     }
     block_signals(&signals, blocked);
+    blocked->spares_faults = true;
 }
 
 void plg_os_unblock_signals(const struct plg_os_blocked *blocked)
@@ -47,25 +49,52 @@ void plg_os_unblock_signals(const struct plg_os_blocked *blocked)
     pthread_sigmask(SIG_SETMASK, &blocked->before, NULL);
 }
 
+/* The masks of the host and of the write, while that admits signals. */
+static _Thread_local struct {
+    bool is_open;
+    sigset_t hosts, ours;
+} admission;
+
+static void restore_signal(sigset_t *signals, const sigset_t *before, int signal)
+{
+    if (!sigismember(before, signal)) {
+        sigdelset(signals, signal);
+    }
+}
+
 void plg_os_admit_signals(const struct plg_os_blocked *blocked, enum plg_os_admitted admitted)
 {
     static const int stops[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
     sigset_t signals = blocked->before;
-    if (admitted == PLG_OS_ADMIT_ALL) {
-        sigaddset(&signals, SIGPIPE);
-        sigaddset(&signals, SIGXFSZ);
-        for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
-            sigaddset(&signals, plg_fatal_signals[i]);
-        }
-    } else {
+    if (admitted != PLG_OS_ADMIT_ALL) {
         sigfillset(&signals);
     }
-    for (size_t i = 0; admitted == PLG_OS_ADMIT_STOPS && i < sizeof stops / sizeof *stops; i++) {
-        if (!sigismember(&blocked->before, stops[i])) {
-            sigdelset(&signals, stops[i]);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    for (int i = 0; i < PLG_FATAL_SIGNALS; i++) {
+        sigaddset(&signals, plg_fatal_signals[i]);
+        if (blocked->spares_faults) {
+            restore_signal(&signals, &blocked->before, plg_fatal_signals[i]);
         }
     }
+    for (size_t i = 0; admitted == PLG_OS_ADMIT_STOPS && i < sizeof stops / sizeof *stops; i++) {
+        restore_signal(&signals, &blocked->before, stops[i]);
+    }
+    admission.is_open = admitted != PLG_OS_ADMIT_NONE;
+    admission.hosts = blocked->before;
+    admission.ours = signals;
     pthread_sigmask(SIG_SETMASK, &signals, NULL);
+}
+
+/* A plain longjmp leaves the mask as the handler had it. */
+void plg_os_forget_admission(struct plg_os_blocked *blocked)
+{
+    for (int signal = 1; admission.is_open && signal < NSIG; signal++) {
+        if (sigismember(&admission.ours, signal) == 1) {
+            restore_signal(&blocked->before, &admission.hosts, signal);
+        }
+    }
+    admission.is_open = false;
 }
 
 void plg_cancel_write_signal(const struct plg_os_blocked *blocked, int error)

@@ -154,6 +154,11 @@ void plg_os_unblock_signals(const struct plg_os_blocked *blocked)
     (void)blocked;
 }
 
+void plg_os_forget_admission(struct plg_os_blocked *blocked)
+{
+    (void)blocked;
+}
+
 void plg_os_admit_signals(const struct plg_os_blocked *blocked, enum plg_os_admitted admitted)
 {
     (void)blocked;

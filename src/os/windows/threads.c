@@ -34,6 +34,13 @@ uint64_t plg_os_thread_id(void)
     return GetCurrentThreadId();
 }
 
+bool plg_os_are_on_own_stack(uintptr_t low, uintptr_t high)
+{
+    ULONG_PTR bottom, top;
+    GetCurrentThreadStackLimits(&bottom, &top);
+    return low >= bottom && high < top;
+}
+
 /* No call that the library makes can be cancelled. What it does have to keep for the thread is the
  * last error, as a host may log between a call that failed and GetLastError. */
 int plg_os_hold_cancellation(void)
