@@ -17,4 +17,4 @@ done
 src=$top_srcdir/src
 fuzz corpus "$top_srcdir/tests/recorder/fuzz.c" "$src"/tool/base/{memory,messages}.c "$src/os/unix/tool.c" "$src"/text/*.c \
     "$src/tool/reader/recorder.c" \
-    "$src"/render/{line,scalar,walk}.c "${top_builddir:?}/.libs/libinternal.a"
+    "$src"/render/{line,walk}.c "${top_builddir:?}/.libs/libinternal.a"

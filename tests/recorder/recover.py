@@ -100,7 +100,7 @@ def test_lines_appended_in_another_mode_are_pointed_out():
     run(1, 1, mode="sync")
     text, messages = recover("app.rec")
     assert text.count("\n") == 1 and f"tail -c +{1050 * 1024 + 1} " in messages
-    assert Path("app.rec").read_bytes()[1050 * 1024:].startswith(b"ts=")
+    assert Path("app.rec").read_bytes()[1050 * 1024:].startswith(b"\nts=")
 
 
 def test_a_forked_child_has_its_own_file():

@@ -137,11 +137,11 @@ START_TEST(a_new_file_has_the_mode_of_the_one_that_it_follows)
 {
     const mode_t modes[] = {0600, 0662};
     umask(022);
-    ck_assert_int_eq(setenv("PARAMLOG_OUTPUT_SIZE", "64K", 1), 0);
+    ck_assert_int_eq(setenv("PARAMLOG_OUTPUT_SIZE", "1K", 1), 0);
     for (int i = 0; i < 2; i++) {
         make_file(LOG_FILE, modes[i], "");
         run(log_many);
-        run(log_many);
+        run(log_on_threads);
         ck_assert(mode_of(LOG_FILE) == modes[i] && mode_of(LOG_FILE ".1") == modes[i]);
         ck_assert(unlink(LOG_FILE) == 0 && unlink(LOG_FILE ".1") == 0);
     }

@@ -35,7 +35,7 @@ int plg_move_descriptor_up(int fd)
 }
 
 /* Without O_NONBLOCK, opening a FIFO would wait for its other end. */
-static int open_file(const char *path, enum plg_os_purpose purpose, int more_flags, mode_t mode)
+static int open_file(const char *path, enum plg_os_purpose purpose, bool may_create, mode_t mode)
 {
     static const int flags[] = {[PLG_OS_APPEND] = O_WRONLY | O_CREAT | O_APPEND,
                                 [PLG_OS_CREATE] = O_WRONLY | O_CREAT | O_EXCL,
@@ -43,13 +43,13 @@ static int open_file(const char *path, enum plg_os_purpose purpose, int more_fla
                                 [PLG_OS_CHANGE] = O_RDWR,
                                 [PLG_OS_MAP] = O_RDWR | O_CREAT,
                                 [PLG_OS_DIRECTORY] = O_RDONLY | O_DIRECTORY};
-    return plg_move_descriptor_up(
-        open(path, flags[purpose] | more_flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, mode));
+    const int wanted = may_create ? flags[purpose] : flags[purpose] & ~O_CREAT;
+    return plg_move_descriptor_up(open(path, wanted | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, mode));
 }
 
 int plg_os_open(const char *path, enum plg_os_purpose purpose, int *file)
 {
-    *file = open_file(path, purpose, 0, 0666);
+    *file = open_file(path, purpose, true, 0666);
     return *file < 0 ? errno : 0;
 }
 
@@ -67,20 +67,45 @@ static void copy_permissions(int model, const struct stat *status, int file)
     fchmod(file, mode);
 }
 
-/* O_EXCL tells whether this call made the file. It refuses a link to a missing file, which then
- * gets the model's mode less the umask. */
+/* The file gets its name only once it has its permissions, or the next one might be modelled on a
+ * file that is half made. If another writer was first, `link` fails and that file serves. */
+static void make_file_like(const char *path, int model, const struct stat *status)
+{
+    static const char suffix[] = ".new";
+    enum { ID_DIGITS = 8 };
+    char draft[PLG_PATH_ROOM + sizeof suffix + ID_DIGITS];
+    char *out = stpcpy(stpcpy(draft, path), suffix);
+    const uint64_t id = plg_os_thread_id();
+    for (int digit = 0; digit < ID_DIGITS; digit++) {
+        *out++ = "0123456789abcdef"[id >> 4 * digit & 15];
+    }
+    *out = '\0';
+    const int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file >= 0) {
+        copy_permissions(model, status, file);
+        close(file);
+        const int ignored = link(draft, path);
+        (void)ignored;
+        unlink(draft);
+    }
+}
+
+/* Another writer may move the new file away before it is opened. Where no link can be made, the
+ * file gets the model's mode less the umask. */
 int plg_os_open_like(const char *path, enum plg_os_purpose purpose, int model, int *file)
 {
+    enum { TRIES = 8 };
     struct stat status;
     if (fstat(model, &status) != 0 || !S_ISREG(status.st_mode)) {
         return plg_os_open(path, purpose, file);
     }
-    *file = open_file(path, purpose, O_EXCL, 0600);
-    if (*file >= 0) {
-        copy_permissions(model, &status, *file);
-        return 0;
+    for (int tries = 1;; tries++) {
+        *file = open_file(path, purpose, tries == TRIES, status.st_mode & 0777);
+        if (*file >= 0 || errno != ENOENT || tries == TRIES) {
+            break;
+        }
+        make_file_like(path, model, &status);
     }
-    *file = open_file(path, purpose, 0, status.st_mode & 0777);
     return *file < 0 ? errno : 0;
 }
 
