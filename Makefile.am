@@ -41,7 +41,7 @@ EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
 EXTRA_DIST = README.md COPYING ChangeLog docs CMakeLists.txt cmake/library.cmake \
-    cmake/read_autotools.cmake
+    cmake/read_autotools.cmake ruff.toml
 dist_man_MANS = man/paramlog.1 man/paramlog.3
 
 include include/local.am
@@ -50,6 +50,7 @@ include src/local.am
 include src/tool/local.am
 include src/tool/run/local.am
 include single/local.am
+include python/local.am
 include examples/ggml/local.am
 include examples/armnn/local.am
 include examples/cortex-m/local.am
@@ -76,6 +77,7 @@ include tests/types/local.am
 include tests/checks/local.am
 include tests/cxx/local.am
 include tests/cuda/local.am
+include tests/python/local.am
 include tests/examples/local.am
 include tests/build/local.am
 include tests/release/local.am
