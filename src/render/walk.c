@@ -98,7 +98,7 @@ static char *put_bits(const struct plg_walk *w, char *start, uint64_t value,
                       const struct plg_node *node)
 {
     const bool json = w->style == PLG_STYLE_JSON;
-    const uint64_t mask = UINT64_MAX >> (64 - 8 * node->size);
+    const uint64_t mask = node->size < 8 ? ((uint64_t)1 << 8 * node->size) - 1 : UINT64_MAX;
     uint64_t rest = value & mask;
     char *const first = plg_put_quote_if(start, json), *out = first;
     for (uint32_t i = node->first; i < node->first + node->count && out <= w->limit; i++) {
