@@ -77,6 +77,7 @@ include tests/types/local.am
 include tests/checks/local.am
 include tests/cxx/local.am
 include tests/cuda/local.am
+include tests/arm_compute/local.am
 include tests/python/local.am
 include tests/examples/local.am
 include tests/build/local.am
