@@ -1,13 +1,9 @@
 /* What the source of a shim uses, which `paramlog run` writes. The functions are in
  * libparamlog-shim.a. A call of a wrapped function goes this way:
  *
- *     stub        has the function's symbol, and so gets the call. It loads its entry's address
- *     dispatch    saves the argument registers, asks the entry where to go, and jumps there
- *     wrapper     has the header's prototype. It logs, calls the real function and logs again
- *
- * The first two are assembly, so that they can also jump past the wrapper, and leave the arguments
- * and the return address as they were. An older version of a function may have other parameters,
- * and dlsym acts on its return address. */
+ *     stub        stands in the place of the real function; see src/os/linux/shim/binding.h
+ *     route       says who calls, and whether the call is logged; see calls.c beside it
+ *     wrapper     has the header's prototype. It logs, calls the real function and logs again */
 #ifndef PARAMLOG_DETAIL_SHIM_H
 #define PARAMLOG_DETAIL_SHIM_H
 #pragma GCC system_header
@@ -18,69 +14,67 @@
 
 typedef void (*paramlog_code_)(void);
 
-struct paramlog_entry_ {
-    /* Gives the code to jump to. `arguments` are the registers for integers and pointers. */
-    paramlog_code_ (*choose)(const struct paramlog_entry_ *entry, const char *return_address,
-                             void *const *arguments);
-    struct paramlog_wrapped_ *function;
-    paramlog_code_ real; /* NULL in an exported stub's entry: it depends on who calls */
-    int is_old;          /* `real` is not the version that the header declares */
-};
-
 struct paramlog_wrapped_ {
-    struct paramlog_entry_ exported;
     const char *name;
     const char *symbol;
-    paramlog_code_ stub;
     paramlog_code_ wrapper;
-    const void *first_definition;
-    int defined_twice;
+    /* The shim fills in the rest. */
+    struct paramlog_wrapped_ *next;
+    struct paramlog_definition_ *definitions;
+    const char *version;
 };
 
 /* One call that is in progress. */
 struct paramlog_wrapped_call_ {
+    struct paramlog_scope_ scope;
     paramlog_code_ real;
     struct paramlog_route_ *route;
-    const char *outer; /* the real function that the thread was in before */
+    const struct paramlog_route_ *outer;
+    uint64_t paused_at;  /* when logging began, or 0 if no call around this one is timed */
+    uint64_t logging_ns; /* the thread's total when the real function began */
 };
 
-paramlog_code_ paramlog_choose_(const struct paramlog_entry_ *entry, const char *return_address,
-                                void *const *arguments);
+/* A wrapper calls these four in order. The third returns whether the entry was logged. */
 void paramlog_begin_call_(struct paramlog_wrapped_call_ *call);
+void paramlog_before_real_(struct paramlog_wrapped_call_ *call);
+int paramlog_after_real_(struct paramlog_wrapped_call_ *call);
 void paramlog_end_call_(const struct paramlog_wrapped_call_ *call);
 /* A copy of `model` that names the function, and the place from which it is being called. */
 struct paramlog_site_ *paramlog_site_of_call_(const struct paramlog_wrapped_call_ *call,
                                               struct paramlog_site_ *model);
+/* Another function of the library that is being called, or NULL if that has none. */
+paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call,
+                                const struct paramlog_wrapped_ *function);
 
 #pragma GCC visibility pop
 
-/* A stub takes 16 bytes. It passes its entry in a register that no argument uses. */
-#if defined(__x86_64__) && defined(__LP64__)
-#define PARAMLOG_STUB_CODE_(entry) "endbr64; lea " entry "(%rip), %r11; jmp paramlog_dispatch_\n"
-#elif defined(__aarch64__)
-#define PARAMLOG_STUB_CODE_(entry)                                                                 \
-    "hint 34; adrp x16, " entry "; add x16, x16, :lo12:" entry "; b paramlog_dispatch_\n"
-#elif defined(__arm__)
-#define PARAMLOG_STUB_CODE_(entry)                                                                 \
-    "ldr ip, 2f; 1: add ip, pc, ip; b paramlog_dispatch_; 2: .word " entry " - (1b + 8)\n"
-#else
-#error "paramlog: a shim is for x86-64, AArch64 or 32-bit Arm"
-#endif
-#define PARAMLOG_STUB_SIZE_ 16
-
-/* Assembly for the function `name`. On 32-bit Arm it is never Thumb code. */
-#ifdef __thumb__
-#define PARAMLOG_NOT_THUMB_(code) ".arm\n" code ".thumb\n"
-#else
-#define PARAMLOG_NOT_THUMB_(code) code
-#endif
-#define PARAMLOG_ASSEMBLY_(name, code)                                                             \
-    ".pushsection .text\n" PARAMLOG_NOT_THUMB_(".balign 16\n.globl " name "\n.type " name          \
-                                               ", %function\n" name ":\n" code ".size " name       \
-                                               ", . - " name "\n") ".popsection\n"
-
 /* Starts the definition of a wrapper. A return address in this section shows a tail call. */
 #define PARAMLOG_WRAPPER_ __attribute__((__section__("paramlog_wrappers"))) static
+
+/* A wrapper also passes on arguments that the header does not declare: the argument registers that
+ * are left, and the lengths that Fortran adds for strings. The first macro declares so many words,
+ * from 1 to 8, and so many reals, and the second passes them. */
+#define PARAMLOG_SPARES_(words, reals)                                                             \
+    long paramlog_w1_ PARAMLOG_SPARE##words##_(long, w) PARAMLOG_REALS##reals##_(double)
+#define PARAMLOG_PASS_SPARES_(words, reals)                                                        \
+    paramlog_w1_ PARAMLOG_SPARE##words##_(, w) PARAMLOG_REALS##reals##_()
+#define PARAMLOG_SPARE1_(T, n)
+#define PARAMLOG_SPARE2_(T, n) PARAMLOG_SPARE1_(T, n), T paramlog_##n##2_
+#define PARAMLOG_SPARE3_(T, n) PARAMLOG_SPARE2_(T, n), T paramlog_##n##3_
+#define PARAMLOG_SPARE4_(T, n) PARAMLOG_SPARE3_(T, n), T paramlog_##n##4_
+#define PARAMLOG_SPARE5_(T, n) PARAMLOG_SPARE4_(T, n), T paramlog_##n##5_
+#define PARAMLOG_SPARE6_(T, n) PARAMLOG_SPARE5_(T, n), T paramlog_##n##6_
+#define PARAMLOG_SPARE7_(T, n) PARAMLOG_SPARE6_(T, n), T paramlog_##n##7_
+#define PARAMLOG_SPARE8_(T, n) PARAMLOG_SPARE7_(T, n), T paramlog_##n##8_
+#define PARAMLOG_REALS0_(T)
+#define PARAMLOG_REALS1_(T) , T paramlog_r1_ PARAMLOG_SPARE1_(T, r)
+#define PARAMLOG_REALS2_(T) , T paramlog_r1_ PARAMLOG_SPARE2_(T, r)
+#define PARAMLOG_REALS3_(T) , T paramlog_r1_ PARAMLOG_SPARE3_(T, r)
+#define PARAMLOG_REALS4_(T) , T paramlog_r1_ PARAMLOG_SPARE4_(T, r)
+#define PARAMLOG_REALS5_(T) , T paramlog_r1_ PARAMLOG_SPARE5_(T, r)
+#define PARAMLOG_REALS6_(T) , T paramlog_r1_ PARAMLOG_SPARE6_(T, r)
+#define PARAMLOG_REALS7_(T) , T paramlog_r1_ PARAMLOG_SPARE7_(T, r)
+#define PARAMLOG_REALS8_(T) , T paramlog_r1_ PARAMLOG_SPARE8_(T, r)
 
 /* The three steps of a wrapper's body. The first takes arguments as PARAMLOG does, and the last
  * takes the result, if there is one. */
@@ -92,7 +86,6 @@ struct paramlog_site_ *paramlog_site_of_call_(const struct paramlog_wrapped_call
 
 #define PARAMLOG_ENTER_WRAPPER_OF_N_(written, count, ...)                                          \
     struct paramlog_wrapped_call_ paramlog_call_;                                                  \
-    struct paramlog_scope_ paramlog_scope_ = {0};                                                  \
     paramlog_begin_call_(&paramlog_call_);                                                         \
     do {                                                                                           \
         PARAMLOG_SITE_(paramlog_model_, PARAMLOG_ROLE_ENTER_, PARAMLOG_INFO, written, 0, count,    \
@@ -101,35 +94,27 @@ struct paramlog_site_ *paramlog_site_of_call_(const struct paramlog_wrapped_call
             paramlog_site_of_call_(&paramlog_call_, &paramlog_model_);                             \
         if (paramlog_is_wanted_(paramlog_here_, PARAMLOG_INFO)) {                                  \
             /* The exit's site is not known yet, so this one stands in for it. */                  \
-            PARAMLOG_PASS_(paramlog_enter_, (&paramlog_scope_, paramlog_here_, paramlog_here_),    \
-                           count, __VA_ARGS__);                                                    \
+            PARAMLOG_PASS_(paramlog_enter_,                                                        \
+                           (&paramlog_call_.scope, paramlog_here_, paramlog_here_), count,         \
+                           __VA_ARGS__);                                                           \
         }                                                                                          \
+        paramlog_before_real_(&paramlog_call_);                                                    \
     } while (0)
 #define PARAMLOG_EXIT_WRAPPER_OF_N_(count, ...)                                                    \
     do {                                                                                           \
         PARAMLOG_SITE_(paramlog_model_, PARAMLOG_ROLE_EXIT_, PARAMLOG_INFO, "", 0, count, );       \
-        if (paramlog_scope_.exit) {                                                                \
-            paramlog_scope_.exit = paramlog_site_of_call_(&paramlog_call_, &paramlog_model_);      \
-            PARAMLOG_PASS_(paramlog_exit_, (&paramlog_scope_), count, __VA_ARGS__);                \
+        if (paramlog_after_real_(&paramlog_call_)) {                                               \
+            paramlog_call_.scope.exit = paramlog_site_of_call_(&paramlog_call_, &paramlog_model_); \
+            PARAMLOG_PASS_(paramlog_exit_, (&paramlog_call_.scope), count, __VA_ARGS__);           \
         }                                                                                          \
         paramlog_end_call_(&paramlog_call_);                                                       \
     } while (0)
 
 /* Sends the calls of `symbol` to `wrapper`. Their lines have func=`name`. Both are strings. */
 #define PARAMLOG_EXPORT_(wrapper, name, symbol)                                                    \
-    __attribute__((__visibility__("hidden"))) void wrapper##_stub_(void);                          \
-    __attribute__((__visibility__("hidden"), __used__, __section__("paramlog_functions"),          \
-                   __aligned__(sizeof(void *)))) struct paramlog_wrapped_ wrapper##_entry_ = {     \
-        {paramlog_choose_, &wrapper##_entry_, 0, 0},                                               \
-        name,                                                                                      \
-        symbol,                                                                                    \
-        wrapper##_stub_,                                                                           \
-        (paramlog_code_)wrapper,                                                                   \
-        0,                                                                                         \
-        0};                                                                                        \
-    __asm__(PARAMLOG_ASSEMBLY_(                                                                    \
-        symbol, PARAMLOG_STUB_CODE_(#wrapper "_entry_")) ".globl " #wrapper                        \
-                                                         "_stub_\n.hidden " #wrapper "_stub_\n"    \
-                                                         ".set " #wrapper "_stub_, " symbol "\n")
+    __attribute__((                                                                                \
+        __used__, __section__("paramlog_functions"),                                               \
+        __aligned__(sizeof(void *)))) static struct paramlog_wrapped_ wrapper##_entry_ = {         \
+        name, symbol, (paramlog_code_)wrapper}
 
 #endif

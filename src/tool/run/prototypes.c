@@ -14,11 +14,11 @@
 #include <string.h>
 
 /* The stubs keep vector registers of this many bytes. */
-enum { WIDEST_ARGUMENT = 16 };
+enum { WIDEST_ARGUMENT = 16, MOST_SPARES = 8 };
 
 /* What the shim calls on the way to any real function, or defines itself. */
 static const char needed_by_shim[] =
-    "dl_iterate_phdr dlsym dlvsym dlopen dlclose dlerror getauxval __errno_location "
+    "dl_iterate_phdr dlsym dlvsym dlopen dlclose dlerror dladdr dladdr1 getauxval __errno_location "
     "pthread_setcancelstate memcpy memmove memset strlen";
 static const char returning_twice[] =
     "setjmp _setjmp sigsetjmp __sigsetjmp getcontext swapcontext vfork";
@@ -140,6 +140,27 @@ static bool has_parameter(CXCursor function, const char *name)
     return false;
 }
 
+/* No processor has over 8 argument registers of a kind. A struct may take several. */
+static void count_spares(struct plg_prototype *prototype, CXCursor function)
+{
+    int words = MOST_SPARES, reals = MOST_SPARES, strings = 0;
+    for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
+        const CXType type = clang_getCanonicalType(
+            clang_getCursorType(clang_Cursor_getArgument(function, (unsigned)i)));
+        const enum CXTypeKind pointee = clang_getPointeeType(type).kind;
+        const bool is_real = type.kind == CXType_Float || type.kind == CXType_Double;
+        const bool is_word = (type.kind >= CXType_Bool && type.kind <= CXType_LongLong) ||
+                             type.kind == CXType_Enum || pointee != CXType_Invalid ||
+                             is_array(type) || is_function(type);
+        words -= is_word ? 1 : is_real ? 0 : 2;
+        reals -= is_real ? 1 : is_word ? 0 : 4;
+        strings += pointee == CXType_Char_S || pointee == CXType_Char_U;
+    }
+    words = strings > words ? strings : words;
+    prototype->words = words < 1 ? 1 : words < MOST_SPARES ? words : MOST_SPARES;
+    prototype->reals = reals < 0 ? 0 : reals;
+}
+
 static struct plg_prototype read_prototype(CXCursor cursor, const char *name)
 {
     struct plg_prototype prototype = {.name = name,
@@ -148,6 +169,7 @@ static struct plg_prototype read_prototype(CXCursor cursor, const char *name)
     if (prototype.obstacle) {
         return prototype;
     }
+    count_spares(&prototype, cursor);
     const CXType result = clang_getCursorResultType(cursor);
     if (clang_getCanonicalType(result).kind != CXType_Void) {
         prototype.result = classify(&prototype, "paramlog_result_", result);

@@ -23,6 +23,7 @@ struct plg_prototype {
     const char *obstacle;      /* why it cannot be wrapped, or NULL */
     struct plg_passed *result; /* NULL for void */
     struct PLG_LIST(struct plg_passed *) parameters;
+    int words, reals; /* spare arguments; see PARAMLOG_SPARES_ */
     unsigned unnamed; /* how many of them the header gives no name */
 };
 

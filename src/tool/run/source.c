@@ -34,7 +34,7 @@ static void write_list(FILE *out, const char *head, const struct plg_prototype *
                        const char *(*form)(const struct plg_passed *))
 {
     size_t column = strlen(head);
-    fprintf(out, "%s(%s", head, form == as_declared && !prototype->parameters.count ? "void" : "");
+    fprintf(out, "%s(%s", head, "");
     for (size_t i = 0, written = 0; i < prototype->parameters.count; i++) {
         const char *item = form(prototype->parameters.items[i]);
         if (!*item) {
@@ -44,6 +44,10 @@ static void write_list(FILE *out, const char *head, const struct plg_prototype *
         fprintf(out, "%s%s%s", written ? "," : "", !fits ? "\n        " : written ? " " : "", item);
         written++;
         column = (fits ? column + strlen(", ") : strlen("        ")) + strlen(item);
+    }
+    if (form != as_logged) {
+        fprintf(out, "%sPARAMLOG_%sSPARES_(%d, %d)", prototype->parameters.count ? ", " : "",
+                form == as_passed ? "PASS_" : "", prototype->words, prototype->reals);
     }
     fputc(')', out);
 }

@@ -41,7 +41,7 @@ for binding in lazy now; do
     build_program both both.c -lold_user -lversions -Wl,-z,$binding
     traced '2000 300 3000' ./both
     same "$(results)" '2000 3000'
-    contains "$(<log)" "older version than the header's\" function=scale from=$PWD/libold_user.so:use_old+0x"
+    contains "$(<log)" "another version than the header's\" function=scale from=$PWD/libold_user.so:use_old+0x"
 done
 
 # Each argument is a step: +LIBRARY or *LIBRARY opens it, locally or globally; - closes the last; and
@@ -102,4 +102,4 @@ same "$(results)" 10
 
 build_library lacking plugin.c
 exits_with 127 "$tool" run -H scale.h -- ./host +liblacking.so 1:tail 2>errors
-contains "$(<errors)" 'called scale, which no loaded library defines'
+contains "$(<errors)" 'undefined symbol: scale'

@@ -50,7 +50,7 @@ contains "$(<errors)" 'without a prototype: old_style'
 contains "$(<errors)" 'incomplete or unnamed type: takes_later'
 contains "$(<errors)" 'wide vector by value: takes_wide'
 contains "$(<errors)" 'needed by the shim: memcpy'
-contains "$(<odd.c)" 'int paramlog_wrap_fine(int named)'
+contains "$(<odd.c)" 'int paramlog_wrap_fine(int named,'
 # The C library's functions come along with a header, but do not match a *.
 paramlog run -H odd.h --emit odd.c
 same "$(grep -c ^PARAMLOG_EXPORT_ odd.c)" 1

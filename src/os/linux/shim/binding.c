@@ -3,177 +3,503 @@
 #include "os/linux/shim/stubs.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-/* A search among the objects that follow the shim. */
-struct query {
-    const char *symbol;
-    bool for_reference;  /* and not for the default version */
-    const char *version; /* that the reference names, if any */
-    uintptr_t preferred; /* an address in the object to choose, if that has a match */
-    unsigned definitions, matching_objects;
-    struct plg_binding binding;
+#define CHUNK_SIZE ((size_t)64 << 10)
+#define NAME_BUCKETS 8192
+#define VERSION_HIDDEN 0x8000U
+#define FIRST_VERSION 2
+
+void *plg_shim_allocate(size_t size)
+{
+    static struct chunk {
+        atomic_size_t used; /* relaxed: it only hands out room */
+        uintptr_t words[];
+    } * _Atomic latest; /* release pairs with acquire */
+    const size_t count = (size + sizeof(uintptr_t) - 1) / sizeof(uintptr_t);
+    for (struct chunk *chunk = atomic_load_explicit(&latest, memory_order_acquire);;) {
+        const size_t at =
+            chunk ? atomic_fetch_add_explicit(&chunk->used, count, memory_order_relaxed) : 0;
+        if (chunk && at + count < CHUNK_SIZE / sizeof(uintptr_t)) {
+            return chunk->words + at;
+        }
+        chunk = mmap(NULL, CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (chunk == MAP_FAILED) {
+            return NULL;
+        }
+        atomic_store_explicit(&latest, chunk, memory_order_release);
+    }
+}
+
+static const void *keep(const void *bytes, size_t size)
+{
+    void *copy = size < CHUNK_SIZE / 2 ? plg_shim_allocate(size) : NULL;
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+/* --- Objects. The shim keeps its own list, since the loader's needs a lock that a forked child may
+ * find taken for ever. */
+
+/* Release pairs with acquire. */
+static const struct plg_object *_Atomic newest_object;
+
+const struct plg_object *plg_newest_object(void)
+{
+    return atomic_load_explicit(&newest_object, memory_order_acquire);
+}
+
+const struct plg_object *plg_object_at(uintptr_t address)
+{
+    const struct plg_object *object = plg_newest_object();
+    while (object && (address < object->start || address >= object->end)) {
+        object = object->older;
+    }
+    return object;
+}
+
+static const ElfW(Phdr) *
+    segment_at(const struct dl_phdr_info *info, uint32_t type, uintptr_t address)
+{
+    for (const ElfW(Phdr) *s = info->dlpi_phdr; s < info->dlpi_phdr + info->dlpi_phnum; s++) {
+        if (s->p_type == type && address - info->dlpi_addr - s->p_vaddr < s->p_memsz) {
+            return s;
+        }
+    }
+    return NULL;
+}
+
+static void remember_object(const struct dl_phdr_info *info)
+{
+    uintptr_t start = UINTPTR_MAX, end = 0;
+    for (const ElfW(Phdr) *s = info->dlpi_phdr; s < info->dlpi_phdr + info->dlpi_phnum; s++) {
+        if (s->p_type == PT_LOAD) {
+            start = end ? start : info->dlpi_addr + s->p_vaddr;
+            end = info->dlpi_addr + s->p_vaddr + s->p_memsz;
+        }
+    }
+    const struct plg_object *known = plg_object_at(start);
+    if (known && known->start == start && known->end == end &&
+        strcmp(known->path, info->dlpi_name) == 0) {
+        return;
+    }
+    struct plg_object *object = plg_shim_allocate(sizeof *object);
+    const char *path = keep(info->dlpi_name, strlen(info->dlpi_name) + 1);
+    const ElfW(Phdr) *segments = keep(info->dlpi_phdr, info->dlpi_phnum * sizeof *segments);
+    if (object && path && segments) {
+        *object = (struct plg_object){
+            plg_newest_object(), info->dlpi_addr, start, end, segments, info->dlpi_phnum, path};
+        atomic_store_explicit(&newest_object, object, memory_order_release);
+    }
+}
+
+/* --- An object's tables. */
+
+/* The value of an entry of the dynamic section, or 0. */
+static uintptr_t dynamic_value(const struct dl_phdr_info *info, int tag)
+{
+    for (const ElfW(Phdr) *s = info->dlpi_phdr; s < info->dlpi_phdr + info->dlpi_phnum; s++) {
+        for (const ElfW(Dyn) *entry = (const void *)(info->dlpi_addr + s->p_vaddr);
+             s->p_type == PT_DYNAMIC && entry->d_tag != DT_NULL; entry++) {
+            if (entry->d_tag == tag) {
+                return entry->d_un.d_val;
+            }
+        }
+    }
+    return 0;
+}
+
+/* The loader has added the base to some entries, and not to others. */
+static void *dynamic_table(const struct dl_phdr_info *info, int tag)
+{
+    const uintptr_t value = dynamic_value(info, tag);
+    return (void *)(value && !segment_at(info, PT_LOAD, value) ? info->dlpi_addr + value : value);
+}
+
+/* Only a hash table tells how many symbols there are. GNU's has four words, a Bloom filter, the
+ * buckets, and then a word for each hashed symbol, whose low bit ends a chain. */
+static size_t count_symbols(const struct dl_phdr_info *info)
+{
+    const uint32_t *table = dynamic_table(info, DT_GNU_HASH);
+    if (!table) {
+        table = dynamic_table(info, DT_HASH);
+        return table ? table[1] : 0;
+    }
+    const uint32_t bucket_count = table[0], first_hashed = table[1];
+    const uint32_t *buckets = table + 4 + table[2] * (sizeof(ElfW(Addr)) / sizeof *table);
+    size_t last = 0;
+    for (uint32_t i = 0; i < bucket_count; i++) {
+        last = buckets[i] > last ? buckets[i] : last;
+    }
+    while (last && !(buckets[bucket_count + last - first_hashed] & 1)) {
+        last++;
+    }
+    return last + 1;
+}
+
+/* NULL if the number stands for no version. */
+static const char *version_name(const struct dl_phdr_info *info, unsigned number)
+{
+    const ElfW(Verdef) *version = number < FIRST_VERSION ? NULL : dynamic_table(info, DT_VERDEF);
+    while (version && version->vd_ndx != number) {
+        version =
+            version->vd_next ? (const void *)((const char *)version + version->vd_next) : NULL;
+    }
+    if (!version) {
+        return NULL;
+    }
+    const ElfW(Verdaux) *name = (const void *)((const char *)version + version->vd_aux);
+    return (const char *)dynamic_table(info, DT_STRTAB) + name->vda_name;
+}
+
+/* Stores a value, and makes a symbol's `type`, if one is given, that of a plain function. Returns
+ * false if the system does not let the page be written. */
+static bool overwrite(const struct dl_phdr_info *info, uintptr_t *place, uintptr_t value,
+                      unsigned char *type)
+{
+    const uintptr_t address = (uintptr_t)place, page_size = getauxval(AT_PAGESZ);
+    const uintptr_t page = address & ~(page_size - 1);
+    const uintptr_t lowest = type && (uintptr_t)type < page ? page - page_size : page;
+    const size_t length =
+        (type && (uintptr_t)type > address ? (uintptr_t)type : address) + 1 - lowest;
+    const ElfW(Phdr) *segment = segment_at(info, PT_LOAD, address);
+    /* The loader protects the pages of this segment, except a last one that it does not fill. */
+    const ElfW(Phdr) *relro = segment_at(info, PT_GNU_RELRO, address);
+    const bool read_only =
+        !(segment->p_flags & PF_W) ||
+        (relro && page + page_size <= info->dlpi_addr + relro->p_vaddr + relro->p_memsz);
+    const int access = PROT_READ | (segment->p_flags & PF_X ? PROT_EXEC : 0);
+    if (read_only && mprotect((void *)lowest, length, access | PROT_WRITE) != 0) {
+        return false;
+    }
+    if (type) {
+        *type = (unsigned char)ELF32_ST_INFO(ELF32_ST_BIND(*type), STT_FUNC);
+    }
+    /* Release: whoever jumps to the stub must find its definition filled in. */
+    __atomic_store_n(place, value, __ATOMIC_RELEASE);
+    if (read_only) {
+        mprotect((void *)lowest, length, access);
+    }
+    return true;
+}
+
+/* --- Wrapped functions and their definitions. Only one thread at a time changes them. */
+
+/* The linker defines these. */
+extern
+    __attribute__((__visibility__("hidden"))) struct paramlog_wrapped_ __start_paramlog_functions[],
+    __stop_paramlog_functions[];
+
+static struct paramlog_wrapped_ **bucket_of(const char *symbol)
+{
+    static struct paramlog_wrapped_ *buckets[NAME_BUCKETS];
+    uint32_t hash = 0;
+    for (; *symbol; symbol++) {
+        hash = hash * 33 + (unsigned char)*symbol;
+    }
+    return buckets + hash % NAME_BUCKETS;
+}
+
+static void index_functions(void)
+{
+    for (struct paramlog_wrapped_ *function = __start_paramlog_functions;
+         function != __stop_paramlog_functions; function++) {
+        function->next = *bucket_of(function->symbol);
+        *bucket_of(function->symbol) = function;
+    }
+}
+
+static struct paramlog_wrapped_ *wrapped_as(const char *symbol)
+{
+    struct paramlog_wrapped_ *function = *bucket_of(symbol);
+    while (function && strcmp(function->symbol, symbol) != 0) {
+        function = function->next;
+    }
+    return function;
+}
+
+/* Release pairs with acquire, here and for a function's list. */
+static atomic_size_t definition_count;
+
+static struct paramlog_definition_ *definition_at(const struct paramlog_wrapped_ *function,
+                                                  uintptr_t address)
+{
+    struct paramlog_definition_ *definition = function->definitions;
+    while (definition && (uintptr_t)definition->real != address) {
+        definition = definition->next;
+    }
+    return definition;
+}
+
+/* A library that is loaded again at the same address gets the same stubs. NULL if none is left. */
+static struct paramlog_definition_ *add_definition(struct paramlog_wrapped_ *function,
+                                                   uintptr_t address)
+{
+    const size_t number = atomic_load_explicit(&definition_count, memory_order_relaxed);
+    if (!definition_at(function, address) && number < PLG_STUB_COUNT) {
+        plg_definitions[number] = (struct paramlog_definition_){function, (paramlog_code_)address,
+                                                                function->definitions, 0, true};
+        __atomic_store_n(&function->definitions, plg_definitions + number, __ATOMIC_RELEASE);
+        atomic_store_explicit(&definition_count, number + 1, memory_order_release);
+    }
+    return definition_at(function, address);
+}
+
+paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call,
+                                const struct paramlog_wrapped_ *function)
+{
+    const struct plg_object *library = plg_object_at((uintptr_t)call->real);
+    for (const struct paramlog_definition_ *definition =
+             __atomic_load_n(&function->definitions, __ATOMIC_ACQUIRE);
+         library && definition; definition = definition->next) {
+        if (!definition->is_other_version &&
+            plg_object_at((uintptr_t)definition->real) == library) {
+            return definition->real;
+        }
+    }
+    return NULL;
+}
+
+/* Two releases of a library may give one name other parameters. Their versions tell them apart. */
+static bool is_first_version(struct paramlog_wrapped_ *function, const char *version)
+{
+    if (version && !function->version) {
+        function->version = keep(version, strlen(version) + 1);
+    }
+    return !version || !function->version || strcmp(function->version, version) == 0;
+}
+
+/* Returns how many definitions could not get a stub. */
+static size_t redirect_definitions(const struct dl_phdr_info *info)
+{
+    ElfW(Sym) *symbols = dynamic_table(info, DT_SYMTAB);
+    const char *names = dynamic_table(info, DT_STRTAB);
+    const ElfW(Half) *versions = dynamic_table(info, DT_VERSYM);
+    size_t failures = 0;
+    for (size_t i = 1, count = count_symbols(info); i < count; i++) {
+        ElfW(Sym) *symbol = symbols + i;
+        const int type = ELF32_ST_TYPE(symbol->st_info);
+        uintptr_t address = info->dlpi_addr + symbol->st_value;
+        const bool may_be_code = symbol->st_shndx != SHN_UNDEF &&
+                                 (type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE);
+        struct paramlog_wrapped_ *function =
+            may_be_code ? wrapped_as(names + symbol->st_name) : NULL;
+        /* A symbol that has been redirected lies in no segment. */
+        const ElfW(Phdr) *segment = function ? segment_at(info, PT_LOAD, address) : NULL;
+        if (!segment || !(segment->p_flags & PF_X)) {
+            continue;
+        }
+        if (type == STT_GNU_IFUNC) {
+            address = ((uintptr_t(*)(unsigned long))address)(getauxval(AT_HWCAP));
+        }
+        struct paramlog_definition_ *definition =
+            address ? add_definition(function, address) : NULL;
+        if (definition) {
+            const unsigned version = versions ? versions[i] : 0;
+            definition->size = type == STT_GNU_IFUNC ? 0 : (uint32_t)symbol->st_size;
+            definition->is_other_version &=
+                (version & VERSION_HIDDEN) ||
+                !is_first_version(function, version_name(info, version));
+        }
+        failures +=
+            !definition || !overwrite(info, (uintptr_t *)&symbol->st_value,
+                                      plg_stub_of(definition) - info->dlpi_addr, &symbol->st_info);
+    }
+    return failures;
+}
+
+/* Returns how many slots of one table of relocations could not be changed. */
+static size_t redirect_slots(const struct dl_phdr_info *info, int table_tag, int size_tag)
+{
+    const ElfW(Sym) *symbols = dynamic_table(info, DT_SYMTAB);
+    const char *names = dynamic_table(info, DT_STRTAB), *table = dynamic_table(info, table_tag);
+    const uintptr_t form =
+        table_tag == DT_JMPREL ? dynamic_value(info, DT_PLTREL) : (uintptr_t)table_tag;
+    const size_t step = form == DT_RELA ? sizeof(ElfW(Rela)) : sizeof(ElfW(Rel));
+    size_t failures = 0;
+    for (size_t at = 0, size = table ? dynamic_value(info, size_tag) : 0; at < size; at += step) {
+        const ElfW(Rel) *relocation = (const void *)(table + at);
+        const size_t index = relocation->r_info >> (__ELF_NATIVE_CLASS == 64 ? 32 : 8);
+        uintptr_t *slot = (uintptr_t *)(info->dlpi_addr + relocation->r_offset);
+        const struct paramlog_wrapped_ *function = index && (uintptr_t)slot % sizeof *slot == 0
+                                                       ? wrapped_as(names + symbols[index].st_name)
+                                                       : NULL;
+        /* Relaxed: the loader may be filling the slot for another thread. */
+        const struct paramlog_definition_ *definition =
+            function ? definition_at(function, __atomic_load_n(slot, __ATOMIC_RELAXED)) : NULL;
+        failures += definition && !overwrite(info, slot, plg_stub_of(definition), NULL);
+    }
+    return failures;
+}
+
+/* --- New objects. The loader lists objects in the order of their loading, and counts all that it
+ * ever loaded. If some of those have gone again, a few old ones are taken for new, to no harm. */
+
+struct visit {
+    enum { COUNT, FIND_CALLER, DEFINITIONS, SLOTS } step;
+    uintptr_t caller;
+    size_t index, first_new;
+    bool after_shim;
+    size_t failures;
 };
 
-static paramlog_code_ code_of(const struct plg_object *object, const plg_symbol *symbol)
+static int visit_object(struct dl_phdr_info *info, size_t size, void *data)
 {
-    const uintptr_t address = object->base + symbol->st_value;
-    if (ELF32_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC) {
-        return ((paramlog_code_(*)(unsigned long))address)(getauxval(AT_HWCAP));
+    (void)size;
+    struct visit *visit = data;
+    const bool is_new = visit->index++ >= visit->first_new, after_shim = visit->after_shim;
+    const bool is_shim = segment_at(info, PT_LOAD, (uintptr_t)plg_stubs) != NULL;
+    visit->after_shim |= is_shim;
+    if (is_new && visit->step == FIND_CALLER) {
+        return segment_at(info, PT_LOAD, visit->caller) != NULL;
     }
-    return (paramlog_code_)address;
+    if (is_new && visit->step == DEFINITIONS) {
+        remember_object(info);
+        /* The program's own functions, and those that the user preloads, are not the library's. */
+        visit->failures += after_shim ? redirect_definitions(info) : 0;
+    } else if (is_new && visit->step == SLOTS && !is_shim) {
+        visit->failures += redirect_slots(info, DT_JMPREL, DT_PLTRELSZ) +
+                           redirect_slots(info, DT_RELA, DT_RELASZ) +
+                           redirect_slots(info, DT_REL, DT_RELSZ);
+    }
+    return 0;
 }
 
-/* The loader's rules. A reference without a version is older than the library's versions. */
-static bool matches(const struct query *query, struct plg_version version)
+static int visit_all(struct visit *visit, int step)
 {
-    if (query->version) {
-        return version.name ? plg_same_name(version.name, query->version) : !version.is_hidden;
-    }
-    return query->for_reference && version.is_first;
+    visit->step = step;
+    visit->index = 0;
+    visit->after_shim = false;
+    return dl_iterate_phdr(visit_object, visit);
 }
 
-static bool consider_object(const struct plg_object *object, void *data)
+/* This runs as a callback of dl_iterate_phdr, and so under the lock of the loader's list. */
+static int redirect_under_lock(struct dl_phdr_info *info, size_t size, void *data)
 {
-    struct query *query = data;
-    const plg_symbol *match = NULL, *current = NULL;
-    for (const plg_symbol *symbol = NULL;
-         object->follows_shim && (symbol = plg_next_export(object, query->symbol, symbol));) {
-        const struct plg_version version = plg_version_of(object, symbol);
-        match = matches(query, version) ? symbol : match;
-        current = version.is_hidden ? current : symbol;
-        query->definitions++;
+    (void)size;
+    static uint64_t loads_seen;
+    struct visit *visit = data;
+    const uint64_t added = info->dlpi_adds - loads_seen;
+    if (added) {
+        visit_all(visit, COUNT);
+        visit->first_new = added < visit->index ? visit->index - (size_t)added : 0;
     }
-    match = match || query->version ? match : current;
-    if (match && (query->matching_objects++ == 0 || plg_object_holds(object, query->preferred))) {
-        query->binding.real = code_of(object, match);
-        query->binding.is_old = !current || current->st_value != match->st_value;
-    }
-    return false;
-}
-
-static struct plg_binding run_query(struct query *query)
-{
-    query->definitions = query->matching_objects = 0;
-    query->binding = (struct plg_binding){0};
-    plg_visit_objects(consider_object, query);
-    query->binding.contested = query->definitions > 1;
-    return query->binding;
-}
-
-/* Relaxed: every thread finds the same. */
-plg_dlsym_function *plg_real_dlsym(void)
-{
-    static uintptr_t known;
-    uintptr_t real = __atomic_load_n(&known, __ATOMIC_RELAXED);
-    if (!real) {
-        real = plg_loader_function("dlsym");
-        __atomic_store_n(&known, real, __ATOMIC_RELAXED);
-    }
-    return (plg_dlsym_function *)real;
-}
-
-int plg_real_dlclose(void *handle)
-{
-    return ((int (*)(void *))plg_loader_function("dlclose"))(handle);
-}
-
-void *plg_look_up_from(const char *path, const char *symbol)
-{
-    void *handle = path && *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    void *found = NULL;
-    if (handle) {
-        found = plg_real_dlsym()(handle, symbol);
-        plg_real_dlclose(handle);
-    }
-    /* Volatile, or this would be a tail call, and RTLD_NEXT would start from our caller. */
-    void *volatile result = found ? found : plg_real_dlsym()(RTLD_NEXT, symbol);
-    return result;
-}
-
-struct plg_binding plg_bind(const char *symbol, const struct plg_object *referrer)
-{
-    struct query query = {.symbol = symbol};
-    struct plg_reference reference;
-    run_query(&query);
-    const bool is_plain = query.definitions == 1 && query.binding.real;
-    if (!is_plain && referrer && plg_find_reference(referrer, symbol, 0, &reference)) {
-        query.for_reference = true;
-        query.version = plg_version_of(referrer, reference.symbol).name;
-        run_query(&query);
-    }
-    /* Only the loader knows which objects are global. Those come before the referrer's own. */
-    if (query.matching_objects > 1) {
-        void *found = plg_real_dlsym()(RTLD_NEXT, symbol);
-        found = found || !referrer ? found : plg_look_up_from(referrer->path, symbol);
-        if (!found) {
-            dlerror();
+    /* If an old object calls, the new ones are another thread's, which may be relocating them. */
+    if (added && (!visit->caller || !loads_seen || visit_all(visit, FIND_CALLER))) {
+        if (!loads_seen) {
+            index_functions();
         }
-        query.preferred = (uintptr_t)found;
-        run_query(&query);
+        loads_seen = info->dlpi_adds;
+        visit_all(visit, DEFINITIONS);
+        visit_all(visit, SLOTS);
     }
-    return query.binding;
+    return 1;
 }
 
-struct candidate {
-    const char *symbol;
-    paramlog_code_ code;
-};
-
-static bool exports_candidate(const struct plg_object *object, void *data)
+static void redirect_new_objects(uintptr_t caller)
 {
-    const struct candidate *candidate = data;
-    for (const plg_symbol *symbol = NULL;
-         object->follows_shim && (symbol = plg_next_export(object, candidate->symbol, symbol));) {
-        if (code_of(object, symbol) == candidate->code) {
-            return true;
-        }
+    const int saved = errno;
+    struct visit visit = {.caller = caller};
+    dl_iterate_phdr(redirect_under_lock, &visit);
+    if (visit.failures) {
+        PARAMLOG_MSG(PARAMLOG_WARN,
+                     "some calls are not logged: the shim has no stub left, or may not write to a "
+                     "library's tables",
+                     PARAMLOG_NAMED("places", visit.failures));
     }
-    return false;
+    errno = saved;
 }
 
-bool plg_is_definition(const char *symbol, paramlog_code_ code)
+/* --- How the shim learns of new objects. The _init function, which the linker puts into every
+ * program and library, calls __gmon_start__ if anyone defines that. It is meant for profilers. */
+
+#define EXPORTED __attribute__((__visibility__("default")))
+EXPORTED void __gmon_start__(void);
+EXPORTED void paramlog_on_new_object_(uintptr_t caller);
+
+static pid_t first_process;
+static void (*next_shim)(uintptr_t caller);
+static int (*next_dladdr1)(const void *address, Dl_info *info, void **extra, int flags);
+
+/* This runs before main, when there is one thread, and no message of dlerror to keep. */
+static void start(void)
 {
-    return plg_visit_objects(exports_candidate, &(struct candidate){symbol, code});
+    if (!first_process) {
+        const int saved = errno;
+        first_process = getpid();
+        *(void **)&next_shim = dlsym(RTLD_NEXT, "paramlog_on_new_object_");
+        *(void **)&next_dladdr1 = dlsym(RTLD_NEXT, "dladdr1"); /* success clears that message */
+        errno = saved;
+    }
 }
 
-struct unpinned {
-    const struct paramlog_wrapped_ *function;
-    struct plg_object object;
-    struct plg_reference reference;
-};
-
-static bool find_unpinned(const struct plg_object *object, void *data)
+/* One paramlog run may be inside another. Only the first shim gets the call, and passes it on. */
+void paramlog_on_new_object_(uintptr_t caller)
 {
-    struct unpinned *unpinned = data;
-    unpinned->object = *object;
-    return !object->is_shim &&
-           plg_find_reference(object, unpinned->function->symbol,
-                              (uintptr_t)unpinned->function->stub, &unpinned->reference);
+    start();
+    redirect_new_objects(caller);
+    if (next_shim) {
+        next_shim(caller);
+    }
 }
 
-/* A slot that is filled lazily has led to the stub only since its first call, and the others were
- * pinned soon after they were loaded. So what is found here is the slot of the present call. */
-const struct paramlog_entry_ *plg_pin_references(struct paramlog_wrapped_ *function,
-                                                 const struct plg_object *caller)
+void __gmon_start__(void)
 {
-    const struct paramlog_entry_ *chosen = NULL;
-    struct unpinned unpinned = {.function = function};
-    while (plg_visit_objects(find_unpinned, &unpinned)) {
-        /* This waits for a dlopen that may still be filling the object's slots. */
-        plg_real_dlsym()(RTLD_NEXT, "dlsym");
-        const struct plg_binding binding = plg_bind(function->symbol, &unpinned.object);
-        if (!binding.real) {
-            break;
-        }
-        const paramlog_code_ stub = plg_stub_for(function, binding.real, binding.is_old);
-        if (!plg_rewrite_slot(unpinned.reference.slot, (uintptr_t)function->stub,
-                              (uintptr_t)stub)) {
-            break;
-        }
-        if (!chosen || (caller && caller->segments == unpinned.object.segments)) {
-            chosen = plg_entry_of_stub(stub);
+    paramlog_on_new_object_((uintptr_t)__builtin_return_address(0));
+}
+
+/* A program that was built for gprof has its own __gmon_start__. */
+__attribute__((__constructor__)) static void on_load(void)
+{
+    if (!plg_newest_object()) {
+        paramlog_on_new_object_(0);
+    }
+}
+
+/* Tells of a library that came without a call of the hook. */
+__attribute__((__destructor__)) static void on_unload(void)
+{
+    const size_t before = atomic_load_explicit(&definition_count, memory_order_acquire);
+    if (first_process == getpid()) {
+        redirect_new_objects(0);
+    }
+    if (atomic_load_explicit(&definition_count, memory_order_acquire) > before) {
+        const struct plg_object *library = plg_object_at((uintptr_t)plg_definitions[before].real);
+        PARAMLOG_MSG(PARAMLOG_WARN,
+                     "calls were not logged: the library has no _init function, or the program was "
+                     "built with -pg",
+                     PARAMLOG_NAMED("library", library ? (const char *)library->path : ""));
+    }
+}
+
+/* --- dladdr, by which a library finds its own folder. It is told of the real function behind a
+ * stub, and of the names that the symbol tables no longer place. */
+
+EXPORTED int dladdr(const void *address, Dl_info *info)
+{
+    return dladdr1(address, info, NULL, 0);
+}
+
+EXPORTED int dladdr1(const void *address, Dl_info *info, void **extra, int flags)
+{
+    start();
+    const struct paramlog_definition_ *behind = plg_behind_stub((uintptr_t)address);
+    const uintptr_t real = behind && behind->real ? (uintptr_t)behind->real : (uintptr_t)address;
+    const int found = next_dladdr1((const void *)real, info, extra, flags);
+    for (size_t i = atomic_load_explicit(&definition_count, memory_order_acquire);
+         found && !info->dli_sname && i-- > 0;) {
+        const struct paramlog_definition_ *definition = plg_definitions + i;
+        if (real - (uintptr_t)definition->real < definition->size) {
+            info->dli_sname = definition->function->symbol;
+            info->dli_saddr = (void *)(uintptr_t)definition->real;
         }
     }
-    return chosen;
+    if (found && behind && (uintptr_t)info->dli_saddr == real) {
+        info->dli_saddr = (void *)(uintptr_t)address;
+    }
+    return found;
 }

@@ -1,35 +1,50 @@
-/* Finds the function that a call would have reached without the shim. Nearly always only one has
- * the name. Where there are several, in other versions or in other libraries, it depends on the
- * object that refers to the name. */
+/* Puts stubs between the program and the functions that the shim wraps. The loader alone decides
+ * which definition a call reaches: the shim exports none of their names, and looks none up.
+ *
+ * When the loader has relocated new objects, and before their constructors run, each definition of
+ * a wrapped function gets a stub of its own. The stub's address replaces the definition's in:
+ *
+ *     the defining object's symbol table, where lazy binding, dlsym and later objects will find it
+ *     the slots that the loader has already filled with it
+ *
+ * Two other ways were rejected. A shim that exports the names has to redo the loader's search, with
+ * its scopes, versions and reference counts. An LD_AUDIT module is not told of calls that were
+ * compiled with -fno-plt, as all of conda-forge is, or of tables of functions, as SciPy has; and it
+ * stops a program whose libraries have a few kilobytes of static thread-local storage. */
 #ifndef PLG_SHIM_BINDING_H
 #define PLG_SHIM_BINDING_H
 
-#include "os/linux/shim/objects.h"
-
+#include <link.h>
 #include <paramlog/detail/shim.h>
+#include <stdbool.h>
+#include <stdint.h>
 
-struct plg_binding {
-    paramlog_code_ real; /* NULL if no object defines it */
-    bool is_old;         /* a version that the library keeps for programs that were linked before */
-    bool contested;      /* there are other definitions */
+/* A program or library that is, or once was, loaded. */
+struct plg_object {
+    const struct plg_object *older;
+    uintptr_t base, start, end;
+    const ElfW(Phdr) * segments;
+    size_t segment_count;
+    const char *path; /* empty for the program */
 };
 
-/* Where the references of `referrer` lead. For NULL, or if it has none, the default version. */
-struct plg_binding plg_bind(const char *symbol, const struct plg_object *referrer);
-/* Whether this is what an object after the shim exports under the name. */
-bool plg_is_definition(const char *symbol, paramlog_code_ code);
+/* One definition of a wrapped function, behind one stub. */
+struct paramlog_definition_ {
+    struct paramlog_wrapped_ *function;
+    paramlog_code_ real;
+    struct paramlog_definition_ *next; /* of the same function */
+    uint32_t size;
+    /* Its symbol has another version than the first default one that was loaded, so the header
+     * may not describe it. */
+    uint32_t is_other_version;
+};
 
-/* A return address cannot tell which object a tail call came from. So each reference that leads to
- * the exported stub of a contested function is changed to lead to a stub of its own. Returns the
- * entry that a call which is now in the exported stub should have had, or NULL. */
-const struct paramlog_entry_ *plg_pin_references(struct paramlog_wrapped_ *function,
-                                                 const struct plg_object *caller);
+/* The object that was loaded last. Each function here is free of locks. */
+const struct plg_object *plg_newest_object(void);
+/* The newest object that holds the address, or NULL. */
+const struct plg_object *plg_object_at(uintptr_t address);
 
-/* The loader's own dlsym and dlclose. */
-typedef void *plg_dlsym_function(void *handle, const char *symbol);
-plg_dlsym_function *plg_real_dlsym(void);
-int plg_real_dlclose(void *handle);
-/* As dlsym on the object at `path` and all that it needs. On failure it sets dlerror. */
-void *plg_look_up_from(const char *path, const char *symbol);
+/* Zeroed memory that is never freed, or NULL. It does not use the program's allocator. */
+void *plg_shim_allocate(size_t size);
 
 #endif

@@ -1,14 +1,33 @@
-/* The assembly that every stub jumps to, and spare stubs for calls whose real function is known. */
+/* The stubs, which the program calls in the place of real functions. They are assembly, so that a
+ * call that is not logged can go on with its arguments and return address untouched. */
 #ifndef PLG_SHIM_STUBS_H
 #define PLG_SHIM_STUBS_H
 
-#include <paramlog/detail/shim.h>
-#include <stdbool.h>
+#include "os/linux/shim/binding.h"
 
-/* A stub that logs a call of `function` and goes on to `real`; the same one each time. When none is
- * left, it warns and returns `real`. */
-paramlog_code_ plg_stub_for(struct paramlog_wrapped_ *function, paramlog_code_ real, bool is_old);
-/* The entry of such a stub, or NULL for other code. */
-const struct paramlog_entry_ *plg_entry_of_stub(paramlog_code_ stub);
+#define PLG_STUB_COUNT 32768
+#define PLG_STUB_SIZE 16
+
+#pragma GCC visibility push(hidden)
+/* The stubs lie one after the other, and each has the definition with its number. */
+void plg_stubs(void);
+extern struct paramlog_definition_ plg_definitions[PLG_STUB_COUNT];
+
+/* Gives the code that a stub jumps to: the wrapper, or the real function. It is in calls.c. */
+paramlog_code_ plg_route_call(const struct paramlog_definition_ *definition,
+                              const char *return_address);
+#pragma GCC visibility pop
+
+static inline uintptr_t plg_stub_of(const struct paramlog_definition_ *definition)
+{
+    return (uintptr_t)plg_stubs + (size_t)(definition - plg_definitions) * PLG_STUB_SIZE;
+}
+
+/* NULL if the address is no stub's. */
+static inline const struct paramlog_definition_ *plg_behind_stub(uintptr_t address)
+{
+    const size_t number = (address - (uintptr_t)plg_stubs) / PLG_STUB_SIZE;
+    return number < PLG_STUB_COUNT ? plg_definitions + number : NULL;
+}
 
 #endif

@@ -1,4 +1,4 @@
-#include "os/linux/shim/place.h"
+#include "os/linux/shim/callers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #define PROGRAM "/proc/self/exe"
-enum { PATH_KEPT = 320, NAME_KEPT = 160 };
+enum { PATH_KEPT = 320, NAME_KEPT = 320 };
 _Static_assert(PATH_KEPT + NAME_KEPT + sizeof ":+0x" + 16 <= PLG_PLACE_SIZE, "the longest fits");
 
 /* Only the file has the names of functions that are not exported. */
@@ -72,10 +72,10 @@ static char *put_hex(char *out, uintptr_t number)
 static char *put_function(char *out, struct file file, const ElfW(Shdr) * table,
                           const ElfW(Shdr) * strings, uintptr_t *address)
 {
-    const plg_symbol *symbols = part(file, table->sh_offset, table->sh_size);
+    const ElfW(Sym) *symbols = part(file, table->sh_offset, table->sh_size);
     const char *names = part(file, strings->sh_offset, strings->sh_size);
     for (size_t i = 0; symbols && names && i < table->sh_size / sizeof *symbols; i++) {
-        const plg_symbol *symbol = symbols + i;
+        const ElfW(Sym) *symbol = symbols + i;
         if (*address - symbol->st_value < symbol->st_size && symbol->st_shndx != SHN_UNDEF &&
             ELF32_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_name < strings->sh_size) {
             const size_t left = strings->sh_size - symbol->st_name;
@@ -122,7 +122,7 @@ static char *put_path(char *out, const char *path)
 
 void plg_name_place(char place[PLG_PLACE_SIZE], const struct plg_object *object, uintptr_t address)
 {
-    if (object->path) {
+    if (object) {
         char *out = put_text(put_path(place, object->path), ":", 1);
         *put_offset(out, object, address - object->base) = '\0';
     } else {
