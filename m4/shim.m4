@@ -7,3 +7,11 @@ AC_CACHE_CHECK([whether shims can be built], [pl_cv_shim],
 #error no
 #endif]])], [pl_cv_shim=yes], [pl_cv_shim=no])])
 AM_CONDITIONAL([HAVE_SHIM], [test "$pl_cv_shim" = yes])
+
+dnl The C++ runtime's demangler, which makes the callers in a shim's log readable. The first library
+dnl is an archive, so the tool then needs no C++ runtime to start.
+pl_saved_libs=$LIBS
+AC_SEARCH_LIBS([__cxa_demangle], [supc++ stdc++ c++abi], [pl_demangler=yes], [pl_demangler=no])
+AC_SUBST([DEMANGLER_LIBS], [$LIBS])
+LIBS=$pl_saved_libs
+PL_FEATURE([DEMANGLER], [$pl_demangler], [a C++ runtime], [readable C++ callers])

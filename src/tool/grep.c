@@ -5,6 +5,7 @@
 #include "text/digits.h"
 #include "text/pattern.h"
 #include "text/slice.h"
+#include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
@@ -12,6 +13,7 @@
 #include "tool/output/print.h"
 #include "tool/reader/log.h"
 #include "tool/reader/record.h"
+#include "tool/reader/scopes.h"
 #include "tool/reader/value.h"
 
 #include <stdbool.h>
@@ -32,6 +34,7 @@ struct condition {
     bool numeric;
     double number;
     bool key_seen;
+    enum plg_scope_event first_seen_on;
 };
 
 /* Returns a level's rank, from 1 for trace, or 0 if the name is not a level. */
@@ -267,6 +270,7 @@ static const char help[] =
     "Numbers compare as numbers, `level` by severity and `ts` by time.\n"
     "A value in double quotes is exactly that text.\n"
     "\n"
+    "      --calls          take a scope's entry and exit as one record, and print both\n"
     "  -k, --keys=KEY,...   print only these fields; a struct's key stands for all of its fields\n"
     "  -c, --count          print only the number of records\n"
     "  -v, --invert-match   select the other records\n"
@@ -277,27 +281,44 @@ static const char help[] =
     "Examples:\n"
     "  paramlog grep 'func=conv*' 'conv_info.stride_x>1' app.log\n"
     "  paramlog grep -m 1 --format=pretty '*.nan>0' app.log\n"
+    "  paramlog grep --calls func=cblas_sgemm 'M>100' 'duration_ns>1000' app.log\n"
     "  paramlog grep -k 'func,*.shape' 'level>=warn' app.log\n"
     "\n"
     "The exit status is 0 if a record was selected, 1 if none was, and 2 for trouble.\n";
+
+/* An entry that waits for its exit. */
+struct held_entry {
+    struct plg_buffer line, json;
+    uint64_t serial; /* 0 if the place is unused */
+};
 
 struct search {
     struct condition *conditions;
     size_t condition_count;
     struct plg_key_patterns keys;
     enum plg_output_format format;
-    bool counts, inverts;
-    size_t most;
+    bool counts, inverts, whole_calls;
+    size_t most, selected;
+
+    struct plg_scope_tracker tracker;
+    struct PLG_LIST(struct held_entry) entries;
+    struct PLG_LIST(uint32_t) unused_entries;
+    uint64_t entry_count;
 };
 
 static void parse_options(struct search *s, struct plg_arguments *arguments)
 {
-    enum { FORMAT = PLG_LONG_ONLY };
-    static const struct plg_option options[] = {
-        {"keys", true, 'k'},      {"count", false, 'c'},    {"invert-match", false, 'v'},
-        {"max-count", true, 'm'}, {"format", true, FORMAT}, {0}};
+    enum { FORMAT = PLG_LONG_ONLY, CALLS };
+    static const struct plg_option options[] = {{"keys", true, 'k'},
+                                                {"count", false, 'c'},
+                                                {"invert-match", false, 'v'},
+                                                {"max-count", true, 'm'},
+                                                {"format", true, FORMAT},
+                                                {"calls", false, CALLS},
+                                                {0}};
     for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         s->counts |= option == 'c';
+        s->whole_calls |= option == CALLS;
         s->inverts |= option == 'v';
         if (option == 'k') {
             plg_parse_key_patterns(&s->keys, "keys", arguments->value);
@@ -336,7 +357,9 @@ static bool is_selected(const struct search *s, const struct plg_log_record *rec
     for (size_t i = 0; i < s->condition_count; i++) {
         /* A condition whose key has not been seen yet is always tried, for warn_of_unseen_keys. */
         if (held == i || !s->conditions[i].key_seen) {
-            held += satisfies(s->conditions + i, record);
+            struct condition *c = s->conditions + i;
+            c->first_seen_on = c->key_seen ? c->first_seen_on : record->event;
+            held += satisfies(c, record);
         }
     }
     return (held == s->condition_count) != s->inverts;
@@ -386,11 +409,117 @@ static void print_chosen(const struct search *s, const struct plg_log_record *re
 /* Without a warning, a mistyped key would look like a search that found nothing wrong. */
 static void warn_of_unseen_keys(const struct search *s)
 {
+    bool on_entries = false, on_exits = false;
     for (const struct condition *c = s->conditions; c < s->conditions + s->condition_count; c++) {
         if (!c->key_seen) {
             plg_cli_warn("no record has the key '%.*s'", (int)c->key.length, c->key.text);
         }
+        const bool is_own = plg_find_key(c->key) < PLG_KEY_RESULT;
+        on_entries |= c->key_seen && !is_own && c->first_seen_on == PLG_ENTERS_SCOPE;
+        on_exits |= c->key_seen && !is_own && c->first_seen_on == PLG_EXITS_SCOPE;
     }
+    if (on_entries && on_exits && !s->selected && !s->whole_calls) {
+        plg_cli_warn("some of these keys are on entries, and some on exits: add --calls");
+    }
+}
+
+/* `whole` is what the conditions are asked of, and `first` and `second`, which may be NULL, are the
+ * records that it was made from. */
+static void consider(struct search *s, const struct plg_log_record *whole,
+                     const struct plg_log_record *first, const struct plg_log_record *second)
+{
+    if (!is_selected(s, whole)) {
+        return;
+    }
+    s->selected++;
+    if (!s->counts && s->keys.count) {
+        print_chosen(s, whole);
+    } else if (!s->counts) {
+        plg_print_record(first, s->format);
+        if (second) {
+            plg_print_record(second, s->format);
+        }
+    }
+}
+
+/* --- Whole calls. */
+
+static void hold_entry(struct search *s, const struct plg_log_record *entry)
+{
+    if (!s->unused_entries.count) {
+        *PLG_APPEND(&s->unused_entries) = (uint32_t)s->entries.count;
+        *PLG_APPEND(&s->entries) = (struct held_entry){0};
+    }
+    const uint32_t number = s->unused_entries.items[--s->unused_entries.count];
+    struct held_entry *held = s->entries.items + number;
+    held->line.length = held->json.length = 0;
+    held->serial = ++s->entry_count;
+    plg_append(&held->line, entry->line);
+    plg_append(&held->json, entry->json);
+    plg_track_scopes(&s->tracker, entry, number);
+}
+
+/* A whole call is its entry, and then what only its exit has. `exit` is NULL if none came. */
+static void consider_call(struct search *s, struct held_entry *held,
+                          const struct plg_log_record *exit)
+{
+    static struct plg_record_builder builder;
+    held->serial = 0;
+    if (!plg_read_logfmt(&builder, plg_contents(&held->line))) {
+        plg_cli_die("cannot read an entry again: %.*s", (int)held->line.length, held->line.text);
+    }
+    struct plg_log_record entry = builder.record;
+    for (size_t i = exit ? exit->places[PLG_KEY_EVENT] : 0; exit && i < exit->count; i++) {
+        if (i >= exit->own_count || plg_find_key(exit->fields[i].key) >= PLG_KEY_RESULT) {
+            plg_add_field(&builder, exit->fields[i]);
+        }
+    }
+    entry.fields = builder.fields.items;
+    entry.json = plg_contents(&held->json);
+    struct plg_log_record whole = entry;
+    whole.count = builder.fields.count;
+    consider(s, &whole, &entry, exit);
+}
+
+static void take_record(struct search *s, const struct plg_log_record *record)
+{
+    if (s->whole_calls && record->event == PLG_ENTERS_SCOPE) {
+        hold_entry(s, record);
+        return;
+    }
+    const uint32_t number = s->whole_calls && record->event == PLG_EXITS_SCOPE
+                                ? plg_track_scopes(&s->tracker, record, PLG_NO_ID).entry
+                                : PLG_NO_ID;
+    if (number == PLG_NO_ID) {
+        consider(s, record, record, NULL);
+    } else {
+        consider_call(s, s->entries.items + number, record);
+        *PLG_APPEND(&s->unused_entries) = number;
+    }
+}
+
+static int order_entries(const void *left, const void *right)
+{
+    const struct held_entry *a = left, *b = right;
+    return PLG_ORDER(a->serial, b->serial);
+}
+
+static void finish_calls(struct search *s)
+{
+    if (s->entries.count) {
+        qsort(s->entries.items, s->entries.count, sizeof *s->entries.items, order_entries);
+    }
+    for (size_t i = 0; i < s->entries.count; i++) {
+        struct held_entry *held = s->entries.items + i;
+        if (held->serial && s->selected < s->most) {
+            consider_call(s, held, NULL);
+        }
+        free(held->line.text);
+        free(held->json.text);
+    }
+    free(s->entries.items);
+    free(s->unused_entries.items);
+    plg_free_scope_tracker(&s->tracker);
 }
 
 int plg_grep_main(struct plg_arguments *arguments)
@@ -399,26 +528,19 @@ int plg_grep_main(struct plg_arguments *arguments)
     parse_options(&s, arguments);
     parse_conditions(&s, arguments);
     struct plg_log *log = plg_log_open(arguments->words, arguments->count, 0);
-    size_t selected = 0;
-    for (const struct plg_log_record *record; selected < s.most && (record = plg_log_next(log));) {
-        if (!is_selected(&s, record)) {
-            continue;
-        }
-        selected++;
-        if (!s.counts && s.keys.count) {
-            print_chosen(&s, record);
-        } else if (!s.counts) {
-            plg_print_record(record, s.format);
-        }
+    for (const struct plg_log_record *record;
+         s.selected < s.most && (record = plg_log_next(log));) {
+        take_record(&s, record);
     }
+    finish_calls(&s);
     const bool ok = plg_log_close(log);
     if (s.counts) {
-        printf("%zu\n", selected);
+        printf("%zu\n", s.selected);
     }
-    if (ok && selected < s.most) {
+    if (ok && s.selected < s.most) {
         warn_of_unseen_keys(&s);
     }
     free(s.conditions);
     free(s.keys.items);
-    return !ok ? PLG_TROUBLE : selected ? EXIT_SUCCESS : EXIT_FAILURE;
+    return !ok ? PLG_TROUBLE : s.selected ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -8,6 +8,7 @@
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
 #include "tool/commands.h"
+#include "tool/reader/handles.h"
 #include "tool/reader/log.h"
 #include "tool/reader/record.h"
 #include "tool/reader/scopes.h"
@@ -24,6 +25,11 @@
 
 /* --- Counts calls by function and arguments, and gives each exit's duration to its entry. */
 
+/* paramlog run takes the cost of logging out of the durations around it, but for about this much
+ * that it cannot time. bench/run.py measures it. */
+#define SHIM_NS_PER_LINE 40
+#define LINE_COSTS_MAX 1001
+
 struct configuration {
     char *function;
     uint32_t function_id;
@@ -31,12 +37,26 @@ struct configuration {
     struct plg_buffer fields;
     uint64_t calls;
     struct PLG_LIST(uint64_t) durations;
-    uint64_t total, median, worst; /* nanoseconds */
+    uint64_t total, median, worst, self; /* nanoseconds */
+    uint64_t inner;                      /* the lines that were logged inside its calls */
+    bool by_shim;                        /* paramlog run logged it */
+};
+
+/* A scope that is open. */
+struct open_scope {
+    uint32_t row;
+    uint32_t outer;                /* the scope around it, or PLG_NO_ID */
+    uint64_t serial, outer_serial; /* tell the scopes apart that have had one number */
+    int64_t time;
+    uint64_t inner, inner_ns; /* the lines inside it, and the durations of its direct children */
 };
 
 struct call_table {
     struct PLG_LIST(struct configuration) rows;
     size_t function_count;
+    /* For some scopes, how much longer their lines are apart than they lasted. That is the time
+     * that it took to write the entry. */
+    struct PLG_LIST(uint64_t) line_costs;
 };
 
 struct counter {
@@ -46,6 +66,8 @@ struct counter {
     struct plg_ids spelling_ids;
     struct PLG_LIST(uint32_t) rows_by_spelling;
     struct plg_scope_tracker tracker;
+    struct PLG_LIST(struct open_scope) scopes;
+    struct PLG_LIST(uint32_t) unused_scopes;
     struct plg_buffer signature;
     uint64_t entries, exits, unmatched_exits, dropped;
 };
@@ -74,6 +96,13 @@ static uint64_t hash_in_any_order(const struct plg_buffer *signature)
     return hash;
 }
 
+/* Its caller ends in an offset, where others have the number of a line. */
+static bool is_from_shim(const struct plg_log_record *record)
+{
+    const struct plg_slice caller = plg_own_value(record, PLG_KEY_CALLER);
+    return plg_contains(caller, "+0x") || plg_contains(caller, ":0x");
+}
+
 static uint32_t count_call(struct counter *c, const struct plg_log_record *record,
                            const struct plg_key_patterns *ignored)
 {
@@ -95,22 +124,65 @@ static uint32_t count_call(struct counter *c, const struct plg_log_record *recor
             .function = plg_cli_format("%.*s", (int)function.length, function.text),
             .function_id = plg_id_of(&c->function_ids, function_hash, NULL),
             .first = id,
+            .by_shim = is_from_shim(record),
             .fields = {copy, text.length, text.length}};
     }
     c->table->rows.items[id].calls++;
     return id;
 }
 
+static void enter_scope(struct counter *c, const struct plg_log_record *record, uint32_t row)
+{
+    if (!c->unused_scopes.count) {
+        *PLG_APPEND(&c->unused_scopes) = (uint32_t)c->scopes.count;
+        (void)PLG_APPEND(&c->scopes);
+    }
+    const uint32_t number = c->unused_scopes.items[--c->unused_scopes.count];
+    const uint32_t outer = plg_track_scopes(&c->tracker, record, number).innermost;
+    c->scopes.items[number] =
+        (struct open_scope){.row = row,
+                            .outer = outer,
+                            .serial = ++c->entries,
+                            .outer_serial = outer == PLG_NO_ID ? 0 : c->scopes.items[outer].serial,
+                            .time = record->time};
+}
+
+static void count_inner_line(struct counter *c, const struct plg_log_record *record)
+{
+    const uint32_t outer =
+        c->entries ? plg_track_scopes(&c->tracker, record, PLG_NO_ID).innermost : PLG_NO_ID;
+    if (outer != PLG_NO_ID) {
+        c->scopes.items[outer].inner++;
+    }
+}
+
 /* Adds an exit's duration to its entry's row. Returns false if it has no entry or no duration. */
 static bool time_exit(struct counter *c, const struct plg_log_record *record)
 {
-    const uint32_t row = plg_track_scopes(&c->tracker, record, PLG_NO_ID).entry;
-    int64_t duration;
-    if (row == PLG_NO_ID ||
-        !plg_integer_of(plg_own_value(record, PLG_KEY_DURATION_NS), &duration) || duration < 0) {
+    const uint32_t number = plg_track_scopes(&c->tracker, record, PLG_NO_ID).entry;
+    if (number == PLG_NO_ID) {
         return false;
     }
-    *PLG_APPEND(&c->table->rows.items[row].durations) = (uint64_t)duration;
+    *PLG_APPEND(&c->unused_scopes) = number;
+    const struct open_scope *scope = c->scopes.items + number;
+    int64_t given;
+    if (!plg_integer_of(plg_own_value(record, PLG_KEY_DURATION_NS), &given) || given < 0) {
+        return false;
+    }
+    const uint64_t duration = (uint64_t)given;
+    struct configuration *row = c->table->rows.items + scope->row;
+    *PLG_APPEND(&row->durations) = duration;
+    /* Coroutines that were started in a scope may outlast it together. */
+    row->self += duration > scope->inner_ns ? duration - scope->inner_ns : 0;
+    row->inner += scope->inner;
+    if (scope->outer != PLG_NO_ID && c->scopes.items[scope->outer].serial == scope->outer_serial) {
+        c->scopes.items[scope->outer].inner += scope->inner + 2;
+        c->scopes.items[scope->outer].inner_ns += duration;
+    }
+    if (!row->by_shim && record->time - scope->time >= given &&
+        c->table->line_costs.count < LINE_COSTS_MAX) {
+        *PLG_APPEND(&c->table->line_costs) = (uint64_t)(record->time - scope->time - given);
+    }
     return true;
 }
 
@@ -149,18 +221,19 @@ static void count_calls(struct call_table *table, struct plg_log *log,
                         const struct plg_key_patterns *ignored)
 {
     struct counter c = {.table = table};
+    struct plg_handles *handles = plg_new_handles(ignored);
     for (const struct plg_log_record *record; (record = plg_log_next(log));) {
-
+        record = plg_expand_handles(handles, record);
         const uint64_t dropped = plg_dropped_before(record);
         if (dropped) {
             c.dropped += dropped;
         } else if (record->event == PLG_EXITS_SCOPE) {
             *(time_exit(&c, record) ? &c.exits : &c.unmatched_exits) += 1;
         } else if (record->event == PLG_ENTERS_SCOPE) {
-            plg_track_scopes(&c.tracker, record, count_call(&c, record, ignored));
-            c.entries++;
+            enter_scope(&c, record, count_call(&c, record, ignored));
         } else {
             count_call(&c, record, ignored);
+            count_inner_line(&c, record);
         }
     }
     warn_of("scopes with no exit, counted but not timed", c.entries - c.exits);
@@ -170,6 +243,9 @@ static void count_calls(struct call_table *table, struct plg_log *log,
         sum_up(&table->rows.items[i]);
     }
     table->function_count = c.function_ids.count;
+    plg_free_handles(handles);
+    free(c.scopes.items);
+    free(c.unused_scopes.items);
     plg_free_scope_tracker(&c.tracker);
     free(c.rows_by_spelling.items);
     free(c.signature.text);
@@ -186,6 +262,7 @@ static void free_call_table(struct call_table *table)
         free(table->rows.items[i].durations.items);
     }
     free(table->rows.items);
+    free(table->line_costs.items);
 }
 
 /* --- Lists configurations as a table for people, or as CSV. */
@@ -263,19 +340,46 @@ static void print_fields(struct field_counts *field_counts, const struct configu
     puts(hidden ? " ..." : "");
 }
 
+/* Says so if the lines inside some calls may make up over a tenth of their time. It names the calls
+ * to which they add the most. */
+static void print_cost_of_logging(struct call_table *table)
+{
+    uint64_t line_cost = 0, most = 0;
+    if (table->line_costs.count) {
+        qsort(table->line_costs.items, table->line_costs.count, sizeof line_cost, order_durations);
+        line_cost = table->line_costs.items[table->line_costs.count / 2];
+    }
+    const struct configuration *worst = NULL;
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct configuration *row = table->rows.items + i;
+        const uint64_t cost = row->inner * (row->by_shim ? SHIM_NS_PER_LINE : line_cost);
+        if (cost > row->total / 10 && cost > most) {
+            worst = row;
+            most = cost;
+        }
+    }
+    if (worst) {
+        printf("About %.1f of the %.1f us of %s went on logging the %" PRIu64
+               " lines inside it. Log fewer inner calls to time it.\n",
+               (double)(most < worst->total ? most : worst->total) / 1000,
+               (double)worst->total / 1000, worst->function, worst->inner);
+    }
+}
+
 /* This and print_csv print the first `count` rows. */
 static void print_table(const struct call_table *table, size_t count, bool full)
 {
     struct field_counts field_counts = count_fields(table);
     int width = (int)strlen("function");
-    bool timed = false;
+    bool timed = false, nested = false;
     for (size_t i = 0; i < count; i++) {
         const int length = plg_column_width(table->rows.items[i].function, MAX_FUNCTION_WIDTH);
         width = length > width ? length : width;
         timed |= table->rows.items[i].durations.count > 0;
+        nested |= table->rows.items[i].inner > 0;
     }
-    printf("%9s%s  %-*s  configuration\n", "calls", timed ? "     total    median     worst" : "",
-           width, "function");
+    printf("%9s%s%s  %-*s  configuration\n", "calls", timed ? "     total    median     worst" : "",
+           nested ? "      self     inner" : "", width, "function");
     for (size_t i = 0; i < count; i++) {
         const struct configuration *row = &table->rows.items[i];
         printf("%9" PRIu64, row->calls);
@@ -283,6 +387,10 @@ static void print_table(const struct call_table *table, size_t count, bool full)
             print_duration(row, row->total);
             print_duration(row, row->median);
             print_duration(row, row->worst);
+        }
+        if (nested) {
+            print_duration(row, row->self);
+            printf(" %9" PRIu64, row->inner);
         }
         printf("  %-*s", row->fields.length ? width + 1 : 0, row->function);
         print_fields(&field_counts, row, full);
@@ -313,7 +421,7 @@ static void print_cell_text(const char *text, bool *at_start)
 
 static void print_csv(const struct call_table *table, size_t count)
 {
-    puts("function,calls,timed,total_ns,median_ns,worst_ns,configuration");
+    puts("function,calls,timed,total_ns,median_ns,worst_ns,configuration,self_ns,inner");
     for (size_t i = 0; i < count; i++) {
         const struct configuration *row = &table->rows.items[i];
         bool at_start = true;
@@ -333,7 +441,11 @@ static void print_csv(const struct call_table *table, size_t count)
             print_cell_text(field.value, &at_start);
             print_cell_text(at < row->fields.length ? " " : "", &at_start);
         }
-        puts("\"");
+        fputs("\",", stdout);
+        if (row->durations.count) {
+            printf("%" PRIu64, row->self);
+        }
+        printf(",%" PRIu64 "\n", row->inner);
     }
 }
 
@@ -342,9 +454,10 @@ static void print_csv(const struct call_table *table, size_t count)
 static const char help[] =
     "Usage: paramlog stats [OPTION]... [FILE]...\n"
     "Counts the calls of each function with each distinct set of arguments. For scopes, it gives\n"
-    "the total, median and worst duration too. With no FILE, or with -, it reads standard "
-    "input.\n\n"
-    "  -s, --sort=COLUMN     total (the default), median, worst, calls or function\n"
+    "the total, median and worst duration too; and if they nest, the time without inner scopes,\n"
+    "and how many lines were logged inside. An address that an earlier call gave back stands for\n"
+    "that call's arguments. With no FILE, or with -, it reads standard input.\n\n"
+    "  -s, --sort=COLUMN     total (the default), median, worst, self, calls or function\n"
     "  -m, --max-count=N     list only the first N\n"
     "  -i, --ignore=KEY,...  leave out these keys and their members; * is a wildcard\n"
     "      --full            also show fields that a function's configurations all share\n"
@@ -360,7 +473,7 @@ static const struct plg_option options[] = {{"sort", true, 's'},   {"max-count",
                                             {"ignore", true, 'i'}, {"full", false, FULL},
                                             {"csv", false, CSV},   {0}};
 
-enum column { TOTAL, MEDIAN, WORST, CALLS, FUNCTION, COLUMNS };
+enum column { TOTAL, MEDIAN, WORST, SELF, CALLS, FUNCTION, COLUMNS };
 
 /* qsort passes its comparison no context. */
 static enum column sorted_column = TOTAL;
@@ -368,11 +481,10 @@ static enum column sorted_column = TOTAL;
 static int order_rows(const void *left, const void *right)
 {
     const struct configuration *a = left, *b = right;
-    const int orders[COLUMNS] = {[TOTAL] = PLG_ORDER(b->total, a->total),
-                                 [MEDIAN] = PLG_ORDER(b->median, a->median),
-                                 [WORST] = PLG_ORDER(b->worst, a->worst),
-                                 [CALLS] = PLG_ORDER(b->calls, a->calls),
-                                 [FUNCTION] = strcmp(a->function, b->function)};
+    const int orders[COLUMNS] = {
+        [TOTAL] = PLG_ORDER(b->total, a->total), [MEDIAN] = PLG_ORDER(b->median, a->median),
+        [WORST] = PLG_ORDER(b->worst, a->worst), [SELF] = PLG_ORDER(b->self, a->self),
+        [CALLS] = PLG_ORDER(b->calls, a->calls), [FUNCTION] = strcmp(a->function, b->function)};
     const int order = orders[sorted_column];
     return order ? order : orders[CALLS] ? orders[CALLS] : PLG_ORDER(a->first, b->first);
 }
@@ -386,7 +498,7 @@ int plg_stats_main(struct plg_arguments *arguments)
     for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         if (option == 's') {
             sorted_column = (enum column)plg_parse_choice("column", arguments->value,
-                                                          "total median worst calls function");
+                                                          "total median worst self calls function");
         } else if (option == 'm') {
             most = plg_parse_max_count(arguments->value);
         } else if (option == 'i') {
@@ -406,6 +518,7 @@ int plg_stats_main(struct plg_arguments *arguments)
             print_csv(&table, most);
         } else {
             print_table(&table, most, full);
+            print_cost_of_logging(&table);
         }
     }
     free_call_table(&table);

@@ -98,7 +98,7 @@ PARAMLOG_OUTPUT=pool.log PARAMLOG_FORMAT=json ./members pool
 PARAMLOG_OUTPUT=conv.rec PARAMLOG_MODE=recorder ./members
 same "$("$tool" recover conv.rec 2>/dev/null | steady)" "$(steady <conv.log)"
 same "$("$tool" stats --csv conv.log pool.log | grep configure | tr -d '"')" \
-    $'nn::Conv::configure,1,0,,,,n=3\nnn::Pool::configure,1,0,,,,n=3'
+    $'nn::Conv::configure,1,0,,,,n=3,,0\nnn::Pool::configure,1,0,,,,n=3,,0'
 contains "$("$tool" trace pool.log)" '"name":"nn::Conv::operator int"'
 same "$("$tool" grep class=nn::Pool pool.log | grep -c '')" 1
 ! "$tool" diff conv.log pool.log >report || fail "diff saw no difference"

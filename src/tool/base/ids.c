@@ -53,6 +53,11 @@ uint32_t plg_id_of(struct plg_ids *ids, uint64_t hash, bool *is_new)
     return *slot - 1;
 }
 
+uint32_t plg_find_id(const struct plg_ids *ids, uint64_t hash)
+{
+    return ids->count ? *slot_of(ids, hash) - 1 : PLG_NO_ID;
+}
+
 void plg_free_ids(struct plg_ids *ids)
 {
     free(ids->hashes);

@@ -21,6 +21,8 @@ struct plg_ids {
 /* Returns the id of a hash. A new hash gets the id `count`, and sets `*is_new` unless that is
  * NULL. */
 uint32_t plg_id_of(struct plg_ids *ids, uint64_t hash, bool *is_new);
+/* Returns PLG_NO_ID for a new hash, and does not add it. */
+uint32_t plg_find_id(const struct plg_ids *ids, uint64_t hash);
 void plg_free_ids(struct plg_ids *ids);
 
 uint64_t plg_hash_text(struct plg_slice text);

@@ -4,6 +4,7 @@
 #include "text/slice.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
+#include "tool/reader/callers.h"
 #include "tool/reader/parser.h"
 #include "tool/reader/record.h"
 
@@ -183,6 +184,7 @@ struct plg_log {
     size_t count, first_unfinished;
     unsigned flags;
     bool failed;
+    struct plg_record_builder demangled;
 };
 
 struct plg_log *plg_log_open(char *const *paths, int count, unsigned flags)
@@ -375,7 +377,7 @@ const struct plg_log_record *plg_log_next(struct plg_log *log)
         plg_tool_sleep(FOLLOW_EVERY_MS);
     }
     in->state = READING;
-    return &in->parser.builder.record;
+    return plg_demangle_caller(&log->demangled, &in->parser.builder.record);
 }
 
 bool plg_log_close(struct plg_log *log)
@@ -385,6 +387,7 @@ bool plg_log_close(struct plg_log *log)
     for (size_t i = 0; i < log->count; i++) {
         release_input(log->inputs + i);
     }
+    plg_free_builder(&log->demangled);
     free(log->inputs);
     free(log);
     return ok;

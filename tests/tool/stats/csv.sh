@@ -11,8 +11,8 @@ done >pool.log
 same "$(paramlog stats --csv pool.log | mlr --icsv --onidx cut -f calls,total_ns,median_ns,worst_ns)" \
     "$(grep exit pool.log | mlr --idkvp --ifs ' ' --onidx stats1 -a count,sum,p50,max -f duration_ns)"
 same "$(paramlog stats --csv app.log | sed -n '3p;5p')" \
-    '"conv",4,4,16000,3000,9000,"k=3 pad=0 p=<address>"
-"check",5,0,,,,"t.shape=2x2"'
+    '"conv",4,4,16000,3000,9000,"k=3 pad=0 p=<address>",16000,0
+"check",5,0,,,,"t.shape=2x2",,0'
 
 cells() {
     line 1 "$1" "$2" | paramlog stats --csv | mlr --icsv --onidx cut -f function,configuration
