@@ -11,8 +11,8 @@ bool plg_tool_enter_folder(const char *path);
 
 /* Returns the absolute path with no links, for the caller to free, or NULL. */
 char *plg_tool_real_path(const char *path);
-/* Replaces a file's contents atomically, and keeps its permissions. It fails for a read-only
- * file. */
+/* Replaces a file's contents atomically, and keeps its permissions and access list. It fails for
+ * a read-only file. A signal cannot end it half way. */
 bool plg_tool_replace_file(const char *path, const void *bytes, size_t size);
 
 #endif

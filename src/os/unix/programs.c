@@ -14,6 +14,24 @@
 
 enum { OPEN_FOLDERS = 8 };
 
+static int holds;
+static sigset_t mask_before_holds;
+
+void plg_hold_signals(bool hold)
+{
+    static const int ending[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXFSZ};
+    if (hold && holds++ == 0) {
+        sigset_t held;
+        sigemptyset(&held);
+        for (size_t i = 0; i < sizeof ending / sizeof *ending; i++) {
+            sigaddset(&held, ending[i]);
+        }
+        sigprocmask(SIG_BLOCK, &held, &mask_before_holds);
+    } else if (!hold && --holds == 0) {
+        sigprocmask(SIG_SETMASK, &mask_before_holds, NULL);
+    }
+}
+
 static int run_with_output(char *const *words, const char *folder, int output)
 {
     posix_spawn_file_actions_t actions;
@@ -24,15 +42,20 @@ static int run_with_output(char *const *words, const char *folder, int output)
     if (folder) {
         posix_spawn_file_actions_addchdir_np(&actions, folder);
     }
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &mask_before_holds);
+    posix_spawnattr_setflags(&attributes, holds ? POSIX_SPAWN_SETSIGMASK : 0);
     /* Whoever started us may have SIGCHLD ignored, which would discard the status. */
     void (*const disposition)(int) = signal(SIGCHLD, SIG_DFL);
     pid_t child;
     int status = 0;
-    const int error = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
+    const int error = posix_spawnp(&child, words[0], &actions, &attributes, words, environ);
     while (!error && waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     signal(SIGCHLD, disposition);
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
     errno = error;
     return error ? -1 : WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
@@ -52,6 +75,11 @@ int plg_run_program(char *const *words, const char *folder)
     }
     errno = error;
     return status;
+}
+
+int plg_run_program_into(char *const *words, FILE *output)
+{
+    return run_with_output(words, NULL, fileno(output));
 }
 
 char *plg_make_temporary_folder(const char *parent)

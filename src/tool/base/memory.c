@@ -1,8 +1,10 @@
 #include "tool/base/memory.h"
 
+#include "os/tool.h"
 #include "text/escape.h"
 #include "tool/base/messages.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -63,6 +65,45 @@ void plg_free_deferred(void)
     while (deferred.count) {
         free(deferred.items[--deferred.count]);
     }
+}
+
+bool plg_has_word(const struct plg_words *words, const char *word)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        if (strcmp(words->items[i], word) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void plg_add_copy(struct plg_words *words, const char *word)
+{
+    *PLG_APPEND(words) = plg_cli_format("%s", word);
+}
+
+void plg_free_words(struct plg_words *words)
+{
+    while (words->count) {
+        free(words->items[--words->count]);
+    }
+    PLG_CLEAR(words);
+}
+
+bool plg_append_file(struct plg_buffer *buffer, const char *path)
+{
+    const int input = plg_tool_open_input(path);
+    if (input < 0) {
+        return false;
+    }
+    ptrdiff_t size;
+    while ((size = plg_tool_read(input, plg_reserve(buffer, BUFSIZ), BUFSIZ)) > 0) {
+        buffer->length += (size_t)size;
+    }
+    const int error = errno;
+    plg_tool_close_input(input);
+    errno = error;
+    return size == 0;
 }
 
 void plg_append_escaped(struct plg_buffer *buffer, struct plg_slice text, bool quoted)

@@ -55,6 +55,10 @@ void *plg_grow(void *items, size_t count, size_t *capacity, size_t size)
 #define PLG_CLEAR(list) (free((void *)(list)->items), memset(list, 0, sizeof *(list)))
 
 struct plg_words PLG_LIST(char *);
+bool plg_has_word(const struct plg_words *words, const char *word);
+/* These two are for a list that owns its words. */
+void plg_add_copy(struct plg_words *words, const char *word);
+void plg_free_words(struct plg_words *words);
 
 /* Gives -1, 0 or 1, for the comparison functions of qsort. */
 #define PLG_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -85,6 +89,9 @@ static inline void plg_append_text(struct plg_buffer *buffer, const char *text)
 {
     plg_append(buffer, plg_slice_of(text));
 }
+
+/* Appends all of a file. Returns false, with errno set, if it cannot be read. */
+bool plg_append_file(struct plg_buffer *buffer, const char *path);
 
 /* Appends the text as plg_put_string writes it, but never truncates it. */
 void plg_append_escaped(struct plg_buffer *buffer, struct plg_slice text, bool quoted);

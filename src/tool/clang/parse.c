@@ -1,7 +1,9 @@
 #include "tool/clang/parse.h"
 
+#include "text/slice.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
+#include "tool/clang/compiler.h"
 
 #include <clang-c/Index.h>
 #include <stdbool.h>
@@ -18,21 +20,21 @@ char *plg_clang_text(CXString string)
     return copy;
 }
 
+char *plg_kept_text(CXString string)
+{
+    return plg_defer_free(plg_clang_text(string));
+}
+
 static bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-size_t plg_words_of_output_flag(const char *flag)
+static CXIndex shared_index(void)
 {
-    static const char *const with_value[] = {"-o", "-MF", "-MT", "-MQ", "-MJ"};
-    for (size_t i = 0; i < sizeof with_value / sizeof *with_value; i++) {
-        if (strcmp(flag, with_value[i]) == 0) {
-            return 2;
-        }
-    }
-    return starts_with(flag, "-M") || starts_with(flag, "-Wp,-M") ||
-           starts_with(flag, "-save-temps") || starts_with(flag, "--save-temps");
+    static CXIndex index;
+    index = index ? index : clang_createIndex(0, 0);
+    return index;
 }
 
 /* Flags are often meant for gcc. One that clang lacks seldom changes what the code means. */
@@ -53,8 +55,7 @@ static unsigned report_errors(CXTranslationUnit unit, const struct plg_parse_req
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
             !is_about_an_unknown_flag(diagnostic) &&
-            !(request->excuses &&
-              request->excuses(unit, clang_getDiagnosticLocation(diagnostic))) &&
+            !(request->excuses && request->excuses(unit, diagnostic)) &&
             errors++ < MESSAGES_SHOWN) {
             char *text = plg_clang_text(clang_formatDiagnostic(
                 diagnostic, CXDiagnostic_DisplaySourceLocation | CXDiagnostic_DisplayColumn));
@@ -69,46 +70,166 @@ static unsigned report_errors(CXTranslationUnit unit, const struct plg_parse_req
     return errors;
 }
 
-CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request)
+/* --- The words for libclang, from a command that may be meant for another compiler. */
+
+struct arguments PLG_LIST(const char *);
+
+/* libclang refuses a whole file for one value that it doesn't know, and does not say which. So a
+ * flag with a value is first tried on an empty file. */
+static bool is_accepted(const char *target, bool cxx, const char *flag)
 {
-    static CXIndex index;
-    if (!index) {
-        index = clang_createIndex(0, 0);
+    static struct plg_words accepted, refused;
+    const char *key = PLG_TEMPORARY_TEXT("%s %d %s", target, cxx, flag);
+    if (!plg_has_word(&accepted, key) && !plg_has_word(&refused, key)) {
+        const char *const words[] = {cxx ? "-xc++" : "-xc", "-w", target, flag};
+        struct CXUnsavedFile empty = {"empty", "", 0};
+        CXTranslationUnit unit = clang_parseTranslationUnit(
+            shared_index(), empty.Filename, words, sizeof words / sizeof *words, &empty, 1, 0);
+        plg_add_copy(unit && !clang_getNumDiagnostics(unit) ? &accepted : &refused, key);
+        clang_disposeTranslationUnit(unit);
     }
-    struct PLG_LIST(const char *) words = {0};
-    *PLG_APPEND(&words) = request->compiler ? request->compiler : "cc";
-    const char *const *flags = request->flags;
-    for (size_t i = 0; i < request->flag_count; i++) {
-        /* A precompiled header is for another compiler, and the header itself is included too. */
-        const bool precompiled = strcmp(flags[i], "-Xclang") == 0 && i + 1 < request->flag_count &&
-                                 strcmp(flags[i + 1], "-include-pch") == 0;
-        const size_t skipped = precompiled ? 4 : plg_words_of_output_flag(flags[i]);
-        if (skipped) {
-            i += skipped - 1;
-            continue;
+    return plg_has_word(&accepted, key);
+}
+
+static void warn_once_of_flag(const char *flag)
+{
+    static struct plg_words reported;
+    if (!plg_has_word(&reported, flag)) {
+        plg_add_copy(&reported, flag);
+        plg_cli_warn("libclang does not know %s, so it may take other branches of #if than the "
+                     "compiler does",
+                     flag);
+    }
+}
+
+/* Returns the flag, one that libclang takes in its place, or NULL. A standard that is too new for
+ * libclang becomes the latest draft that it knows. */
+static const char *flag_for_libclang(const char *target, bool cxx, const char *flag)
+{
+    static const char *const drafts[] = {"++2c", "++2b", "++2a", "2y", "2x"};
+    const bool is_standard = starts_with(flag, "-std=");
+    if (!(is_standard || starts_with(flag, "-m") || starts_with(flag, "-f")) ||
+        !strchr(flag, '=') || is_accepted(target, cxx, flag)) {
+        return flag;
+    }
+    for (size_t i = 0; is_standard && strchr(flag, '2') && i < sizeof drafts / sizeof *drafts;
+         i++) {
+        const char *draft =
+            PLG_TEMPORARY_TEXT("-std=%s%s", strstr(flag, "gnu") ? "gnu" : "c", drafts[i]);
+        if (is_accepted(target, cxx, draft)) {
+            return draft;
         }
-        /* The flag bypasses the compiler driver, which would use a .gch file in the header's
-         * place. */
-        if (strcmp(flags[i], "-include") == 0 &&
-            strcmp(words.items[words.count - 1], "-Xclang") != 0) {
+    }
+    struct plg_slice name = plg_slice_of(flag);
+    if (plg_is_among(plg_take_until(&name, '='), "-std -march -mcpu -mfpu -mabi -mfloat-abi")) {
+        warn_once_of_flag(flag);
+    }
+    return NULL;
+}
+
+/* gcc's own headers, such as arm_neon.h, use its built-in functions, and clang has its own in their
+ * place. Those of the C++ library come before these, and those of the C library after them. */
+static void add_system_folders(struct arguments *words, const struct plg_toolchain *toolchain,
+                               bool has_openmp)
+{
+    const char *own = NULL;
+    *PLG_APPEND(words) = "-nostdlibinc";
+    for (size_t i = 0; i < toolchain->folders.count; i++) {
+        const struct plg_slice folder = plg_slice_of(toolchain->folders.items[i]);
+        const struct plg_slice end = plg_from_first(folder, "/lib/gcc");
+        if (end.length && !plg_contains(end, "/../") && !plg_contains(end, "/c++")) {
+            own = own ? own : folder.text;
+        } else {
+            *PLG_APPEND(words) = own ? "-idirafter" : "-isystem";
+            *PLG_APPEND(words) = folder.text;
+        }
+    }
+    /* Only gcc's folder has omp.h. */
+    if (own && has_openmp) {
+        *PLG_APPEND(words) = "-idirafter";
+        *PLG_APPEND(words) = own;
+    }
+}
+
+struct unsaved_files PLG_LIST(struct CXUnsavedFile);
+
+/* CMake marks the header that it precompiles as the system's, and so all that it includes. */
+static void unmark_header(struct unsaved_files *files, const char *path)
+{
+    static const char *const marks[] = {"#pragma GCC system_header", "#pragma clang system_header"};
+    struct plg_buffer text = {0};
+    plg_append_file(&text, path);
+    plg_defer_free(text.text);
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        const struct plg_slice found = plg_from_first(plg_contents(&text), marks[i]);
+        if (found.length && text.text) {
+            memset(text.text + text.length - found.length, ' ', strlen(marks[i]));
+            *PLG_APPEND(files) = (struct CXUnsavedFile){path, text.text, text.length};
+        }
+    }
+}
+
+static struct arguments arguments_for(const struct plg_parse_request *request,
+                                      struct unsaved_files *files)
+{
+    const struct plg_words *flags = &request->command->flags;
+    const struct plg_toolchain *toolchain = plg_toolchain_of(request->command, request->cxx);
+    const char *target = "-w";
+    if (toolchain->target) {
+        const char *flag = PLG_TEMPORARY_TEXT("--target=%s", toolchain->target);
+        if (is_accepted(target, request->cxx, flag)) {
+            target = flag;
+        } else {
+            warn_once_of_flag(flag);
+        }
+    }
+    struct arguments words = {0};
+    *PLG_APPEND(&words) = request->command->compiler;
+    *PLG_APPEND(&words) = target;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        target = starts_with(flag, "--target=") ? flag : target;
+    }
+    for (size_t i = 0; i < flags->count; i++) {
+        const bool is_passed_on = i > 0 && starts_with(flags->items[i - 1], "-X");
+        const char *flag = is_passed_on ? flags->items[i]
+                                        : flag_for_libclang(target, request->cxx, flags->items[i]);
+        /* This bypasses the driver, which would use a .gch file in the header's place. */
+        if (flag && strcmp(flag, "-include") == 0 && i + 1 < flags->count) {
+            unmark_header(files, flags->items[++i]);
             *PLG_APPEND(&words) = "-Xclang";
             *PLG_APPEND(&words) = "-include";
             *PLG_APPEND(&words) = "-Xclang";
-        } else {
-            *PLG_APPEND(&words) = flags[i];
+            flag = flags->items[i];
         }
+        if (flag) {
+            *PLG_APPEND(&words) = flag;
+        }
+    }
+    if (!toolchain->is_clang && toolchain->folders.count) {
+        add_system_folders(&words, toolchain, plg_has_word(flags, "-fopenmp"));
     }
     *PLG_APPEND(&words) = "-Wno-everything";
     *PLG_APPEND(&words) = "-Wno-fatal-errors";
     *PLG_APPEND(&words) = "-ferror-limit=0";
+    *PLG_APPEND(&words) = request->cxx ? "-xc++" : "-xc";
+    return words;
+}
 
-    struct CXUnsavedFile unsaved = {request->path, request->text,
-                                    request->text ? strlen(request->text) : 0};
+CXTranslationUnit plg_clang_parse(const struct plg_parse_request *request)
+{
+    struct unsaved_files files = {0};
+    if (request->text) {
+        *PLG_APPEND(&files) =
+            (struct CXUnsavedFile){request->path, request->text, strlen(request->text)};
+    }
+    const struct arguments words = arguments_for(request, &files);
     CXTranslationUnit unit = NULL;
     const enum CXErrorCode code = clang_parseTranslationUnit2FullArgv(
-        index, request->path, words.items, (int)words.count, &unsaved, request->text != NULL,
-        request->options, &unit);
+        shared_index(), request->path, words.items, (int)words.count, files.items,
+        (unsigned)files.count, request->options, &unit);
     free((void *)words.items);
+    free(files.items);
     if (code != CXError_Success) {
         plg_cli_warn("%s: %s", request->path,
                      code == CXError_Crashed

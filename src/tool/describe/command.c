@@ -8,7 +8,9 @@
 #include "tool/base/options.h"
 #include "tool/describe/die.h"
 #include "tool/describe/index.h"
+#include "tool/describe/members.h"
 #include "tool/describe/types.h"
+#include "tool/rules/rules.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -24,14 +26,9 @@ static const char help[] =
     "\n"
     "  -f, --functions=NAME       describe the parameters and results of these functions\n"
     "  -o, --output=HEADER        write to HEADER instead of standard output\n"
-    "      --follow=TYPE.FIELD    this pointer is always NULL, a string or one object: log that\n"
-    "      --follow=TYPE.FIELD:N  this pointer or array has as many elements as the field N says\n"
-    "      --call=TYPE.FUNCTION   log what this const function returns, as is done for getters\n"
-    "      --skip=TYPE[.FIELD]    leave out a type or a field\n"
-    "      --omit-zero            log a field only when it is not zero\n"
     "      --source=NAME          look for types and functions only in this source file\n"
-    "\n"
-    "Names may hold the wildcards * ? [...]. Pointers print as addresses unless --follow says\n"
+    "\n" PLG_RULES_HELP "\n"
+    "Names may hold the wildcards * ? [...]. Pointers print as addresses unless a rule says\n"
     "otherwise. An enum whose values are mostly single bits prints as READ|WRITE.\n"
     "The exit status is 0, or 2 for trouble.\n"
     "\n"
@@ -89,7 +86,8 @@ static enum outcome outcome_of(const struct plg_job *job, Dwarf_Die die)
 
 static void select_types(struct plg_job *job, const char *glob)
 {
-    const struct plg_route route = {.named = !strpbrk(glob, "*?[")};
+    struct plg_descriptions reached = {0};
+    const struct plg_route route = {.named = !strpbrk(glob, "*?["), .found = &reached};
     bool found = false;
     enum outcome best = NOTHING;
     for (size_t i = 0; i < job->entries.count; i++) {
@@ -102,6 +100,7 @@ static void select_types(struct plg_job *job, const char *glob)
             best = outcome > best ? outcome : best;
         }
     }
+    plg_defer_free((void *)reached.items);
     if (!found) {
         plg_cli_die("%s has no type '%s'%s. Compilers leave out the types that a file does not "
                     "use: compile it with -g -fno-eliminate-unused-debug-types",
@@ -111,9 +110,12 @@ static void select_types(struct plg_job *job, const char *glob)
         plg_cli_die("'%s' is only declared here. " PLG_DEFINITION_ADVICE, glob);
     }
     if (best != DESCRIBED) {
+        const char *rule = reached.count && reached.items[0]->gaps.count
+                               ? reached.items[0]->gaps.items[0].suggestion
+                               : NULL;
         plg_cli_die("'%s' has nothing to describe: name a struct, union or enum that has public "
-                    "members, and is not skipped, paramlog's own or in std",
-                    glob);
+                    "members, and is not skipped, paramlog's own or in std%s%s",
+                    glob, rule ? ". Or try " : "", rule ? rule : "");
     }
 }
 
@@ -126,22 +128,12 @@ static void select_functions(struct plg_job *job, const char *glob)
             continue;
         }
         found = true;
-        plg_reach_function(job, entry->die);
+        plg_reach_function(job, entry);
     }
     if (!found) {
         plg_cli_die("%s has no function '%s'%s. Give the file that defines it, compiled with -g, "
                     "or name the types instead",
                     job->path, glob, suggestion(job, glob));
-    }
-}
-
-static void require_use(const struct plg_patterns *patterns, const char *option, const char *what)
-{
-    for (size_t i = 0; i < patterns->count; i++) {
-        const struct plg_pattern *pattern = patterns->items[i];
-        if (!pattern->used) {
-            plg_cli_die("%s '%s' applies to no %s", option, pattern->glob, what);
-        }
     }
 }
 
@@ -175,32 +167,24 @@ struct request {
     const char *output;
 };
 
-static struct request parse_options(struct plg_arguments *arguments)
+static struct request parse_options(struct plg_arguments *arguments, struct plg_rules *rules)
 {
-    enum { FOLLOW = PLG_LONG_ONLY, CALL, SKIP, SOURCE, OMIT_ZERO };
+    enum { SOURCE = PLG_LONG_ONLY };
     static const struct plg_option options[] = {{"functions", true, 'f'},
                                                 {"output", true, 'o'},
-                                                {"follow", true, FOLLOW},
-                                                {"call", true, CALL},
-                                                {"skip", true, SKIP},
                                                 {"source", true, SOURCE},
-                                                {"omit-zero", false, OMIT_ZERO},
+                                                PLG_RULE_OPTIONS,
                                                 {0}};
-    struct request request = {0};
+    struct request request = {.job.rules = rules};
     for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         if (option == 'f') {
             *PLG_APPEND(&request.functions) = arguments->value;
         } else if (option == 'o') {
             request.output = arguments->value;
-        } else if (option == OMIT_ZERO) {
-            request.job.omit_zero = true;
-        } else if (option == CALL) {
-            plg_add_pattern(&request.job.call, arguments->value, false);
         } else if (option == SOURCE) {
             request.job.source = arguments->value;
         } else {
-            plg_add_pattern(option == FOLLOW ? &request.job.follow : &request.job.skip,
-                            arguments->value, option == FOLLOW);
+            plg_take_rule_option(rules, option, arguments->value);
         }
     }
     if (arguments->count == 0) {
@@ -215,21 +199,21 @@ static struct request parse_options(struct plg_arguments *arguments)
 
 int plg_describe_main(struct plg_arguments *arguments)
 {
-    struct request request = parse_options(arguments);
+    static struct plg_rules rules;
+    struct request request = parse_options(arguments, &rules);
     struct plg_job *job = &request.job;
     plg_debug_open(job);
+    plg_find_own_texts(job);
+    if (plg_has_rule(&rules, PLG_RULE_CONSTANTS)) {
+        plg_read_debug_macros(job);
+    }
     for (int i = 1; i < arguments->count; i++) {
         select_types(job, arguments->words[i]);
     }
     for (size_t i = 0; i < request.functions.count; i++) {
         select_functions(job, request.functions.items[i]);
     }
-    require_use(&job->skip, "--skip", "type or field that is reached: give TYPE or TYPE.FIELD");
-    require_use(&job->call, "--call",
-                "public const function that takes nothing: give TYPE.FUNCTION");
-    require_use(&job->follow, "--follow",
-                "field: give TYPE.FIELD for a pointer to text, a struct or an enum, or "
-                "TYPE.FIELD:COUNT for an array. Pointers in a union are never followed");
+    plg_require_rules_applied(&rules, "");
     if (job->ready.count == 0) {
         plg_cli_warn("these functions have no struct or enum that needs a description");
     }
@@ -239,6 +223,7 @@ int plg_describe_main(struct plg_arguments *arguments)
         plg_write_header(job, stdout);
     }
     plg_free_job(job);
+    plg_free_rules(&rules);
     free((void *)request.functions.items);
     plg_free_deferred();
     return EXIT_SUCCESS;

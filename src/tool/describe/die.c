@@ -1,8 +1,7 @@
 #include "tool/describe/die.h"
 
-#include "os/tool.h"
-#include "text/pattern.h"
 #include "tool/base/messages.h"
+#include "tool/rules/rules.h"
 
 #include <ctype.h>
 #include <dwarf.h>
@@ -14,12 +13,6 @@ void plg_die_damaged(void)
     const char *cause = dwarf_errmsg(0);
     plg_cli_die("the debug information is damaged (%s): build the file again",
                 cause ? cause : "invalid entry");
-}
-
-bool plg_name_matches(const char *glob, const char *name)
-{
-    return plg_tool_matches_glob(glob, name, false) ||
-           plg_matches_pattern(plg_slice_of(glob), plg_slice_of(name));
 }
 
 static bool found(int result)

@@ -30,8 +30,4 @@ bool plg_die_same_layout(Dwarf_Die *a, Dwarf_Die *b);
 bool plg_tag_is_describable(int tag);
 bool plg_tag_is_transparent(int tag);
 
-/* Matches the name of a type or a file. Brackets may be a set, as in [a-c], or part of the name, as
- * in box<int[2]>. */
-bool plg_name_matches(const char *glob, const char *name);
-
 #endif

@@ -5,6 +5,7 @@
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/describe/die.h"
+#include "tool/rules/rules.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -526,13 +527,42 @@ void plg_debug_open(struct plg_job *job)
     complete_template_names(job);
 }
 
+/* Each definition is a string "NAME text" or "NAME(parameters) text". They are read as strings
+ * because libdw cannot reach the tables of a header's macros before the file is linked. */
+static int read_macros(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr start,
+                       void *rules)
+{
+    (void)user, (void)name, (void)start;
+    Dwarf_Addr bias;
+    Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
+    const char *text;
+    size_t length;
+    for (Dwarf_Off at = 0; dwarf && (text = dwarf_getstring(dwarf, at, &length));
+         at += length + 1) {
+        int end = 0;
+        while (plg_is_word(text[end])) {
+            end++;
+        }
+        const char *macro = PLG_TEMPORARY_TEXT("%.*s", end, text);
+        if (end && (text[end] == ' ' || text[end] == '(') &&
+            !plg_is_among(plg_slice_of(macro),
+                          "GNU Debian Ubuntu clang signed unsigned short long complex")) {
+            plg_add_macro(rules, macro, text[end] == ' ' ? text + end + 1 : NULL);
+        }
+    }
+    return DWARF_CB_OK;
+}
+
+void plg_read_debug_macros(const struct plg_job *job)
+{
+    dwfl_getmodules(session, read_macros, job->rules, 0);
+}
+
 void plg_free_job(struct plg_job *job)
 {
     dwfl_end(session);
     session = NULL;
-    free((void *)job->follow.items);
-    free((void *)job->skip.items);
-    free((void *)job->call.items);
+    free((void *)job->printable.items);
     free((void *)job->entries.items);
     free((void *)job->by_address.items);
     free((void *)job->seen.items);

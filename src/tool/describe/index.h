@@ -4,15 +4,13 @@
 #define PLG_TOOL_DESCRIBE_INDEX_H
 
 #include "tool/base/memory.h"
+#include "tool/rules/rules.h"
 
 #include <elfutils/libdw.h>
 #include <stdbool.h>
 
-enum {
-    PLG_MAX_ITEMS = 512, /* fields or enumerators in one description */
-    PLG_MAX_TYPES = 998, /* descriptions in one source file */
-
-};
+/* One source file holds this many descriptions. */
+enum { PLG_MAX_TYPES = 998 };
 
 #define PLG_DEFINITION_ADVICE                                                                      \
     "Give a file that defines it, or compile with -fstandalone-debug (clang) or "                  \
@@ -29,38 +27,36 @@ struct plg_dwarf_entry {
     bool selected; /* by --source */
 };
 
-/* A glob from the command line. */
-struct plg_pattern {
-    const char *glob;
-    const char *count; /* of --follow GLOB:COUNT */
-    bool used;
+/* Something that a line will show only as a size or an address. */
+struct plg_gap {
+    const char *name;       /* a type, or one of its fields */
+    const char *suggestion; /* the rule that would likely show it, or NULL */
 };
 
-struct plg_patterns PLG_LIST(struct plg_pattern *);
+struct plg_descriptions PLG_LIST(struct plg_description *);
 
 struct plg_description {
     const struct plg_dwarf_entry *entry;
     const char *spelling;   /* as source code names the type */
     const char *label;      /* as the user names it */
-    struct plg_words items; /* the text of each field or enumerator */
+    const char *code;       /* what describes it, or NULL if it gets no description */
     struct plg_words notes; /* what is left out, and why */
-    bool follows;           /* logging it may read through a pointer */
-    bool of_bits;           /* it is an enum whose values are mostly single bits */
+    struct PLG_LIST(struct plg_gap) gaps;
+    struct plg_descriptions inner; /* the types that its fields show */
+    bool follows;                  /* logging it may read through a pointer */
 };
 
 struct plg_job {
     const char *path;
     const char *source;
-    bool omit_zero;
-    bool follow_const; /* as if --follow named each field that points to const text or a struct */
-    bool only_logged;  /* no description for what lies behind a field that prints as an address */
-    struct plg_patterns follow, skip, call;
+    struct plg_rules *rules;
+    bool only_logged; /* no description for what lies behind a field that prints as an address */
+    struct plg_words printable; /* the classes that have a to_string or an operator<< */
     struct PLG_LIST(struct plg_dwarf_entry *) entries; /* in the file's order */
     struct PLG_LIST(struct plg_dwarf_entry *) by_address;
-    struct PLG_LIST(struct plg_description *) seen; /* descriptions, finished or not */
-    struct PLG_LIST(struct plg_description *)
-        ready;                  /* those that have items, each after the ones that it needs */
-    struct plg_words undefined; /* names that a warning has reported as only declared */
+    struct plg_descriptions seen;  /* finished or not */
+    struct plg_descriptions ready; /* those that have code, each after the ones that it needs */
+    struct plg_words undefined;    /* names that a warning has reported as only declared */
 };
 
 /* How the walk over the types arrived at one of them. */
@@ -68,11 +64,14 @@ struct plg_route {
     const char *lvalue; /* an expression of the type, which names it if nothing else does */
     const char *label;
     const struct plg_dwarf_entry *owner; /* the struct whose field this is */
+    struct plg_descriptions *found;      /* gets the types that are reached; or NULL */
     bool named;                          /* by the user, in full */
     bool address;                        /* behind a pointer that is not followed */
 };
 
 void plg_debug_open(struct plg_job *job);
+/* Gives --constants the macros of the open file, which has them if it was compiled with -g3. */
+void plg_read_debug_macros(const struct plg_job *job);
 /* Closes the file, if it was opened, and frees the job's lists. */
 void plg_free_job(struct plg_job *job);
 

@@ -8,11 +8,13 @@
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
 #include "tool/instrument/edits.h"
+#include "tool/instrument/gaps.h"
 #include "tool/instrument/request.h"
 #include "tool/instrument/rewrite.h"
 #include "tool/instrument/source.h"
 #include "tool/instrument/survey.h"
 #include "tool/instrument/units.h"
+#include "tool/rules/rules.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -30,23 +32,19 @@ static const char help[] =
     "  -p, --build=FOLDER       take each file's flags from FOLDER/compile_commands.json\n"
     "      --scope              log entry, exit and duration\n"
     "      --describe           also describe the parameters' types, so that lines show fields\n"
-    "      --follow, --call, --skip, --omit-zero   with --describe: as in paramlog describe\n"
     "      --diff               print the patch, and change nothing\n"
     "      --remove             take out what it put in; without -f, all of it\n"
     "      --check              list the functions with no call, or whose call lacks a parameter\n"
-    "\n"
+    "\n" PLG_RULES_HELP "\n"
+    "Rules on types need --describe. The command ends by suggesting rules for what stays hidden.\n"
     "A comment with 'paramlog: skip' above a function exempts it. The exit status is 0, 1 if\n"
     "--check lists a function, or 2 for trouble, such as a file that does not parse.\n"
     "\n"
     "Examples:\n"
     "  paramlog instrument -p build -f '*::configure' --describe\n"
     "  paramlog instrument -f 'conv_*' --scope --diff conv.c -- -Iinclude\n"
+    "  paramlog instrument -f matmul --tensor matmul.y:d --out matmul.y run.c\n"
     "  paramlog instrument -p build --remove\n";
-
-static void add_copy(struct plg_words *words, const char *word)
-{
-    plg_add_word(words, plg_cli_format("%s", word));
-}
 
 static void refuse_conflicts(const struct plg_instrument_request *request)
 {
@@ -65,33 +63,27 @@ static void refuse_conflicts(const struct plg_instrument_request *request)
                     "then configure and build paramlog again");
     }
 #endif
-    if (!request->describe && (request->omit_zero || request->type_options.count)) {
-        plg_cli_misuse("--follow, --call, --skip and --omit-zero need --describe. To leave out a "
-                       "function, use --exclude");
+    if (!request->describe && !request->check && !request->remove &&
+        (request->rules->omit_zero || plg_has_rule(request->rules, PLG_RULE_CALL))) {
+        plg_cli_misuse("--call and --omit-zero need --describe");
     }
 }
 
-static struct plg_instrument_request parse_options(struct plg_arguments *arguments)
+static struct plg_instrument_request parse_options(struct plg_arguments *arguments,
+                                                   struct plg_rules *rules)
 {
-    enum { SCOPE = PLG_LONG_ONLY, CHECK, REMOVE, DIFF, DESCRIBE, OMIT_ZERO, FOLLOW, CALL, SKIP };
-    static const struct plg_option options[] = {{"functions", true, 'f'},
-                                                {"exclude", true, 'x'},
-                                                {"build", true, 'p'},
-                                                {"scope", false, SCOPE},
-                                                {"check", false, CHECK},
-                                                {"remove", false, REMOVE},
-                                                {"diff", false, DIFF},
-                                                {"describe", false, DESCRIBE},
-                                                {"follow", true, FOLLOW},
-                                                {"call", true, CALL},
-                                                {"skip", true, SKIP},
-                                                {"omit-zero", false, OMIT_ZERO},
-                                                {0}};
-    struct plg_instrument_request request = {0};
+    enum { SCOPE = PLG_LONG_ONLY, CHECK, REMOVE, DIFF, DESCRIBE };
+    static const struct plg_option options[] = {
+        {"functions", true, 'f'}, {"exclude", true, 'x'},
+        {"build", true, 'p'},     {"scope", false, SCOPE},
+        {"check", false, CHECK},  {"remove", false, REMOVE},
+        {"diff", false, DIFF},    {"describe", false, DESCRIBE},
+        PLG_RULE_OPTIONS,         {0}};
+    struct plg_instrument_request request = {.rules = rules};
     const int count = arguments->count;
     for (int i = 0; i < count; i++) {
         if (i > arguments->count) {
-            add_copy(&request.flags, arguments->words[i]);
+            plg_add_copy(&request.flags, arguments->words[i]);
         } else if (strcmp(arguments->words[i], "--") == 0) {
             arguments->count = i;
         }
@@ -102,22 +94,19 @@ static struct plg_instrument_request parse_options(struct plg_arguments *argumen
         request.remove |= option == REMOVE;
         request.diff |= option == DIFF;
         request.describe |= option == DESCRIBE;
-        request.omit_zero |= option == OMIT_ZERO;
         if (option == 'p') {
             request.build_folder = arguments->value;
         } else if (option == 'f' || option == 'x') {
-            add_copy(option == 'f' ? &request.functions : &request.excluded, arguments->value);
-        } else if (option >= FOLLOW) {
-            static const char *const names[] = {"follow", "call", "skip"};
-            *PLG_APPEND(&request.type_options) =
-                (struct plg_type_option){names[option - FOLLOW], arguments->value, false};
+            plg_add_copy(option == 'f' ? &request.functions : &request.excluded, arguments->value);
+        } else {
+            plg_take_rule_option(rules, option, arguments->value);
         }
     }
     for (int i = 0; i < arguments->count; i++) {
-        add_copy(&request.files, arguments->words[i]);
+        plg_add_copy(&request.files, arguments->words[i]);
     }
     if (request.remove && !request.functions.count) {
-        add_copy(&request.functions, "*");
+        plg_add_copy(&request.functions, "*");
         request.remove_all = !request.excluded.count;
     }
     refuse_conflicts(&request);
@@ -131,15 +120,10 @@ static struct plg_instrument_request parse_options(struct plg_arguments *argumen
 /* Parsing a code base takes long enough for someone to save a file meanwhile. */
 static bool is_as_parsed(const struct plg_source *source)
 {
-    const int input = plg_tool_open_input(source->path);
-    const size_t size = source->text.length;
-    char *bytes = plg_filled(size, 1, 0);
-    struct plg_file_status facts;
-    const bool same = input >= 0 && plg_tool_stat_input(input, &facts) && facts.size == size &&
-                      plg_tool_read_at(input, bytes, size, 0) &&
-                      memcmp(bytes, source->text.text, size) == 0;
-    plg_tool_close_input(input);
-    free(bytes);
+    struct plg_buffer text = {0};
+    const bool same = plg_append_file(&text, source->path) &&
+                      plg_equal(plg_contents(&text), plg_contents(&source->text));
+    free(text.text);
     return same;
 }
 
@@ -190,11 +174,20 @@ static void print_summary(const struct plg_instrument_request *request,
 int plg_instrument_main(struct plg_arguments *arguments)
 {
     static struct plg_instrument_request request;
-    request = parse_options(arguments);
-    struct plg_survey survey = plg_survey(&request);
+    static struct plg_rules rules;
+    static struct plg_survey survey;
+    request = parse_options(arguments, &rules);
+    survey = plg_survey(&request);
     if (!survey.sources.count && !survey.trouble) {
         plg_cli_die("these files define no function that matches -f%s",
                     request.excluded.count ? " and not -x" : "");
+    }
+    const bool adds_calls = !request.check && !request.remove;
+    if (adds_calls) {
+        plg_require_rules_applied(
+            &rules, request.describe ? ""
+                                     : ". Rules on types need --describe, and --exclude leaves out "
+                                       "a function");
     }
     size_t fates[PLG_FATES] = {0}, files = 0;
     for (size_t i = 0; i < survey.sources.count; i++) {
@@ -213,9 +206,13 @@ int plg_instrument_main(struct plg_arguments *arguments)
         }
         plg_free_source(survey.sources.items[i]);
     }
-    free((void *)survey.sources.items);
+    PLG_CLEAR(&survey.sources);
     fflush(stdout);
     print_summary(&request, fates, files);
+    if (adds_calls) {
+        plg_print_gaps(&survey.gaps);
+    }
+    plg_free_gaps(&survey.gaps);
     if (survey.trouble) {
         return PLG_TROUBLE;
     }

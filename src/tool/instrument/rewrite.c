@@ -4,14 +4,15 @@
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/instrument/edits.h"
-#include "tool/instrument/layout.h"
-#include "tool/instrument/marks.h"
+#include "tool/instrument/generated.h"
 #include "tool/instrument/request.h"
 #include "tool/instrument/source.h"
 #include "tool/instrument/units.h"
+#include "tool/rules/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct rewrite {
     const struct plg_instrument_request *request;
@@ -20,6 +21,7 @@ struct rewrite {
     bool *doomed;                 /* by token: a generated call that is to go starts here */
     struct plg_token_range calls; /* the first and last generated call that the file will have */
     bool calls_by_hand;
+    struct PLG_LIST(const struct plg_function *) written; /* those whose calls this run decides */
 };
 
 static void list(const struct plg_source *source, const struct plg_function *function,
@@ -55,8 +57,8 @@ static const char *macro_for(const struct rewrite *r, const struct plg_function 
                              struct plg_generated old)
 {
     const size_t macro = old.kind ? old.tokens.first : PLG_NOWHERE;
-    if (!function->obstacle_to_scope &&
-        (r->request->scope || plg_token_is(r->source, macro, "PARAMLOG_SCOPE"))) {
+    if (!function->obstacle_to_scope && (r->request->scope || function->arguments.has_outputs ||
+                                         plg_token_is(r->source, macro, "PARAMLOG_SCOPE"))) {
         return "PARAMLOG_SCOPE";
     }
     return function->declarations_first || plg_token_is(r->source, macro, "PARAMLOG_ENTRY")
@@ -71,6 +73,7 @@ static enum plg_fate write_call(struct rewrite *r, const struct plg_function *fu
     const struct plg_slice arguments = plg_contents(&function->arguments.text);
     char *call = plg_cli_format("%s(%.*s); " PLG_MARK, macro_for(r, function, old),
                                 (int)arguments.length, arguments.text);
+    *PLG_APPEND(&r->written) = function;
     if (old.kind && reads_as(source, old.tokens, call)) {
         free(call);
         return PLG_LOGGED;
@@ -131,6 +134,88 @@ static bool includes_paramlog(const struct plg_source *source, size_t token)
             plg_contains(plg_token_text(source, token + 2), "paramlog.h"));
 }
 
+static void insert_block(struct rewrite *r, size_t after, bool is_support, struct plg_slice text)
+{
+    const char *block = PLG_TEMPORARY_TEXT(
+        "\n%s%.*s%s", is_support ? PLG_SUPPORT_START "\n" : PLG_BLOCK_START, (int)text.length,
+        text.text, is_support ? PLG_SUPPORT_END : PLG_BLOCK_END);
+    after = after == PLG_NOWHERE ? plg_place_for_include(r->source, r->calls) : after;
+    plg_insert_lines(&r->edits, r->source, after, plg_slice_of(block));
+}
+
+/* The lines that start a piece of support name it, so only those are compared. */
+static bool has_support(const struct plg_source *source, size_t function, const char *piece)
+{
+    const char *include = strstr(piece, "#include \"");
+    struct plg_slice rest = plg_slice_of(include ? include : piece);
+    const struct plg_slice line = plg_take_until(&rest, '\n');
+    const char *name = PLG_TEMPORARY_TEXT("%.*s", (int)line.length, line.text);
+    for (size_t at = 0; at < function; at++) {
+        const struct plg_generated block = plg_generated_at(source, at);
+        const size_t start = source->tokens[at].start;
+        at = block.tokens.last;
+        if (block.kind == PLG_SUPPORT &&
+            plg_always_precedes(source, at, (struct plg_token_range){function, function}) &&
+            plg_contains(
+                (struct plg_slice){source->text.text + start, source->tokens[at].end - start},
+                name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A piece of support that this run has put in, and the token below which it went. */
+struct added_support {
+    const char *piece;
+    size_t after;
+};
+struct added_supports PLG_LIST(struct added_support);
+
+static bool was_added(const struct rewrite *r, const struct added_supports *added, size_t function,
+                      const char *piece)
+{
+    for (size_t i = 0; i < added->count; i++) {
+        const size_t after = added->items[i].after;
+        if (strcmp(added->items[i].piece, piece) == 0 &&
+            (after == PLG_NOWHERE ||
+             plg_always_precedes(r->source, after, (struct plg_token_range){function, function}))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Support goes above the first function that needs it. What is there already stays, since calls
+ * that this run does not match may need it. The user's headers count only with logging on. */
+static void add_support(struct rewrite *r)
+{
+    const struct plg_words *headers = &r->source->headers;
+    struct added_supports added = {0};
+    for (size_t i = 0; i < r->written.count; i++) {
+        const struct plg_words *own = &r->written.items[i]->arguments.support;
+        const size_t function = r->written.items[i]->first_of_outermost;
+        struct plg_buffer text = {0};
+        size_t after = PLG_NOWHERE;
+        for (size_t k = 0; k < headers->count + own->count; k++) {
+            const char *piece = k < headers->count ? PLG_TEMPORARY_TEXT(PLG_IF_LOGGING "%s#endif\n",
+                                                                        headers->items[k])
+                                                   : own->items[k - headers->count];
+            if (!was_added(r, &added, function, piece) &&
+                !has_support(r->source, function, piece)) {
+                after = text.length ? after : plg_place_above(r->source, function);
+                *PLG_APPEND(&added) = (struct added_support){piece, after};
+                plg_append_text(&text, piece);
+            }
+        }
+        if (text.length) {
+            insert_block(r, after, true, plg_contents(&text));
+        }
+        free(text.text);
+    }
+    free(added.items);
+}
+
 /* Generated descriptions stay while there is a generated call. The include also stays for a call
  * that its user has taken over, unless another include may serve that. */
 static void rewrite_directives(struct rewrite *r)
@@ -143,7 +228,8 @@ static void rewrite_directives(struct rewrite *r)
         const bool serves = !included && includes_paramlog(source, at) &&
                             (needed ? plg_always_precedes(source, at, r->calls) : r->calls_by_hand);
         if ((generated.kind == PLG_INCLUDE && !serves) ||
-            (generated.kind == PLG_BLOCK && (!needed || source->described))) {
+            (generated.kind == PLG_BLOCK && (!needed || source->described)) ||
+            (generated.kind == PLG_SUPPORT && !needed && !r->calls_by_hand)) {
             plg_delete_generated(&r->edits, source, generated);
         }
         included |= serves;
@@ -153,12 +239,10 @@ static void rewrite_directives(struct rewrite *r)
         plg_insert_lines(&r->edits, source, plg_place_for_include(source, r->calls),
                          plg_slice_of("#include <paramlog.h> " PLG_MARK));
     }
+    add_support(r);
     for (size_t i = 0; needed && i < source->blocks.count; i++) {
-        const struct plg_buffer *text = &source->blocks.items[i].text;
-        char *block = plg_cli_format("\n" PLG_BLOCK_START "%.*s" PLG_BLOCK_END, (int)text->length,
-                                     text->text);
-        plg_insert_lines(&r->edits, source, source->blocks.items[i].after, plg_slice_of(block));
-        free(block);
+        const struct plg_description_block *block = &source->blocks.items[i];
+        insert_block(r, block->after, false, plg_contents(&block->text));
     }
 }
 
@@ -186,6 +270,7 @@ struct plg_edits plg_rewrite(const struct plg_instrument_request *request,
     }
     rewrite_directives(&r);
     free(r.doomed);
+    free((void *)r.written.items);
     return r.edits;
 }
 

@@ -2,6 +2,7 @@
 
 #include "text/slice.h"
 #include "tool/base/memory.h"
+#include "tool/clang/declarations.h"
 
 #include <clang-c/Index.h>
 #include <stdlib.h>
@@ -64,24 +65,12 @@ void plg_read_source(struct plg_source *source, CXTranslationUnit unit, CXFile f
     clang_disposeTokens(unit, tokens, count);
 }
 
-void plg_add_word(struct plg_words *words, char *word)
-{
-    *PLG_APPEND(words) = word;
-}
-
-void plg_free_words(struct plg_words *words)
-{
-    while (words->count) {
-        free(words->items[--words->count]);
-    }
-    free((void *)words->items);
-}
-
 void plg_free_call_arguments(struct plg_call_arguments *arguments)
 {
     free(arguments->text.text);
     plg_free_words(&arguments->names);
     plg_free_words(&arguments->notes);
+    plg_free_words(&arguments->support);
 }
 
 void plg_free_source(struct plg_source *source)
@@ -93,6 +82,7 @@ void plg_free_source(struct plg_source *source)
     for (size_t i = 0; i < source->blocks.count; i++) {
         free(source->blocks.items[i].text.text);
     }
+    plg_free_words(&source->headers);
     free(source->blocks.items);
     free(source->functions.items);
     free(source->declarations.items);
@@ -100,6 +90,40 @@ void plg_free_source(struct plg_source *source)
     free(source->text.text);
     free(source->path);
     free(source);
+}
+
+struct plg_position plg_position_of(CXSourceLocation location)
+{
+    struct plg_position position;
+    clang_getExpansionLocation(location, &position.file, &position.line, NULL, &position.offset);
+    return position;
+}
+
+/* libclang gives no extent to a function that is a template by its `auto` parameters. */
+static CXSourceRange extent_of(CXCursor cursor)
+{
+    const CXSourceRange extent = clang_getCursorExtent(cursor);
+    if (plg_position_of(clang_getRangeStart(extent)).file) {
+        return extent;
+    }
+    const struct plg_cursors children = plg_children_of(cursor);
+    const CXCursor last = children.count ? children.items[children.count - 1] : cursor;
+    free(children.items);
+    return clang_getRange(clang_getCursorLocation(cursor),
+                          clang_getRangeEnd(clang_getCursorExtent(last)));
+}
+
+struct plg_position plg_start_of(CXCursor cursor)
+{
+    return plg_position_of(clang_getRangeStart(extent_of(cursor)));
+}
+
+struct plg_token_range plg_tokens_of(const struct plg_source *source, CXCursor cursor)
+{
+    const size_t start = plg_start_of(cursor).offset;
+    const size_t end = plg_position_of(clang_getRangeEnd(extent_of(cursor))).offset;
+    return (struct plg_token_range){plg_token_at(source, start),
+                                    plg_token_at(source, end > start ? end - 1 : start)};
 }
 
 size_t plg_token_at(const struct plg_source *source, size_t offset)

@@ -28,21 +28,24 @@ struct plg_token_range {
 /* What a function's call should hold. */
 struct plg_call_arguments {
     struct plg_buffer text;
-    struct plg_words names; /* of the parameters in it */
-    struct plg_words notes; /* on named parameters that are not */
+    struct plg_words names;   /* of the parameters in it */
+    struct plg_words notes;   /* on named parameters that are not */
+    struct plg_words support; /* pieces of code that must come before the function */
+    bool has_outputs;
 };
 
 struct plg_function {
     char *name; /* qualified */
     unsigned line;
-    size_t first, brace;  /* its first token, and the one that opens its body */
-    const char *obstacle; /* why it cannot have a call, or NULL */
+    size_t first, brace;       /* its first token, and the one that opens its body */
+    size_t first_of_outermost; /* that of the declaration at file scope that holds it */
+    const char *obstacle;      /* why it cannot have a call, or NULL */
     const char *obstacle_to_scope;
     bool declarations_first; /* its flags forbid a statement before a declaration */
     struct plg_call_arguments arguments;
 };
 
-/* Descriptions that go below the line of a token. */
+/* Descriptions that go below the line of a token, or for PLG_NOWHERE below the include. */
 struct plg_description_block {
     size_t after;
     struct plg_buffer text;
@@ -56,16 +59,23 @@ struct plg_source {
     struct PLG_LIST(struct plg_token_range) declarations; /* at file scope */
     struct PLG_LIST(struct plg_function) functions;       /* those that match */
     struct PLG_LIST(struct plg_description_block) blocks;
-    bool described; /* `blocks` is to replace those in the text */
+    struct plg_words headers; /* the lines that include those of --include */
+    bool described;           /* `blocks` is to replace those in the text */
 };
 
 void plg_read_source(struct plg_source *source, CXTranslationUnit unit, CXFile file);
 void plg_free_source(struct plg_source *source);
 
-/* Takes the word, which came from malloc. */
-void plg_add_word(struct plg_words *words, char *word);
-void plg_free_words(struct plg_words *words);
 void plg_free_call_arguments(struct plg_call_arguments *arguments);
+
+/* Here and below, what a macro makes counts as being where the macro is called. */
+struct plg_position {
+    CXFile file;
+    unsigned line, offset;
+};
+struct plg_position plg_position_of(CXSourceLocation location);
+struct plg_position plg_start_of(CXCursor cursor);
+struct plg_token_range plg_tokens_of(const struct plg_source *source, CXCursor cursor);
 
 /* The first token that ends after `offset`. */
 size_t plg_token_at(const struct plg_source *source, size_t offset);

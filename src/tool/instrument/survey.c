@@ -1,22 +1,25 @@
 #include "tool/instrument/survey.h"
 
 #include "os/sources.h"
+#include "os/tool.h"
 #include "text/pattern.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
+#include "tool/clang/declarations.h"
 #include "tool/clang/parse.h"
-#include "tool/instrument/cursors.h"
-#include "tool/instrument/describer.h"
-#include "tool/instrument/function.h"
-#include "tool/instrument/marks.h"
+#include "tool/instrument/functions.h"
+#include "tool/instrument/generated.h"
 #include "tool/instrument/request.h"
 #include "tool/instrument/source.h"
 #include "tool/instrument/types.h"
 #include "tool/instrument/units.h"
+#include "tool/rules/rules.h"
 
 #include <clang-c/Index.h>
 #include <errno.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,12 +44,17 @@ struct walk {
     struct plg_survey survey;
     bool *reached;                    /* by named root */
     struct plg_words broken, outside; /* paths */
+    struct plg_words scanned;         /* paths of the files whose descriptions are known */
+    struct plg_words described;       /* the types of those descriptions */
+    struct plg_words headers;         /* paths: those of --include, or "" where none is known */
+    struct plg_words under_headers;   /* paths of the files that those include */
 
     const struct plg_unit *unit;
     CXTranslationUnit tree;
     struct PLG_LIST(struct file) files;
     struct plg_cursors outermost;
     struct PLG_LIST(struct definition) definitions;
+    struct plg_unit_facts facts;
     struct plg_wanted_types wanted;
 };
 
@@ -63,20 +71,10 @@ static bool matches_any(const struct plg_words *patterns, const char *name)
     return false;
 }
 
-static bool has_path(const struct plg_words *paths, const char *path)
-{
-    for (size_t i = 0; i < paths->count; i++) {
-        if (strcmp(paths->items[i], path) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_path(struct plg_words *paths, const char *path)
 {
-    if (!has_path(paths, path)) {
-        plg_add_word(paths, plg_cli_format("%s", path));
+    if (!plg_has_word(paths, path)) {
+        plg_add_copy(paths, path);
     }
 }
 
@@ -96,6 +94,13 @@ static bool is_part_of_paramlog(const char *path)
     return plg_ends_with(plg_slice_of(path), "/paramlog.h") || strstr(path, "include/paramlog/");
 }
 
+static struct plg_slice text_of(CXTranslationUnit tree, CXFile file)
+{
+    size_t size = 0;
+    const char *text = file ? clang_getFileContents(tree, file, &size) : NULL;
+    return text ? (struct plg_slice){text, size} : plg_slice_of("");
+}
+
 static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, void *walk)
 {
     (void)stack, (void)depth;
@@ -107,7 +112,7 @@ static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, voi
     if (!file.path) {
         return;
     }
-    file.own = !is_part_of_paramlog(file.path) &&
+    file.own = !is_part_of_paramlog(file.path) && !plg_has_word(&w->headers, file.path) &&
                !clang_Location_isInSystemHeader(clang_getLocationForOffset(w->tree, handle, 0));
     for (size_t i = 0; i < w->units.roots.count && file.own; i++) {
         if (plg_is_under(w->units.roots.items[i], file.path)) {
@@ -116,7 +121,23 @@ static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, voi
             w->reached[i] |= strcmp(w->units.roots.items[i], file.path) == 0 || depth == 0;
         }
     }
+    if (file.own && !w->request->describe && !plg_has_word(&w->scanned, file.path)) {
+        plg_add_copy(&w->scanned, file.path);
+        plg_find_described_types(&w->described, text_of(w->tree, handle));
+    }
     *PLG_APPEND(&w->files) = file;
+}
+
+/* A file that one of the user's headers includes cannot include that header in turn. */
+static void add_headers(const struct walk *w, struct plg_source *source)
+{
+    for (size_t i = 0; i < w->headers.count && !plg_has_word(&w->under_headers, source->path);
+         i++) {
+        const struct plg_header *header = &w->request->rules->headers.items[i];
+        const char *name =
+            header->path ? plg_path_between(source->path, w->headers.items[i]) : header->name;
+        plg_add_copy(&source->headers, PLG_TEMPORARY_TEXT("#include \"%s\"\n", name));
+    }
 }
 
 static void load(struct walk *w, struct file *file)
@@ -131,6 +152,7 @@ static void load(struct walk *w, struct file *file)
         file->source = plg_filled(1, sizeof *file->source, 0);
         file->source->path = plg_cli_format("%s", file->path);
         plg_read_source(file->source, w->tree, file->handle);
+        add_headers(w, file->source);
         *PLG_APPEND(&survey->sources) = file->source;
     }
 }
@@ -142,11 +164,10 @@ static void add_definition(struct walk *w, CXCursor cursor, CXCursor outermost)
     if (!file || !file->own) {
         return;
     }
-    char *name = plg_qualified_name(cursor, false);
+    const char *name = plg_qualified_name(cursor, false);
     const bool matches = matches_any(&w->request->functions, name) &&
                          !matches_any(&w->request->excluded, name) &&
                          strncmp(name, "paramlog_", strlen("paramlog_")) != 0;
-    free(name);
     if (file->changeable) {
         *PLG_APPEND(&w->definitions) = (struct definition){cursor, outermost, file, matches};
     }
@@ -155,6 +176,12 @@ static void add_definition(struct walk *w, CXCursor cursor, CXCursor outermost)
     } else if (matches && !clang_Location_isFromMainFile(clang_getCursorLocation(cursor))) {
         add_path(&w->outside, file->path);
     }
+}
+
+/* extern "C" { } is no scope. */
+static bool is_linkage_block(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl;
 }
 
 /* `outermost` is the null cursor at file scope. */
@@ -172,13 +199,13 @@ static void find_definitions(struct walk *w, CXCursor parent, CXCursor outermost
             continue;
         }
         CXCursor holder = outermost;
-        if (clang_Cursor_isNull(outermost) && !plg_is_linkage_block(cursor)) {
+        if (clang_Cursor_isNull(outermost) && !is_linkage_block(cursor)) {
             holder = *PLG_APPEND(&w->outermost) = cursor;
         }
-        if (plg_is_linkage_block(cursor) || kind == CXCursor_Namespace ||
-            kind == CXCursor_StructDecl || kind == CXCursor_UnionDecl ||
-            kind == CXCursor_ClassDecl || kind == CXCursor_ClassTemplate ||
-            kind == CXCursor_ClassTemplatePartialSpecialization || kind == CXCursor_FriendDecl) {
+        if (is_linkage_block(cursor) || kind == CXCursor_Namespace || kind == CXCursor_StructDecl ||
+            kind == CXCursor_UnionDecl || kind == CXCursor_ClassDecl ||
+            kind == CXCursor_ClassTemplate || kind == CXCursor_ClassTemplatePartialSpecialization ||
+            kind == CXCursor_FriendDecl) {
             find_definitions(w, cursor, holder);
         } else {
             add_definition(w, cursor, holder);
@@ -212,18 +239,42 @@ static void merge_function(struct plg_source *source, struct plg_function *funct
     *PLG_APPEND(&source->functions) = *function;
 }
 
+static bool is_known(const struct plg_source *source, CXCursor cursor)
+{
+    const size_t brace = plg_tokens_of(source, plg_body_of(cursor)).first;
+    for (size_t i = 0; i < source->functions.count; i++) {
+        if (source->functions.items[i].brace == brace) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void examine(struct walk *w, const struct definition *definition)
 {
     struct plg_source *source = definition->file->source;
+    const size_t brace = plg_tokens_of(source, plg_body_of(definition->cursor)).first;
+    const struct plg_function outline = {.first = plg_tokens_of(source, definition->cursor).first,
+                                         .brace = brace};
+    const struct plg_present_calls present = plg_token_is(source, brace, "{")
+                                                 ? plg_find_calls(source, &outline)
+                                                 : (struct plg_present_calls){0};
+    /* Descriptions are written anew for the whole file, so for earlier runs' calls too. */
+    if (!definition->matches && !present.generated.kind) {
+        return;
+    }
+    const bool is_exempt = plg_is_exempt(source, &outline);
+    const bool is_listed = definition->matches && !is_exempt &&
+                           !is_known(source, definition->cursor) &&
+                           (present.generated.kind || !present.by_hand);
     struct plg_cursors read = {0};
     struct plg_function function =
-        plg_examine_function(source, definition->cursor, definition->outermost, &read);
-    function.declarations_first = w->unit->declarations_first;
-    /* Descriptions are written anew for the whole file, so for earlier runs' calls too. */
-    if (w->request->describe && !source->described && !function.obstacle &&
-        !plg_is_exempt(source, &function) &&
-        (definition->matches || plg_find_calls(source, &function).generated.kind)) {
-        plg_want_types(&w->wanted, w->unit, source, definition->outermost, &read);
+        plg_examine_function(&w->facts, source, definition->cursor, definition->outermost, &read,
+                             is_listed ? &w->survey.gaps : NULL);
+    if (w->request->describe && !source->described && !is_exempt) {
+        plg_want_types(&w->wanted, source, definition->outermost, &read);
+    } else if (!w->request->describe && is_listed) {
+        plg_list_undescribed(&w->wanted, &w->described, &read);
     }
     free(read.items);
     if (definition->matches) {
@@ -249,7 +300,7 @@ static void add_declaration(struct plg_source *source, CXCursor cursor)
 static void describe(struct walk *w)
 {
 #ifdef HAVE_LIBDW
-    if (w->wanted.count && !plg_describe_wanted(w->request, w->unit, &w->wanted)) {
+    if (w->wanted.count && !plg_describe_wanted(&w->wanted)) {
         w->survey.trouble = true;
         return;
     }
@@ -263,6 +314,8 @@ static void describe(struct walk *w)
 
 static void survey_tree(struct walk *w)
 {
+    w->facts = plg_learn_unit(w->unit, w->request->rules, w->tree);
+    w->wanted = (struct plg_wanted_types){.facts = &w->facts, .gaps = &w->survey.gaps};
     clang_getInclusions(w->tree, add_file, w);
     find_definitions(w, clang_getTranslationUnitCursor(w->tree), clang_getNullCursor());
     for (size_t i = 0; i < w->files.count && w->request->remove_all; i++) {
@@ -285,8 +338,9 @@ static void survey_tree(struct walk *w)
     if (w->request->describe) {
         describe(w);
     }
-    plg_free_wanted_types(&w->wanted);
-    w->wanted = (struct plg_wanted_types){0};
+    free(w->wanted.items);
+    free(w->wanted.includes.items);
+    plg_free_unit_facts(&w->facts);
     while (w->files.count) {
         free(w->files.items[--w->files.count].path);
     }
@@ -295,28 +349,109 @@ static void survey_tree(struct walk *w)
     PLG_CLEAR(&w->definitions);
 }
 
-/* Generated text may be out of date, or name a header that the flags do not find yet. */
-static bool is_in_generated_text(CXTranslationUnit tree, CXSourceLocation location)
+/* Generated text may be out of date, or name a header that the flags do not find yet. And the
+ * system's headers may be written for another compiler, as gcc's omp.h is. */
+static bool is_excused(CXTranslationUnit tree, CXDiagnostic error)
 {
+    const CXSourceLocation location = clang_getDiagnosticLocation(error);
     const struct plg_position position = plg_position_of(location);
-    size_t size;
-    const char *text = position.file ? clang_getFileContents(tree, position.file, &size) : NULL;
-    return text && plg_seems_generated((struct plg_slice){text, size}, position.offset);
+    return plg_seems_generated(text_of(tree, position.file), position.offset) ||
+           (clang_Location_isInSystemHeader(location) &&
+            strcmp(plg_kept_text(clang_getDiagnosticCategoryText(error)),
+                   "Lexical or Preprocessor Issue") != 0);
+}
+
+/* --- The headers of --include. */
+
+static bool excuses_all(CXTranslationUnit tree, CXDiagnostic error)
+{
+    (void)tree, (void)error;
+    return true;
+}
+
+static void add_file_of_header(CXFile handle, CXSourceLocation *stack, unsigned depth, void *walk)
+{
+    struct walk *w = walk;
+    char *path = plg_defer_free(plg_tool_real_path(plg_kept_text(clang_getFileName(handle))));
+    if (!path || !depth) {
+        return;
+    }
+    plg_find_described_types(&w->request->rules->described, text_of(w->tree, handle));
+    add_path(&w->under_headers, path);
+    if (depth == 1 && clang_Location_isFromMainFile(stack[0])) {
+        char **header = &w->headers.items[w->headers.count - 1];
+        free(*header);
+        *header = plg_cli_format("%s", path);
+    }
+}
+
+/* Learns which types the headers describe, and which files they include. They need not compile by
+ * themselves. The unit's flags may not find paramlog's own headers yet. */
+static void read_headers(struct walk *w, const struct plg_unit *unit)
+{
+    const struct plg_rules *rules = w->request->rules;
+    const char **names = PLG_TEMPORARY(rules->headers.count * sizeof *names);
+    for (size_t i = 0; i < rules->headers.count; i++) {
+        const struct plg_header *header = &rules->headers.items[i];
+        const char *path = header->path ? plg_defer_free(plg_tool_real_path(header->path)) : NULL;
+        names[i] = path ? path : header->name;
+    }
+    plg_tool_enter_folder(unit->folder);
+    for (size_t i = 0; i < rules->headers.count; i++) {
+        plg_add_copy(&w->headers, "");
+        w->tree = plg_clang_parse(&(struct plg_parse_request){
+            .path = "paramlog-include",
+            .text = PLG_TEMPORARY_TEXT("#include \"%s\"\n", names[i]),
+            .command = &unit->command,
+            .cxx = unit->cxx,
+            .options = CXTranslationUnit_KeepGoing | CXTranslationUnit_SkipFunctionBodies,
+            .excuses = excuses_all});
+        if (w->tree) {
+            clang_getInclusions(w->tree, add_file_of_header, w);
+            clang_disposeTranslationUnit(w->tree);
+        }
+        if (!*w->headers.items[i] && strncmp(names[i], "paramlog/", strlen("paramlog/")) != 0) {
+            plg_cli_die("cannot find the header %s of --include, as a file or with the flags of %s",
+                        rules->headers.items[i].name, plg_short_path(unit->path));
+        }
+    }
+}
+
+/* --- All the units. */
+
+/* A terminal gets a line that changes, and anything else a line now and then. Returns whether that
+ * line is to be cleared. */
+static bool show_progress(size_t done, size_t count, const char *path)
+{
+    enum { FIRST_MS = 1000, EVERY_MS = 5000 };
+    static int64_t start, last;
+    const int64_t now = plg_tool_milliseconds();
+    if (!done) {
+        start = last = now;
+    } else if (plg_tool_owns_terminal() && now - start >= FIRST_MS) {
+        fprintf(stderr, "\r\033[Kreading file %zu of %zu\r", done + 1, count);
+        return true;
+    } else if (now - last >= EVERY_MS) {
+        last = now;
+        plg_cli_warn("reading file %zu of %zu: %s", done + 1, count, plg_short_path(path));
+    }
+    return false;
 }
 
 static void survey_unit(struct walk *w, const struct plg_unit *unit)
 {
+    const bool needs_directives =
+        w->request->describe || plg_has_rule(w->request->rules, PLG_RULE_CONSTANTS);
     w->unit = unit;
     w->tree = NULL;
     if (plg_tool_enter_folder(unit->folder)) {
         w->tree = plg_clang_parse(&(struct plg_parse_request){
-            .path = unit->path,
-            .compiler = unit->compiler,
-            .flags = (const char *const *)unit->flags.items,
-            .flag_count = unit->flags.count,
+            .path = unit->name,
+            .command = &unit->command,
+            .cxx = unit->cxx,
             .options = CXTranslationUnit_KeepGoing |
-                       (w->request->describe ? CXTranslationUnit_DetailedPreprocessingRecord : 0),
-            .excuses = is_in_generated_text});
+                       (needs_directives ? CXTranslationUnit_DetailedPreprocessingRecord : 0),
+            .excuses = is_excused});
     } else {
         plg_cli_warn("cannot enter %s: %s", unit->folder, strerror(errno));
     }
@@ -365,21 +500,25 @@ struct plg_survey plg_survey(const struct plg_instrument_request *request)
 {
     struct walk w = {.request = request, .units = plg_list_units(request)};
     w.reached = plg_filled(w.units.roots.count, sizeof *w.reached, 0);
-    for (size_t i = 0; i < w.units.count && (w.units.items[i].named || !all_reached(&w)); i++) {
+    if (!request->remove) {
+        read_headers(&w, &w.units.items[0]);
+    }
+    size_t named = 0;
+    while (named < w.units.count && w.units.items[named].named) {
+        named++;
+    }
+    for (size_t i = 0; i < w.units.count && (i < named || !all_reached(&w)); i++) {
+        const bool shown =
+            show_progress(i, i < named ? named : w.units.count, w.units.items[i].path);
         survey_unit(&w, &w.units.items[i]);
+        plg_free_deferred();
+        fputs(shown ? "\033[K" : "", stderr);
     }
     report_unreached(&w);
-    for (size_t i = 0; i < request->type_options.count && request->describe; i++) {
-        const struct plg_type_option *option = &request->type_options.items[i];
-        if (!option->used) {
-            plg_cli_warn("--%s '%s' applies to nothing that is described", option->name,
-                         option->value);
-        }
-    }
     /* A source may parse under one of its commands, and not under another. */
     size_t kept = 0;
     for (size_t i = 0; i < w.survey.sources.count; i++) {
-        if (has_path(&w.broken, w.survey.sources.items[i]->path)) {
+        if (plg_has_word(&w.broken, w.survey.sources.items[i]->path)) {
             plg_free_source(w.survey.sources.items[i]);
         } else {
             w.survey.sources.items[kept++] = w.survey.sources.items[i];
@@ -388,6 +527,10 @@ struct plg_survey plg_survey(const struct plg_instrument_request *request)
     w.survey.sources.count = kept;
     plg_free_words(&w.broken);
     plg_free_words(&w.outside);
+    plg_free_words(&w.scanned);
+    plg_free_words(&w.described);
+    plg_free_words(&w.headers);
+    plg_free_words(&w.under_headers);
     plg_free_units(&w.units);
     free(w.reached);
     return w.survey;

@@ -3,6 +3,7 @@
 #define PLG_TOOL_INSTRUMENT_SURVEY_H
 
 #include "tool/base/memory.h"
+#include "tool/instrument/gaps.h"
 #include "tool/instrument/request.h"
 #include "tool/instrument/source.h"
 
@@ -11,6 +12,7 @@
 
 struct plg_survey {
     struct PLG_LIST(struct plg_source *) sources;
+    struct plg_gaps gaps;
     bool trouble; /* reported already */
 };
 

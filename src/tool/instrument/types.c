@@ -1,16 +1,32 @@
 #include "tool/instrument/types.h"
 
+#include "os/sources.h"
+#include "text/slice.h"
 #include "tool/base/memory.h"
-#include "tool/clang/parse.h"
-#include "tool/instrument/cursors.h"
-#include "tool/instrument/layout.h"
-#include "tool/instrument/marks.h"
+#include "tool/base/messages.h"
+#include "tool/clang/compiler.h"
+#include "tool/clang/declarations.h"
+#include "tool/instrument/gaps.h"
+#include "tool/instrument/generated.h"
 #include "tool/instrument/source.h"
 #include "tool/instrument/units.h"
+#include "tool/rules/rules.h"
 
 #include <clang-c/Index.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef HAVE_LIBDW
+#include "tool/describe/die.h"
+#include "tool/describe/index.h"
+#include "tool/describe/types.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#endif
+
+/* --- Which types a file needs, and where. */
 
 /* Where descriptions would go. */
 struct place {
@@ -18,35 +34,12 @@ struct place {
     struct plg_source *source;
     CXFile file;
     size_t after;
+    size_t offset;                    /* of the place in the file */
     struct PLG_LIST(CXFile) included; /* by the file, above the place */
 };
 
-/* In C a description applies to the calls below it, so it follows whatever precedes the function.
- */
-static size_t place_above(const struct plg_source *source, size_t function)
-{
-    size_t last = PLG_NOWHERE;
-    for (size_t at = 0; at < function; at++) {
-        const struct plg_generated generated = plg_generated_at(source, at);
-        if (generated.kind == PLG_BLOCK) {
-            at = generated.tokens.last;
-        } else if (plg_is_directive(source, at, "include")) {
-            last = at;
-        }
-    }
-    for (size_t i = 0; i < source->declarations.count; i++) {
-        const size_t end = source->declarations.items[i].last;
-        last = end < function && (last == PLG_NOWHERE || end > last) ? end : last;
-    }
-    if (last == PLG_NOWHERE) {
-        return last;
-    }
-    const size_t next = plg_next_code(source, last);
-    last = plg_token_is(source, next, ";") ? next : last;
-    return plg_place_between(source, last, (struct plg_token_range){function, function});
-}
-
-/* In C++ it applies to the whole file, so it can follow the namespace that defines the type. */
+/* In C a description applies to the calls below it. In C++ it applies to the whole file, so it can
+ * follow the namespace that defines the type. */
 static size_t place_below(const struct plg_source *source, size_t last)
 {
     const size_t next = plg_next_code(source, last);
@@ -91,75 +84,242 @@ static bool can_name(const struct place *place, CXCursor definition)
         }
     }
     const struct plg_position position = plg_start_of(definition);
-    return position.file == place->file ? position.offset < place->source->tokens[place->after].end
+    return position.file == place->file ? position.offset < place->offset
                                         : is_included(place, position.file);
 }
 
-static void want_name(const struct place *place, char *name)
+/* Lists the structs and enums that logging a value of this type shows first. */
+static void find_named_types(struct plg_cursors *found, CXType type)
+{
+    type = clang_getCanonicalType(type);
+    if (clang_getPointeeType(type).kind != CXType_Invalid) {
+        find_named_types(found, clang_getPointeeType(type));
+    } else if (clang_getArrayElementType(type).kind != CXType_Invalid) {
+        find_named_types(found, clang_getArrayElementType(type));
+    } else if (type.kind != CXType_Record && type.kind != CXType_Enum) {
+        return;
+    } else if (strncmp(plg_name_of_type(type), "std::", strlen("std::")) != 0) {
+        *PLG_APPEND(found) = clang_getTypeDeclaration(type);
+    } else {
+        for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++) {
+            find_named_types(found, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
+        }
+    }
+}
+
+/* Each is listed once. The list lasts until plg_free_deferred. */
+static struct plg_cursors types_of(const struct plg_cursors *parameters)
+{
+    struct plg_cursors found = {0};
+    for (size_t i = 0; i < parameters->count; i++) {
+        find_named_types(&found, clang_getCursorType(parameters->items[i]));
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        size_t first = 0;
+        while (first < kept && !clang_equalCursors(found.items[first], found.items[i])) {
+            first++;
+        }
+        found.items[first] = found.items[i];
+        kept += first == kept;
+    }
+    found.count = kept;
+    plg_defer_free(found.items);
+    return found;
+}
+
+static bool shows_by_itself(const struct plg_wanted_types *wanted, CXCursor type, const char *name)
+{
+    return type.kind == CXCursor_EnumDecl || strncmp(name, "paramlog_", strlen("paramlog_")) == 0 ||
+           plg_is_among_types(&wanted->facts->printable, name) ||
+           plg_is_among_types(&wanted->facts->rules->described, name);
+}
+
+void plg_list_undescribed(const struct plg_wanted_types *wanted, const struct plg_words *described,
+                          const struct plg_cursors *parameters)
+{
+    const struct plg_cursors types = types_of(parameters);
+    for (size_t i = 0; i < types.count; i++) {
+        const char *name = plg_name_of_type(clang_getCursorType(types.items[i]));
+        if (!shows_by_itself(wanted, types.items[i], name) &&
+            !plg_is_among_types(described, name)) {
+            plg_add_gap(wanted->gaps, NULL, "the fields of structs", "--describe", 1);
+            return;
+        }
+    }
+}
+
+static void want_name(const struct place *place, const char *name)
 {
     struct plg_wanted_types *wanted = place->wanted;
     for (size_t i = 0; i < wanted->count; i++) {
         if (wanted->items[i].source == place->source && strcmp(wanted->items[i].name, name) == 0) {
-            free(name);
+            wanted->items[i].calls++;
             return;
         }
     }
-    *PLG_APPEND(wanted) = (struct plg_wanted_type){place->source, place->after, name};
+    *PLG_APPEND(wanted) = (struct plg_wanted_type){place->source, place->after, name, 1};
 }
 
-static void want_type(const struct place *place, CXType type)
-{
-    if (type.kind == CXType_LValueReference || type.kind == CXType_RValueReference) {
-        type = clang_getPointeeType(type);
-    }
-    if (type.kind == CXType_Pointer && clang_getPointeeType(type).kind == CXType_Record) {
-        type = clang_getPointeeType(type);
-    }
-    if (type.kind != CXType_Record && type.kind != CXType_Enum) {
-        return;
-    }
-    const CXCursor declaration = clang_getTypeDeclaration(type);
-    const CXCursor definition = clang_getCursorDefinition(declaration);
-    char *own_name = plg_clang_text(clang_getCursorSpelling(declaration));
-    /* A type without a tag is spelled as its typedef. */
-    char *name = *own_name
-                     ? plg_qualified_name(declaration, true)
-                     : plg_clang_text(clang_getTypeSpelling(clang_getCursorType(declaration)));
-    free(own_name);
-    if (strncmp(name, "std::", strlen("std::")) == 0) {
-        for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++) {
-            want_type(place, clang_getCanonicalType(
-                                 clang_Type_getTemplateArgumentAsType(type, (unsigned)i)));
-        }
-    } else if (!clang_Cursor_isNull(definition) && can_name(place, definition)) {
-        want_name(place, name);
-        return;
-    }
-    free(name);
-}
-
-void plg_want_types(struct plg_wanted_types *wanted, const struct plg_unit *unit,
-                    struct plg_source *source, CXCursor outermost,
+void plg_want_types(struct plg_wanted_types *wanted, struct plg_source *source, CXCursor outermost,
                     const struct plg_cursors *parameters)
 {
-    const struct plg_token_range tokens = plg_tokens_of(source, outermost);
-    struct place place = {.wanted = wanted, .source = source, .file = plg_start_of(outermost).file};
-    place.after = unit->cxx ? place_below(source, tokens.last) : place_above(source, tokens.first);
-    if (place.after >= source->token_count || !parameters->count) {
+    const struct plg_cursors types = types_of(parameters);
+    if (!types.count) {
         return;
     }
-    follow_includes(&place, place.file, source->tokens[place.after].end);
-    for (size_t i = 0; i < parameters->count; i++) {
-        want_type(&place, clang_getCanonicalType(clang_getCursorType(parameters->items[i])));
+    const struct plg_token_range tokens = plg_tokens_of(source, outermost);
+    struct place place = {.wanted = wanted, .source = source, .file = plg_start_of(outermost).file};
+    place.after = wanted->facts->unit->cxx ? place_below(source, tokens.last) : PLG_NOWHERE;
+    place.after = place.after == PLG_NOWHERE ? plg_place_above(source, tokens.first) : place.after;
+    place.offset = place.after == PLG_NOWHERE ? 0 : source->tokens[place.after].end;
+    follow_includes(&place, NULL, SIZE_MAX); /* those of the flag -include */
+    follow_includes(&place, place.file, place.offset);
+    for (size_t i = 0; i < types.count; i++) {
+        const CXCursor definition = clang_getCursorDefinition(types.items[i]);
+        const char *name = plg_name_of_type(clang_getCursorType(types.items[i]));
+        if (!clang_Cursor_isNull(definition) && can_name(&place, definition)) {
+            want_name(&place, name);
+        } else if (!shows_by_itself(wanted, types.items[i], name)) {
+            const struct plg_position start = plg_start_of(definition);
+            const bool shares_line = start.file == place.file && !wanted->facts->unit->cxx &&
+                                     start.offset < source->tokens[tokens.first].start;
+            plg_add_gap(wanted->gaps, NULL,
+                        PLG_TEMPORARY_TEXT("%s, which %s", name,
+                                           shares_line ? "needs a line end after its definition"
+                                                       : "a description cannot name there"),
+                        NULL, 1);
+        }
     }
     free((void *)place.included.items);
 }
 
-void plg_free_wanted_types(struct plg_wanted_types *wanted)
+#ifdef HAVE_LIBDW
+/* --- Describing them. */
+
+static bool compile(const struct plg_unit *unit, const char *object)
 {
-    for (size_t i = 0; i < wanted->count; i++) {
-        free(wanted->items[i].name);
+    /* These stand in for paramlog's headers, if the unit's flags do not find those. */
+    static const char *const headers[] = {"paramlog.h", "paramlog/describe.h", "paramlog/tensor.h"};
+    plg_tool_make_folder(plg_temporary_path("paramlog"));
+    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++) {
+        plg_write_temporary_file(headers[i], plg_slice_of(""));
     }
-    free(wanted->items);
-    free(wanted->includes.items);
+    struct plg_command command = {.compiler = plg_cli_format("%s", unit->command.compiler)};
+    for (size_t i = 0; i < unit->command.flags.count; i++) {
+        plg_add_flag(&command, unit->command.flags.items[i]);
+    }
+    plg_add_flag(&command, "-idirafter");
+    plg_add_flag(&command, plg_temporary_path(""));
+    const int status = plg_compile_types(&command, unit->cxx, unit->name, object);
+    if (status != 0) {
+        plg_cli_warn("%s: its types are not described: %s: %s", plg_short_path(unit->path),
+                     command.compiler, status < 0 ? strerror(errno) : "it does not compile");
+    }
+    plg_free_command(&command);
+    return status == 0;
 }
+
+/* Compilers space a template's arguments differently. */
+static bool is_same_name(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || !*a) {
+            return *a == *b;
+        }
+    }
+}
+
+/* Counts the gaps of the types, and of all those that their fields show. */
+static void count_gaps(struct plg_descriptions *types, struct plg_gaps *gaps, size_t calls)
+{
+    for (size_t i = 0; i < types->count; i++) {
+        const struct plg_description *type = types->items[i];
+        for (size_t k = 0; k < type->gaps.count; k++) {
+            plg_add_gap(gaps, NULL, type->gaps.items[k].name, type->gaps.items[k].suggestion,
+                        calls);
+        }
+        for (size_t k = 0; k < type->inner.count; k++) {
+            size_t first = 0;
+            while (first < types->count && types->items[first] != type->inner.items[k]) {
+                first++;
+            }
+            if (first == types->count) {
+                *PLG_APPEND(types) = type->inner.items[k];
+            }
+        }
+    }
+}
+
+/* `names` has one for each entry that is a definition of a type, and otherwise NULL. */
+static void describe_type(struct plg_job *job, const char *const *names,
+                          const struct plg_wanted_type *type, struct plg_gaps *gaps)
+{
+    const size_t known = job->ready.count;
+    struct plg_descriptions found = {0};
+    for (size_t i = 0; i < job->entries.count; i++) {
+        const struct plg_dwarf_entry *entry = job->entries.items[i];
+        if (names[i] && is_same_name(names[i], type->name)) {
+            plg_reach(job, entry->die, (struct plg_route){.address = true, .found = &found});
+        }
+    }
+    count_gaps(&found, gaps, type->calls);
+    free((void *)found.items);
+    struct plg_source *source = type->source;
+    for (size_t i = known; i < job->ready.count; i++) {
+        if (!source->blocks.count ||
+            source->blocks.items[source->blocks.count - 1].after != type->after) {
+            *PLG_APPEND(&source->blocks) = (struct plg_description_block){.after = type->after};
+        }
+        plg_write_description(job->ready.items[i],
+                              &source->blocks.items[source->blocks.count - 1].text);
+    }
+}
+
+static void describe_files(struct plg_job *job, const struct plg_wanted_types *wanted)
+{
+    const char **names = PLG_TEMPORARY(job->entries.count * sizeof *names);
+    for (size_t i = 0; i < job->entries.count; i++) {
+        struct plg_dwarf_entry *entry = job->entries.items[i];
+        if (plg_tag_is_describable(dwarf_tag(&entry->die)) &&
+            !dwarf_hasattr(&entry->die, DW_AT_declaration) && !plg_entry_in_std(entry)) {
+            names[i] = plg_entry_name(entry);
+        }
+    }
+    for (size_t i = 0; i < wanted->count; i++) {
+        const struct plg_source *source = wanted->items[i].source;
+        size_t first = 0;
+        while (wanted->items[first].source != source) {
+            first++;
+        }
+        /* Each file gets all that it needs, whatever the others have. */
+        job->seen.count = job->ready.count = 0;
+        for (size_t j = i; first == i && j < wanted->count; j++) {
+            if (wanted->items[j].source == source) {
+                describe_type(job, names, &wanted->items[j], wanted->gaps);
+            }
+        }
+    }
+}
+
+bool plg_describe_wanted(const struct plg_wanted_types *wanted)
+{
+    const struct plg_unit_facts *facts = wanted->facts;
+    plg_open_temporary_folder(NULL);
+    struct plg_job job = {
+        .path = plg_temporary_path("types.o"), .rules = facts->rules, .only_logged = true};
+    for (size_t i = 0; i < facts->printable.count; i++) {
+        *PLG_APPEND(&job.printable) = facts->printable.items[i];
+    }
+    const bool compiled = compile(facts->unit, job.path);
+    if (compiled) {
+        plg_debug_open(&job);
+        describe_files(&job, wanted);
+    }
+    plg_free_job(&job);
+    plg_close_temporary_folder();
+    return compiled;
+}
+#endif

@@ -5,9 +5,9 @@
 #include "text/slice.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
+#include "tool/clang/compiler.h"
 #include "tool/clang/parse.h"
 #include "tool/instrument/request.h"
-#include "tool/instrument/source.h"
 
 #include <clang-c/CXCompilationDatabase.h>
 #include <errno.h>
@@ -28,6 +28,19 @@ const char *plg_short_path(const char *path)
 {
     const size_t length = strlen(start_folder);
     return plg_is_under(start_folder, path) && path[length] == '/' ? path + length + 1 : path;
+}
+
+const char *plg_path_between(const char *file, const char *path)
+{
+    size_t shared = 0;
+    for (size_t at = 0; file[at] && file[at] == path[at]; at++) {
+        shared = file[at] == '/' ? at + 1 : shared;
+    }
+    const char *way = path + shared;
+    for (const char *c = file + shared; *c; c++) {
+        way = *c == '/' ? PLG_TEMPORARY_TEXT("../%s", way) : way;
+    }
+    return way;
 }
 
 static char *copy_of(const char *text)
@@ -69,17 +82,41 @@ static bool is_cxx(const char *path, const char *compiler, const struct plg_word
     return cxx;
 }
 
-static bool wants_declarations_first(const struct plg_words *flags)
+static bool has_flag(const struct plg_words *flags, const char *choices)
 {
     for (size_t i = 0; i < flags->count; i++) {
-        if (plg_is_among(plg_slice_of(flags->items[i]),
-                         "-Wdeclaration-after-statement -Werror=declaration-after-statement "
-                         "-Wc90-c99-compat -Weverything -ansi -std=c89 -std=c90 -std=gnu89 "
-                         "-std=gnu90")) {
+        if (plg_is_among(plg_slice_of(flags->items[i]), choices)) {
             return true;
         }
     }
     return false;
+}
+
+/* paramlog.h has comments and macros that the first standards lack. */
+static void note_standard(struct plg_unit *unit)
+{
+    const struct plg_words *flags = &unit->command.flags;
+    struct plg_slice standard = plg_slice_of("");
+    for (size_t i = 0; i < flags->count; i++) {
+        struct plg_slice value = plg_slice_of(flags->items[i]);
+        if (plg_is_among(value, "-ansi")) {
+            standard = plg_slice_of(unit->cxx ? "c++98" : "c89");
+        } else if (plg_is_among(plg_take_until(&value, '='), "-std --std")) {
+            standard = value;
+        }
+    }
+    const bool is_gnu89 = plg_is_among(standard, "gnu89 gnu90");
+    if (plg_is_among(standard, "c89 c90 iso9899:1990 iso9899:199409") ||
+        (is_gnu89 && has_flag(flags, "-pedantic -pedantic-errors -Wpedantic"))) {
+        unit->obstacle = "it is compiled as strict C89, and paramlog.h needs C99";
+    } else if (plg_is_among(standard, "c++98 c++03 gnu++98 gnu++03")) {
+        unit->obstacle = "it is compiled as C++98, and paramlog.h needs C++11";
+    }
+    unit->is_cxx11 = plg_is_among(standard, "c++11 c++0x gnu++11 gnu++0x");
+    unit->declarations_first =
+        !unit->cxx && (is_gnu89 || has_flag(flags, "-Wdeclaration-after-statement "
+                                                   "-Werror=declaration-after-statement "
+                                                   "-Wc90-c99-compat -Weverything"));
 }
 
 /* Earlier runs' calls parse where paramlog's header is not to be found, and old descriptions do not
@@ -87,20 +124,20 @@ static bool wants_declarations_first(const struct plg_words *flags)
 static const char *const neutral_flags[] = {
     "-UPARAMLOG_ENABLED", "-DPARAMLOG(...)=", "-DPARAMLOG_ENTRY(...)=", "-DPARAMLOG_SCOPE(...)="};
 
-static void add_unit(struct plg_units *units, struct plg_unit unit, const struct plg_words *flags)
+/* `words` is the unit's command without its source. */
+static void add_unit(struct plg_units *units, struct plg_unit unit, struct plg_words *words,
+                     const struct plg_words *flags)
 {
     for (size_t i = 0; i < flags->count; i++) {
-        plg_add_word(&unit.flags, copy_of(flags->items[i]));
+        *PLG_APPEND(words) = flags->items[i];
     }
-    unit.cxx = is_cxx(unit.path, unit.compiler ? unit.compiler : "", &unit.flags);
-    unit.declarations_first = !unit.cxx && wants_declarations_first(&unit.flags);
-    if (!unit.compiler) {
-        unit.compiler = copy_of(unit.cxx ? "c++" : "cc");
-    }
+    unit.command = plg_command_of((const char *const *)words->items, words->count);
+    free((void *)words->items);
+    unit.cxx = is_cxx(unit.name, unit.command.compiler, &unit.command.flags);
+    note_standard(&unit);
     for (size_t i = 0; i < sizeof neutral_flags / sizeof *neutral_flags; i++) {
-        plg_add_word(&unit.flags, copy_of(neutral_flags[i]));
+        plg_add_flag(&unit.command, neutral_flags[i]);
     }
-    plg_add_word(&unit.flags, copy_of(unit.cxx ? "-xc++" : "-xc"));
     unit.named = !units->named_roots;
     for (size_t i = 0; i < units->named_roots; i++) {
         unit.named |= plg_is_under(units->roots.items[i], unit.path);
@@ -128,23 +165,17 @@ static bool add_command(struct plg_units *units, CXCompileCommand command, const
     char *file = plg_clang_text(clang_CompileCommand_getFilename(command));
     const bool known = has_extension(file, "c cc cpp cxx c++ C CPP");
     if (known) {
-        struct plg_unit unit = {.folder = path_from(build_folder, folder)};
+        struct plg_unit unit = {.folder = path_from(build_folder, folder), .name = copy_of(file)};
         unit.path = path_from(unit.folder, file);
-        unit.compiler = plg_clang_text(clang_CompileCommand_getArg(command, 0));
-        for (unsigned i = 1; i < clang_CompileCommand_getNumArgs(command); i++) {
-            char *word = plg_clang_text(clang_CompileCommand_getArg(command, i));
-            char *path = path_from(unit.folder, word);
-            /* libclang adds --driver-mode and --target, which the compiler's name implies. */
-            if (strcmp(path, unit.path) == 0 || strcmp(word, "--") == 0 ||
-                strstr(word, "--driver-mode=") ||
-                (strstr(word, "--target=") && !strstr(unit.compiler, "clang"))) {
-                free(word);
-            } else {
-                plg_add_word(&unit.flags, word);
+        struct plg_words words = {0};
+        for (unsigned i = 0; i < clang_CompileCommand_getNumArgs(command); i++) {
+            char *word = plg_kept_text(clang_CompileCommand_getArg(command, i));
+            if (*word == '-' ||
+                strcmp(plg_defer_free(path_from(unit.folder, word)), unit.path) != 0) {
+                *PLG_APPEND(&words) = word;
             }
-            free(path);
         }
-        add_unit(units, unit, flags);
+        add_unit(units, unit, &words, flags);
     }
     free(folder);
     free(file);
@@ -165,8 +196,19 @@ static void read_database(struct plg_units *units, const struct plg_instrument_r
             "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, Meson always, and `bear -- make` for any build",
             request->build_folder);
     }
+    /* libclang would take a compile_flags.txt in that folder first, so it gets a folder that has
+     * only a copy of the database. */
+    struct plg_buffer text = {0};
+    if (!plg_append_file(&text, path)) {
+        plg_cli_die("cannot read %s: %s", plg_short_path(path), strerror(errno));
+    }
+    plg_open_temporary_folder(NULL);
+    plg_write_temporary_file(DATABASE, plg_contents(&text));
+    free(text.text);
     CXCompilationDatabase_Error error;
-    CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(folder, &error);
+    CXCompilationDatabase database =
+        clang_CompilationDatabase_fromDirectory(plg_temporary_path(""), &error);
+    plg_close_temporary_folder();
     if (error != CXCompilationDatabase_NoError) {
         plg_cli_die("cannot read %s: have the build write it again", plg_short_path(path));
     }
@@ -193,7 +235,7 @@ struct plg_units plg_list_units(const struct plg_instrument_request *request)
     start_folder = existing_path(".");
     struct plg_units units = {.named_roots = request->files.count};
     for (size_t i = 0; i < request->files.count; i++) {
-        plg_add_word(&units.roots, existing_path(request->files.items[i]));
+        *PLG_APPEND(&units.roots) = existing_path(request->files.items[i]);
     }
     if (request->build_folder) {
         read_database(&units, request);
@@ -202,16 +244,20 @@ struct plg_units plg_list_units(const struct plg_instrument_request *request)
         if (is_folder(units.roots.items[i])) {
             plg_cli_misuse("%s is a folder: name its files, or give -p", request->files.items[i]);
         }
+        const char *name = request->files.items[i];
+        struct plg_words words = {0};
+        *PLG_APPEND(&words) = PLG_TEMPORARY_TEXT(is_cxx(name, "", &request->flags) ? "c++" : "cc");
         add_unit(&units,
                  (struct plg_unit){.path = copy_of(units.roots.items[i]),
-                                   .folder = copy_of(start_folder)},
-                 &request->flags);
+                                   .folder = copy_of(start_folder),
+                                   .name = plg_cli_format("%s%s", *name == '-' ? "./" : "", name)},
+                 &words, &request->flags);
     }
     if (!units.named_roots) {
-        plg_add_word(&units.roots, copy_of(start_folder));
+        *PLG_APPEND(&units.roots) = copy_of(start_folder);
         for (size_t i = 0; i < units.count; i++) {
             if (!plg_is_under(start_folder, units.items[i].path)) {
-                plg_add_word(&units.roots, copy_of(units.items[i].path));
+                *PLG_APPEND(&units.roots) = copy_of(units.items[i].path);
             }
         }
     }
@@ -223,8 +269,8 @@ void plg_free_units(struct plg_units *units)
     for (size_t i = 0; i < units->count; i++) {
         free(units->items[i].path);
         free(units->items[i].folder);
-        free(units->items[i].compiler);
-        plg_free_words(&units->items[i].flags);
+        free(units->items[i].name);
+        plg_free_command(&units->items[i].command);
     }
     free(units->items);
     plg_free_words(&units->roots);

@@ -3,17 +3,20 @@
 #define PLG_TOOL_INSTRUMENT_UNITS_H
 
 #include "tool/base/memory.h"
+#include "tool/clang/compiler.h"
 #include "tool/instrument/request.h"
-#include "tool/instrument/source.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* One run of the compiler. Paths are absolute and without links, except in the flags. */
+/* One run of the compiler. Paths are absolute and without links, except in its name and its flags.
+ */
 struct plg_unit {
-    char *path, *folder, *compiler;
-    struct plg_words flags;
-    bool cxx;
+    char *path, *folder;
+    char *name; /* the source as the command names it, which decides where its includes are found */
+    struct plg_command command;
+    const char *obstacle; /* why none of its functions can have a call, or NULL */
+    bool cxx, is_cxx11;
     bool declarations_first;
     bool named; /* if not, it is parsed only to find a header that was */
 };
@@ -31,5 +34,8 @@ void plg_free_units(struct plg_units *units);
 bool plg_is_under(const char *root, const char *path);
 /* Relative to the folder in which the command started, if it is in there. */
 const char *plg_short_path(const char *path);
+/* Returns the way from a file's folder to `path`. Both are absolute. It lasts until
+ * plg_free_deferred. */
+const char *plg_path_between(const char *file, const char *path);
 
 #endif

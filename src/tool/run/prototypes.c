@@ -290,12 +290,16 @@ struct plg_interface plg_read_interface(const struct plg_run_request *request)
     struct reading reading = {.request = request,
                               .interface.preamble = preamble_of(request),
                               .pattern_used = PLG_TEMPORARY(request->patterns.count)};
+    struct plg_command command = plg_default_command();
+    for (size_t i = 0; i < request->folders.count; i++) {
+        plg_add_flag(&command, request->folders.items[i]);
+    }
     CXTranslationUnit unit = plg_clang_parse(
         &(struct plg_parse_request){.path = "shim.c",
                                     .text = reading.interface.preamble,
-                                    .flags = (const char *const *)request->folders.items,
-                                    .flag_count = request->folders.count,
+                                    .command = &command,
                                     .options = CXTranslationUnit_DetailedPreprocessingRecord});
+    plg_free_command(&command);
     if (!unit) {
         plg_cli_die("cannot read the header as C. Give the folders and macros that it needs with "
                     "-I and -D, and any header that must come before it with an earlier -H");

@@ -14,22 +14,11 @@
 
 void plg_write_types(const char *probe, FILE *out)
 {
-    struct plg_job job = {.path = probe, .follow_const = true, .only_logged = true};
-    plg_debug_open(&job);
-    for (size_t i = 0; i < job.entries.count; i++) {
-        struct plg_dwarf_entry *entry = job.entries.items[i];
-        if (dwarf_tag(&entry->die) == DW_TAG_subprogram && entry->name &&
-            strncmp(entry->name, PLG_PROBE_PREFIX, strlen(PLG_PROBE_PREFIX)) == 0) {
-            plg_reach_function(&job, entry->die);
-        }
-    }
+    struct plg_rules rules = {0};
     struct plg_buffer text = {0};
-    for (size_t i = 0; i < job.ready.count; i++) {
-        plg_write_description(job.ready.items[i], &text);
-    }
+    plg_describe_functions(probe, PLG_PROBE_PREFIX, &rules, &text);
     fwrite(plg_contents(&text).text, 1, text.length, out);
     free(text.text);
-    plg_free_job(&job);
 }
 #else
 void plg_write_types(const char *probe, FILE *out)
