@@ -91,6 +91,13 @@ typedef void paramlog_callback(void *user, paramlog_level level, const char *lin
 /* An integer as 0x1f. Around an array or a PARAMLOG_ARRAY, each item so, or bytes as 00ff1f. */
 #define PARAMLOG_HEX(x) PARAMLOG_AS_HEX_(x)
 
+/* For PARAMLOG_SCOPE and PARAMLOG_CALL: an output, which is read at the exit and logged on its
+ * line. x is a variable, a pointer to one object, a list wrapper or a tensor. A tensor gives the
+ * keys of PARAMLOG_DUMP. The count of a list may be a pointer to an integer, which is read at the
+ * exit too.
+ */
+#define PARAMLOG_OUT(x) PARAMLOG_AS_OUTPUT_(#x, x)
+
 /* Writes x as text, such as {width=3 height=3}. Like snprintf, it writes at most `size` bytes, NUL
  * included, and gives the length of the whole text as an int. */
 #define paramlog_to_string(buffer, size, x) PARAMLOG_TO_STRING_(buffer, size, x)

@@ -101,6 +101,12 @@ typedef struct paramlog_tensor {
         PARAMLOG_OPTIONAL(PARAMLOG_NAMED("dlpack", from_dlpack_))
 #include <paramlog/describe.h>
 
+/* PARAMLOG_TENSOR(pointer, extents...): a wrapper, for an argument of any logging macro. It is a
+ * dense tensor over a plain buffer, with 1 to 8 extents, slowest first. Its dtype is that of the
+ * elements, and its key and name are the pointer's text, unless PARAMLOG_NAMED gives another. */
+#define PARAMLOG_TENSOR(pointer, ...) PARAMLOG_AS_TENSOR_(#pointer, pointer, __VA_ARGS__)
+#include <paramlog/detail/dense.h>
+
 /* Prints as key.0.shape= and so on. An entry may be NULL. */
 typedef struct paramlog_tensor_list {
     const paramlog_tensor *const *values;

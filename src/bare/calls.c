@@ -6,6 +6,7 @@
 #if PLG_OS_NONE
 #include "bare/calls.h"
 #include "capture/capture.h"
+#include "capture/exit.h"
 #include "os/memory.h"
 #include "plan/fill.h"
 #include "record/notice_site.h"
@@ -452,14 +453,12 @@ void paramlog_exit_(const struct paramlog_scope_ *scope, const struct paramlog_r
                     const void *const *values)
 {
     const uint64_t duration = plg_os_time_ns() - scope->start;
-    const void *const all[] = {&scope->id, &scope->depth,
-                               scope->exit->count ? values[0] : &duration, &duration};
     struct task_slot *slot = find_task_slot();
     if (slot && atomic_load_explicit(&slot->task, memory_order_relaxed) == plg_os_thread_id() &&
         atomic_load_explicit(&slot->depth, memory_order_relaxed) > scope->depth) {
         atomic_store_explicit(&slot->depth, scope->depth, memory_order_relaxed);
     }
-    paramlog_write_(scope->exit, PARAMLOG_INFO, refs, all);
+    plg_write_exit(scope, scope->depth, duration, refs, values);
 }
 
 /* The clock of PARAMLOG_EVERY_MS. A microcontroller has no atomics of 64 bits, so all periods

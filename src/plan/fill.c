@@ -75,21 +75,26 @@ static void fill_draft(struct plg_draft *d, const struct paramlog_ref_ *site_ref
 {
     static const struct paramlog_ref_ u32 = {.size = 4, .kind = PARAMLOG_KIND_UNSIGNED_};
     static const struct paramlog_ref_ u64 = {.size = 8, .kind = PARAMLOG_KIND_UNSIGNED_};
-    const struct paramlog_ref_ *refs[PARAMLOG_MAX_ARGUMENTS_ + PLG_SPAN_VALUES + 1];
+    const struct paramlog_ref_ *refs[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_ + 2];
     const struct paramlog_site_ *site = d->site;
     const bool exits = site->role == PARAMLOG_ROLE_EXIT_;
     const uint32_t first = exits || site->role == PARAMLOG_ROLE_ENTER_ ? PLG_SPAN_VALUES : 0;
+    /* In an exit's text each output is a wrapper, which starts with a bracket. */
+    const bool has_result = exits && site->count && site->expanded[0] != '(';
     const bool is_cut = kept < site->count;
-    const uint32_t count = first + kept + (exits || is_cut);
-    /* Only the first `count` are used: those of a scope, the site's own, and then an exit's
-     * duration or the stand-in for those that are cut. */
-    refs[0] = &u64;
-    refs[1] = &u32;
-    for (uint32_t i = 0; i < kept; i++) {
-        refs[first + i] = site_refs + i;
+    const uint32_t count = first + kept + (exits && kept >= has_result) + is_cut;
+    /* What is not the site's own is a number: those of a scope, an exit's duration, and the
+     * stand-in for the values that are cut. */
+    for (uint32_t i = 0; i < count; i++) {
+        refs[i] = first && i == 1 ? &u32 : &u64;
     }
-    refs[first + kept] = &u64;
-    d->layout.own_count = exits ? count : site->role == PARAMLOG_ROLE_MESSAGE_ ? 1 : first;
+    for (uint32_t i = 0; i < kept; i++) {
+        refs[first + i + (exits && i >= has_result)] = site_refs + i;
+    }
+    d->layout.own_count = exits                                  ? first + has_result + 1
+                          : site->role == PARAMLOG_ROLE_MESSAGE_ ? 1
+                                                                 : first;
+    d->layout.own_count = d->layout.own_count < count ? d->layout.own_count : count;
     d->layout.argument_count = count - d->layout.own_count;
     plg_draft_nodes(d, refs, count);
     if (d->overflowed) {
@@ -101,12 +106,12 @@ static void fill_draft(struct plg_draft *d, const struct paramlog_ref_ *site_ref
     }
 
     const enum plg_key own_keys[] = {first ? PLG_KEY_SPAN_ID : PLG_KEY_MSG, PLG_KEY_SPAN_DEPTH,
-                                     site->count ? PLG_KEY_RESULT : PLG_KEY_DURATION_NS,
+                                     has_result ? PLG_KEY_RESULT : PLG_KEY_DURATION_NS,
                                      PLG_KEY_DURATION_NS};
     for (uint32_t i = 0; i < d->layout.own_count && i < sizeof own_keys / sizeof *own_keys; i++) {
         d->nodes[i].name = plg_draft_text(d, plg_key_name(own_keys[i]));
     }
-    plg_name_arguments(d, first);
+    plg_name_arguments(d, first + exits);
     plg_make_keys_unique(d);
     plg_draft_steps(d);
     d->layout.logfmt_head = add_head(d, false);

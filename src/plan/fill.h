@@ -4,12 +4,8 @@
 
 #include "plan/draft.h"
 
-/* A scope's lines take two values before the site's own: its id (64 bits) and depth (32 bits). An
- * exit also takes its duration (64 bits) last. */
-enum { PLG_SPAN_VALUES = 2 };
-
 struct plg_draft_input {
-    const struct paramlog_site_ *site; /* with at most PARAMLOG_MAX_ARGUMENTS_ values */
+    const struct paramlog_site_ *site; /* with at most PARAMLOG_MAX_ARGUMENTS_, and a result */
     const struct paramlog_ref_ *refs;
     uint32_t kept; /* of those values. If that is not all, each line says that it is truncated. */
     const struct paramlog_site_ *origin; /* the site whose class the lines show */

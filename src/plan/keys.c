@@ -146,6 +146,17 @@ static bool is_pack(struct plg_slice item)
     return item.length > 3 && memcmp(item.text + item.length - 3, "...", 3) == 0;
 }
 
+/* An entry's site has the outputs in its text as it was written, but not among its values. */
+static bool is_output(struct plg_slice item)
+{
+    for (; item.length; item = plg_slice_from(item, token_length(item))) {
+        if (plg_starts_with(item, plg_slice_of("PARAMLOG_OUT"))) {
+            return token_length(item) == strlen("PARAMLOG_OUT");
+        }
+    }
+    return false;
+}
+
 /* Takes an item. Nothing tells where one pack ends and the next starts, so a pack takes with it all
  * up to the last one. */
 static struct plg_slice take_run(struct plg_slice *rest, enum nesting nesting)
@@ -167,8 +178,10 @@ static unsigned split_as(struct plg_slice list, enum nesting nesting, unsigned c
                          struct plg_slice *texts)
 {
     unsigned items = 0, packs = 0;
-    for (struct plg_slice rest = list; rest.length; items++) {
-        packs += is_pack(take_run(&rest, nesting));
+    for (struct plg_slice rest = list; rest.length;) {
+        const struct plg_slice item = take_run(&rest, nesting);
+        items += !is_output(item);
+        packs += is_pack(item);
     }
     /* A pack fits any count, so the count cannot show that a template was cut in two. */
     if (packs ? nesting < NEST_TIGHT_ANGLES || items - 1 > count : items != count) {
@@ -178,7 +191,7 @@ static unsigned split_as(struct plg_slice list, enum nesting nesting, unsigned c
         struct plg_slice item = take_run(&list, nesting);
         const bool pack = is_pack(item);
         item.length -= pack ? 3 : 0;
-        for (unsigned n = pack ? count - (items - 1) : 1; n > 0; n--) {
+        for (unsigned n = pack ? count - (items - 1) : !is_output(item); n > 0; n--) {
             *texts++ = plg_trim(item);
         }
     }
@@ -304,18 +317,16 @@ void plg_name_arguments(struct plg_draft *d, uint32_t first)
     const unsigned written_items = split_list(site->written, site->skipped, site->count, written);
     const unsigned expanded_items = split_list(site->expanded, 0, site->count, expanded);
     const bool has_expanded = expanded_items > 0;
-    const bool has_written = written_items && (!has_expanded || written_items == expanded_items);
+    const bool has_written = written_items && site->role != PARAMLOG_ROLE_EXIT_ &&
+                             (!has_expanded || written_items == expanded_items);
     for (uint32_t i = 0; i < site->count && first + i < count; i++) {
         char buffer[PLG_NAME_MAX];
         bool given;
         struct plg_slice text = text_for_key(has_written ? written[i] : none,
                                              has_expanded ? expanded[i] : none, &given);
-        if (given) {
-            text = unquote(text, buffer, sizeof buffer);
-        } else {
-            take_start(&text, "&");
-            text = shorten(text, buffer, sizeof buffer);
-        }
+        text = given ? unquote(text, buffer, sizeof buffer) : text;
+        take_start(&text, "&");
+        text = given ? text : shorten(text, buffer, sizeof buffer);
         if (first + i >= d->layout.own_count) {
             d->nodes[first + i].name = plg_draft_name(d, text);
         }
@@ -428,7 +439,8 @@ void plg_make_keys_unique(struct plg_draft *d)
         }
     }
     for (uint32_t at = d->layout.own_count; at < count; at++) {
-        if (plg_is_reserved_key(name_of(d, d->nodes + at), d->class_name.length > 0)) {
+        if (plg_is_reserved_key(name_of(d, d->nodes + at), d->class_name.length > 0,
+                                d->site->role == PARAMLOG_ROLE_EXIT_)) {
             rename_node(d, at, "arg.", name_of(d, d->nodes + at), 0);
         }
     }

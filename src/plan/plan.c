@@ -89,7 +89,8 @@ static struct plg_plan *make_plan(const struct paramlog_site_ *site,
     static struct plg_source *sources;
     draft = draft ? draft : plg_keep(sizeof *draft);
     sources = sources ? sources : plg_keep(PLG_DRAFT_NODES * sizeof *sources);
-    if (!draft || !sources || site->count > PARAMLOG_MAX_ARGUMENTS_) {
+    if (!draft || !sources ||
+        site->count > PARAMLOG_MAX_ARGUMENTS_ + (site->role == PARAMLOG_ROLE_EXIT_)) {
         return NULL;
     }
     plg_fill_draft(draft, sources, (struct plg_draft_input){site, refs, site->count, origin});

@@ -33,8 +33,7 @@ enum plg_key_use {
     PLG_ON_EVERY_LINE,
     PLG_ON_ANY_LINE,
     PLG_ON_MEMBERS, /* of C++ classes. Elsewhere an argument may be named so. */
-    /* Lines with these keys have no arguments that could clash, so an argument may be named so. */
-    PLG_ON_EXITS,
+    PLG_ON_EXITS,   /* Elsewhere an argument may be named so. */
     PLG_AMONG_ARGUMENTS
 };
 
@@ -86,12 +85,14 @@ static inline enum plg_key plg_find_key(struct plg_slice name)
     return (enum plg_key)key;
 }
 
-/* Whether an argument of this name would clash with a key of its line. */
-static inline bool plg_is_reserved_key(struct plg_slice name, bool has_class)
+/* Whether an argument of this name would clash with a key of its line. A result may have fields. */
+static inline bool plg_is_reserved_key(struct plg_slice name, bool has_class, bool is_exit)
 {
-    const enum plg_key key = plg_find_key(name);
-    return key != PLG_KEY_OTHER &&
-           plg_own_key(key)->use <= (has_class ? PLG_ON_MEMBERS : PLG_ON_ANY_LINE);
+    const enum plg_key key =
+        plg_starts_with(name, plg_slice_of("result.")) ? PLG_KEY_RESULT : plg_find_key(name);
+    const enum plg_key_use use = key == PLG_KEY_OTHER ? PLG_AMONG_ARGUMENTS : plg_own_key(key)->use;
+    return use <= PLG_ON_ANY_LINE || (use == PLG_ON_MEMBERS && has_class) ||
+           (use == PLG_ON_EXITS && is_exit);
 }
 
 /* The length of a key's first name. That may be an expression, whose dots are its own: f(a.b),

@@ -56,6 +56,10 @@ struct plg_step {
     plg_operand operand;
 };
 
+/* A scope's lines take two values before the site's own: its id (64 bits) and depth (32 bits). An
+ * exit also takes its duration (64 bits), after its result and before its outputs. */
+enum { PLG_SPAN_VALUES = 2 };
+
 /* The room for the results of views during one call. */
 #define PLG_SCRATCH_SIZE ((size_t)PLG_FULL_OR_SMALL(64 << 10, PARAMLOG_MAX_LINE))
 /* Bytes that are copied without a call. */

@@ -1,8 +1,9 @@
 #include "runtime/scopes.h"
 
+#include "capture/exit.h"
 #include "os/memory.h"
 #include "os/os.h"
-#include "plan/fill.h"
+#include "record/steps.h"
 #include "runtime/state.h"
 
 #include <paramlog.h>
@@ -165,9 +166,6 @@ void paramlog_exit_(const struct paramlog_scope_ *scope, const struct paramlog_r
                     const void *const *values)
 {
     const uint64_t duration = plg_os_steady_ns() - scope->start;
-    const uint32_t depth = depth_at(scope->depth);
-    const void *const all[] = {&scope->id, &depth, scope->exit->count ? values[0] : &duration,
-                               &duration};
     close_scope(scope->id, scope->depth);
-    paramlog_write_(scope->exit, PARAMLOG_INFO, refs, all);
+    plg_write_exit(scope, depth_at(scope->depth), duration, refs, values);
 }

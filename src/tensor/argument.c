@@ -17,13 +17,32 @@ static bool describes_tensor(const struct paramlog_type_ *type)
            last->ref.size == sizeof(paramlog_dlpack_rest_) && strcmp(last->name, "dlpack") == 0;
 }
 
+/* Whether it is one object, or a pointer to one, that is a struct or has a view. */
+static bool may_lead_to_tensor(struct paramlog_ref_ ref)
+{
+    return ref.type && ref.type->fields &&
+           (ref.form == PARAMLOG_FORM_ONE_ || ref.form == PARAMLOG_FORM_MAYBE_);
+}
+
+bool plg_leads_to_tensor(const struct paramlog_site_ *site, struct paramlog_ref_ ref)
+{
+    for (int views = 0; views < VIEWS_IN_A_ROW_MAX && may_lead_to_tensor(ref); views++) {
+        if (!ref.type->view && !ref.type->lend) {
+            return describes_tensor(ref.type);
+        }
+        const struct paramlog_field_ *result = ref.type->fields;
+        ref = result->ref;
+        ref.type = plg_field_type(site, result);
+    }
+    return false;
+}
+
 struct search {
     const struct paramlog_site_ *site;
     struct plg_view_results *results;
     plg_tensor_user *use;
     void *context;
     struct plg_pages *pages;
-    size_t used; /* of the results' bytes */
     int views;
     const struct paramlog_field_ *result_field; /* of the last view */
 };
@@ -42,13 +61,30 @@ static void search_result(void *search, const void *result)
     }
 }
 
+/* The tensor may be unaligned. Not inlined, so that a chain of views has one copy on the stack. */
+static __attribute__((noinline)) void use_copy(const struct search *s, const void *tensor)
+{
+    paramlog_tensor copy;
+    memcpy(&copy, tensor, sizeof copy);
+    s->use(s->context, &copy, NULL);
+}
+
+void *plg_take_room(struct plg_view_results *results, size_t size)
+{
+    if (size > sizeof results->bytes - results->used) {
+        return NULL;
+    }
+    void *room = results->bytes + results->used;
+    results->used += (size + 63) & ~(size_t)63;
+    return room;
+}
+
 /* Returns what is wrong, or NULL once `use` has been called. */
 static const char *search_in(struct search *s, struct paramlog_ref_ ref, const void *value)
 {
     static const char unreadable[] = "the tensor is unreadable";
     static const char no_tensor[] = "not a paramlog_tensor, nor a type with a view to one";
-    if (!ref.type || !ref.type->fields || s->views++ == VIEWS_IN_A_ROW_MAX ||
-        (ref.form != PARAMLOG_FORM_ONE_ && ref.form != PARAMLOG_FORM_MAYBE_)) {
+    if (!may_lead_to_tensor(ref) || s->views++ == VIEWS_IN_A_ROW_MAX) {
         return no_tensor;
     }
     int pointers = (ref.form == PARAMLOG_FORM_MAYBE_) + (ref.kind == PARAMLOG_KIND_POINTER_);
@@ -70,16 +106,14 @@ static const char *search_in(struct search *s, struct paramlog_ref_ ref, const v
     if (type->lend) {
         type->lend(value, search_result, s);
     } else if (type->view) {
-        if (type->size > sizeof s->results->bytes - s->used) {
+        void *result = plg_take_room(s->results, type->size);
+        if (!result) {
             return "the result of a view is too large";
         }
-        unsigned char *result = s->results->bytes + s->used;
-        s->used += (type->size + 63) & ~(size_t)63;
         type->view(value, result);
         search_result(s, result);
     } else if (describes_tensor(type)) {
-        memcpy(&s->results->tensor, value, sizeof s->results->tensor); /* it may be unaligned */
-        s->use(s->context, &s->results->tensor, NULL);
+        use_copy(s, value);
     } else {
         return no_tensor;
     }

@@ -51,10 +51,10 @@ void plg_summarize(struct plg_summary *summary, struct plg_reader *reader)
     plg_put_hex(plg_put(summary->hash, "xxh3:"), stats.hash, 16);
 }
 
-void plg_prepare_reports(struct plg_call *call)
+struct paramlog_ref_ plg_report_ref(void)
 {
     PARAMLOG_DECLARE_TYPES_(1, (struct plg_report){0})
-    call->refs[0] = paramlog_refs_[0];
+    return paramlog_refs_[0];
 }
 
 void plg_log_report(struct plg_call *call, struct plg_report report)

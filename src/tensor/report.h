@@ -45,8 +45,8 @@ struct plg_report {
 };
 
 void plg_summarize(struct plg_summary *summary, struct plg_reader *reader);
-/* Puts the type of a report in the place of the tensor's, before any is logged. */
-void plg_prepare_reports(struct plg_call *call);
+/* The type of a report, which takes the place of the tensor's before any line is logged. */
+struct paramlog_ref_ plg_report_ref(void);
 void plg_log_report(struct plg_call *call, struct plg_report report);
 
 /* Any tensor as batches and channels of rows, for the grid and the text dump. */

@@ -1,6 +1,7 @@
 /* Reaches the elements of a tensor, and reads them for statistics, a grid or a dump. */
 #include "tensor/task.h"
 
+#include "record/steps.h"
 #include "tensor/argument.h"
 
 #include <paramlog/values.h>
@@ -60,7 +61,8 @@ void plg_start_task(struct plg_task *task, struct paramlog_site_ *site, int leve
         call->values[i] = (const char *)values[refs->framed ? 0 : i] + refs[i].offset;
         call->refs[i].framed = 0;
     }
-    plg_prepare_reports(call);
+    call->refs[0] = plg_report_ref();
+    task->views.used = 0;
 }
 
 static __attribute__((noinline)) void read_values(struct plg_task *task, struct plg_report *report)
@@ -124,14 +126,102 @@ static void reach_and_read(struct plg_task *task, struct plg_report *report)
     }
 }
 
-void plg_run_task(struct plg_task *task, struct plg_report report)
+void plg_read_task(struct plg_task *task, struct plg_report *report)
 {
-    report.error = report.error ? report.error : plg_unreadable_in_tensor(report.tensor);
-    report.error = report.error ? report.error : plg_open_tensor(&task->reader, report.tensor);
-    if (!report.error) {
-        reach_and_read(task, &report);
+    report->error = report->error ? report->error : plg_unreadable_in_tensor(report->tensor);
+    report->error = report->error ? report->error : plg_open_tensor(&task->reader, report->tensor);
+    if (!report->error) {
+        reach_and_read(task, report);
     }
-    if (report.summary || report.error) {
-        plg_log_report(&task->call, report);
+}
+
+static void log_one_tensor(void *context, const paramlog_tensor *tensor, const char *error)
+{
+    struct plg_task *task = context;
+    struct plg_report report = {.tensor = tensor, .error = error};
+    if (task->read_if_wanted(task, &report) && (report.summary || report.error)) {
+        task->call.values[0] = &report;
+        task->write(task->call.site, task->call.level, task->call.refs, task->call.values);
     }
+}
+
+void plg_run_task(struct plg_task *task, struct paramlog_ref_ tensor)
+{
+    plg_find_tensor(task->call.site, tensor, task->call.values[0], &task->views, log_one_tensor,
+                    task);
+}
+
+/* The tensors among an exit's outputs. They share a line, and what a view lends exists only during
+ * its callback. So each is read inside the callback of the one before, and the last writes the
+ * line. The task's call has the outputs' own refs, with no type for those that are no tensors. */
+
+struct exit_line {
+    struct plg_task *task;
+    const struct paramlog_ref_ *refs;
+    const void **values;
+    const void **output_values; /* the end of `values` */
+    unsigned next, outputs;
+};
+
+void plg_start_exit_task(struct plg_task *task, struct paramlog_site_ *site, unsigned outputs,
+                         struct paramlog_ref_ *refs)
+{
+    task->kind = PARAMLOG_TASK_DUMP_;
+    task->call.site = site;
+    task->call.level = PARAMLOG_INFO;
+    task->views.used = 0;
+    refs += site->count - outputs;
+    for (unsigned i = 0; i < outputs; i++) {
+        const bool is_tensor = plg_leads_to_tensor(site, refs[i]);
+        task->call.refs[i] = is_tensor ? refs[i] : (struct paramlog_ref_){0};
+        refs[i] = is_tensor ? plg_report_ref() : refs[i];
+    }
+}
+
+/* The next tensor's dump would overwrite the text. */
+static const char *keep_text(struct plg_task *task, const char *text)
+{
+    if (!text || !task->dump) {
+        return text;
+    }
+    const size_t size = strlen(text) + 1;
+    char *room = plg_take_room(&task->views, size);
+    return room ? memcpy(room, text, size) : "...";
+}
+
+static void read_next_output(struct exit_line *line);
+
+static void read_output(void *context, const paramlog_tensor *tensor, const char *error)
+{
+    struct exit_line *line = context;
+    struct plg_task *task = line->task;
+    struct plg_report report = {.tensor = tensor, .error = error};
+    task->read_if_wanted(task, &report);
+    const struct plg_summary summary = task->summary;
+    report.summary = report.summary ? &summary : NULL;
+    report.file = keep_text(task, report.file);
+    report.error = keep_text(task, report.error);
+    line->output_values[line->next++] = &report;
+    read_next_output(line);
+}
+
+static void read_next_output(struct exit_line *line)
+{
+    struct plg_task *task = line->task;
+    while (line->next < line->outputs && !task->call.refs[line->next].type) {
+        line->next++;
+    }
+    if (line->next < line->outputs) {
+        plg_find_tensor(task->call.site, task->call.refs[line->next],
+                        line->output_values[line->next], &task->views, read_output, line);
+    } else {
+        task->write(task->call.site, PARAMLOG_INFO, line->refs, line->values);
+    }
+}
+
+void plg_run_exit_task(struct plg_task *task, unsigned outputs, const struct paramlog_ref_ *refs,
+                       const void **values)
+{
+    const unsigned own_count = PLG_SPAN_VALUES + task->call.site->count - outputs + 1;
+    read_next_output(&(struct exit_line){task, refs, values, values + own_count, 0, outputs});
 }

@@ -1,4 +1,4 @@
-/* The entry point of <paramlog/values.h> on a full system. It all runs on the caller's thread. */
+/* The entry points that read tensors, on a full system. It all runs on the caller's thread. */
 #include "os/memory.h"
 #include "runtime/produce.h"
 #include "runtime/producer.h"
@@ -46,24 +46,50 @@ static bool read_through_cuda(struct plg_task *task, struct plg_report *report)
     return true;
 }
 
-static void use_tensor(void *context, const paramlog_tensor *tensor, const char *error)
+/* The thread is busy while views run, so that one that logs cannot recurse. Nothing of the thread's
+ * is in use while elements are read, so hooks and signal handlers may log then. */
+static bool read_if_wanted(struct plg_task *task, struct plg_report *report)
 {
-    struct plg_task *task = context;
-    struct plg_report report = {.tensor = tensor, .error = error};
-    report.error = report.error ? report.error : plg_unreadable_in_name(report.tensor);
-    if (!plg_wants_tensor(task->call.site, task->call.level, report.error ? NULL : tensor->name)) {
-        return;
+    report->error = report->error ? report->error : plg_unreadable_in_name(report->tensor);
+    if (!plg_wants_tensor(task->call.site, task->call.level,
+                          report->error ? NULL : report->tensor->name)) {
+        return false;
     }
     if (task->kind == PARAMLOG_TASK_GRID_) {
         plg_lock(&plg_registry_lock);
         task->grid.settings = plg_settings.grid;
         plg_unlock(&plg_registry_lock);
     }
-    /* Nothing of the thread's is in use from here on, so hooks and signal handlers may log. */
     const uintptr_t busy = paramlog_cursor_.busy;
     paramlog_cursor_.busy = 0;
-    plg_run_task(task, report);
+    plg_read_task(task, report);
     paramlog_cursor_.busy = busy;
+    return true;
+}
+
+static void write_from_task(struct paramlog_site_ *site, int level,
+                            const struct paramlog_ref_ *refs, const void *const *values)
+{
+    const uintptr_t busy = paramlog_cursor_.busy;
+    paramlog_cursor_.busy = 0;
+    paramlog_write_(site, level, refs, values);
+    paramlog_cursor_.busy = busy;
+}
+
+/* NULL if the line has to be dropped. */
+static struct workspace *take_workspace(struct plg_host_state host, paramlog_cuda_finder_ *find)
+{
+    struct workspace *w = host.was_busy ? NULL : plg_borrow(&spare_workspaces, sizeof *w);
+    if (!w) {
+        plg_drop_line();
+        return NULL;
+    }
+    w->find_in_cuda = find;
+    w->task.read_if_wanted = read_if_wanted;
+    w->task.write = write_from_task;
+    w->task.read_on_device = find ? read_through_cuda : NULL;
+    w->task.dump = dump_to_file;
+    return w;
 }
 
 void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
@@ -72,19 +98,29 @@ void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
 {
     plg_recover_from_jump(PLG_THIS_FRAME);
     const struct plg_host_state host = plg_enter_library();
-    struct workspace *w = host.was_busy ? NULL : plg_borrow(&spare_workspaces, sizeof *w);
-    if (!w) {
-        plg_drop_line();
-        plg_leave_library(host);
-        return;
+    struct workspace *w = take_workspace(host, find);
+    if (w) {
+        plg_start_task(&w->task, site, level, task, refs, values);
+        struct paramlog_site_ *outer = plg_begin_tensor_call(site, w->task.call.refs);
+        plg_run_task(&w->task, refs[0]);
+        plg_end_tensor_call(outer);
+        plg_give_back(&spare_workspaces, w, sizeof *w);
     }
-    w->find_in_cuda = find;
-    w->task.read_on_device = find ? read_through_cuda : NULL;
-    w->task.dump = dump_to_file;
-    plg_start_task(&w->task, site, level, task, refs, values);
-    struct paramlog_site_ *outer = plg_begin_tensor_call(site, w->task.call.refs);
-    plg_find_tensor(site, refs[0], w->task.call.values[0], &w->task.views, use_tensor, &w->task);
-    plg_end_tensor_call(outer);
-    plg_give_back(&spare_workspaces, w, sizeof *w);
+    plg_leave_library(host);
+}
+
+void paramlog_write_tensors_(struct paramlog_site_ *site, paramlog_cuda_finder_ *find,
+                             unsigned outputs, struct paramlog_ref_ *refs, const void **values)
+{
+    plg_recover_from_jump(PLG_THIS_FRAME);
+    const struct plg_host_state host = plg_enter_library();
+    struct workspace *w = take_workspace(host, find);
+    if (w) {
+        plg_start_exit_task(&w->task, site, outputs, refs);
+        struct paramlog_site_ *outer = plg_begin_tensor_call(site, refs);
+        plg_run_exit_task(&w->task, outputs, refs, values);
+        plg_end_tensor_call(outer);
+        plg_give_back(&spare_workspaces, w, sizeof *w);
+    }
     plg_leave_library(host);
 }

@@ -179,6 +179,25 @@ static void only_a_second_tensor_is_dropped_while_one_is_read(void)
     EXPECT_LINES(" n=1", "", " dropped=1");
 }
 
+static int halve(float *y, int *count)
+{
+    y[0] = y[1] = 0.5f;
+    return *count = 2;
+}
+
+static void outputs_are_on_the_exit(void)
+{
+    float y[2];
+    int count;
+    {
+        PARAMLOG_SCOPE(PARAMLOG_OUT(pair), PARAMLOG_OUT(PARAMLOG_TENSOR(y, 2)));
+        PARAMLOG_CALL(halve, PARAMLOG_OUT(PARAMLOG_TENSOR(y, 2)), PARAMLOG_OUT(&count));
+    }
+    EXPECT(has(" result=2 duration_ns=0 y.shape=2 ") && !has("truncated"));
+    EXPECT(has(" pair.mean=2 ") && has(" y.name=y y.min=0.5 y.max=0.5 "));
+    EXPECT_LINES(" span_depth=0", " span_depth=1", " count=2", "");
+}
+
 int main(void)
 {
     paramlog_set_callback(keep_line, NULL);
@@ -190,6 +209,7 @@ int main(void)
     what_the_system_lacks_is_refused();
     a_call_inside_a_call_is_counted();
     only_a_second_tensor_is_dropped_while_one_is_read();
+    outputs_are_on_the_exit();
     paramlog_set_callback(NULL, NULL);
     PARAMLOG_MSG(PARAMLOG_INFO, "no callback"); /* the script looks for this on stderr */
     return verdict();

@@ -87,6 +87,11 @@ static int add(int a, int b)
     return a + b;
 }
 
+static int first(const int *items)
+{
+    return items[0];
+}
+
 static void receive(void *user, paramlog_level level, const char *line, size_t length)
 {
     PARAMLOG_ENTRY(user, level, line, length);
@@ -98,6 +103,7 @@ static void lines_evaluate_nothing(struct pool pool, int max, const paramlog_ten
     PARAMLOG_ENTRY(pool, counted(1));
     PARAMLOG_SCOPE();
     PARAMLOG_SCOPE(pool.flags, counted(1));
+    PARAMLOG_SCOPE(PARAMLOG_OUT(max), PARAMLOG_OUT(PARAMLOG_TENSOR(pool.values, counted(1), 2)));
     char text[4] = "abc";
     evaluations = 0;
     PARAMLOG();
@@ -144,6 +150,7 @@ static void wrapped_calls_are_calls(int max)
     expect(__LINE__,
            PARAMLOG_CALL(add, PARAMLOG_CALL(seven), PARAMLOG_NAMED("b", counted(2))) == 9);
     expect(__LINE__, PARAMLOG_CALL(min, 3, 4) == 3);
+    expect(__LINE__, PARAMLOG_CALL(first, PARAMLOG_OUT(PARAMLOG_TENSOR(&max, 1, 1))) == max);
     PARAMLOG_CALL(expect, __LINE__, evaluations == 2);
 }
 

@@ -26,6 +26,8 @@ extern int i, n, s, x, count, key, level, line, result, scope, site, type, value
 
 #include "support/described.h"
 
+#include <paramlog/values.h>
+
 typedef float lanes __attribute__((vector_size(16)));
 struct plain {
     int field : 3;
@@ -103,6 +105,25 @@ float calls(float f, struct plain p, float (*pointer)(float))
     PARAMLOG(PARAMLOG_CALL(find, "name", POOL_AVG), p);
     return PARAMLOG_CALL(scale, PARAMLOG_CALL(pointer, f), 2, PARAMLOG_ARRAY(pair, 2),
                          PARAMLOG_HEX(1));
+}
+
+int produce(float *y, int *info, struct layer *layer, char *text);
+int outputs(float *y, const double rows[][2], size_t length, enum pool *kind, struct layer *layer,
+            short *found);
+int outputs(float *y, const double rows[][2], size_t length, enum pool *kind, struct layer *layer,
+            short *found)
+{
+    int info, pair[2];
+    char text[8];
+    PARAMLOG_SCOPE(PARAMLOG_OUT(info), n, PARAMLOG_OUT(pair), PARAMLOG_OUT(kind),
+                   PARAMLOG_OUT(layer), PARAMLOG_OUT(PARAMLOG_ARRAY(y, found)),
+                   PARAMLOG_OUT(PARAMLOG_SHAPE(pair, length)), PARAMLOG_OUT(PARAMLOG_TEXT(text)),
+                   PARAMLOG_OUT(PARAMLOG_TENSOR(y, length, n)));
+    PARAMLOG(PARAMLOG_TENSOR(rows, length, 2), PARAMLOG_NAMED("one", PARAMLOG_TENSOR(y, 1)));
+    PARAMLOG_STATS(PARAMLOG_TENSOR(y, n));
+    return PARAMLOG_CALL(produce, PARAMLOG_OUT(PARAMLOG_TENSOR(y, 2)), PARAMLOG_OUT(&info),
+                         PARAMLOG_OUT(layer), PARAMLOG_OUT(text)) +
+           PARAMLOG_CALL(produce, PARAMLOG_TENSOR(y, 2), pair, NULL, text);
 }
 
 #pragma GCC diagnostic ignored "-Wvla"

@@ -5,7 +5,7 @@
 need gcc clang
 
 cat >prelude.h <<'END'
-#include <paramlog.h>
+#include <paramlog/tensor.h>
 struct inner { int depth; };
 struct conv { int stride, n, pads[2]; float scale, *weights; int *sizes; struct inner *inner; int tail[]; };
 enum pool { POOL_MAX };
@@ -55,6 +55,13 @@ call 'PARAMLOG(PARAMLOG_NAMED(n, n))' 'key is a string literal'
 call 'PARAMLOG(PARAMLOG_HEX(n * 0.5))' 'HEX takes an integer'
 call 'PARAMLOG(PARAMLOG_HEX(raw))' 'HEX takes an integer'
 call 'PARAMLOG(PARAMLOG_HEX(PARAMLOG_ARRAY(rows[0], 2)))' 'HEX takes an integer'
+call 'PARAMLOG(PARAMLOG_OUT(&n))' 'OUT is for PARAMLOG_SCOPE and PARAMLOG_CALL only'
+call 'PARAMLOG_SCOPE(PARAMLOG_OUT(n + 1))' '[lr]value'
+call 'PARAMLOG_SCOPE(PARAMLOG_OUT(f))' 'function is no output'
+call 'PARAMLOG_SCOPE(PARAMLOG_OUT(PARAMLOG_HEX(n)))' 'in hexadecimal is a PARAMLOG_ARRAY'
+call 'PARAMLOG(PARAMLOG_TENSOR(raw, n))' 'takes a pointer to numbers'
+call 'PARAMLOG(PARAMLOG_TENSOR(&raw, n))' 'takes a pointer to numbers'
+call 'PARAMLOG(PARAMLOG_TENSOR(&n, 1, 1, 1, 1, 1, 1, 1, 1, 1))' '1 to 8 extents'
 call 'PARAMLOG_EVERY_MS(100, n)' 'first argument is a level'
 call 'PARAMLOG_MSG("text", n)' 'first argument is a level' 9
 call 'PARAMLOG_EVERY(100, n)' 'first argument is a level'

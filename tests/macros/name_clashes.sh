@@ -40,7 +40,7 @@ int print(char *buffer, size_t size, const struct printed *p);
 #include <paramlog/describe.h>
 int f(int n, const int *p, const paramlog_tensor *t, char *text)
 {
-    PARAMLOG_SCOPE(n);
+    PARAMLOG_SCOPE(n, PARAMLOG_OUT(p), PARAMLOG_OUT(PARAMLOG_TENSOR(p, n)), PARAMLOG_OUT(PARAMLOG_ARRAY(p, n)));
     PARAMLOG(PARAMLOG_ARRAY(p, n), PARAMLOG_SHAPE(p, n), PARAMLOG_NAMED("k", PARAMLOG_ADDRESS(p)));
     PARAMLOG_AT(PARAMLOG_WARN, PARAMLOG_TEXT(p));
     PARAMLOG_MSG(PARAMLOG_WARN, "text", n);
@@ -55,7 +55,7 @@ int f(int n, const int *p, const paramlog_tensor *t, char *text)
     paramlog_to_string(text, 8, n);
     return PARAMLOG_CHECK(n) && PARAMLOG_CHECK_EQ(n, 1) && PARAMLOG_CHECK_NOT_NULL(p) &&
            PARAMLOG_CHECK_ONE_OF(n, (1, 2)) && PARAMLOG_CHECK_SAME_SHAPE(t, t) &&
-           PARAMLOG_CHECK_PERMUTATION(p, n) && PARAMLOG_CALL(f, n, p, t, text);
+           PARAMLOG_CHECK_PERMUTATION(p, n) && PARAMLOG_CALL(f, n, PARAMLOG_TENSOR(p, n), t, PARAMLOG_OUT(text));
 }
 END
 for compiler in 'gcc -std=c11' 'g++ -std=c++17 -xc++'; do

@@ -86,6 +86,7 @@ static int reduce(const struct pool *pool, struct version only_logged)
     /* logging { */
     PARAMLOG_ENTRY(pool, only_logged, next());
     PARAMLOG_SCOPE(pool, only_logged, next());
+    PARAMLOG_SCOPE(PARAMLOG_OUT(PARAMLOG_NAMED("text", "text")));
     PARAMLOG_SCOPE();
     /* } */
     int result = 0;

@@ -50,10 +50,12 @@ enum paramlog_form_ {
     PARAMLOG_FORM_SHAPE_,   /* a list that prints as 1x2x3 */
     PARAMLOG_FORM_MAYBE_,   /* a pointer to one, or NULL */
     PARAMLOG_FORM_TEXT_,    /* characters up to a NUL, at most `extent` unless that is 0 */
-    /* What PARAMLOG_AS_ and PARAMLOG_HEX make. Only the preprocessor tells them from plain ones. */
+    /* What PARAMLOG_AS_, _HEX and _TENSOR make. Only the preprocessor tells them from plain ones.
+     */
     PARAMLOG_FORM_AS_ = PARAMLOG_FORM_ONE_,
     PARAMLOG_FORM_ONE_IN_HEX_ = PARAMLOG_FORM_ONE_,
-    PARAMLOG_FORM_LIST_IN_HEX_ = PARAMLOG_FORM_LIST_
+    PARAMLOG_FORM_LIST_IN_HEX_ = PARAMLOG_FORM_LIST_,
+    PARAMLOG_FORM_TENSOR_ = PARAMLOG_FORM_ONE_
 };
 
 /* The type of an argument or a field: what it is made of, and a reference to its description. */
@@ -78,9 +80,10 @@ struct paramlog_items_ {
 /* When a field is logged. The tag of PARAMLOG_OPTIONAL is the field itself. */
 enum paramlog_guard_ {
     PARAMLOG_GUARD_ALWAYS_,
-    PARAMLOG_GUARD_NONZERO_,     /* if its tag is not zero */
-    PARAMLOG_GUARD_EQUAL_,       /* if its tag, an integer, is `tag_value` */
-    PARAMLOG_GUARD_NULL_POINTER_ /* if its tag, a pointer, is null */
+    PARAMLOG_GUARD_NONZERO_,      /* if its tag is not zero */
+    PARAMLOG_GUARD_EQUAL_,        /* if its tag, an integer, is `tag_value` */
+    PARAMLOG_GUARD_NULL_POINTER_, /* if its tag, a pointer, is null */
+    PARAMLOG_GUARD_AT_EXIT_       /* not a field, but an argument in PARAMLOG_OUT */
 };
 
 /* Stands for the offset of an integer field. It may be a bit-field, which offsetof rejects, so the
@@ -166,7 +169,7 @@ enum paramlog_role_ {
     PARAMLOG_ROLE_MESSAGE_, /* the first value is msg */
     PARAMLOG_ROLE_IF_NEW_,
     PARAMLOG_ROLE_ENTER_,
-    PARAMLOG_ROLE_EXIT_, /* its value, if any, is the result */
+    PARAMLOG_ROLE_EXIT_, /* its values are the result, if there is one, and the outputs */
     PARAMLOG_ROLE_TO_STRING_,
     PARAMLOG_ROLE_VALUES_ /* a line of <paramlog/values.h> */
 };
@@ -200,11 +203,36 @@ struct paramlog_period_ {
     uint64_t start __attribute__((__aligned__(8))); /* 0 until the first line */
 };
 
+/* Gives a function of CUDA's driver, or NULL. A file has one once it includes <paramlog/cuda.h>. */
+typedef void *paramlog_cuda_finder_(const char *name);
+#define PARAMLOG_CUDA_FINDER_ ((paramlog_cuda_finder_ *)0)
+
+/* Writes an exit's line, with statistics for the tensors among its last `outputs` values. It is
+ * reached by pointer, so that a program with no such output links no code for tensors. A file has
+ * one once it includes <paramlog/tensor.h>. */
+typedef void paramlog_tensor_writer_(struct paramlog_site_ *site, paramlog_cuda_finder_ *find,
+                                     unsigned outputs, struct paramlog_ref_ *refs,
+                                     const void **values);
+#define PARAMLOG_TENSOR_WRITER_ ((paramlog_tensor_writer_ *)0)
+
+/* What a scope keeps of a PARAMLOG_OUT until its exit. */
+struct paramlog_output_ {
+    const struct paramlog_ref_ *ref;
+    struct paramlog_items_ value; /* the address, and a list's count */
+    const volatile void *count;   /* if `count_size` is not 0, the count is the integer here */
+    uint8_t count_size;
+    uint8_t count_signed;
+    paramlog_tensor_writer_ *writer; /* NULL if it cannot be a tensor */
+    paramlog_cuda_finder_ *find;
+};
+
 struct paramlog_scope_ {
     struct paramlog_site_ *exit; /* NULL if the entry was not logged */
     uint64_t id;
     uint64_t start;
     uint32_t depth;
+    uint32_t output_count;
+    struct paramlog_output_ *outputs;
 };
 
 #ifdef __cplusplus

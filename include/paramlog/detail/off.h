@@ -133,12 +133,16 @@ PARAMLOG_ANYWHERE_ int paramlog_never_printf_(int level, const char *format, ...
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
     PARAMLOG_NO_JUMP_(PARAMLOG_UNIQUE_) PARAMLOG_ENTRY_(written, __VA_ARGS__)
 
-#ifdef __NVCC__
-/* It garbles a list in braces that holds another, when it writes the code for the host. */
-#define PARAMLOG_COUNTED_(form, pointer, count) ((void)sizeof((count) + 0), (pointer))
+/* PARAMLOG_IGNORE_ for use inside a wrapper. nvcc garbles a list in braces that holds another, when
+ * it writes the code for the host. */
+#if defined(__NVCC__) && defined(__cplusplus)
+extern "C++" template <class... T_> PARAMLOG_ANYWHERE_ int paramlog_never_by_value_(T_...);
+#define PARAMLOG_MENTION_ALL_(...) ((void)sizeof(::paramlog_never_by_value_(__VA_ARGS__)))
 #else
-#define PARAMLOG_COUNTED_(form, pointer, count) (PARAMLOG_IGNORE_(count), (pointer))
+#define PARAMLOG_MENTION_ALL_ PARAMLOG_IGNORE_
 #endif
+#define PARAMLOG_COUNTED_(form, pointer, count) (PARAMLOG_MENTION_ALL_(count), (pointer))
+#define PARAMLOG_AS_OUTPUT_(text, x) (x)
 #define PARAMLOG_UNFOLLOWED_(pointer) (pointer)
 #define PARAMLOG_AS_TEXT_(pointer) (pointer)
 #define PARAMLOG_AS_HEX_(x) (x)

@@ -15,6 +15,7 @@
 #include <paramlog/detail/inline/choice.h>
 #include <paramlog/detail/no_jump.h>
 #include <paramlog/detail/pp/each.h>
+#include <paramlog/detail/pp/outputs.h>
 #include <paramlog/detail/pp/wrappers.h>
 
 /* A file names its logger with a macro of this name, which it may define and undefine anywhere.
@@ -115,10 +116,12 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 
 /* Each language defines:
  *     PARAMLOG_STATIC_SITE_, PARAMLOG_STATIC_COUNTER_    state that lasts from call to call
+ *     PARAMLOG_UNSHARED_SITE_    the same, for a site that no other file may use
  *     PARAMLOG_RUNNING_    false while the compiler evaluates the code
  *     PARAMLOG_LINKS_      see c/waiting.h
  *     PARAMLOG_PASS_       hands the values to a function of the library
  *     PARAMLOG_WRITE_      makes a line of them, if it can on the inline path
+ *     PARAMLOG_KEEP_       stores an output until the exit
  *     PARAMLOG_CALL_ and PARAMLOG_DESCRIBE_ */
 #ifdef __cplusplus
 #include <paramlog/detail/cxx/call.h>
@@ -133,6 +136,7 @@ paramlog_is_wanted_(struct paramlog_site_ *site, int level)
 #define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
     PARAMLOG_ALLOW_STATIC_ static struct paramlog_site_ name PARAMLOG_END_QUIET_ PARAMLOG_TIGHT_ = \
         PARAMLOG_SITE_VALUE_(__func__, 0, 0, __VA_ARGS__)
+#define PARAMLOG_UNSHARED_SITE_ PARAMLOG_STATIC_SITE_
 #define PARAMLOG_STATIC_COUNTER_(T, name) static T name
 #define PARAMLOG_RUNNING_ 1
 #endif
@@ -216,22 +220,29 @@ static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
 
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
     PARAMLOG_NO_JUMP_(PARAMLOG_JOIN_(paramlog_no_jump_past_scope_, __COUNTER__))                   \
-    PARAMLOG_SCOPE_OF_N_(written, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
-#define PARAMLOG_SCOPE_OF_N_(written, count, ...)                                                  \
-    PARAMLOG_ALLOW_STATIC_ __attribute__((__cleanup__(paramlog_leave_), __unused__))               \
+    PARAMLOG_SCOPE_OF_N_(PARAMLOG_JOIN_(paramlog_outputs_, __COUNTER__), written,                  \
+                         PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PARAMLOG_SCOPE_OF_N_(kept, written, count, ...)                                            \
+    PARAMLOG_IF_OUTPUTS_(PARAMLOG_DECLARE_OUTPUTS_, PARAMLOG_NOTHING_, count, __VA_ARGS__)         \
+    (kept, count,                                                                                  \
+     __VA_ARGS__) PARAMLOG_ALLOW_STATIC_ __attribute__((__cleanup__(paramlog_leave_), __unused__)) \
     PARAMLOG_END_QUIET_ const struct paramlog_scope_                                               \
     PARAMLOG_JOIN_(paramlog_scope_, __COUNTER__) = __extension__({                                 \
-        PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_ENTER_, PARAMLOG_INFO, written, 0, count,     \
-                       __VA_ARGS__);                                                               \
-        PARAMLOG_SITE_(paramlog_exit_site_, PARAMLOG_ROLE_EXIT_, PARAMLOG_INFO, "", 0, 0, );       \
-        struct paramlog_scope_ paramlog_entered_ = {0, 0, 0, 0};                                   \
+        PARAMLOG_ENTRY_SITE_(paramlog_here_, written, 0, PARAMLOG_INPUTS_(count, __VA_ARGS__));    \
+        PARAMLOG_EXIT_SITE_(paramlog_exit_site_, 0, "", 0, count, __VA_ARGS__);                    \
+        struct paramlog_scope_ paramlog_entered_ = {0, 0, 0, 0, 0, 0};                             \
         if (PARAMLOG_WANTED_(paramlog_here_, PARAMLOG_INFO, PARAMLOG_INFO)) {                      \
-            PARAMLOG_PASS_(paramlog_enter_,                                                        \
-                           (&paramlog_entered_, &paramlog_here_, &paramlog_exit_site_), count,     \
-                           __VA_ARGS__);                                                           \
+            PARAMLOG_IF_OUTPUTS_(PARAMLOG_KEEP_OUTPUTS_, PARAMLOG_NOTHING_, count, __VA_ARGS__)    \
+            (paramlog_entered_, kept, count, __VA_ARGS__)                                          \
+            {                                                                                      \
+                PARAMLOG_ENTER_(PARAMLOG_INPUTS_(count, __VA_ARGS__));                             \
+            }                                                                                      \
         }                                                                                          \
         paramlog_entered_;                                                                         \
     })
+#define PARAMLOG_ENTER_(...)                                                                       \
+    PARAMLOG_PASS_(paramlog_enter_, (&paramlog_entered_, &paramlog_here_, &paramlog_exit_site_),   \
+                   PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
 #define PARAMLOG_TO_STRING_(buffer, size, x)                                                       \
     __extension__({                                                                                \

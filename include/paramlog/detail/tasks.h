@@ -13,10 +13,6 @@
 #if PARAMLOG_LOGS_
 enum paramlog_task_ { PARAMLOG_TASK_STATS_, PARAMLOG_TASK_GRID_, PARAMLOG_TASK_DUMP_ };
 
-/* Gives a function of CUDA's driver, or NULL. A file has one once it includes <paramlog/cuda.h>. */
-typedef void *paramlog_cuda_finder_(const char *name);
-#define PARAMLOG_CUDA_FINDER_ ((paramlog_cuda_finder_ *)0)
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -55,15 +51,14 @@ namespace paramlog_cxx_
 namespace
 {
 /* An assignment needs no brackets around its right side, which may have a comma. */
-template <int Form> struct tensor_check {
+template <bool IsPlain> struct tensor_check {
     template <class T_> const T_ &operator=(const T_ &tensor) const
     {
         using U_ = std::remove_cv_t<std::remove_pointer_t<T_>>;
         constexpr family is = standard<U_>::is;
         constexpr bool holds_one = is == family::optional || is == family::owner ||
                                    is == family::reference || is == family::atomic;
-        static_assert(Form == PARAMLOG_FORM_ONE_ &&
-                          (is_described<U_> || has_described_base<U_> || holds_one) &&
+        static_assert(IsPlain && (is_described<U_> || has_described_base<U_> || holds_one) &&
                           !std::is_same<U_, paramlog_tensor_info>::value,
                       PARAMLOG_NO_TENSOR_);
         return tensor;
@@ -76,8 +71,10 @@ template <int Form> struct tensor_check {
     PARAMLOG_PASS_(paramlog_tensor_task_, leading, count,                                          \
                    PARAMLOG_WITH_PARTS_(PARAMLOG_CHECKED_TENSOR_, ~, tensor) __VA_OPT__(, )        \
                        __VA_ARGS__)
-#define PARAMLOG_CHECKED_TENSOR_(unused, form, key, e, ...)                                        \
-    ::paramlog_cxx_::tensor_check<form>() = e
+#define PARAMLOG_CHECKED_TENSOR_(unused, form, key, e, count, guard, ...)                          \
+    ::paramlog_cxx_::tensor_check<(form == PARAMLOG_FORM_ONE_ &&                                   \
+                                   guard == PARAMLOG_GUARD_ALWAYS_)>() =                           \
+        PARAMLOG_LOGGED_(form, key, e, count)
 #else
 #define PARAMLOG_PASS_TENSOR_(leading, count, ...)                                                 \
     PARAMLOG_PASS_(paramlog_tensor_task_, leading, count, __VA_ARGS__);                            \

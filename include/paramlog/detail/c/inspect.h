@@ -121,6 +121,7 @@
     PARAMLOG_FORM_LIST_ROW_(n, value, row);                                                        \
     _Static_assert(PARAMLOG_IS_INTEGER_(row) && sizeof(row) <= 4, PARAMLOG_NO_TEXT_)
 #define PARAMLOG_FORM_AS_ROW_(n, value, row) typedef n##as row
+#define PARAMLOG_FORM_TENSOR_ROW_ PARAMLOG_FORM_ONE_ROW_
 #define PARAMLOG_FORM_ONE_IN_HEX_ROW_ PARAMLOG_FORM_ONE_ROW_
 #define PARAMLOG_FORM_LIST_IN_HEX_ROW_ PARAMLOG_FORM_LIST_ROW_
 #define PARAMLOG_FORM_SHAPE_ROW_ PARAMLOG_FORM_LIST_ROW_

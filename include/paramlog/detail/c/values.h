@@ -48,12 +48,16 @@
     PARAMLOG_EACH_VALUE_(count, PARAMLOG_INSPECT_VALUE_, __VA_ARGS__)
 /* A char stands in for void, so that the assertion is the only error. */
 #define PARAMLOG_INSPECT_VALUE_(n, form, key, e, count, guard, ...)                                \
+    PARAMLOG_INSPECT_LOGGED_(n, form,                                                              \
+                             PARAMLOG_IF_TENSOR_(form, PARAMLOG_ANY_(paramlog_tensor), e))         \
+    PARAMLOG_EXPECT_KEY_(key) guard##ON_VALUE_
+#define PARAMLOG_INSPECT_LOGGED_(n, form, e)                                                       \
     typedef PARAMLOG_DECAYED_(e) n##raw;                                                           \
     enum { n##valid = !PARAMLOG_SAME_(n##raw, void) };                                             \
     _Static_assert(n##valid, "paramlog: a void expression has no value to log");                   \
     typedef PARAMLOG_POINTEE_IF_(n##valid, n##raw *, "") n##value;                                 \
-    PARAMLOG_INSPECT_(n, form, e)                                                                  \
-    PARAMLOG_EXPECT_KEY_(key) guard##ON_VALUE_
+    PARAMLOG_INSPECT_(n, form, e)
+#define PARAMLOG_GUARD_AT_EXIT_ON_VALUE_ _Static_assert(0, PARAMLOG_NO_EXIT_);
 #define PARAMLOG_GUARD_ALWAYS_ON_VALUE_
 #define PARAMLOG_GUARD_NONZERO_ON_VALUE_ PARAMLOG_GUARD_EQUAL_ON_VALUE_
 #define PARAMLOG_GUARD_EQUAL_ON_VALUE_                                                             \
@@ -75,7 +79,9 @@
     PARAMLOG_REF_(n, (PARAMLOG_IS_LARGE_(n) ? PARAMLOG_FORM_MAYBE_ : form), PARAMLOG_EXTENT_(n),   \
                   1, 1, __builtin_offsetof(struct paramlog_frame_, n)),
 #define PARAMLOG_FRAME_VALUE_(n, form, key, e, count, ...)                                         \
-    PARAMLOG_IF_COUNTED_(form, PARAMLOG_ITEMS_, PARAMLOG_COPY_)(n, e, count),
+    PARAMLOG_IF_COUNTED_(form, PARAMLOG_ITEMS_,                                                    \
+                         PARAMLOG_IF_TENSOR_(form, PARAMLOG_ITSELF_, PARAMLOG_COPY_))              \
+    (n, PARAMLOG_LOGGED_(form, key, e, count), count),
 /* clang-format off */
 #define PARAMLOG_ITEMS_(n, e, count) {(e), (int64_t)(count)}
 #define PARAMLOG_COPY_(n, e, count)                                                                \
@@ -87,7 +93,8 @@
 /* For a macro that uses a value besides logging it: PARAMLOG_BIND_ evaluates it into a variable,
  * and PARAMLOG_BOUND_ stands for it afterwards. A constant stays a constant, so that it converts as
  * it would have: 0 to a null pointer, 3 to size_t without a warning. */
-#define PARAMLOG_BIND_(n, form, key, e, ...) const n##value n##bound = (e);
+#define PARAMLOG_BIND_(n, form, key, e, ...)                                                       \
+    const PARAMLOG_IF_TENSOR_(form, PARAMLOG_DECAYED_(e), n##value) n##bound = (e);
 #define PARAMLOG_BOUND_(n, e) PARAMLOG_CHOOSE_(PARAMLOG_IS_CONSTANT_(n, e), (e), n##bound)
 /* Only an integer, a pointer or a real is asked about, and no float, as gcc warns that the built-in
  * promotes it. A volatile int, which is never constant, stands in for the rest. */
@@ -104,11 +111,11 @@
     PARAMLOG_QUIET_ PARAMLOG_INSPECT_VALUES_(count, __VA_ARGS__)                                   \
         PARAMLOG_DECLARE_REFS_(count, PARAMLOG_BOUND_REF_, __VA_ARGS__) PARAMLOG_END_QUIET_
 #define PARAMLOG_BOUND_REF_(n, form, ...) PARAMLOG_REF_(n, form, PARAMLOG_EXTENT_(n), 1, 0, 0),
-#define PARAMLOG_BOUND_ADDRESSES_(count, ...)                                                      \
-    ((const void *const[count + !count]){                                                          \
-        PARAMLOG_EACH_VALUE_(count, PARAMLOG_BOUND_ADDRESS_, __VA_ARGS__)})
 #define PARAMLOG_BOUND_ADDRESS_(n, form, key, e, count, ...)                                       \
-    PARAMLOG_IF_COUNTED_(form, (&(struct paramlog_items_)PARAMLOG_ITEMS_(n, n##bound, count)),     \
-                         &n##bound),
+    PARAMLOG_IF_COUNTED_(                                                                          \
+        form, (&(struct paramlog_items_)PARAMLOG_ITEMS_(n, n##bound, count)),                      \
+        PARAMLOG_IF_TENSOR_(form,                                                                  \
+                            ((paramlog_tensor[]){PARAMLOG_LOGGED_(form, key, n##bound, count)}),   \
+                            &n##bound)),
 
 #endif

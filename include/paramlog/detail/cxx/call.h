@@ -4,6 +4,7 @@
 #define PARAMLOG_DETAIL_CXX_CALL_H
 #pragma GCC system_header
 
+#include <paramlog/detail/cxx/outputs.h>
 #include <paramlog/detail/cxx/values.h>
 
 extern "C++" {
@@ -19,6 +20,22 @@ template <class T_> T_ &&unwrap(T_ &&value)
 template <int Form, class T_> std::decay_t<T_> &&unwrap(wrapped<Form, T_> &&list)
 {
     return static_cast<std::decay_t<T_> &&>(list.pointer);
+}
+
+template <class T_, class Tensor> T_ *unwrap(buffer<T_, Tensor> &&dense)
+{
+    return dense.pointer;
+}
+template <class T_> T_ &&unwrap(output<T_> &&made)
+{
+    return static_cast<T_ &&>(made.passed);
+}
+
+/* Adds an argument to the scope's outputs, if it is one. */
+template <class T_> void collect(paramlog_scope_ &, T_ &) {}
+template <class T_> void collect(paramlog_scope_ &scope, output<T_> &made)
+{
+    scope.outputs[scope.output_count++] = made.kept;
 }
 
 template <class F_, class... A_>
@@ -91,7 +108,7 @@ R_ call_for_result(open_call &call, paramlog_site_ *exit, F_ &function, A_ &&...
 }
 
 /* The macro expands to caller{sites, lambda}(arguments...). */
-template <size_t Counted, bool CompiledIn, class F_> struct caller {
+template <size_t Counted, size_t Outputs, bool CompiledIn, class F_> struct caller {
     call_sites sites;
     F_ function;
 
@@ -109,10 +126,15 @@ template <size_t Counted, bool CompiledIn, class F_> struct caller {
     template <class... A_> decltype(auto) run(A_ &&...arguments)
     {
         using R_ = decltype(function(static_cast<A_ &&>(arguments)...));
+        paramlog_output_ kept[Outputs + !Outputs];
         open_call call;
         if (CompiledIn && paramlog_is_wanted_(sites.enter, PARAMLOG_INFO)) {
-            pass<Counted>(*sites.enter, {argument(), arguments...}, paramlog_enter_, &call.scope,
-                          sites.enter, sites.bare_exit);
+            if constexpr (Outputs > 0) {
+                call.scope.outputs = kept;
+                (paramlog_cxx_::collect(call.scope, arguments), ...);
+            }
+            pass<Counted, Outputs>(*sites.enter, {argument(), arguments...}, paramlog_enter_,
+                                   &call.scope, sites.enter, sites.bare_exit);
         }
         if constexpr (std::is_reference<R_>::value) {
             R_ result = function(static_cast<A_ &&>(arguments)...);
@@ -127,8 +149,8 @@ template <size_t Counted, bool CompiledIn, class F_> struct caller {
     }
 };
 
-template <size_t Counted, bool CompiledIn, class F_>
-caller<Counted, CompiledIn, F_> make_caller(call_sites sites, F_ function)
+template <size_t Counted, size_t Outputs, bool CompiledIn, class F_>
+caller<Counted, Outputs, CompiledIn, F_> make_caller(call_sites sites, F_ function)
 {
     return {sites, function};
 }
@@ -148,23 +170,28 @@ caller<Counted, CompiledIn, F_> make_caller(call_sites sites, F_ function)
     PARAMLOG_CALL_OF_N_(written, fn, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
 #define PARAMLOG_CALL_OF_N_(written, fn, count, ...)                                               \
-    (::paramlog_cxx_::make_caller<count, PARAMLOG_COMPILED_IN_(PARAMLOG_INFO)>(                    \
+    (::paramlog_cxx_::make_caller<count, PARAMLOG_OUTPUT_COUNT_(count, __VA_ARGS__),               \
+                                  PARAMLOG_COMPILED_IN_(PARAMLOG_INFO)>(                           \
         __extension__({                                                                            \
-            PARAMLOG_EACH_VALUE_(count, PARAMLOG_CHECK_VALUE_, __VA_ARGS__)                        \
+            PARAMLOG_EACH_INPUT_(count, PARAMLOG_CHECK_VALUE_, __VA_ARGS__)                        \
             PARAMLOG_CHECK_CALL_(fn(PARAMLOG_EACH_VALUE_(count, PARAMLOG_PLAIN_, __VA_ARGS__)));   \
-            PARAMLOG_SITE_(paramlog_here_, PARAMLOG_ROLE_ENTER_, PARAMLOG_INFO, written, 1, count, \
-                           __VA_ARGS__);                                                           \
-            PARAMLOG_SITE_(paramlog_exit_site_, PARAMLOG_ROLE_EXIT_, PARAMLOG_INFO, written, 1,    \
-                           1, );                                                                   \
-            PARAMLOG_SITE_(paramlog_bare_exit_site_, PARAMLOG_ROLE_EXIT_, PARAMLOG_INFO, written,  \
-                           1, 0, );                                                                \
+            PARAMLOG_ENTRY_SITE_(paramlog_here_, written, 1,                                       \
+                                 PARAMLOG_INPUTS_(count, __VA_ARGS__));                            \
+            PARAMLOG_EXIT_SITE_(paramlog_exit_site_, 1, written, 1, count, __VA_ARGS__);           \
+            PARAMLOG_EXIT_SITE_(paramlog_bare_exit_site_, 0, written, 1, count, __VA_ARGS__);      \
             ::paramlog_cxx_::call_sites{&paramlog_here_, &paramlog_exit_site_,                     \
                                         &paramlog_bare_exit_site_};                                \
         }),                                                                                        \
         [&](auto &&...paramlog_bound_) -> decltype(PARAMLOG_INVOKE_(fn)) {                         \
             PARAMLOG_QUIET_ return PARAMLOG_INVOKE_(fn);                                           \
             PARAMLOG_END_QUIET_                                                                    \
-        })(PARAMLOG_EACH_VALUE_(count, PARAMLOG_ARGUMENT_, __VA_ARGS__)))
+        })(PARAMLOG_EACH_VALUE_(count, PARAMLOG_CALL_ARGUMENT_, __VA_ARGS__)))
+#define PARAMLOG_CALL_ARGUMENT_(rest, form, key, e, count, guard, ...)                             \
+    PARAMLOG_IF_OUTPUT_(guard, form##OUTPUT_,                                                      \
+                        PARAMLOG_IF_TENSOR_(form, PARAMLOG_BUFFER_INPUT_, PARAMLOG_INPUT_))        \
+    (form, key, e, count) PARAMLOG_COMMA_IF_(rest)
+#define PARAMLOG_BUFFER_INPUT_(form, key, e, count) PARAMLOG_BUFFER_(key, e, count)
+#define PARAMLOG_INPUT_(form, key, e, count) form##ARGUMENT_(form, e, count)
 #define PARAMLOG_PLAIN_(rest, form, key, e, ...) e PARAMLOG_COMMA_IF_(rest)
 #define PARAMLOG_INVOKE_(fn)                                                                       \
     fn(::paramlog_cxx_::unwrap(static_cast<decltype(paramlog_bound_)>(paramlog_bound_))...)

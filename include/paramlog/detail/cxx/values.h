@@ -39,6 +39,14 @@ template <class Place, class T_> T_ counter_of<Place, T_>::value;
 namespace
 {
 
+/* A site_of for this file alone. What an exit does with an output depends on its description, and
+ * files that share an inline function may have different ones. */
+template <class Place, bool CompiledIn> struct unshared_site_of {
+    static paramlog_site_ value;
+};
+template <class Place, bool CompiledIn>
+paramlog_site_ unshared_site_of<Place, CompiledIn>::value = Place::paramlog_initial_(CompiledIn);
+
 __attribute__((__always_inline__)) constexpr bool compiling()
 {
     return __builtin_is_constant_evaluated();
@@ -65,6 +73,17 @@ wrapped<Form, T_[N_]> wrap(PARAMLOG_UNALIGNED_ T_ (&array)[N_], Count count)
 {
     return {const_cast<T_ *>(&array[0]), static_cast<int64_t>(count)};
 }
+
+/* An argument of PARAMLOG_CALL in PARAMLOG_TENSOR. The function gets the pointer. */
+template <class T_, class Tensor> struct buffer {
+    T_ *pointer;
+    Tensor tensor;
+};
+/* One in PARAMLOG_OUT. The function gets `passed`. */
+template <class T_> struct output {
+    T_ passed;
+    paramlog_output_ kept;
+};
 
 /* Added to the Form of an argument in PARAMLOG_HEX. For one integer, `pointer` is that integer. */
 constexpr int in_hex = 8;
@@ -162,6 +181,11 @@ struct argument {
         store(&constant, paramlog_items_{list.pointer, list.count});
     }
 
+    template <class T_, class Tensor> argument(buffer<T_, Tensor> &dense) : argument(dense.tensor)
+    {
+    }
+    template <class T_> argument(output<T_> &) : ref() {} /* no value of the entry */
+
     template <class Declared, class T_> void hold(T_ stored)
     {
         static constexpr paramlog_ref_ constant = value_ref<Declared>();
@@ -184,21 +208,23 @@ inline void recount(paramlog_site_ &site, uint8_t counted, uint8_t count)
     }
 }
 
-/* The first of the list is padding, as no array is empty. Not inlined, so that the tables take no
- * room in the caller's frame. */
-template <size_t Counted, size_t N_, class R_, class... P_, class... Leading>
+/* The first of the list is padding, as no array is empty. So many `Outputs` are left out too. Not
+ * inlined, so that the tables take no room in the caller's frame. */
+template <size_t Counted, size_t Outputs = 0, size_t N_, class R_, class... P_, class... Leading>
 __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&list)[N_],
                                       R_ (*function)(P_...), Leading... leading)
 {
     static_assert(N_ - 1 <= PARAMLOG_MAX_ARGUMENTS_, "paramlog: at most 64 arguments");
     if constexpr (N_ - 1 != Counted) {
-        recount(site, Counted, N_ - 1);
+        recount(site, Counted - Outputs, N_ - 1 - Outputs);
     }
     paramlog_ref_ refs[N_];
     const void *values[N_];
-    for (size_t i = 1; i < N_; i++) {
-        refs[i] = *list[i].ref;
-        values[i] = list[i].value;
+    for (size_t i = 1, at = 1; i < N_; i++) {
+        if (!Outputs || list[i].ref) {
+            refs[at] = *list[i].ref;
+            values[at++] = list[i].value;
+        }
     }
     return function(leading..., refs + 1, values + 1);
 }
@@ -221,8 +247,12 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
  * Each has a name of its own, since clang merges those in extern "C" functions. It is inside
  * the struct, since g++ takes any declaration in a coroutine's own body for a variable. */
 #define PARAMLOG_STATIC_SITE_(name, ...)                                                           \
-    PARAMLOG_SITE_BESIDE_(PARAMLOG_JOIN_(paramlog_neighbour_, __COUNTER__), name, __VA_ARGS__)
-#define PARAMLOG_SITE_BESIDE_(neighbour, name, compiled_in, ...)                                   \
+    PARAMLOG_SITE_BESIDE_(PARAMLOG_JOIN_(paramlog_neighbour_, __COUNTER__), site_of, name,         \
+                          __VA_ARGS__)
+#define PARAMLOG_UNSHARED_SITE_(name, ...)                                                         \
+    PARAMLOG_SITE_BESIDE_(PARAMLOG_JOIN_(paramlog_neighbour_, __COUNTER__), unshared_site_of,      \
+                          name, __VA_ARGS__)
+#define PARAMLOG_SITE_BESIDE_(neighbour, holder, name, compiled_in, ...)                           \
     constexpr const char *name##function_ = __builtin_FUNCTION();                                  \
     constexpr bool name##compiled_in_ = compiled_in;                                               \
     struct name##place_0_3_ {                                                                      \
@@ -237,7 +267,7 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
                                         paramlog_compiled_in_, __VA_ARGS__);                       \
         }                                                                                          \
     };                                                                                             \
-    ::paramlog_site_ &name = ::paramlog_cxx_::site_of<name##place_0_3_, name##compiled_in_>::value
+    ::paramlog_site_ &name = ::paramlog_cxx_::holder<name##place_0_3_, name##compiled_in_>::value
 #define PARAMLOG_STATIC_COUNTER_(T, name)                                                          \
     struct name##place_;                                                                           \
     T &name = ::paramlog_cxx_::counter_of<name##place_, T>::value
@@ -257,13 +287,16 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
                                  function, PARAMLOG_SPREAD_ leading)
 
 #define PARAMLOG_CHECK_VALUE_(rest, form, key, e, count, guard, ...)                               \
-    static_assert(guard == PARAMLOG_GUARD_ALWAYS_ && sizeof("" key),                               \
+    static_assert(guard != PARAMLOG_GUARD_AT_EXIT_, PARAMLOG_NO_EXIT_);                            \
+    static_assert((guard == PARAMLOG_GUARD_ALWAYS_ || guard == PARAMLOG_GUARD_AT_EXIT_) &&         \
+                      sizeof("" key),                                                              \
                   "paramlog: this wrapper is for fields only");
 
 /* An argument, and a comma if `rest` more follow. */
 #define PARAMLOG_ARGUMENT_(rest, form, key, e, count, ...)                                         \
-    form##ARGUMENT_(form, e, count) PARAMLOG_COMMA_IF_(rest)
+    form##ARGUMENT_(form, PARAMLOG_LOGGED_(form, key, e, count), count) PARAMLOG_COMMA_IF_(rest)
 #define PARAMLOG_FORM_ONE_ARGUMENT_(form, e, count) e
+#define PARAMLOG_FORM_TENSOR_ARGUMENT_ PARAMLOG_FORM_ONE_ARGUMENT_
 #define PARAMLOG_FORM_ADDRESS_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap<form>(e, 0)
 #define PARAMLOG_FORM_TEXT_ARGUMENT_ PARAMLOG_FORM_ADDRESS_ARGUMENT_
 #define PARAMLOG_FORM_LIST_ARGUMENT_(form, e, count) ::paramlog_cxx_::wrap<form>(e, count)

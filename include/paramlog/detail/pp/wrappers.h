@@ -7,7 +7,7 @@
  *     form       a paramlog_form_
  *     key        the string literal of PARAMLOG_NAMED, or empty
  *     e          the expression, or the field
- *     count      of PARAMLOG_ARRAY or PARAMLOG_SHAPE
+ *     count      of PARAMLOG_ARRAY or PARAMLOG_SHAPE; the extents of PARAMLOG_TENSOR, in brackets
  *     guard      a paramlog_guard_, which with `tag` and `tag value` says when a field is logged
  *
  * `~` fills a part that is not used. The library finds the marker, `key` and `e` in the site's text
@@ -68,6 +68,14 @@
 #define PARAMLOG_SET_GUARD_(guard, form, key, e, count, ...)                                       \
     PARAMLOG_WRAP_(form, key, e, count, PARAMLOG_SPREAD_ guard)
 
+/* PARAMLOG_OUT replaces the guard. An exit's site has no text but that of its wrappers, so a plain
+ * x gets its own text as its key. */
+#define PARAMLOG_AS_OUTPUT_(text, x) PARAMLOG_WITH_PARTS_(PARAMLOG_SET_OUTPUT_, text, x)
+#define PARAMLOG_SET_OUTPUT_(text, form, key, e, count, ...)                                       \
+    PARAMLOG_WRAP_(form, PARAMLOG_IF_PLAIN_(form, PARAMLOG_KEY_OR_(text, key), key), e, count,     \
+                   PARAMLOG_GUARD_AT_EXIT_, ~, 0)
+#define PARAMLOG_NO_EXIT_ "paramlog: PARAMLOG_OUT is for PARAMLOG_SCOPE and PARAMLOG_CALL only"
+
 /* Three wrappers for the fields of our own types. The first two log a field only if another one is
  * not zero, or is a null pointer. The third logs it by the description of the type U, whose view
  * gets the field's address. U takes the place of the count. */
@@ -88,6 +96,7 @@
 #define PARAMLOG_FORM_ONE_PICK_(counted, single) single
 #define PARAMLOG_FORM_ADDRESS_PICK_(counted, single) single
 #define PARAMLOG_FORM_AS_PICK_(counted, single) single
+#define PARAMLOG_FORM_TENSOR_PICK_(counted, single) single
 #define PARAMLOG_FORM_TEXT_PICK_(counted, single) single
 #define PARAMLOG_FORM_LIST_PICK_(counted, single) counted
 #define PARAMLOG_FORM_SHAPE_PICK_(counted, single) counted
@@ -101,6 +110,7 @@
 #define PARAMLOG_FORM_ONE_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_ADDRESS_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_AS_BASE_(hex, plain) plain
+#define PARAMLOG_FORM_TENSOR_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_TEXT_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_LIST_BASE_(hex, plain) plain
 #define PARAMLOG_FORM_SHAPE_BASE_(hex, plain) plain
@@ -111,6 +121,21 @@
  * a macro, which adds an item to the list. */
 #define PARAMLOG_IF_AS_(form, as, plain) PARAMLOG_SECOND_OF_(form##TYPED_(as), plain, ~)
 #define PARAMLOG_FORM_AS_TYPED_(as) ~, as
+
+/* The same for no wrapper's form, for that of PARAMLOG_TENSOR, and for the guard of PARAMLOG_OUT.
+ */
+#define PARAMLOG_IF_PLAIN_(form, plain, other) PARAMLOG_SECOND_OF_(form##PLAIN_(plain), other, ~)
+#define PARAMLOG_FORM_ONE_PLAIN_(plain) ~, plain
+#define PARAMLOG_IF_TENSOR_(form, tensor, other) PARAMLOG_SECOND_OF_(form##DENSE_(tensor), other, ~)
+#define PARAMLOG_FORM_TENSOR_DENSE_(tensor) ~, tensor
+#define PARAMLOG_IF_OUTPUT_(guard, output, other)                                                  \
+    PARAMLOG_SECOND_OF_(guard##LATE_(output), other, ~)
+#define PARAMLOG_GUARD_AT_EXIT_LATE_(output) ~, output
+
+/* The expression that is logged: e, or the tensor over it that <paramlog/detail/dense.h> makes. */
+#define PARAMLOG_LOGGED_(form, key, e, count)                                                      \
+    PARAMLOG_IF_TENSOR_(form, PARAMLOG_DENSE_, PARAMLOG_ITSELF_)(key, e, count)
+#define PARAMLOG_ITSELF_(key, e, count) e
 
 /* For a field of a description: gives `none`, `field` or `constant`, by what its count is.
  *
