@@ -259,6 +259,23 @@ void values()
     PARAMLOG_GRID(PARAMLOG_NAMED("grid", tensors::fill<float>(grid)));
 }
 
+/* The outputs get their shapes and their memory inside the scope. */
+void produce(Tensor *by_pointer, ITensor &by_reference, ITensorInfo *only_info)
+{
+    PARAMLOG_SCOPE(PARAMLOG_OUT(by_pointer), PARAMLOG_OUT(by_reference), PARAMLOG_OUT(only_info));
+    by_pointer->allocator()->init(TensorInfo(TensorShape(3U, 2U), 1, DataType::F32));
+    by_pointer->info()->auto_padding();
+    tensors::fill<float>(by_pointer);
+    only_info->set_tensor_shape(TensorShape(4U, 5U));
+}
+
+void outputs()
+{
+    Tensor tensor;
+    TensorInfo info(1, DataType::F32);
+    produce(&tensor, tensor, &info);
+}
+
 /* A convolution and a pooling, which are also run. */
 void convolve_and_pool()
 {
@@ -312,6 +329,7 @@ int main() /* NOLINT(bugprone-exception-escape): an exception fails the test */
     settings();
     descriptions();
     values();
+    outputs();
     convolve_and_pool();
     configure_lstm();
 }

@@ -87,6 +87,7 @@ WHOLE = {
     "only_type": plain([0], "s16"),
     "part_of_unset": plain([3, 2], "unknown"),
     "future_type": plain([2], "20"),  # our own type 20 is bool
+    "only_info": plain([5, 4]),
     "requests": 0,
     "weights": plain([4, 2, 3, 3]),
     "biases": None,
@@ -171,6 +172,8 @@ def check_values(logged, lines):
             "padded_row": counting(5),
             "part": block[:, 1:3, 2:3, 1:4],
             "odd_strides": counting(2, 3),
+            "by_pointer": counting(2, 3),
+            "by_reference": counting(2, 3),
             "asymmetric": (block - 10) / 2,
             "symmetric": block / 2,
             "not_quantized": block,
@@ -203,7 +206,7 @@ with Scratch():
     check_nothing_is_left_when_off()
     text = build_and_run()
     assert not re.search(r'"<[^"]*>"|"0x', text), "a value shows only its size or its address"
-    lines = [json.loads(line)["args"] for line in text.splitlines()]
+    lines = [json.loads(line).get("args", {}) for line in text.splitlines()]
     logged = {key: value for line in lines for key, value in line.items()}
     check_keys_and_names(logged)
     for name, expected in WHOLE.items():

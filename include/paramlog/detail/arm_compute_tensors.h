@@ -131,7 +131,7 @@ inline bool has_safe_getters(const arm_compute::ITensorInfo &info)
 class tensor_view : public paramlog_tensor
 {
   public:
-    /* Either may be null. */
+    /* `theirs` may be null. `owner` is, for an info alone, whose values nothing asks for. */
     tensor_view(const arm_compute::ITensorInfo *theirs, const arm_compute::ITensor *owner)
         : paramlog_tensor(), tensor(owner)
     {
@@ -294,7 +294,7 @@ class tensor_view : public paramlog_tensor
             info.strides = nullptr;
             info.offset = 0;
         }
-        map = tensor ? find_data : nullptr;
+        map = find_data;
         user = this;
     }
 
@@ -336,10 +336,15 @@ class tensor_view : public paramlog_tensor
     }
 };
 
+/* It prints as a tensor but is none, so that PARAMLOG_OUT does not look for its values. */
+struct info_view {
+    tensor_view description;
+};
+
 /* With braces, the result is made in place. */
-inline tensor_view view_info(const arm_compute::ITensorInfo *info)
+inline info_view view_info(const arm_compute::ITensorInfo *info)
 {
-    return {info, nullptr};
+    return {{info, nullptr}};
 }
 
 inline tensor_view view_tensor(const arm_compute::ITensor *tensor)
@@ -387,8 +392,11 @@ inline tensor_view view_tensor(const arm_compute::ITensor *tensor)
 #define PARAMLOG_STRUCT arm_compute::UniformQuantizationInfo, scale, offset
 #include <paramlog/describe.h>
 
+#define PARAMLOG_STRUCT paramlog_acl_::info_view, PARAMLOG_NAMED("", description)
+#include <paramlog/describe.h>
+
 /* These two cover the classes derived from them, OpenCL's among them. */
-#define PARAMLOG_VIEW arm_compute::ITensorInfo, paramlog_acl_::tensor_view, paramlog_acl_::view_info
+#define PARAMLOG_VIEW arm_compute::ITensorInfo, paramlog_acl_::info_view, paramlog_acl_::view_info
 #include <paramlog/describe.h>
 
 #define PARAMLOG_VIEW arm_compute::ITensor, paramlog_acl_::tensor_view, paramlog_acl_::view_tensor
