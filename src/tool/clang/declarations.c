@@ -273,7 +273,8 @@ static const char *item_type_of(const struct plg_member *member, CXType declared
         return plg_name_of_type(item);
     }
     const char *text = spelling_of(member->item == PLG_ITEM_ANY ? declared : item).text;
-    return strchr(text, '(') ? NULL : text;
+    /* The parser may have had __fp16 in the place of the compiler's _Float16. */
+    return strchr(text, '(') || strcmp(text, "__fp16") == 0 ? NULL : text;
 }
 
 static struct plg_member member_of(const char *name, CXType declared, bool is_parameter,

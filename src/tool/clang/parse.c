@@ -74,21 +74,55 @@ static unsigned report_errors(CXTranslationUnit unit, const struct plg_parse_req
 
 struct arguments PLG_LIST(const char *);
 
-/* libclang refuses a whole file for one value that it doesn't know, and does not say which. So a
- * flag with a value is first tried on an empty file. */
-static bool is_accepted(const char *target, bool cxx, const char *flag)
+static CXTranslationUnit parse_text(const char *target, bool cxx, const char *flag,
+                                    const char *text)
+{
+    const char *const words[] = {cxx ? "-xc++" : "-xc", "-w", target, flag};
+    struct CXUnsavedFile file = {"trial", text, strlen(text)};
+    return clang_parseTranslationUnit(shared_index(), file.Filename, words,
+                                      sizeof words / sizeof *words, &file, 1, 0);
+}
+
+static bool parses(const char *target, bool cxx, const char *flag, const char *text)
 {
     static struct plg_words accepted, refused;
-    const char *key = PLG_TEMPORARY_TEXT("%s %d %s", target, cxx, flag);
+    const char *key = PLG_TEMPORARY_TEXT("%s %d %s %s", target, cxx, flag, text);
     if (!plg_has_word(&accepted, key) && !plg_has_word(&refused, key)) {
-        const char *const words[] = {cxx ? "-xc++" : "-xc", "-w", target, flag};
-        struct CXUnsavedFile empty = {"empty", "", 0};
-        CXTranslationUnit unit = clang_parseTranslationUnit(
-            shared_index(), empty.Filename, words, sizeof words / sizeof *words, &empty, 1, 0);
+        CXTranslationUnit unit = parse_text(target, cxx, flag, text);
         plg_add_copy(unit && !clang_getNumDiagnostics(unit) ? &accepted : &refused, key);
         clang_disposeTranslationUnit(unit);
     }
     return plg_has_word(&accepted, key);
+}
+
+/* libclang refuses a whole file for one value that it doesn't know, and does not say which. So a
+ * flag with a value is first tried on an empty file. */
+static bool is_accepted(const char *target, bool cxx, const char *flag)
+{
+    return parses(target, cxx, flag, "");
+}
+
+static void take_folder(CXFile file, CXSourceLocation *stack, unsigned depth, void *data)
+{
+    (void)stack;
+    const char *path = plg_kept_text(clang_getFileName(file)), *slash = strrchr(path, '/');
+    if (depth == 1 && slash) {
+        *(char **)data = plg_cli_format("%.*s", (int)(slash - path), path);
+    }
+}
+
+/* Returns the folder of clang's own headers, or NULL. libclang may find it only for the host. */
+static const char *folder_of_clang(void)
+{
+    static char *folder;
+    if (!folder) {
+        CXTranslationUnit unit = parse_text("-w", false, "-w", "#include <stdbool.h>\n");
+        if (unit) {
+            clang_getInclusions(unit, take_folder, (void *)&folder);
+        }
+        clang_disposeTranslationUnit(unit);
+    }
+    return folder;
 }
 
 static void warn_once_of_flag(const char *flag)
@@ -206,8 +240,18 @@ static struct arguments arguments_for(const struct plg_parse_request *request,
             *PLG_APPEND(&words) = flag;
         }
     }
+    if (folder_of_clang() && !plg_has_word(flags, "-nostdinc")) {
+        *PLG_APPEND(&words) = "-idirafter";
+        *PLG_APPEND(&words) = folder_of_clang();
+    }
     if (!toolchain->is_clang && toolchain->folders.count) {
         add_system_folders(&words, toolchain, plg_has_word(flags, "-fopenmp"));
+    }
+    /* gcc has had this type on x86 for longer than clang, whose own type of that size serves. */
+    if (!toolchain->is_clang && !parses(target, request->cxx, "-w", "_Float16 half;")) {
+        *PLG_APPEND(&words) = "-D_Float16=__fp16";
+        *PLG_APPEND(&words) = "-Xclang";
+        *PLG_APPEND(&words) = "-fnative-half-arguments-and-returns";
     }
     *PLG_APPEND(&words) = "-Wno-everything";
     *PLG_APPEND(&words) = "-Wno-fatal-errors";

@@ -121,8 +121,10 @@ static void describe_fields(struct plg_job *job, struct plg_description *type,
             note(type, member->name, choice->why);
         }
         if (choice->is_gap) {
-            *PLG_APPEND(&type->gaps) = (struct plg_gap){
-                PLG_TEMPORARY_TEXT("%s.%s", type->label, member->name), choice->suggestion};
+            const char *name = PLG_TEMPORARY_TEXT("%s.%s", type->label, member->name);
+            *PLG_APPEND(&type->gaps) =
+                (struct plg_gap){choice->is_secret ? PLG_TEMPORARY_TEXT(PLG_WITHHELD, name) : name,
+                                 choice->suggestion};
         }
         plg_add_support(&support, choice->support);
         for (struct plg_slice rest = plg_slice_of(choice->text ? choice->text : ""); rest.length;) {

@@ -285,12 +285,13 @@ static void account_for_move(const struct definition *d, CXCursor parameter,
 
 /* --- The call. */
 
-static void add_argument(struct plg_call_arguments *arguments, const char *name,
+static void add_argument(struct plg_call_arguments *arguments, const struct plg_member *member,
                          const struct plg_choice *choice)
 {
-    plg_append_text(&arguments->text, arguments->names.count ? ", " : "");
-    plg_append_text(&arguments->text, choice->at_exit ? choice->at_exit : choice->text);
-    plg_add_copy(&arguments->names, name);
+    const bool is_opaque = member->item == PLG_ITEM_OPAQUE && choice->form == PLG_AS_ADDRESS;
+    arguments->opaque |= (uint64_t)is_opaque << arguments->texts.count;
+    plg_add_copy(&arguments->texts, choice->at_exit ? choice->at_exit : choice->text);
+    plg_add_copy(&arguments->names, member->name);
     arguments->has_outputs |= choice->at_exit != NULL;
     /* PARAMLOG_OUT reads one object by itself. */
     if (choice->support && !(choice->at_exit && choice->form == PLG_AS_VALUE)) {
@@ -327,7 +328,7 @@ static void choose_arguments(const struct plg_unit_facts *facts, const struct de
             choice = (struct plg_choice){.why = "a call takes 64 arguments"};
         }
         if (choice.text) {
-            add_argument(arguments, name, &choice);
+            add_argument(arguments, &owner.items[i], &choice);
         } else if (choice.why && !is_silent[i]) {
             plg_add_copy(&arguments->notes, PLG_TEMPORARY_TEXT("%s: %s", name, choice.why));
         }
@@ -335,7 +336,9 @@ static void choose_arguments(const struct plg_unit_facts *facts, const struct de
             *PLG_APPEND(read) = parameters.items[i];
         }
         if (choice.is_gap && gaps) {
-            plg_add_gap(gaps, function->name, name, choice.suggestion, 1);
+            plg_add_gap(gaps, function->name,
+                        choice.is_secret ? PLG_TEMPORARY_TEXT(PLG_WITHHELD, name) : name,
+                        choice.suggestion, 1);
         }
     }
     free(parameters.items);

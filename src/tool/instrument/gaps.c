@@ -71,12 +71,12 @@ static void print_others(const struct plg_gaps *gaps)
     for (size_t i = 0; i < gaps->count; i++) {
         const struct plg_counted_gap *gap = &gaps->items[i];
         if (!gap->suggestion && count++ < OTHERS_SHOWN) {
-            fprintf(stderr, "%s %s (%zu)", count == 1 ? "  # No rule to suggest for" : ",",
+            fprintf(stderr, "%s %s (%zu)", count == 1 ? "  # No rule to suggest for" : ";",
                     gap->name, gap->calls);
         }
     }
     if (count > OTHERS_SHOWN) {
-        fprintf(stderr, ", and %zu more", count - OTHERS_SHOWN);
+        fprintf(stderr, "; and %zu more", count - OTHERS_SHOWN);
     }
     fputs(count ? "\n" : "", stderr);
 }

@@ -70,9 +70,12 @@ static enum plg_fate write_call(struct rewrite *r, const struct plg_function *fu
                                 struct plg_generated old)
 {
     const struct plg_source *source = r->source;
-    const struct plg_slice arguments = plg_contents(&function->arguments.text);
-    char *call = plg_cli_format("%s(%.*s); " PLG_MARK, macro_for(r, function, old),
-                                (int)arguments.length, arguments.text);
+    const char *arguments = "";
+    for (size_t i = 0; i < function->arguments.texts.count; i++) {
+        arguments = PLG_TEMPORARY_TEXT("%s%s%s", arguments, i ? ", " : "",
+                                       function->arguments.texts.items[i]);
+    }
+    char *call = plg_cli_format("%s(%s); " PLG_MARK, macro_for(r, function, old), arguments);
     *PLG_APPEND(&r->written) = function;
     if (old.kind && reads_as(source, old.tokens, call)) {
         free(call);

@@ -67,7 +67,7 @@ void plg_read_source(struct plg_source *source, CXTranslationUnit unit, CXFile f
 
 void plg_free_call_arguments(struct plg_call_arguments *arguments)
 {
-    free(arguments->text.text);
+    plg_free_words(&arguments->texts);
     plg_free_words(&arguments->names);
     plg_free_words(&arguments->notes);
     plg_free_words(&arguments->support);

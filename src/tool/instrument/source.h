@@ -9,6 +9,7 @@
 #include <clang-c/Index.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define PLG_NOWHERE SIZE_MAX
 
@@ -27,10 +28,11 @@ struct plg_token_range {
 
 /* What a function's call should hold. */
 struct plg_call_arguments {
-    struct plg_buffer text;
-    struct plg_words names;   /* of the parameters in it */
+    struct plg_words texts;   /* one for each argument */
+    struct plg_words names;   /* of their parameters */
     struct plg_words notes;   /* on named parameters that are not */
     struct plg_words support; /* pieces of code that must come before the function */
+    uint64_t opaque; /* a bit for each argument that points to a struct which is only declared */
     bool has_outputs;
 };
 

@@ -214,6 +214,24 @@ static void find_definitions(struct walk *w, CXCursor parent, CXCursor outermost
     free(children.items);
 }
 
+/* Returns whether one call suits both. A struct that either only declares stays an address. */
+static bool merge_arguments(struct plg_call_arguments *known,
+                            const struct plg_call_arguments *other)
+{
+    bool suits = known->texts.count == other->texts.count;
+    for (size_t i = 0; i < known->texts.count && suits; i++) {
+        const bool is_opaque = (known->opaque | other->opaque) >> i & 1;
+        const struct plg_words *compared = is_opaque ? &known->names : &known->texts;
+        suits = strcmp(compared->items[i], (is_opaque ? other->names : other->texts).items[i]) == 0;
+        if (other->opaque >> i & 1) {
+            free(known->texts.items[i]);
+            known->texts.items[i] = plg_cli_format("%s", other->texts.items[i]);
+        }
+    }
+    known->opaque |= other->opaque;
+    return suits;
+}
+
 /* A header is seen many times, and one call must suit them all. */
 static void merge_function(struct plg_source *source, struct plg_function *function)
 {
@@ -228,8 +246,7 @@ static void merge_function(struct plg_source *source, struct plg_function *funct
             known->obstacle_to_scope = function->obstacle_to_scope;
         }
         known->obstacle = known->obstacle ? known->obstacle : function->obstacle;
-        if (!known->obstacle && !plg_equal(plg_contents(&known->arguments.text),
-                                           plg_contents(&function->arguments.text))) {
+        if (!known->obstacle && !merge_arguments(&known->arguments, &function->arguments)) {
             known->obstacle = "its parameters differ from one compilation to another";
         }
         free(function->name);

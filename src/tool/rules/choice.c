@@ -517,7 +517,7 @@ static struct plg_choice withheld(const struct subject *s)
     struct plg_choice choice = s->member->pointers && !s->member->rank && !s->member->is_container
                                    ? as_address(s)
                                    : left_out("it is named as a secret (see --follow)");
-    choice.is_gap = true;
+    choice.is_gap = choice.is_secret = true;
     choice.suggestion = NULL;
     return choice;
 }

@@ -28,9 +28,13 @@ struct plg_choice {
     const char *why;     /* it is left out, if that needs saying */
     const char *suggestion; /* a rule that would likely show more, as options; or NULL */
     bool is_gap;            /* it shows only as an address, or not at all, for want of a rule */
+    bool is_secret;         /* it is such a gap because of its name */
     bool by_rule;
     bool reads_through_pointer;
 };
+
+/* How a list names a member that is such a secret. */
+#define PLG_WITHHELD "%s, withheld as a secret unless --follow names it"
 
 /* Decides on one member of `owner`, and records in `rules` which of them applied. A field that
  * becomes a tensor has no text: its support is a view, which describes the whole type. */
