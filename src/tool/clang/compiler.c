@@ -47,7 +47,13 @@ static char **words_of(const struct plg_command *command, const char *const *mor
 
 int plg_compile(const struct plg_command *command, const char *const *more)
 {
-    return plg_run_program(words_of(command, more), NULL);
+    FILE *unread = command->is_trial ? plg_tool_open_temporary() : NULL;
+    if (!unread) {
+        return plg_run_program(words_of(command, more), NULL);
+    }
+    const int status = plg_run_program_into(words_of(command, more), unread);
+    fclose(unread);
+    return status;
 }
 
 /* Returns what the compiler prints, or nothing if it fails. */
@@ -281,6 +287,7 @@ int plg_compile_types(const struct plg_command *command, bool cxx, const char *s
     int status = plg_compile(
         command, (const char *const[]){"-w", "-E", language, source, "-o", expanded, NULL});
     struct plg_command host = plg_command_of(NULL, 0);
+    host.is_trial = command->is_trial;
     plg_add_flag(&host, "-fms-extensions");
     for (size_t i = 0; i < command->flags.count; i++) {
         if (starts_with(command->flags.items[i], "-std=")) {

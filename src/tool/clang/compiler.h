@@ -13,6 +13,7 @@
 struct plg_command {
     char *compiler;
     struct plg_words flags;
+    bool is_trial; /* it may fail, so the compiler's messages are not shown */
 };
 
 /* Makes a command from the words of a build's command, less its source file. It drops launchers

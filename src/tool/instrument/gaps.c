@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RULES_SHOWN = 25, OTHERS_SHOWN = 10, WIDEST_RULE = 60 };
+enum { RULES_SHOWN = 25, OTHERS_SHOWN = 10, WIDEST_RULE = 72 };
 
 static char *copy_of(const char *text)
 {

@@ -192,7 +192,9 @@ static void find_definitions(struct walk *w, CXCursor parent, CXCursor outermost
         const CXCursor cursor = children.items[i];
         const enum CXCursorKind kind = cursor.kind;
         if (kind == CXCursor_InclusionDirective) {
-            *PLG_APPEND(&w->wanted.includes) = cursor;
+            const struct plg_position start = plg_start_of(cursor);
+            *PLG_APPEND(&w->wanted.includes) =
+                (struct plg_inclusion){start.file, clang_getIncludedFile(cursor), start.offset};
         }
         if (!clang_isDeclaration(kind) ||
             clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {

@@ -6,6 +6,7 @@
 #include "tool/base/messages.h"
 #include "tool/clang/compiler.h"
 #include "tool/clang/declarations.h"
+#include "tool/clang/parse.h"
 #include "tool/instrument/gaps.h"
 #include "tool/instrument/generated.h"
 #include "tool/instrument/source.h"
@@ -28,14 +29,16 @@
 
 /* --- Which types a file needs, and where. */
 
+struct files PLG_LIST(CXFile);
+
 /* Where descriptions would go. */
 struct place {
     struct plg_wanted_types *wanted;
     struct plg_source *source;
     CXFile file;
     size_t after;
-    size_t offset;                    /* of the place in the file */
-    struct PLG_LIST(CXFile) included; /* by the file, above the place */
+    size_t offset;         /* of the place in the file */
+    struct files included; /* by the file, above the place */
 };
 
 /* In C a description applies to the calls below it. In C++ it applies to the whole file, so it can
@@ -48,27 +51,26 @@ static size_t place_below(const struct plg_source *source, size_t last)
     return plg_next_code(source, last) > end ? end : PLG_NOWHERE;
 }
 
-static bool is_included(const struct place *place, CXFile file)
+static bool has_file(const struct files *files, CXFile file)
 {
-    for (size_t i = 0; i < place->included.count; i++) {
-        if (place->included.items[i] == file) {
+    for (size_t i = 0; i < files->count; i++) {
+        if (files->items[i] == file) {
             return true;
         }
     }
     return false;
 }
 
-static void follow_includes(struct place *place, CXFile from, size_t limit)
+/* Adds what `from` includes before the offset `limit`, and all that those include but `except`. */
+static void follow_includes(const struct plg_wanted_types *wanted, struct files *found, CXFile from,
+                            size_t limit, CXFile except)
 {
-    const struct plg_cursors *includes = &place->wanted->includes;
-    for (size_t i = 0; i < includes->count; i++) {
-        CXFile file = clang_getIncludedFile(includes->items[i]);
-        if (file && file != place->file && !is_included(place, file)) {
-            const struct plg_position position = plg_start_of(includes->items[i]);
-            if (position.file == from && position.offset < limit) {
-                *PLG_APPEND(&place->included) = file;
-                follow_includes(place, file, SIZE_MAX);
-            }
+    for (size_t i = 0; i < wanted->includes.count; i++) {
+        const struct plg_inclusion *include = &wanted->includes.items[i];
+        if (include->from == from && include->offset < limit && include->to &&
+            include->to != except && !has_file(found, include->to)) {
+            *PLG_APPEND(found) = include->to;
+            follow_includes(wanted, found, include->to, SIZE_MAX, except);
         }
     }
 }
@@ -85,7 +87,7 @@ static bool can_name(const struct place *place, CXCursor definition)
     }
     const struct plg_position position = plg_start_of(definition);
     return position.file == place->file ? position.offset < place->offset
-                                        : is_included(place, position.file);
+                                        : has_file(&place->included, position.file);
 }
 
 /* Lists the structs and enums that logging a value of this type shows first. */
@@ -149,7 +151,7 @@ void plg_list_undescribed(const struct plg_wanted_types *wanted, const struct pl
     }
 }
 
-static void want_name(const struct place *place, const char *name)
+static void want_name(const struct place *place, const char *name, CXCursor definition)
 {
     struct plg_wanted_types *wanted = place->wanted;
     for (size_t i = 0; i < wanted->count; i++) {
@@ -158,7 +160,8 @@ static void want_name(const struct place *place, const char *name)
             return;
         }
     }
-    *PLG_APPEND(wanted) = (struct plg_wanted_type){place->source, place->after, name, 1};
+    *PLG_APPEND(wanted) =
+        (struct plg_wanted_type){place->source, place->after, name, definition, 1};
 }
 
 void plg_want_types(struct plg_wanted_types *wanted, struct plg_source *source, CXCursor outermost,
@@ -173,13 +176,13 @@ void plg_want_types(struct plg_wanted_types *wanted, struct plg_source *source, 
     place.after = wanted->facts->unit->cxx ? place_below(source, tokens.last) : PLG_NOWHERE;
     place.after = place.after == PLG_NOWHERE ? plg_place_above(source, tokens.first) : place.after;
     place.offset = place.after == PLG_NOWHERE ? 0 : source->tokens[place.after].end;
-    follow_includes(&place, NULL, SIZE_MAX); /* those of the flag -include */
-    follow_includes(&place, place.file, place.offset);
+    follow_includes(wanted, &place.included, NULL, SIZE_MAX, place.file);
+    follow_includes(wanted, &place.included, place.file, place.offset, place.file);
     for (size_t i = 0; i < types.count; i++) {
         const CXCursor definition = clang_getCursorDefinition(types.items[i]);
         const char *name = plg_name_of_type(clang_getCursorType(types.items[i]));
         if (!clang_Cursor_isNull(definition) && can_name(&place, definition)) {
-            want_name(&place, name);
+            want_name(&place, name, definition);
         } else if (!shows_by_itself(wanted, types.items[i], name)) {
             const struct plg_position start = plg_start_of(definition);
             const bool shares_line = start.file == place.file && !wanted->facts->unit->cxx &&
@@ -195,10 +198,124 @@ void plg_want_types(struct plg_wanted_types *wanted, struct plg_source *source, 
 }
 
 #ifdef HAVE_LIBDW
+/* --- Most of a unit has nothing to do with the wanted types, and their own headers compile many
+ * times faster. Those serve if they mean the same without the rest. */
+
+struct needs {
+    const struct plg_wanted_types *wanted;
+    struct plg_cursors types; /* definitions */
+    struct files headers;     /* that have those */
+    struct files all;         /* those, and all that they include */
+    bool is_whole_unit;
+};
+
+static void need_types_in(struct needs *needs, CXType type)
+{
+    struct plg_cursors found = {0};
+    find_named_types(&found, type);
+    for (size_t i = 0; i < found.count; i++) {
+        const CXCursor definition = clang_getCursorDefinition(found.items[i]);
+        bool is_new = !clang_Cursor_isNull(definition);
+        for (size_t k = 0; k < needs->types.count && is_new; k++) {
+            is_new = !clang_equalCursors(needs->types.items[k], definition);
+        }
+        if (is_new) {
+            *PLG_APPEND(&needs->types) = definition;
+        }
+    }
+    free(found.items);
+}
+
+/* What a pointer leads to is needed only if a rule may follow it. */
+static enum CXChildVisitResult visit_member(CXCursor member, CXCursor parent, void *data)
+{
+    (void)parent;
+    struct needs *needs = data;
+    const struct plg_rules *rules = needs->wanted->facts->rules;
+    const bool is_method = member.kind == CXCursor_CXXMethod;
+    const CXType type = is_method ? clang_getCursorResultType(member) : clang_getCursorType(member);
+    bool is_shown = clang_getCanonicalType(type).kind != CXType_Pointer;
+    for (size_t i = 0; i < rules->count && !is_shown; i++) {
+        const char *dot = strrchr(rules->items[i].target, '.');
+        is_shown =
+            rules->items[i].kind == PLG_RULE_FOLLOW &&
+            plg_name_matches(dot ? dot + 1 : "*", plg_kept_text(clang_getCursorSpelling(member)));
+    }
+    if (is_shown &&
+        (is_method
+             ? clang_CXXMethod_isConst(member) && !clang_Cursor_getNumArguments(member)
+             : member.kind == CXCursor_FieldDecl || member.kind == CXCursor_CXXBaseSpecifier ||
+                   clang_Cursor_isAnonymousRecordDecl(member))) {
+        need_types_in(needs, type);
+    }
+    return CXChildVisit_Continue;
+}
+
+/* The unit's record of macros also has those that #ifdef and defined() find. */
+static enum CXChildVisitResult visit_macro_use(CXCursor cursor, CXCursor parent, void *data)
+{
+    (void)parent;
+    struct needs *needs = data;
+    if (cursor.kind == CXCursor_MacroExpansion &&
+        !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) &&
+        has_file(&needs->all, plg_position_of(clang_getCursorLocation(cursor)).file)) {
+        CXFile file =
+            plg_position_of(clang_getCursorLocation(clang_getCursorReferenced(cursor))).file;
+        needs->is_whole_unit = file && !has_file(&needs->all, file);
+    }
+    return needs->is_whole_unit ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+/* Returns a source that includes only the headers of the wanted types, or NULL if that won't do. */
+static const char *source_of_headers(const struct plg_wanted_types *wanted)
+{
+    struct needs needs = {.wanted = wanted};
+    for (size_t i = 0; i < wanted->count; i++) {
+        need_types_in(&needs, clang_getCursorType(wanted->items[i].definition));
+    }
+    for (size_t i = 0; i < needs.types.count && !needs.is_whole_unit; i++) {
+        const CXCursor type = needs.types.items[i];
+        CXCursor outer = type;
+        /* Only the code that uses a template makes its instance. */
+        for (; clang_isDeclaration(outer.kind); outer = clang_getCursorSemanticParent(outer)) {
+            needs.is_whole_unit |= !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(outer));
+        }
+        needs.is_whole_unit |= clang_Location_isFromMainFile(clang_getCursorLocation(type)) != 0;
+        *PLG_APPEND(&needs.headers) = plg_start_of(type).file;
+        clang_visitChildren(type, visit_member, &needs);
+    }
+    const char *text = "";
+    follow_includes(wanted, &needs.all, NULL, SIZE_MAX, NULL);
+    for (size_t i = 0; i < wanted->includes.count && !needs.is_whole_unit; i++) {
+        CXFile file = wanted->includes.items[i].to;
+        const char *path =
+            file && has_file(&needs.headers, file) && !has_file(&needs.all, file)
+                ? plg_defer_free(plg_tool_real_path(plg_kept_text(clang_getFileName(file))))
+                : NULL;
+        if (path) {
+            text = PLG_TEMPORARY_TEXT("%s#include \"%s\"\n", text, path);
+            *PLG_APPEND(&needs.all) = file;
+            follow_includes(wanted, &needs.all, file, SIZE_MAX, NULL);
+        }
+    }
+    for (size_t i = 0; i < needs.headers.count; i++) {
+        needs.is_whole_unit |= !has_file(&needs.all, needs.headers.items[i]);
+    }
+    if (!needs.is_whole_unit) {
+        CXTranslationUnit tree = clang_Cursor_getTranslationUnit(wanted->items->definition);
+        clang_visitChildren(clang_getTranslationUnitCursor(tree), visit_macro_use, &needs);
+    }
+    free(needs.types.items);
+    free((void *)needs.headers.items);
+    free((void *)needs.all.items);
+    return needs.is_whole_unit ? NULL : text;
+}
+
 /* --- Describing them. */
 
-static bool compile(const struct plg_unit *unit, const char *object)
+static bool compile(const struct plg_wanted_types *wanted, const char *object)
 {
+    const struct plg_unit *unit = wanted->facts->unit;
     /* These stand in for paramlog's headers, if the unit's flags do not find those. */
     static const char *const headers[] = {"paramlog.h", "paramlog/describe.h", "paramlog/tensor.h"};
     plg_tool_make_folder(plg_temporary_path("paramlog"));
@@ -211,7 +328,17 @@ static bool compile(const struct plg_unit *unit, const char *object)
     }
     plg_add_flag(&command, "-idirafter");
     plg_add_flag(&command, plg_temporary_path(""));
-    const int status = plg_compile_types(&command, unit->cxx, unit->name, object);
+    const char *text = source_of_headers(wanted);
+    int status = 1;
+    if (text) {
+        command.is_trial = true;
+        status = plg_compile_types(&command, unit->cxx,
+                                   plg_write_temporary_file("types", plg_slice_of(text)), object);
+    }
+    if (status != 0) {
+        command.is_trial = false;
+        status = plg_compile_types(&command, unit->cxx, unit->name, object);
+    }
     if (status != 0) {
         plg_cli_warn("%s: its types are not described: %s: %s", plg_short_path(unit->path),
                      command.compiler, status < 0 ? strerror(errno) : "it does not compile");
@@ -313,7 +440,7 @@ bool plg_describe_wanted(const struct plg_wanted_types *wanted)
     for (size_t i = 0; i < facts->printable.count; i++) {
         *PLG_APPEND(&job.printable) = facts->printable.items[i];
     }
-    const bool compiled = compile(facts->unit, job.path);
+    const bool compiled = compile(wanted, job.path);
     if (compiled) {
         plg_debug_open(&job);
         describe_files(&job, wanted);

@@ -17,13 +17,20 @@ struct plg_wanted_type {
     struct plg_source *source;
     size_t after; /* a token, as in plg_description_block */
     const char *name;
+    CXCursor definition;
     size_t calls;
+};
+
+/* One #include. `from` is NULL for the flag -include. */
+struct plg_inclusion {
+    CXFile from, to;
+    size_t offset;
 };
 
 /* Those of one unit, in the order of its functions. The owner frees both lists. */
 struct plg_wanted_types {
     struct PLG_LIST(struct plg_wanted_type);
-    struct plg_cursors includes; /* every #include of the unit */
+    struct PLG_LIST(struct plg_inclusion) includes; /* all of the unit's, in order */
     const struct plg_unit_facts *facts;
     struct plg_gaps *gaps;
 };

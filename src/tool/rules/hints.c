@@ -206,7 +206,8 @@ static const char *size_in_shape(const struct plg_owner *owner, const struct plg
     const char *words = words_of(list->name), *last = strrchr(words, '_');
     const char *shape = PLG_TEMPORARY_TEXT(
         "%.*s_shape", (int)(last ? (size_t)(last - words) : strlen(words)), words);
-    for (size_t i = 0; i < owner->count && owner->find_inside; i++) {
+    const bool holds_elements = owner->find_inside && (!last || ends_in(list->name, BUFFERS));
+    for (size_t i = 0; i < owner->count && holds_elements; i++) {
         struct plg_member found;
         for (size_t k = 0; k < sizeof sizes / sizeof *sizes; k++) {
             if (strcmp(words_of(owner->items[i].name), shape) == 0 &&
