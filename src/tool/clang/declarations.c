@@ -451,8 +451,11 @@ static enum CXChildVisitResult visit_macro(CXCursor cursor, CXCursor parent, voi
         }
     }
     *plg_reserve(&text, 1) = '\0';
-    plg_add_macro(rules, name_of(cursor),
-                  clang_Cursor_isMacroFunctionLike(cursor) ? NULL : text.text);
+    struct plg_macro *macro = plg_add_macro(
+        rules, name_of(cursor), clang_Cursor_isMacroFunctionLike(cursor) ? NULL : text.text);
+    unsigned offset;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &macro->file, NULL, NULL, &offset);
+    macro->offset = offset;
     free(text.text);
     clang_disposeTokens(unit, tokens, count);
     return CXChildVisit_Continue;

@@ -281,6 +281,16 @@ static size_t line_end_before(const struct plg_source *source, size_t offset)
     return plg_ends_with(text, "\r\n") ? 2 : plg_ends_with(text, "\n") || plg_ends_with(text, "\r");
 }
 
+/* Returns the offset of what will be the first line, once the lines above it are deleted. */
+static size_t top_after_edits(const struct plg_source *source, const struct plg_edits *edits)
+{
+    size_t top = start_of_text(source);
+    for (size_t i = 0; i < edits->count && edits->items[i].start == top; i++) {
+        top = edits->items[i].end;
+    }
+    return top;
+}
+
 void plg_delete_generated(struct plg_edits *edits, const struct plg_source *source,
                           struct plg_generated generated)
 {
@@ -292,10 +302,11 @@ void plg_delete_generated(struct plg_edits *edits, const struct plg_source *sour
     } else if (plg_last_on_line(source, tokens.last) == tokens.last) {
         start -= indent_of(source, tokens.first).length;
         end = plg_line_end(source, end);
-        if (start > start_of_text(source)) {
+        const size_t top = top_after_edits(source, edits);
+        /* A block brings the empty line above it. */
+        start -= generated.kind >= PLG_BLOCK && start > top ? line_end_before(source, start) : 0;
+        if (start > top) {
             start -= line_end_before(source, start);
-            /* A block brings the empty line above it. */
-            start -= generated.kind >= PLG_BLOCK ? line_end_before(source, start) : 0;
         } else if (end < source->text.length) {
             end += strlen(line_end_at(source, end));
         }
@@ -382,7 +393,7 @@ size_t plg_place_above(const struct plg_source *source, size_t token)
     }
     for (size_t at = 0; at < token; at++) {
         const struct plg_generated generated = plg_generated_at(source, at);
-        is_end[at] |= plg_is_directive(source, at, "include");
+        is_end[at] |= plg_is_directive(source, at, "include define");
         if (generated.kind >= PLG_BLOCK) {
             memset(is_end + at, 0, generated.tokens.last - at);
             at = generated.tokens.last;

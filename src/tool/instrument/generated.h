@@ -61,8 +61,8 @@ size_t plg_place_between(const struct plg_source *source, size_t from, struct pl
 /* Where `#include <paramlog.h>` goes, for plg_insert_lines. */
 size_t plg_place_for_include(const struct plg_source *source, struct plg_token_range calls);
 
-/* Returns the last such place that follows a declaration or an include and precedes the token, or
- * PLG_NOWHERE. */
+/* Returns the last such place that follows a declaration, an include or a #define, and precedes the
+ * token, or PLG_NOWHERE. */
 size_t plg_place_above(const struct plg_source *source, size_t token);
 
 #endif

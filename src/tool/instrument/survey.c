@@ -286,6 +286,7 @@ static void examine(struct walk *w, const struct definition *definition)
     const bool is_listed = definition->matches && !is_exempt &&
                            !is_known(source, definition->cursor) &&
                            (present.generated.kind || !present.by_hand);
+    plg_hide_later_macros(&w->wanted, plg_start_of(definition->outermost));
     struct plg_cursors read = {0};
     struct plg_function function =
         plg_examine_function(&w->facts, source, definition->cursor, definition->outermost, &read,

@@ -75,6 +75,23 @@ static void follow_includes(const struct plg_wanted_types *wanted, struct files 
     }
 }
 
+void plg_hide_later_macros(const struct plg_wanted_types *wanted, struct plg_position position)
+{
+    const struct plg_rules *rules = wanted->facts->rules;
+    struct files included = {0};
+    if (rules->macros.count) {
+        follow_includes(wanted, &included, NULL, SIZE_MAX, position.file);
+        follow_includes(wanted, &included, position.file, position.offset, position.file);
+    }
+    for (size_t i = 0; i < rules->macros.count; i++) {
+        struct plg_macro *macro = &rules->macros.items[i];
+        macro->is_hidden = macro->file == position.file
+                               ? macro->offset > position.offset
+                               : macro->file && !has_file(&included, macro->file);
+    }
+    free((void *)included.items);
+}
+
 /* That the unit has the type is not enough: a header may be used without it elsewhere. */
 static bool can_name(const struct place *place, CXCursor definition)
 {
@@ -161,7 +178,12 @@ static void want_name(const struct place *place, const char *name, CXCursor defi
         }
     }
     *PLG_APPEND(wanted) =
-        (struct plg_wanted_type){place->source, place->after, name, definition, 1};
+        (struct plg_wanted_type){place->source,
+                                 place->after,
+                                 name,
+                                 definition,
+                                 {.file = place->file, .offset = (unsigned)place->offset},
+                                 1};
 }
 
 void plg_want_types(struct plg_wanted_types *wanted, struct plg_source *source, CXCursor outermost,
@@ -425,6 +447,7 @@ static void describe_files(struct plg_job *job, const struct plg_wanted_types *w
         job->seen.count = job->ready.count = 0;
         for (size_t j = i; first == i && j < wanted->count; j++) {
             if (wanted->items[j].source == source) {
+                plg_hide_later_macros(wanted, wanted->items[j].place);
                 describe_type(job, names, &wanted->items[j], wanted->gaps);
             }
         }

@@ -18,6 +18,7 @@ struct plg_wanted_type {
     size_t after; /* a token, as in plg_description_block */
     const char *name;
     CXCursor definition;
+    struct plg_position place; /* of that token */
     size_t calls;
 };
 
@@ -34,6 +35,9 @@ struct plg_wanted_types {
     const struct plg_unit_facts *facts;
     struct plg_gaps *gaps;
 };
+
+/* Keeps --constants to the macros that a file has defined or included at this position. */
+void plg_hide_later_macros(const struct plg_wanted_types *wanted, struct plg_position position);
 
 /* Adds the types of a function's parameters. `outermost` is the declaration that holds it. */
 void plg_want_types(struct plg_wanted_types *wanted, struct plg_source *source, CXCursor outermost,

@@ -594,7 +594,6 @@ static struct plg_choice as_addresses(const struct subject *s)
     for (unsigned i = 0; i < s->member->length; i++) {
         const char *item = PLG_TEMPORARY_TEXT("PARAMLOG_NAMED(\"%s.%u\", PARAMLOG_ADDRESS(%s[%u]))",
                                               name, i, name, i);
-        item = s->rules->omit_zero ? PLG_TEMPORARY_TEXT("PARAMLOG_OPTIONAL(%s)", item) : item;
         text = PLG_TEMPORARY_TEXT("%s%s%s", text, i ? "\n" : "", item);
     }
     return as_gap(s, with_text(PLG_AS_ADDRESS, text));
@@ -713,6 +712,17 @@ static bool can_be_optional(const struct plg_member *member)
            (!member->rank || member->length);
 }
 
+static const char *each_optional(const char *items)
+{
+    const char *text = "";
+    for (struct plg_slice rest = plg_slice_of(items); rest.length;) {
+        const struct plg_slice item = plg_take_until(&rest, '\n');
+        text = PLG_TEMPORARY_TEXT("%s%sPARAMLOG_OPTIONAL(%.*s)", text, *text ? "\n" : "",
+                                  (int)item.length, item.text);
+    }
+    return text;
+}
+
 struct plg_choice plg_choose(struct plg_rules *rules, const struct plg_owner *owner, size_t index)
 {
     const struct plg_member *member = &owner->items[index];
@@ -736,9 +746,8 @@ struct plg_choice plg_choose(struct plg_rules *rules, const struct plg_owner *ow
         choice.at_exit = PLG_TEMPORARY_TEXT(
             "PARAMLOG_OUT(%s)", choice.form == PLG_AS_VALUE ? expression_of(member) : choice.text);
     }
-    if (!owner->is_function && rules->omit_zero && can_be_optional(member) &&
-        !(has_key && member->rank)) {
-        choice.text = PLG_TEMPORARY_TEXT("PARAMLOG_OPTIONAL(%s)", choice.text);
+    if (!owner->is_function && rules->omit_zero && can_be_optional(member)) {
+        choice.text = each_optional(choice.text);
     }
     return choice;
 }

@@ -439,10 +439,12 @@ bool plg_is_among_types(const struct plg_words *types, const char *type)
 
 /* --- The macros of --constants. */
 
-void plg_add_macro(struct plg_rules *rules, const char *name, const char *text)
+struct plg_macro *plg_add_macro(struct plg_rules *rules, const char *name, const char *text)
 {
-    *PLG_APPEND(&rules->macros) =
-        (struct plg_macro){plg_cli_format("%s", name), text ? plg_cli_format("%s", text) : NULL};
+    struct plg_macro *macro = PLG_APPEND(&rules->macros);
+    *macro = (struct plg_macro){.name = plg_cli_format("%s", name),
+                                .text = text ? plg_cli_format("%s", text) : NULL};
+    return macro;
 }
 
 void plg_forget_macros(struct plg_rules *rules)
@@ -511,8 +513,8 @@ struct plg_words plg_find_constants(const struct plg_rules *rules, const char *p
     struct plg_words names = {0};
     for (size_t i = 0; i < rules->macros.count; i++) {
         const struct plg_macro *macro = &rules->macros.items[i];
-        if (plg_name_matches(pattern, macro->name) && !plg_has_word(&names, macro->name) &&
-            is_integer(rules, macro, 0)) {
+        if (!macro->is_hidden && plg_name_matches(pattern, macro->name) &&
+            !plg_has_word(&names, macro->name) && is_integer(rules, macro, 0)) {
             *PLG_APPEND(&names) = macro->name;
         }
     }

@@ -68,6 +68,9 @@ struct plg_header {
 struct plg_macro {
     char *name;
     char *text; /* NULL if it takes arguments */
+    void *file; /* these two say where it is defined, in the command's own terms */
+    size_t offset;
+    bool is_hidden; /* from the code that is being written */
 };
 
 /* It starts as zeros. Nothing in it is released by plg_free_deferred. */
@@ -98,7 +101,7 @@ void plg_find_described_types(struct plg_words *types, struct plg_slice text);
 bool plg_is_among_types(const struct plg_words *types, const char *type);
 
 /* Tells --constants of a #define. `text` is its replacement, or NULL if it takes arguments. */
-void plg_add_macro(struct plg_rules *rules, const char *name, const char *text);
+struct plg_macro *plg_add_macro(struct plg_rules *rules, const char *name, const char *text);
 void plg_forget_macros(struct plg_rules *rules);
 /* Lists the macros that match and stand for integers. The caller frees the list's array. */
 struct plg_words plg_find_constants(const struct plg_rules *rules, const char *pattern);

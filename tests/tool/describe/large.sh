@@ -25,7 +25,7 @@ same "$(logged big.c big.h)" "${expected# }"
 "${cc[@]}" -g -fno-eliminate-unused-debug-types -c -x c huge.h -o huge.o
 warnings=$(paramlog describe huge.o huge -o described.h 2>&1)
 contains "$warnings" 'huge: the last 4 fields are left out'
-contains "$warnings" 'many: the last 1 enumerators are left out'
 contains "$(<described.h)" $' f512\n'
-"${cc[@]}" -DPARAMLOG_ENABLED=1 -include huge.h -include described.h -fsyntax-only -x c /dev/null
+echo 'int main(void) { const enum many a = first, b = e513; PARAMLOG(a, b); return 0; }' >many.c
+same "$(logged many.c huge.h)" 'a=alias b=e513'
 refuses 'more than 998 types' describe huge.o 's*'

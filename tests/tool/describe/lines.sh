@@ -18,7 +18,7 @@ same "${lines[1]}" 'wire.kind=7 wire.size=70000 wire.gain=1.5 tagged.tagged=1 al
 contains "${lines[2]}" 'host.file=0x10 host.lock="<'
 contains "${lines[2]}" 'host.when.tv_sec=8 host.when.tv_nsec=9 '
 contains "${lines[2]}" 'host.hook=null host._Flags=4'
-same "${lines[3]}" "$(words value.{kind=1,bits=16,text=0x10,label.text=0x10} label.text=ADDRESS)"
+same "${lines[3]}" "$(words value.{kind=1,text=0x10} label.text=ADDRESS)"
 same "${lines[4]}" "$(words head.{name,next}=ADDRESS head.{graph,aliases.0}=0x10 \
     head.{aliases.1=null,dims=ADDRESS,rank=2})"
 same "${lines[5]}" packet.length=1
@@ -28,12 +28,12 @@ if grep -E 'STRUCT struct (_IO|__|secret|local|opaque)|(STRUCT|ENUM) [a-z ]*(par
     fail "described a type that belongs to the system, to paramlog or to a source file"
 fi
 
-# The union's string stays an address, and so its struct, which now follows one, must go.
+# The union's string stays an address, though a rule matches it.
 describe --follow '*.text' --follow 'node.n*' --follow node_s.dims:rank \
     --follow 'struct packet.data:length' --skip node.aliases --skip inner
 mapfile -t lines < <(logged log.c types.h)
 contains "${lines[0]}" 'layer.inner="<4 bytes>"'
-same "${lines[3]}" 'value.kind=1 value.bits=16 value.text=0x10 label.text=first'
+same "${lines[3]}" 'value.kind=1 value.text=0x10 label.text=first'
 same "${lines[4]}" "$(words head.name=head head.next.{name=tail,next=null,graph=0x10,'dims=[]',rank=0} \
     head.graph=0x10 'head.dims=[2,3]' head.rank=2)"
 same "${lines[5]}" 'packet.length=1 packet.data=[9]'

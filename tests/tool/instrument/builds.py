@@ -1,10 +1,17 @@
 """A code base with compile_commands.json: headers, --check, and files that cannot be changed."""
 import json
 import os
+import shutil
+import signal
+import struct
+import subprocess
 import unittest
 from pathlib import Path
 
 from project import MARK, Project, calls, read, snapshot, write
+from support import BUILD, skip_part
+
+DESCRIBE = " --describe" if os.environ["with_libdw"] == "yes" else ""
 
 
 def database(*commands):
@@ -53,6 +60,66 @@ class Builds(Project):
         self.instrument("-f b link.c -- -Iinclude")
         self.assertTrue(Path("link.c").is_symlink())
         self.assertEqual((os.stat("src/b.c").st_mode & 0o777, calls("src/b.c")), (0o751, ["PARAMLOG(y)"]))
+
+    def test_the_access_list_lasts(self):
+        name, anyone = "system.posix_acl_access", 0xffffffff
+        rows = [(1, 6, anyone), (2, 6, os.getuid()), (4, 0, anyone), (0x10, 6, anyone), (0x20, 0, anyone)]
+        access = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *row) for row in rows)
+        try:
+            os.setxattr("src/b.c", name, access)
+        except (OSError, AttributeError):
+            return skip_part("access lists", "a file system that has them")
+        self.instrument("-f b src/b.c -- -Iinclude")
+        self.assertEqual((os.getxattr("src/b.c", name), calls("src/b.c")), (access, ["PARAMLOG(y)"]))
+
+    def test_an_interrupt_leaves_no_file_behind(self):
+        names = [f"many/s{i}.c" for i in range(60)]
+        for name in names:
+            write(name, "int f(int a) { return a; }\n")
+        before = set(snapshot())
+        with subprocess.Popen([BUILD / "paramlog", "instrument", "-f", "f", *names]) as tool:
+            while tool.poll() is None and not any("paramlog-" in name for name in os.listdir("many")):
+                pass
+            tool.send_signal(signal.SIGTERM)
+        self.assertEqual(set(snapshot()), before)
+
+    def test_the_compiler_decides_the_target(self):
+        if not shutil.which("arm-none-eabi-gcc"):
+            return skip_part("a cross compiler", "arm-none-eabi-gcc")
+        write("k.c", "#include <stdio.h>\n#include <arm_neon.h>\nstruct s { int a; };\n"
+                     "#if defined __arm__ && defined __NEWLIB__\nvoid op(struct s arm) {}\n"
+                     "#else\nvoid op(int host) {}\n#endif\n")
+        write("compile_commands.json", json.dumps([{"directory": ".", "file": "k.c", "command":
+              "arm-none-eabi-gcc -mcpu=cortex-a7 -mfpu=neon -mfloat-abi=hard --specs=nano.specs -c k.c"}]))
+        self.instrument("-p . -f op" + DESCRIBE)
+        self.assertEqual(calls("k.c"), ["PARAMLOG(arm)"])
+
+    def test_commands_for_other_compilers(self):
+        body = "struct s { int a; };\nint op(const struct s *p) { return p->a; }\n"
+        write("real/l.c", '#include "config.h"\n' + body)
+        write("farm/config.h", "")
+        os.symlink("../real/l.c", "farm/l.c")
+        write("compile_flags.txt", "-Wall\n")
+        commands = {"farm/l.c": "gcc", "a.cpp": "g++ -std=gnu++23", "b.c": "env A=1 gcc -oa.o -mtune=intel",
+                    "c.c": "x86_64-w64-mingw32-gcc", "d.cpp": "nvcc -Xcompiler -fPIC,-DA -arch=sm_70",
+                    "e.c": "clang -Xclang -gno-column-info", "f.c": "gcc -fopenmp -include omp.h"}
+        for name, command in list(commands.items()):
+            compiler = command.removeprefix("env A=1 ").split()[0]
+            if not shutil.which(compiler):
+                skip_part(command, compiler)
+                del commands[name]
+            elif "/" not in name:
+                write(name, body)
+        write("compile_commands.json", json.dumps([
+            {"directory": ".", "file": name, "command": f"{command} -c {name}"}
+            for name, command in commands.items()]))
+        self.instrument("-p . -f op" + DESCRIBE)
+        for name in commands:
+            self.assertEqual((calls(name), "struct s, a" in read(name)), (["PARAMLOG(p)"], bool(DESCRIBE)), name)
+
+    def test_a_flag_that_libclang_lacks_is_named(self):
+        database(("src/b.c", "-march=of-tomorrow"))
+        self.assertIn("does not know -march=of-tomorrow", self.instrument("-p build -f b").stderr)
 
     def test_check(self):
         write("c.c", f"""void whole(int a, int b) {{ int c = a; PARAMLOG_AT(1, a); PARAMLOG(b, c); }}

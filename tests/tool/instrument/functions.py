@@ -66,7 +66,8 @@ class Conv {
 void Conv::configure(int pad, int &size) const { size = pad + stride_; }
 template <class T> struct Pool {
     explicit Pool(T fill) { (void)fill; }
-    template <class... Rest> void configure(const T *data, Rest &&...rest) { (void)data; ((void)rest, ...); }
+    template <class... Rest> void configure(const T *data, const Rest &...rest) { (void)data; ((void)rest, ...); }
+    template <class... Rest> void pass(Rest &&...rest) { ((void)rest, ...); }
 };
 template <class It> void put(It at, int value) { *at = static_cast<char>(value); }
 template <class T> int (*maker(T seed))(int inner) { return seed ? nullptr : nullptr; }
@@ -96,8 +97,8 @@ class Functions(Project):
         self.assertIn("a.c:5: made: left alone: a macro makes its body", listed)
         self.assertIn("chosen: left alone: #if chooses its parameters", listed)
         self.assertEqual(instructions("a.c", *flags), plain)
-        self.assertEqual(calls("a.c")[3], "PARAMLOG_ENTRY(used, " + ", ".join(
-            f"PARAMLOG_ADDRESS({name})" for name in "set wiped many row out".split()) + ")")
+        self.assertEqual(calls("a.c")[3],
+                         "PARAMLOG_ENTRY(used, set, wiped, many, PARAMLOG_ADDRESS(row), PARAMLOG_ADDRESS(out))")
         self.assertEqual(logged("a.c", *flags)[1:], [
             "text name=conv reply=ADDRESS key=ADDRESS key_len=2 p=ADDRESS",
             "dots n=1", "list format=%d", "pick which=1"])
@@ -116,6 +117,7 @@ class Functions(Project):
         listed = self.instrument("-f 'nn::*' -f configure a.cpp -- -std=c++17").stderr
         self.assertIn("nn::Conv::Conv: the call leaves out state: an initialiser has moved it", listed)
         self.assertIn("nn::put: the call leaves out at", listed)
+        self.assertIn("nn::Pool::pass: the call leaves out rest", listed)
         self.assertEqual(instructions("a.cpp"), plain)
         self.assertEqual(logged("a.cpp"), [
             "Conv name=c1 stride=2", "configure pad=1 size=ADDRESS", "Pool fill=97",
@@ -137,6 +139,26 @@ class Functions(Project):
                      "wrapped: left alone: a macro", "bare: left alone: it is naked",
                      "4 not possible; 0 files changed"):
             self.assertIn(part, listed)
+
+    def test_what_runs_for_an_ifunc_is_left_alone(self):
+        write("a.c", """static int plain(int n) { return n; }
+static int has_avx(void) { return 0; }
+static int (*resolve(void))(int) { return has_avx() ? 0 : plain; }
+int gemm(int n) __attribute__((ifunc("resolve")));
+int main(void) { return gemm(0); }
+""")
+        listed = self.instrument("-f '*' -x main a.c").stderr
+        for name in "resolve", "has_avx":
+            self.assertIn(f"{name}: left alone: it runs for an ifunc", listed)
+        self.assertEqual(calls("a.c"), ["PARAMLOG(n)"])
+
+    def test_old_standards_still_build(self):
+        write("a.cpp", "constexpr int sq(int a) { return a * a; }\nint run(int b) { return b; }\n")
+        write("a.c", "int sq(int a) { return a * a; }\n")
+        for arguments, reason in {"a.cpp -- -std=c++11": "it is constexpr", "a.c -- -ansi": "strict C89",
+                                  "a.c -- -std=gnu89 -pedantic-errors": "strict C89"}.items():
+            self.assertRegex(self.instrument("-f '*' " + arguments).stderr, "sq: left alone: .*" + reason)
+        self.assertEqual((calls("a.c"), calls("a.cpp")), ([], ["PARAMLOG(b)"]))
 
     def test_rarer_forms(self):
         write("a.cpp", """namespace std { using va_list = __builtin_va_list; }
