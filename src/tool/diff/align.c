@@ -1,14 +1,15 @@
-/* Pairs the lines of two sequences in order. Stretches that occur once in each are anchors, which
- * bridge gaps of any length. Between anchors, the best alignment is found in a sliding window. So
- * the time per line has a bound, however much the sequences differ. */
-#include "tool/diff/align.h"
-
+/* Pairs the lines of two logs by their order, thread by thread. */
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
+#include "tool/diff/pairing.h"
 #include "tool/diff/runs.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* --- Pairs the lines of two sequences in order. Stretches that occur once in each are anchors,
+ * which bridge gaps of any length. Between anchors, the best alignment is found in a sliding
+ * window. So the time per line has a bound, however much the sequences differ. */
 
 enum { WINDOW = 48, STRETCH = 3, DETOUR_PER_ANCHOR = 16 };
 /* A gap costs only enough to prefer the nearer of two equal matches. */
@@ -240,7 +241,9 @@ static void align_by_outline(struct plg_diff *diff, struct range range)
     align_by_anchors(diff, range, false, align_in_windows);
 }
 
-void plg_align(struct plg_diff *diff, struct plg_sequence good, struct plg_sequence bad)
+/* Sets the lines' partners, keeping their order. It passes over items that are PLG_NO_ID and
+ * lines that pair by name, and overwrites the sequences' items. */
+static void align(struct plg_diff *diff, struct plg_sequence good, struct plg_sequence bad)
 {
     /* Functions that only one run has can pair with nothing, and would fill the window. */
     struct range range = {{good, bad}};
@@ -258,4 +261,422 @@ void plg_align(struct plg_diff *diff, struct plg_sequence good, struct plg_seque
         lines->count = kept;
     }
     align_by_anchors(diff, range, true, align_by_outline);
+}
+
+/* --- Pairs each thread with the other run's thread that is most like it. Such a pair is a team. */
+
+/* Threads are compared by the hashes of their first lines, here called traits. A trait that many
+ * threads have says little, and costs much. */
+enum { SAMPLED_LINES = 20000, MAX_PAIRS_PER_TRAIT = 256 };
+
+/* What two threads, or two tasks, have in common. */
+enum likeness { SAME_LINES, SAME_OUTLINES, SAME_START, LIKENESSES };
+
+struct trait {
+    uint64_t hash;
+    uint32_t side, thread;
+};
+
+struct candidate {
+    uint32_t threads[PLG_SIDES];
+    double votes;
+};
+
+struct votes {
+    struct plg_ids ids;
+    struct PLG_LIST(struct candidate) candidates;
+};
+
+void plg_pair_by_key(struct plg_keyed *const items[PLG_SIDES], const uint32_t counts[PLG_SIDES])
+{
+    /* For each key, a queue of the good items. */
+    struct plg_ids ids = {0};
+    uint32_t *first = plg_filled((size_t)counts[PLG_GOOD] + counts[PLG_BAD], sizeof *first, 0xff);
+    uint32_t *next = plg_filled(counts[PLG_GOOD], sizeof *next, 0xff);
+    for (uint32_t good = counts[PLG_GOOD]; good-- > 0;) {
+        if (items[PLG_GOOD][good].partner == PLG_NO_ID) {
+            uint32_t *head = &first[plg_id_of(&ids, items[PLG_GOOD][good].key, NULL)];
+            next[good] = *head;
+            *head = good;
+        }
+    }
+    for (uint32_t bad = 0; bad < counts[PLG_BAD]; bad++) {
+        struct plg_keyed *item = &items[PLG_BAD][bad];
+        uint32_t *head =
+            item->partner == PLG_NO_ID ? &first[plg_id_of(&ids, item->key, NULL)] : NULL;
+        if (head && *head != PLG_NO_ID) {
+            item->partner = *head;
+            items[PLG_GOOD][*head].partner = bad;
+            *head = next[*head];
+        }
+    }
+    free(first);
+    free(next);
+    plg_free_ids(&ids);
+}
+
+static void pair_alike(const struct plg_diff *diff, struct plg_keyed *const threads[PLG_SIDES],
+                       enum likeness likeness)
+{
+    uint32_t counts[PLG_SIDES];
+    for (int side = 0; side < PLG_SIDES; side++) {
+        counts[side] = (uint32_t)diff->runs[side].threads.count;
+        for (uint32_t t = 0; t < counts[side]; t++) {
+            const struct plg_sequence *lines = &diff->runs[side].threads.items[t].lines;
+            uint64_t key =
+                plg_hash_more(0, plg_signature_at(diff, side, lines->items[0])->operation);
+            for (size_t i = 0; likeness != SAME_START && i < lines->count; i++) {
+                const struct plg_diff_signature *signature =
+                    plg_signature_at(diff, side, lines->items[i]);
+                key = plg_hash_more(key,
+                                    likeness == SAME_LINES ? signature->exact : signature->outline);
+            }
+            threads[side][t].key = key;
+        }
+    }
+    plg_pair_by_key(threads, counts);
+}
+
+static int order_traits(const void *left, const void *right)
+{
+    const struct trait *a = left, *b = right;
+    return a->hash != b->hash   ? PLG_ORDER(a->hash, b->hash)
+           : a->side != b->side ? PLG_ORDER(a->side, b->side)
+                                : PLG_ORDER(a->thread, b->thread);
+}
+
+/* The distinct traits of each thread that has no partner, sorted. */
+static struct trait *list_traits(const struct plg_diff *diff,
+                                 struct plg_keyed *const threads[PLG_SIDES], size_t *count)
+{
+    struct PLG_LIST(struct trait) traits = {0};
+    for (int side = 0; side < PLG_SIDES; side++) {
+        for (uint32_t t = 0; t < diff->runs[side].threads.count; t++) {
+            const struct plg_sequence *lines = &diff->runs[side].threads.items[t].lines;
+            const size_t sampled = threads[side][t].partner == PLG_NO_ID ? SAMPLED_LINES : 0;
+            struct plg_ids seen = {0};
+            for (size_t i = 0; i < lines->count && i < sampled; i++) {
+                const struct plg_diff_signature *signature =
+                    plg_signature_at(diff, side, lines->items[i]);
+                plg_id_of(&seen, signature->exact, NULL);
+                plg_id_of(&seen, signature->outline, NULL);
+                plg_id_of(&seen, plg_hash_more(0, signature->operation), NULL);
+            }
+            for (uint32_t i = 0; i < seen.count; i++) {
+                *PLG_APPEND(&traits) = (struct trait){seen.hashes[i], (uint32_t)side, t};
+            }
+            plg_free_ids(&seen);
+        }
+    }
+    if (traits.count) {
+        qsort(traits.items, traits.count, sizeof *traits.items, order_traits);
+    }
+    *count = traits.count;
+    return traits.items;
+}
+
+/* Shares one vote among the pairs of threads that have a trait. */
+static void vote(struct votes *votes, const struct trait *good, const struct trait *bad,
+                 const struct trait *end)
+{
+    const double pairs = (double)(bad - good) * (double)(end - bad);
+    for (const struct trait *g = good; pairs <= (double)MAX_PAIRS_PER_TRAIT && g < bad; g++) {
+        for (const struct trait *b = bad; b < end; b++) {
+            bool fresh;
+            const uint32_t id = plg_id_of(&votes->ids, plg_hash_more(g->thread, b->thread), &fresh);
+            if (fresh) {
+                *PLG_APPEND(&votes->candidates) = (struct candidate){{g->thread, b->thread}, 0};
+            }
+            votes->candidates.items[id].votes += 1 / pairs;
+        }
+    }
+}
+
+static int order_candidates(const void *left, const void *right)
+{
+    const struct candidate *a = left, *b = right;
+    const int good = PLG_ORDER(a->threads[PLG_GOOD], b->threads[PLG_GOOD]);
+    return a->votes != b->votes ? PLG_ORDER(b->votes, a->votes)
+           : good               ? good
+                                : PLG_ORDER(a->threads[PLG_BAD], b->threads[PLG_BAD]);
+}
+
+static void pair_by_votes(const struct plg_diff *diff, struct plg_keyed *const threads[PLG_SIDES])
+{
+    size_t count;
+    struct trait *traits = list_traits(diff, threads, &count);
+    struct votes votes = {0};
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        size_t bad = start;
+        for (; end < count && traits[end].hash == traits[start].hash; end++) {
+            bad += traits[end].side == PLG_GOOD;
+        }
+        vote(&votes, traits + start, traits + bad, traits + end);
+    }
+    if (votes.candidates.items) {
+        qsort(votes.candidates.items, votes.ids.count, sizeof(struct candidate), order_candidates);
+    }
+    for (uint32_t i = 0; votes.candidates.items && i < votes.ids.count; i++) {
+        const uint32_t good = votes.candidates.items[i].threads[PLG_GOOD];
+        const uint32_t bad = votes.candidates.items[i].threads[PLG_BAD];
+        if (threads[PLG_GOOD][good].partner == PLG_NO_ID &&
+            threads[PLG_BAD][bad].partner == PLG_NO_ID) {
+            threads[PLG_GOOD][good].partner = bad;
+            threads[PLG_BAD][bad].partner = good;
+        }
+    }
+    free(traits);
+    free(votes.candidates.items);
+    plg_free_ids(&votes.ids);
+}
+
+/* A good thread's team has its own number. A bad thread with no partner is a team alone. */
+static void make_teams(struct plg_diff *diff)
+{
+    struct plg_diff_run *good = &diff->runs[PLG_GOOD], *bad = &diff->runs[PLG_BAD];
+    struct plg_keyed *const threads[PLG_SIDES] = {
+        plg_filled(good->threads.count, sizeof **threads, 0xff),
+        plg_filled(bad->threads.count, sizeof **threads, 0xff)};
+    pair_alike(diff, threads, SAME_LINES);
+    pair_by_votes(diff, threads);
+    pair_alike(diff, threads, SAME_OUTLINES);
+    pair_alike(diff, threads, SAME_START);
+    for (uint32_t t = 0; t < good->threads.count; t++) {
+        good->threads.items[t].team = diff->team_count++;
+    }
+    for (uint32_t t = 0; t < bad->threads.count; t++) {
+        const uint32_t partner = threads[PLG_BAD][t].partner;
+        bad->threads.items[t].team = partner != PLG_NO_ID ? partner : diff->team_count++;
+    }
+    free(threads[PLG_GOOD]);
+    free(threads[PLG_BAD]);
+}
+
+/* --- Pairs the lines of each team, after taking out the work that moves between teams.
+ *
+ * A task is a line, or a scope with all in it, of an operation that some thread runs at its top
+ * level. A team that has lost or gained a task is part of a pool, and the order of its tasks means
+ * nothing. Everywhere else, order counts. */
+
+struct operation_use {
+    uint32_t team; /* plus 1 */
+    bool shared, at_top;
+    bool partial; /* somewhere it is not a scope around all that a thread did */
+};
+
+struct task {
+    uint32_t *lines; /* in its thread's sequence */
+    uint32_t count, team;
+};
+
+struct pool {
+    struct PLG_LIST(struct task) tasks[PLG_SIDES];
+    struct plg_keyed *keyed[PLG_SIDES];
+    uint32_t counts[PLG_SIDES];
+    bool *has_team;
+};
+
+/* How many lines, from `start`, are that line or in its scope. */
+static uint32_t extent_of(const struct plg_diff_run *run, const struct plg_sequence *lines,
+                          size_t start)
+{
+    size_t end = start + 1;
+    while (end < lines->count && run->lines.items[lines->items[end]].scope != PLG_NO_ID &&
+           run->lines.items[lines->items[end]].scope >= lines->items[start]) {
+        end++;
+    }
+    return (uint32_t)(end - start);
+}
+
+static void survey_thread(const struct plg_diff *diff, int side,
+                          const struct plg_diff_thread *thread, struct operation_use *uses)
+{
+    const struct plg_diff_run *run = &diff->runs[side];
+    const struct plg_sequence *lines = &thread->lines;
+    const bool wrapped = lines->count > 1 && extent_of(run, lines, 0) == lines->count;
+    for (size_t i = 0; i < lines->count; i++) {
+        const uint32_t operation = plg_signature_at(diff, side, lines->items[i])->operation;
+        const uint32_t scope = run->lines.items[lines->items[i]].scope;
+        struct operation_use *use = &uses[operation];
+        use->shared |= use->team && use->team != thread->team + 1;
+        use->team = thread->team + 1;
+        use->partial |= i > 0 || !wrapped;
+        use->at_top |= !diff->operations.items[operation].exits &&
+                       (scope == PLG_NO_ID || (wrapped && scope == lines->items[0]));
+    }
+}
+
+static int order_tasks(const void *left, const void *right)
+{
+    const struct task *a = left, *b = right;
+    return PLG_ORDER(a->lines[0], b->lines[0]);
+}
+
+/* The number of lines in the task that begins at `start`, or 0. A scope that only one team runs is
+ * no task if it holds tasks that others run too: that is a caller who helps its pool. */
+static uint32_t task_length(const struct plg_diff *diff, int side, const struct plg_sequence *lines,
+                            size_t start, const struct operation_use *uses)
+{
+    const struct operation_use *use =
+        &uses[plg_signature_at(diff, side, lines->items[start])->operation];
+    if (!use->at_top || !use->partial) {
+        return 0;
+    }
+    const uint32_t count = extent_of(&diff->runs[side], lines, start);
+    for (size_t i = 1; !use->shared && i < count; i++) {
+        const struct operation_use *inner =
+            &uses[plg_signature_at(diff, side, lines->items[start + i])->operation];
+        if (inner->shared && inner->at_top) {
+            return 0;
+        }
+    }
+    return count;
+}
+
+static void list_tasks(const struct plg_diff *diff, int side, const struct operation_use *uses,
+                       struct pool *pool)
+{
+    const struct plg_diff_run *run = &diff->runs[side];
+    for (uint32_t t = 0; t < run->threads.count; t++) {
+        const struct plg_diff_thread *thread = &run->threads.items[t];
+        for (size_t i = 0, count; i < thread->lines.count; i += count ? count : 1) {
+            count = task_length(diff, side, &thread->lines, i, uses);
+            if (count) {
+                *PLG_APPEND(&pool->tasks[side]) =
+                    (struct task){thread->lines.items + i, (uint32_t)count, thread->team};
+            }
+        }
+    }
+    pool->counts[side] = (uint32_t)pool->tasks[side].count;
+    if (pool->tasks[side].items) {
+        qsort(pool->tasks[side].items, pool->counts[side], sizeof(struct task), order_tasks);
+    }
+    pool->keyed[side] = plg_filled(pool->counts[side], sizeof(struct plg_keyed), 0xff);
+}
+
+static void pair_tasks(const struct plg_diff *diff, struct pool *pool, enum likeness likeness,
+                       bool within_teams)
+{
+    for (int side = 0; side < PLG_SIDES; side++) {
+        for (uint32_t t = 0; t < pool->counts[side]; t++) {
+            const struct task *task = &pool->tasks[side].items[t];
+            uint64_t key = within_teams ? task->team : 0;
+            for (uint32_t i = 0; i < (likeness == SAME_START ? 1 : task->count); i++) {
+                const struct plg_diff_signature *signature =
+                    plg_signature_at(diff, side, task->lines[i]);
+                key = plg_hash_more(key,
+                                    likeness == SAME_LINES ? signature->exact : signature->outline);
+            }
+            pool->keyed[side][t].key = key;
+        }
+    }
+    plg_pair_by_key(pool->keyed, pool->counts);
+}
+
+static void find_moves(struct plg_diff *diff, struct pool *pool)
+{
+    for (int likeness = 0; likeness < LIKENESSES; likeness++) {
+        pair_tasks(diff, pool, (enum likeness)likeness, true);
+        pair_tasks(diff, pool, (enum likeness)likeness, false);
+    }
+    for (uint32_t t = 0; t < pool->counts[PLG_GOOD]; t++) {
+        const uint32_t partner = pool->keyed[PLG_GOOD][t].partner;
+        const uint32_t from = pool->tasks[PLG_GOOD].items[t].team;
+        if (partner != PLG_NO_ID && pool->tasks[PLG_BAD].items[partner].team != from) {
+            pool->has_team[from] = pool->has_team[pool->tasks[PLG_BAD].items[partner].team] = true;
+            diff->moved++;
+        }
+    }
+}
+
+/* Counts the tasks of a pool that stayed in their thread, and ran before one that they followed. */
+static size_t count_overtaken(const struct plg_diff *diff, const struct pool *pool)
+{
+    uint32_t *latest = plg_filled(diff->team_count, sizeof *latest, 0);
+    size_t count = 0;
+    for (uint32_t t = 0; t < pool->counts[PLG_GOOD]; t++) {
+        const uint32_t partner = pool->keyed[PLG_GOOD][t].partner;
+        const uint32_t team = pool->tasks[PLG_GOOD].items[t].team;
+        if (partner != PLG_NO_ID && pool->has_team[team] &&
+            pool->tasks[PLG_BAD].items[partner].team == team) {
+            count += partner < latest[team];
+            latest[team] = partner < latest[team] ? latest[team] : partner;
+        }
+    }
+    free(latest);
+    return count;
+}
+
+/* Moves a task's lines out of its thread, where PLG_NO_ID marks their places. */
+static void take_task(const struct task *task, struct plg_sequence *into)
+{
+    for (uint32_t i = 0; i < task->count; i++) {
+        *PLG_APPEND(into) = task->lines[i];
+        task->lines[i] = PLG_NO_ID;
+    }
+}
+
+static void align_pool(struct plg_diff *diff, const struct pool *pool)
+{
+    struct plg_sequence pair[PLG_SIDES] = {0}, rest[PLG_SIDES] = {0};
+    for (int side = 0; side < PLG_SIDES; side++) {
+        for (uint32_t t = 0; t < pool->counts[side]; t++) {
+            const struct task *task = &pool->tasks[side].items[t];
+            const uint32_t partner = pool->keyed[side][t].partner;
+            if (!pool->has_team[task->team]) {
+                continue;
+            }
+            if (partner == PLG_NO_ID) {
+                take_task(task, &rest[side]);
+            } else if (side == PLG_GOOD) {
+                pair[PLG_GOOD].count = pair[PLG_BAD].count = 0;
+                take_task(task, &pair[PLG_GOOD]);
+                take_task(&pool->tasks[PLG_BAD].items[partner], &pair[PLG_BAD]);
+                align(diff, pair[PLG_GOOD], pair[PLG_BAD]);
+            }
+        }
+    }
+    align(diff, rest[PLG_GOOD], rest[PLG_BAD]);
+    for (int side = 0; side < PLG_SIDES; side++) {
+        free(pair[side].items);
+        free(rest[side].items);
+    }
+}
+
+static void pair_moved_work(struct plg_diff *diff)
+{
+    struct operation_use *uses = plg_filled(diff->operation_ids.count, sizeof *uses, 0);
+    struct pool pool = {.has_team = plg_filled(diff->team_count, sizeof(bool), 0)};
+    for (int side = 0; side < PLG_SIDES; side++) {
+        for (uint32_t t = 0; t < diff->runs[side].threads.count; t++) {
+            survey_thread(diff, side, &diff->runs[side].threads.items[t], uses);
+        }
+    }
+    list_tasks(diff, PLG_GOOD, uses, &pool);
+    list_tasks(diff, PLG_BAD, uses, &pool);
+    find_moves(diff, &pool);
+    diff->overtaken = count_overtaken(diff, &pool);
+    align_pool(diff, &pool);
+    for (int side = 0; side < PLG_SIDES; side++) {
+        free(pool.tasks[side].items);
+        free(pool.keyed[side]);
+    }
+    free(pool.has_team);
+    free(uses);
+}
+
+/* This uses up the threads' sequences. */
+void plg_pair_by_order(struct plg_diff *diff)
+{
+    make_teams(diff);
+    if (diff->team_count > 1) {
+        pair_moved_work(diff);
+    }
+    const struct plg_diff_run *good = &diff->runs[PLG_GOOD], *bad = &diff->runs[PLG_BAD];
+    for (uint32_t t = 0; t < bad->threads.count; t++) {
+        const struct plg_diff_thread *thread = &bad->threads.items[t];
+        if (thread->team < good->threads.count) {
+            align(diff, good->threads.items[thread->team].lines, thread->lines);
+        }
+    }
 }

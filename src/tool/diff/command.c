@@ -4,17 +4,11 @@
 #include "os/tool.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
-#include "tool/diff/by_name.h"
+#include "tool/diff/elements.h"
 #include "tool/diff/findings.h"
-#include "tool/diff/label.h"
-#include "tool/diff/names.h"
-#include "tool/diff/page.h"
-#include "tool/diff/pool.h"
+#include "tool/diff/pairing.h"
 #include "tool/diff/report.h"
 #include "tool/diff/runs.h"
-#include "tool/diff/shapes.h"
-#include "tool/diff/sides.h"
-#include "tool/diff/threads.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,35 +18,51 @@ static const char help[] =
     "Usage: paramlog diff [OPTION]... GOOD BAD\n"
     "Shows where two runs part, the error in each dumped tensor, and where that error jumps.\n"
     "Times, ids, durations, addresses, source lines and the interleaving of threads do not count.\n"
-    "Each side is a log, a .npy, .npz or .safetensors file, or a folder of .npy files.\n"
+    "Each side is a log, a .npy, .npz or .safetensors file, or a folder of .npy or .safetensors "
+    "files.\n"
+    "Tensors pair by name, or else by their values.\n"
     "One of the logs may be -, for standard input.\n\n"
     "  -a, --atol=X          numbers may differ by X\n"
     "  -r, --rtol=X          and by X times the good one\n"
     "      --nmse=X          tensors may have a normalised mean squared error of X\n"
     "  -i, --ignore=KEY,...  leave out these keys and their members; * is a wildcard\n"
     "      --names=FILE      pair tensors by its lines, such as: layers.*.mlp  ffn_out-*\n"
+    "      --write-names=F   write the pairs that were found to F, as such a file\n"
     "      --good-layout=L   the layout of GOOD's tensors that state none, such as nchw\n"
     "      --bad-layout=L    the same for BAD\n"
     "      --good-dumps=DIR  where GOOD's dumps are, if not near it or where it says\n"
     "      --bad-dumps=DIR   the same for BAD\n"
     "  -m, --max-count=N     show the first N differences, or 'all' (1)\n"
     "  -q, --quiet           give only the exit status\n"
+    "      --format=json     give the verdict, the steps and each tensor's error as JSON\n"
     "      --report=FILE     write an HTML page too, with pictures of where the errors lie\n\n"
     "Exit status: 0 if the runs are the same, 1 if they differ, 2 for trouble or if it cannot "
     "tell.\n\n"
     "Examples:\n"
     "  paramlog diff good.log bad.log\n"
     "  paramlog diff --rtol 1e-4 --atol 1e-6 cpu/app.log gpu/app.log\n"
-    "  paramlog diff --good-layout nchw --report diff.html torch.npz int8/app.log\n"
+    "  paramlog diff --report diff.html torch.npz int8/app.log\n"
     "  ./app 2>&1 | paramlog diff --ignore 'seed,*.strides' good.log -\n";
 
-enum { GOOD_DUMPS = PLG_LONG_ONLY, BAD_DUMPS, GOOD_LAYOUT, BAD_LAYOUT, NMSE, NAMES, REPORT };
+enum {
+    GOOD_DUMPS = PLG_LONG_ONLY,
+    BAD_DUMPS,
+    GOOD_LAYOUT,
+    BAD_LAYOUT,
+    NMSE,
+    NAMES,
+    WRITE_NAMES,
+    FORMAT,
+    REPORT
+};
 
 static const struct plg_option options[] = {{"atol", true, 'a'},
                                             {"rtol", true, 'r'},
                                             {"nmse", true, NMSE},
                                             {"ignore", true, 'i'},
                                             {"names", true, NAMES},
+                                            {"write-names", true, WRITE_NAMES},
+                                            {"format", true, FORMAT},
                                             {"max-count", true, 'm'},
                                             {"quiet", false, 'q'},
                                             {"report", true, REPORT},
@@ -64,8 +74,8 @@ static const struct plg_option options[] = {{"atol", true, 'a'},
 
 struct request {
     struct plg_report_options report;
-    bool quiet;
-    const char *page;
+    bool quiet, json;
+    const char *page, *new_names;
     struct plg_name_rules rules;
 };
 
@@ -119,6 +129,12 @@ static void take_option(struct plg_diff *diff, struct request *request, int opti
     case NAMES:
         plg_read_name_rules(&request->rules, value);
         break;
+    case WRITE_NAMES:
+        request->new_names = value;
+        break;
+    case FORMAT:
+        request->json = plg_parse_choice("format", value, "text json") == 1;
+        break;
     case 'm':
         request->report = (struct plg_report_options){plg_parse_max_count(value), true};
         break;
@@ -144,21 +160,39 @@ static bool is_one_file(const char *a, const char *b)
            facts[0].regular && plg_is_same_file(&facts[0], &facts[1]);
 }
 
+static bool write_names(struct plg_diff *diff, const struct plg_chart *chart, const char *path)
+{
+    struct PLG_LIST(struct plg_pair) pairs = {0};
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        if (chart->rows.items[i].pair.basis != PLG_BY_PLACE) {
+            *PLG_APPEND(&pairs) = chart->rows.items[i].pair;
+        }
+    }
+    const bool written = plg_write_names(diff, pairs.items, pairs.count, path);
+    free(pairs.items);
+    return written;
+}
+
 static int compare_sides(struct plg_diff *diff, struct request *request)
 {
     plg_pair_by_name(diff, &request->rules);
     plg_warn_of_unused_rules(&request->rules);
     if (!plg_has_arrays(diff)) {
-        plg_make_teams(diff);
-        plg_pair_lines(diff);
+        plg_pair_by_order(diff);
+        plg_pair_by_value(diff);
     }
     struct plg_findings found;
     plg_make_findings(diff, &found);
     int status = plg_status_of(&found);
-    if (!request->quiet) {
+    if (!request->quiet && request->json) {
+        plg_print_json(diff, &found);
+    } else if (!request->quiet) {
         plg_print_report(diff, &found, request->report);
     } else if (status == PLG_TROUBLE) {
         plg_cli_warn("cannot tell: not every tensor was compared");
+    }
+    if (request->new_names && !write_names(diff, &found.chart, request->new_names)) {
+        status = PLG_TROUBLE;
     }
     if (request->page && !plg_write_page(diff, &found, request->page)) {
         status = PLG_TROUBLE;
@@ -186,6 +220,10 @@ int plg_diff_main(struct plg_arguments *arguments)
         run->path = arguments->words[side];
         if (is_one_file(request.page, run->path) || is_one_file(request.page, request.rules.path)) {
             plg_cli_misuse("the report would overwrite %s", request.page);
+        }
+        if (is_one_file(request.new_names, run->path) ||
+            is_one_file(request.new_names, request.rules.path)) {
+            plg_cli_misuse("the names would overwrite %s", request.new_names);
         }
         run->name = plg_printable(strcmp(run->path, "-") ? run->path : "(standard input)");
     }

@@ -2,6 +2,7 @@
 
 #include "os/paths.h"
 #include "os/tool.h"
+#include "recorder/format.h"
 #include "tensor/dtype.h"
 #include "tensor/vector.h"
 #include "tensor/xxh3.h"
@@ -32,6 +33,26 @@ static inline bool add_dimension(struct plg_array_format *format, uint64_t exten
     format->shape[format->rank++] = extent;
     return !__builtin_mul_overflow(format->count, extent, &format->count) &&
            format->count <= (uint64_t)1 << 56;
+}
+
+/* A complex number is read as two floats. */
+static inline bool make_complex(struct plg_array_format *format, paramlog_data_type part)
+{
+    format->dtype = part;
+    format->is_complex = true;
+    return add_dimension(format, 2);
+}
+
+uint64_t plg_step_along(const struct plg_array_format *format, int dimension)
+{
+    const int rank = format->rank - format->is_complex;
+    uint64_t step = format->is_complex && dimension < rank ? 2 : 1;
+    for (int other = 0; other < rank && dimension < rank; other++) {
+        if (format->fortran_order ? other < dimension : other > dimension) {
+            step *= format->shape[other];
+        }
+    }
+    return step;
 }
 
 /* Reads an unsigned number of up to 8 bytes. */
@@ -80,6 +101,12 @@ static const char *parse_type(struct plg_array_format *format, const char *text)
                  {"u2", PARAMLOG_U16},  {"u4", PARAMLOG_U32},    {"u8", PARAMLOG_U64},
                  {"f2", PARAMLOG_F16},  {"f4", PARAMLOG_F32},    {"f8", PARAMLOG_F64},
                  {"V2", PARAMLOG_BF16}, {"f1", PARAMLOG_F8_E5M2}};
+    if (strlen(text) >= 5 && is_quote(text[0]) && strchr("<>", text[1]) &&
+        (!strncmp(text + 2, "c8", 2) || !strncmp(text + 2, "c16", 3))) {
+        format->big_endian = text[1] == '>';
+        return make_complex(format, text[3] == '8' ? PARAMLOG_F32 : PARAMLOG_F64) ? NULL
+                                                                                  : bad_header;
+    }
     if (strlen(text) >= 5 && is_quote(text[0]) && strchr("<>|=", text[1]) && text[4] == text[0]) {
         /* Raw bytes, unlike bfloat16, have no byte order. */
         if (text[2] == 'V' && (text[1] == '|' || text[3] == '1')) {
@@ -269,7 +296,7 @@ static bool find_type(struct plg_array_format *format, struct plg_slice name)
             return true;
         }
     }
-    return false;
+    return plg_equal(name, plg_slice_of("C64")) && make_complex(format, PARAMLOG_F32);
 }
 
 /* Reads the list under a key. Returns its length, or -1 unless it holds up to `most` integers that
@@ -368,9 +395,11 @@ static const char *read_bytes(struct plg_array_reader *reader, void *bytes, size
         return read_member(reader->member, bytes, size);
     }
     errno = 0;
-    const bool whole = reader->unpacked ? plg_tool_read_back(reader->unpacked, bytes, size,
-                                                             offset - reader->format.offset)
-                                        : plg_tool_read_at(reader->input, bytes, size, offset);
+    const bool whole =
+        reader->unpacked
+            ? plg_tool_read_back(reader->unpacked, bytes, size,
+                                 reader->array->unpacked_at - 1 + offset - reader->format.offset)
+            : plg_tool_read_at(reader->input, bytes, size, offset);
     return whole ? NULL : errno ? strerror(errno) : "it is cut short";
 }
 
@@ -389,7 +418,7 @@ static const char *read_header(struct plg_array_reader *reader)
     return problem ? problem : parse_npy(&reader->format, header, size);
 }
 
-const char *plg_open_array(struct plg_array_reader *reader, const struct plg_array *array)
+const char *plg_open_array(struct plg_array_reader *reader, struct plg_array *array)
 {
     *reader = (struct plg_array_reader){.input = -1};
     plg_start_xxh3(&reader->hasher, plg_vector_loops());
@@ -397,6 +426,7 @@ const char *plg_open_array(struct plg_array_reader *reader, const struct plg_arr
         return array->problem;
     }
     if (array->archive) {
+        reader->array = array;
         const char *problem = open_member(&reader->member, array->archive, array->member);
         return problem ? problem : read_header(reader);
     }
@@ -429,12 +459,32 @@ void plg_close_array(struct plg_array_reader *reader)
     if (reader->member) {
         close_member(reader->member);
     }
-    if (reader->unpacked) {
-        fclose(reader->unpacked);
-    }
     if (reader->input >= 0) {
         plg_tool_close_input(reader->input);
     }
+}
+
+static const char *unpack_member(struct plg_array_reader *reader)
+{
+    struct plg_array_list *list = reader->array->list;
+    FILE *copy = list->unpacked = list->unpacked ? list->unpacked : plg_tool_open_temporary();
+    const uint64_t start = list->unpacked_size;
+    char bytes[COPY_BYTES];
+    const char *problem = NULL;
+    bool written = copy && fseek(copy, 0, SEEK_END) == 0;
+    for (uint64_t left = data_size(reader); written && left && !problem;) {
+        const size_t size = left < sizeof bytes ? (size_t)left : sizeof bytes;
+        problem = read_member(reader->member, bytes, size);
+        written = problem || fwrite(bytes, 1, size, copy) == size;
+        list->unpacked_size += problem ? 0 : size;
+        left -= size;
+    }
+    if (!written || fflush(copy) != 0) {
+        plg_cli_die("cannot use a temporary file (TMPDIR says where): %s", strerror(errno));
+    }
+    problem = problem ? problem : end_member(reader->member);
+    reader->array->unpacked_at = problem ? 0 : start + 1;
+    return problem;
 }
 
 const char *plg_allow_any_order(struct plg_array_reader *reader)
@@ -442,22 +492,9 @@ const char *plg_allow_any_order(struct plg_array_reader *reader)
     if (!reader->member) {
         return NULL;
     }
-    FILE *copy = reader->unpacked = plg_tool_open_temporary();
-    char bytes[COPY_BYTES];
-    bool written = copy != NULL;
-    for (uint64_t left = data_size(reader); written && left;) {
-        const size_t size = left < sizeof bytes ? (size_t)left : sizeof bytes;
-        const char *problem = read_member(reader->member, bytes, size);
-        if (problem) {
-            return problem;
-        }
-        written = fwrite(bytes, 1, size, copy) == size;
-        left -= size;
-    }
-    if (!written || fflush(copy) != 0) {
-        plg_cli_die("cannot use a temporary file (TMPDIR says where): %s", strerror(errno));
-    }
-    return end_member(reader->member);
+    const char *problem = reader->array->unpacked_at ? NULL : unpack_member(reader);
+    reader->unpacked = problem ? NULL : reader->array->list->unpacked;
+    return problem;
 }
 
 static void swap_bytes(unsigned char *item, size_t count, size_t size)
@@ -541,9 +578,52 @@ enum plg_container plg_container_of(const char *path)
     return plg_ends_with(name, ".npy") ? PLG_NPY_FILE : PLG_NO_ARRAYS;
 }
 
+static const char *foreign_format_named(const char *path)
+{
+    static const struct {
+        const char *suffixes, *advice;
+    } formats[] = {
+        {"pb onnx", "ONNX's protobuf files are not read; save onnx.numpy_helper.to_array of each "
+                    "tensor with numpy.save"},
+        {"gguf", "GGUF files are not read; save the tensors of gguf.GGUFReader with numpy.savez"},
+        {"bin raw", "raw binary files state no type or shape; read each with numpy.fromfile, "
+                    "reshape it, and save it with numpy.save"}};
+    const char *dot = strrchr(plg_last_part(path), '.');
+    for (size_t i = 0; dot && i < sizeof formats / sizeof *formats; i++) {
+        if (plg_is_among(plg_slice_of(dot + 1), formats[i].suffixes)) {
+            return formats[i].advice;
+        }
+    }
+    return NULL;
+}
+
+const char *plg_foreign_format_of(const char *path)
+{
+    struct plg_file_status facts;
+    char start[32] = "";
+    const int input = plg_tool_stat(path, &facts) && facts.regular ? plg_tool_open_input(path) : -1;
+    if (input < 0) {
+        return NULL;
+    }
+    const size_t size = facts.size < sizeof start ? (size_t)facts.size : sizeof start;
+    const bool read = plg_tool_read_at(input, start, size, 0);
+    plg_tool_close_input(input);
+    /* A log or a recorder file may have any name. */
+    bool text = true;
+    for (size_t i = 0; i < size; i++) {
+        text &= (start[i] >= ' ' && start[i] <= '~') || plg_is_space(start[i]);
+    }
+    if (!read || text || !memcmp(start, PLG_FILE_MAGIC, strlen(PLG_FILE_MAGIC))) {
+        return NULL;
+    }
+    return foreign_format_named(memcmp(start, "GGUF", 4) != 0 ? path : ".gguf");
+}
+
 struct listing {
     struct plg_array_list *list;
     const char *path;
+    const char *foreign; /* what to say of a folder's other files, if it has no array */
+    bool failed;         /* one of its files could not be listed, which has been reported */
 };
 
 static struct plg_array *add_array(const struct listing *listing, struct plg_slice name)
@@ -565,20 +645,6 @@ static struct plg_slice without_suffix(const char *file)
     return (struct plg_slice){file, strlen(file) - (names_an_array(file) ? strlen(".npy") : 0)};
 }
 
-static void add_file(void *user, const char *file)
-{
-    const struct listing *folder = user;
-    const bool has_slash = !*plg_last_part(folder->path);
-    char *path = plg_cli_format("%s%s%s", folder->path, has_slash ? "" : "/", file);
-    struct plg_file_status facts;
-    if (names_an_array(file)) {
-        add_array(&(struct listing){folder->list, path}, without_suffix(file));
-    } else if (*file != '.' && plg_tool_stat(path, &facts) && facts.directory) {
-        plg_cli_warn("%s: a folder within the folder is not read", path);
-    }
-    free(path);
-}
-
 #ifdef HAVE_LIBZIP
 static const char *list_npz(const struct listing *listing)
 {
@@ -589,6 +655,7 @@ static const char *list_npz(const struct listing *listing)
             struct plg_array *array = add_array(listing, without_suffix(file));
             array->archive = list->archive;
             array->member = i;
+            array->list = list;
         } else if (!strcmp(plg_last_part(file), "data.pkl")) {
             problem = "what torch.save writes is not read; use numpy.savez or safetensors";
         }
@@ -648,9 +715,27 @@ static const char *list_safetensors(struct listing *listing)
 #define list_safetensors(listing) "this build cannot read .safetensors files, which needs yajl"
 #endif
 
+static void add_file(void *user, const char *file)
+{
+    struct listing *folder = user;
+    const bool has_slash = !*plg_last_part(folder->path);
+    char *path = plg_cli_format("%s%s%s", folder->path, has_slash ? "" : "/", file);
+    struct plg_file_status facts;
+    if (names_an_array(file)) {
+        add_array(&(struct listing){.list = folder->list, .path = path}, without_suffix(file));
+    } else if (*file != '.' && plg_ends_with(plg_slice_of(file), ".safetensors")) {
+        folder->failed |= !plg_list_arrays(folder->list, path, PLG_SAFETENSORS_FILE);
+    } else if (*file != '.' && plg_tool_stat(path, &facts) && facts.directory) {
+        plg_cli_warn("%s: a folder within the folder is not read", path);
+    } else if (!folder->foreign) {
+        folder->foreign = foreign_format_named(file);
+    }
+    free(path);
+}
+
 bool plg_list_arrays(struct plg_array_list *list, const char *path, enum plg_container container)
 {
-    struct listing listing = {list, path};
+    struct listing listing = {.list = list, .path = path};
     const char *problem = NULL;
     if (container == PLG_NPZ_FILE) {
         problem = list_npz(&listing);
@@ -662,12 +747,14 @@ bool plg_list_arrays(struct plg_array_list *list, const char *path, enum plg_con
         add_array(&listing, without_suffix(plg_last_part(path)));
     }
     if (!problem && !list->count) {
-        problem = container == PLG_FOLDER ? "the folder has no .npy file" : "it has no array";
+        problem = listing.foreign           ? listing.foreign
+                  : container == PLG_FOLDER ? "the folder has no .npy or .safetensors file"
+                                            : "it has no array";
     }
     if (problem) {
         plg_cli_warn("%s: %s", path, problem);
     }
-    return !problem;
+    return !problem && !listing.failed;
 }
 
 void plg_free_array_list(struct plg_array_list *list)
@@ -678,6 +765,9 @@ void plg_free_array_list(struct plg_array_list *list)
         free(list->items[i].format);
     }
     free(list->items);
+    if (list->unpacked) {
+        fclose(list->unpacked);
+    }
     if (list->archive) {
         close_npz(list->archive);
     }

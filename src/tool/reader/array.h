@@ -1,4 +1,4 @@
-/* Finds the arrays in a .npy, .npz or .safetensors file, or in a folder of .npy files, and reads
+/* Finds the arrays in a .npy, .npz or .safetensors file, or in a folder of such files, and reads
  * their elements a piece at a time. A function that returns text gives NULL for success, or else
  * what is wrong with the file. */
 #ifndef PLG_TOOL_READER_ARRAY_H
@@ -21,6 +21,7 @@ struct plg_array_format {
     paramlog_data_type dtype; /* of whole bytes */
     bool big_endian;
     bool fortran_order; /* the first index is fastest */
+    bool is_complex;    /* the last dimension is the real and the imaginary part, and is fastest */
     int rank;
     uint64_t shape[PLG_ARRAY_MAX_RANK];
     uint64_t count;  /* starts as 1 */
@@ -31,6 +32,9 @@ static inline size_t plg_item_size(const struct plg_array_format *format)
 {
     return plg_dtype_of(format->dtype)->bits / 8U;
 }
+
+/* The distance in the file between neighbours along a dimension, in elements. */
+uint64_t plg_step_along(const struct plg_array_format *format, int dimension);
 
 struct zip;
 struct zip_file;
@@ -43,6 +47,9 @@ struct plg_array {
     uint64_t member;
     struct plg_array_format *format; /* if it has no header of its own */
     const char *problem;             /* if it is known to be unreadable */
+    /* A member is unpacked once, to its list's temporary file. */
+    struct plg_array_list *list;
+    uint64_t unpacked_at; /* plus 1; 0 until then */
 };
 
 struct plg_array_reader {
@@ -50,14 +57,15 @@ struct plg_array_reader {
     struct plg_file_status facts;
     int input;
     struct zip_file *member;
-    FILE *unpacked; /* the member's elements, once they are needed out of order */
-    bool hashes;    /* set it before reading, if plg_hash_array will be called */
+    struct plg_array *array; /* of a member */
+    FILE *unpacked;          /* has the member's elements, once they are needed out of order */
+    bool hashes;             /* set it before reading, if plg_hash_array will be called */
     struct plg_xxh3 hasher;
     uint64_t hashed, hash;
 };
 
 /* Close the reader whatever the result. */
-const char *plg_open_array(struct plg_array_reader *reader, const struct plg_array *array);
+const char *plg_open_array(struct plg_array_reader *reader, struct plg_array *array);
 void plg_close_array(struct plg_array_reader *reader);
 
 /* Unless this is called first, each read must start where the last one ended. */
@@ -74,11 +82,16 @@ enum plg_container { PLG_NO_ARRAYS, PLG_NPY_FILE, PLG_NPZ_FILE, PLG_SAFETENSORS_
 /* Recognises a file by its first bytes, or else by its name. A pipe is left unread. */
 enum plg_container plg_container_of(const char *path);
 
+/* NULL, or the name of a format that is neither read nor a log, and what to do about it. */
+const char *plg_foreign_format_of(const char *path);
+
 /* The list starts as zeros. Only a .npz file has its arrays in the order in which they were
  * saved. */
 struct plg_array_list {
     struct PLG_LIST(struct plg_array);
     struct zip *archive;
+    FILE *unpacked;
+    uint64_t unpacked_size;
 };
 
 /* Returns false, after a message, if the path is unreadable or has no array. */

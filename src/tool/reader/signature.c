@@ -245,16 +245,30 @@ void plg_free_normaliser(struct plg_normaliser *n)
 
 #define ADDRESS "<address>"
 
-/* Returns what the keys of the line's tensor statistics start with, including the dot. It is empty
- * if there are none. */
-static struct plg_slice tensor_prefix(const struct plg_log_record *record)
+/* For each tensor whose statistics a line has, what its keys start with, including the dot. */
+struct prefixes PLG_LIST(struct plg_slice);
+
+static void find_tensors(struct prefixes *prefixes, const struct plg_log_record *record)
 {
+    prefixes->count = 0;
     for (const struct plg_field *f = record->fields; f < record->fields + record->count; f++) {
         if (plg_starts_with(f->value, plg_slice_of("xxh3:")) && plg_ends_with(f->key, ".hash")) {
-            return (struct plg_slice){f->key.text, f->key.length - strlen("hash")};
+            *PLG_APPEND(prefixes) = (struct plg_slice){f->key.text, f->key.length - strlen("hash")};
         }
     }
-    return plg_slice_of("");
+}
+
+/* Returns the index of the tensor that a key is under, or else 0. */
+static size_t tensor_of(const struct prefixes *prefixes, struct plg_slice key)
+{
+    size_t found = 0, longest = 0;
+    for (size_t i = 0; i < prefixes->count; i++) {
+        if (prefixes->items[i].length > longest && plg_starts_with(key, prefixes->items[i])) {
+            found = i;
+            longest = prefixes->items[i].length;
+        }
+    }
+    return found;
 }
 
 /* A dump holds other bytes than the tensor if NumPy lacks its type, or if it is quantized. */
@@ -302,8 +316,10 @@ static enum plg_topic argument_topic(const struct plg_log_record *record, struct
 }
 
 /* Copies text, with a placeholder for each address. An address is a word of "0x" and `fewest` to
- * `most` digits, of which the first is not 0. */
-static char *put_without_addresses(char *out, struct plg_slice text, size_t fewest, size_t most)
+ * `most` digits, of which the first is not 0. In a message, a round number is a size, unless it has
+ * all the digits of an address on a heap. */
+static char *put_without_addresses(char *out, struct plg_slice text, size_t fewest, size_t most,
+                                   bool is_message)
 {
     while (text.length) {
         size_t word = 0, digits = 0;
@@ -311,7 +327,9 @@ static char *put_without_addresses(char *out, struct plg_slice text, size_t fewe
             digits += word >= 2 && isxdigit((unsigned char)text.text[word]);
         }
         const bool address = plg_starts_with(text, plg_slice_of("0x")) && digits + 2 == word &&
-                             digits >= fewest && digits <= most && text.text[2] != '0';
+                             digits >= fewest && digits <= most && text.text[2] != '0' &&
+                             !(is_message && digits < most &&
+                               plg_ends_with((struct plg_slice){text.text, word}, "00000"));
         word += !word;
         out = address ? plg_put(out, ADDRESS)
                       : plg_put_slice(out, (struct plg_slice){text.text, word});
@@ -325,16 +343,16 @@ static char *put_value(char *out, const struct plg_field *field, bool is_message
     const struct plg_slice value = field->value;
     if (is_message) {
         /* What %p gives in a 64-bit process is longer than flags, and shorter than a checksum. */
-        return put_without_addresses(out, value, 9, 12);
+        return put_without_addresses(out, value, 9, 12, true);
     }
     if (plg_starts_with(value, plg_slice_of("\"<unreadable 0x"))) {
-        return put_without_addresses(out, value, 1, 16);
+        return put_without_addresses(out, value, 1, 16, false);
     }
     /* Short hexadecimal words are numbers or shapes: release 0.1 wrote [0,3] as 0x3. */
     const bool may_hold_one = value.text[0] == '[' ? plg_contains(value, "x")
                                                    : plg_starts_with(value, plg_slice_of("0x")) &&
                                                          plg_type_of(field) == PLG_VALUE_HEX;
-    return may_hold_one ? put_without_addresses(out, value, PLG_SHORT_HEX_DIGITS + 1, 16)
+    return may_hold_one ? put_without_addresses(out, value, PLG_SHORT_HEX_DIGITS + 1, 16, false)
                         : plg_put_slice(out, value);
 }
 
@@ -358,15 +376,23 @@ static int own_topic(const struct plg_log_record *record, size_t index)
                                                             : PLG_TOPIC_OWN;
 }
 
-void plg_make_signature(struct plg_buffer *signature, const struct plg_log_record *record,
-                        const struct plg_key_patterns *ignored)
+#define ALL_TENSORS SIZE_MAX
+
+bool plg_make_signature_for(struct plg_buffer *signature, const struct plg_log_record *record,
+                            const struct plg_key_patterns *ignored, size_t tensor)
 {
     static struct plg_normaliser normaliser;
+    static struct prefixes prefixes;
     record = plg_normalise(&normaliser, record);
-    const struct plg_slice prefix = tensor_prefix(record);
+    find_tensors(&prefixes, record);
     signature->length = 0;
     for (size_t i = 0; i < record->count; i++) {
         const struct plg_field *field = &record->fields[i];
+        const size_t owner = tensor_of(&prefixes, field->key);
+        if (i >= record->own_count && tensor != ALL_TENSORS && owner != tensor) {
+            continue;
+        }
+        const struct plg_slice prefix = prefixes.count ? prefixes.items[owner] : plg_slice_of("");
         const int topic = i < record->own_count ? own_topic(record, i)
                                                 : (int)argument_topic(record, field->key, prefix);
         /* Without the class, a run can be compared with one of release 0.1, which had none. */
@@ -384,6 +410,13 @@ void plg_make_signature(struct plg_buffer *signature, const struct plg_log_recor
         *out = '\0';
         signature->length = (size_t)(out + 1 - signature->text);
     }
+    return tensor != ALL_TENSORS && tensor + 1 < prefixes.count;
+}
+
+void plg_make_signature(struct plg_buffer *signature, const struct plg_log_record *record,
+                        const struct plg_key_patterns *ignored)
+{
+    plg_make_signature_for(signature, record, ignored, ALL_TENSORS);
 }
 
 bool plg_next_field(const struct plg_buffer *signature, size_t *at,

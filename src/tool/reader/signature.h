@@ -65,6 +65,12 @@ struct plg_signature_field {
 void plg_make_signature(struct plg_buffer *signature, const struct plg_log_record *record,
                         const struct plg_key_patterns *ignored);
 
+/* The same for one of a record's tensors, counted from 0. The signature of the first has all the
+ * fields but the other tensors'; that of a later one has the line's own and the tensor's. Returns
+ * whether there is another tensor. */
+bool plg_make_signature_for(struct plg_buffer *signature, const struct plg_log_record *record,
+                            const struct plg_key_patterns *ignored, size_t tensor);
+
 /* Reads the field at `*at`, which starts as 0, and moves on. Returns false at the end. */
 bool plg_next_field(const struct plg_buffer *signature, size_t *at,
                     struct plg_signature_field *field);

@@ -1,5 +1,6 @@
 """Either side may be arrays, as NumPy, PyTorch and safetensors write them."""
 import itertools
+import json
 import os
 import re
 import shutil
@@ -95,11 +96,36 @@ class Formats(DiffTest):
         self.assertIn("No difference. Tensors: 17 same", self.out)
 
     @needs("yajl")
-    def test_an_array_of_another_type_spoils_no_other(self):
-        self.folder("odd", **{"complex64": VALUES, 'né "x"': VALUES})
-        self.assertEqual(self.tool("odd", SAMPLES / "odd.safetensors"), 2)
-        self.assertIn("odd.safetensors[complex64]: its elements are not", self.err)
-        self.assertIn("Cannot tell. Tensors: 1 same, 1 not compared", self.out)
+    def test_complex_numbers_are_read_as_two_floats(self):
+        self.folder("odd", **{"complex64": VALUES.astype("c8"), 'né "x"': VALUES})
+        self.assertEqual(self.tool("odd", SAMPLES / "odd.safetensors"), 0, self.out)
+        good = VALUES * (1 + 2j)
+        np.save("a.npy", good.astype("c8"))
+        good[1, 2] += 1j
+        np.save("b.npy", np.asfortranarray(good.astype(">c16")))
+        self.assertEqual(self.tool("a.npy", "b.npy"), 1)
+        self.assertIn("1 of 12, most at [1,2,1]: 6 -> 7", self.out)
+
+    @needs("yajl")
+    def test_a_folder_of_shards_is_read_and_an_odd_type_spoils_no_other(self):
+        os.mkdir("shards")
+        for name, dtype in ("a", "F32"), ("b", "F32"), ("c", "F4"):
+            header = json.dumps({name: {"dtype": dtype, "shape": [2, 3], "data_offsets": [0, 24]}}).encode()
+            Path(f"shards/{name}.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + VALUES.tobytes())
+        self.folder("all", a=VALUES, b=VALUES, c=VALUES)
+        self.assertEqual(self.tool("all", "shards"), 2)
+        self.assertIn("c.safetensors[c]: its elements are not", self.err)
+        self.assertIn("Cannot tell. Tensors: 2 same, 1 not compared", self.out)
+
+    def test_other_formats_are_named(self):
+        np.save("x.npy", [1])
+        os.mkdir("set")
+        for name, hint in ("set/output_0.pb", "ONNX"), ("model", "GGUF"), ("out.bin", "numpy.fromfile"):
+            Path(name).write_bytes((b"GGUF" if hint == "GGUF" else b"") + VALUES.tobytes())
+            self.assertEqual(self.tool("x.npy", name), 2)
+            self.assertIn(hint, self.err)
+        self.assertEqual(self.tool("x.npy", "set"), 2)
+        self.assertIn("ONNX", self.err)
 
     @needs("libzip")
     def test_what_numpy_saves_of_ml_dtypes(self):

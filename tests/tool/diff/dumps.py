@@ -68,7 +68,7 @@ class Dumps(DiffTest):
     def test_unusable_files_are_named_and_the_hashes_decide(self):
         good = np.ones((2, 3), "f4")
         for bad, part in [(good.T.copy(), "different shapes"),
-                          (good.astype("c8"), "elements are not"), (good, "of another run")]:
+                          (good.astype("U1"), "elements are not"), (good, "of another run")]:
             self.assertEqual(self.arrays(good, bad), CHANGED)
             self.assertIn(part, self.err)
         for damage, part in [(lambda: os.truncate("b.npy", 130), "b.npy: it is cut short"),

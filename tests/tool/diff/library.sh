@@ -22,7 +22,8 @@ run good 1 0
 run pool 4 0
 run bad 3 0.0625
 compare 0 good/app.log pool/app.log
-contains "$report" 'No difference. Lines: 102 same'
+contains "$report" 'The same, as far as the logs show. Lines: 102 same'
+contains "$report" 'Addresses, behind which nothing was compared: 30'
 
 compare 1 good/app.log bad/app.log
 contains "$report" 'First difference: changed run_layer output.name=layer3'

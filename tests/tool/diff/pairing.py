@@ -131,12 +131,14 @@ class Arrays(DiffTest):
         self.assertEqual(self.against({"a1": Q, "a2": K}, [dump("b", Q)], names="a? b"), 2)
         self.assertIn("Ambiguous: several good names go with 'b'", self.out)
 
-    def test_a_layout_is_never_guessed(self):
+    def test_a_layout_is_given_or_proved_but_never_guessed(self):
         for shape, hint in ((1, 2, 3, 4), "to transpose them, give"), ((1, 4, 4, 4), "channels first or last; give"):
-            x = np.random.default_rng(1).normal(size=shape)
+            x, other = np.random.default_rng(1).normal(size=(2, *shape))
             lines = [dump("t", x.transpose(0, 2, 3, 1).copy(), "t.layout=nhwc")]
-            self.assertEqual(self.against({"t": x}, lines), 2)
+            self.assertEqual(self.against({"t": other}, lines), 2)
             self.assertIn(f"{hint} --good-layout\n", self.err)
+            self.assertEqual(self.against({"t": x}, lines), 0)
+            self.assertIn("Pairs made by their values (~): 1", self.out)
             self.assertEqual(self.against({"t": x}, lines, "--good-layout=nchw"), 0)
             self.assertEqual(self.against({"t": x[0]}, lines, "--good-layout=nchw"), 0)
 

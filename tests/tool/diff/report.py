@@ -34,9 +34,9 @@ class Chart(DiffTest):
 
     def test_noise_is_no_jump_where_it_starts_or_as_it_grows(self):
         self.assertEqual(self.layers([0, 1e-14, 7e-3, 1e-2, 2e-2, 5e-2]), [])
-        self.assertIn("No error stands out from noise. It rises most at l2", self.out)
+        self.assertIn("No error stands out from noise. It enters at l2", self.out)
         self.assertEqual(self.layers([1e-5] + [1e-3] * 80 + [1e-2] + [2e-2] * 9), [])
-        self.assertRegex(self.out, r"(?s)\n  l81 +\|.*It rises most at l81")
+        self.assertRegex(self.out, r"(?s)\n  l81 +\|.*It enters at l81")
         self.assertEqual(self.layers([0, 0, 0, 0, 1e-13, 1e-12]), [])
 
     def test_a_small_error_in_a_run_of_floats_is_a_jump(self):
@@ -65,7 +65,7 @@ class Chart(DiffTest):
 
     def test_a_long_chart_is_folded_around_the_culprit(self):
         for noise, folded in (0, "... 297 equal tensors"), (1e-6, "tensors, NMSE up to"):
-            self.assertEqual(self.layers([noise] * 300 + [0.5] + [noise] * 99), ["l300"])
+            self.assertEqual(self.layers([noise] * 300 + [0.5] + [0.1] * 99), ["l300"])
             self.assertIn(folded, self.out)
             self.assertLess(self.out.count("\n"), 80)
 
