@@ -104,6 +104,16 @@ void settings()
 #if RECENT
     LOG(convolution_info, ConvolutionInfo(steps, 2, relu, Size2D(3, 4)));
     LOG(conv2d_info, Conv2dInfo(steps, Size2D(3, 4), relu, true, 2));
+
+    const Size3D size(1, 2, 3);
+    const Padding3D padding(1, 2, 3, 4, 5, 6);
+    LOG(size3d, size);
+    LOG(padding2d, Padding2D(1, 2, 3, 4));
+    LOG(conv3d_info,
+        Conv3dInfo(size, padding, relu, Size3D(4, 5, 6), DimensionRoundingType::CEIL, true));
+    LOG(pooling3d_info, Pooling3dLayerInfo(PoolingType::AVG, Size3D(4, 5, 6), size, padding, true));
+    LOG(matmul_info, MatMulInfo().adj_rhs(true));
+    LOG(matmul_settings, CpuMatMulSettings().fast_math(true));
 #endif
 
     LOG(tensor_shape, TensorShape(5U, 4U, 3U));
@@ -190,6 +200,12 @@ void descriptions()
     LOG(tensor_list, (std::vector<const ITensor *>{input, nullptr}));
     LOG(tensor_info_list, (std::vector<ITensorInfo *>{nullptr, &image}));
 
+    ITensorPack pack;
+    pack.add_tensor(1030, made.add(TensorShape(2U)));
+    pack.add_tensor(ACL_SRC_0, input);
+    pack.add_tensor(ACL_SRC_2, static_cast<const ITensor *>(nullptr));
+    PARAMLOG(pack);
+
     LOG(one_image, made.add(TensorShape(3U, 8U, 6U, 1U), DataLayout::NHWC));
     LOG(unset, Tensor());
     LOG(unset_part, SubTensor());
@@ -252,6 +268,11 @@ void values()
     DUMP(depthwise, per_channel(made, TensorShape(3U, 3U, 3U), DataLayout::NHWC, 3));
     DUMP(rows, per_channel(made, TensorShape(2U, 3U), DataLayout::NCHW, 3));
     DUMP(square, per_channel(made, TensorShape(3U, 3U), DataLayout::NCHW, 3));
+    for (const QuantizationInfo &lists :
+         {QuantizationInfo({1, 2}, {0}), QuantizationInfo(std::vector<float>{1}, {1, 2})}) {
+        DUMP(uniform_with_list,
+             tensors::fill<uint8_t>(made.add(TensorInfo(shape, 1, DataType::QASYMM8, lists))));
+    }
     DUMP(complex, tensors::fill<float>(made.add(TensorInfo(shape, 2, DataType::F32))));
 
     Tensor *grid = made.add(TensorShape(2U, 3U, 1U, 1U), DataLayout::NHWC);
@@ -293,6 +314,8 @@ void convolve_and_pool()
     convolution.configure(input, weights, biases, convolved, conv_info);
     ARM_COMPUTE_LOG_PARAMS(pooled, pool_info);
     pooling.configure(convolved, pooled, pool_info);
+    LOG(accepted, NEPoolingLayer::validate(convolved->info(), pooled->info(), pool_info));
+    LOG(refused, NEPoolingLayer::validate(convolved->info(), input->info(), pool_info));
     for (Tensor *tensor : {input, weights, convolved, pooled}) {
         tensors::fill<float>(tensor);
     }

@@ -81,6 +81,7 @@ WHOLE = {
     **dict.fromkeys(["tensor", "tensor_info", "derived_info", "cl_tensor", "unready"], IMAGE),
     "tensor_list": [IMAGE, None],
     "tensor_info_list": [None, IMAGE],
+    "pack": {"size": 3, "entries": [{"id": 0, "tensor": IMAGE}, {"id": 1030, "tensor": plain([2])}]},
     "one_image": plain([1, 6, 8, 3], layout="nhwc"),
     **dict.fromkeys(["unset", "pooled"], plain([0], "unknown")),
     **dict.fromkeys(["unset_part", "unset_part_info", "no_info"], plain([0], "unknown", "unknown")),
@@ -92,6 +93,21 @@ WHOLE = {
     "weights": plain([4, 2, 3, 3]),
     "biases": None,
     "lstm_output": plain([2, 4]),
+}
+
+SIZE, LARGER = {"width": 1, "height": 2, "depth": 3}, {"width": 4, "height": 5, "depth": 6}
+SIDES = {"left": 1, "right": 2, "top": 3, "bottom": 4}
+FACES = SIDES | {"front": 5, "back": 6}
+WHOLE_IF_RECENT = {
+    "size3d": SIZE,
+    "padding2d": SIDES,
+    "conv3d_info": {"stride": SIZE, "padding": FACES, "dilation": LARGER, "round_type": "ceil",
+                    "act_info": dict(zip(["activation", "a", "b", "enabled"], RELU)), "enable_fast_math": True},
+    "pooling3d_info": {"pool_type": "avg", "pool_size": LARGER, "stride": SIZE, "padding": FACES,
+                       "exclude_padding": True, "is_global_pooling": False, "fp_mixed_precision": False,
+                       "round_type": "floor"},
+    "matmul_info": {"adj_lhs": False, "adj_rhs": True},
+    "matmul_settings": {"fast_math": True, "fixed_format": False},
 }
 
 
@@ -194,6 +210,10 @@ def check_values(logged, lines):
 
     for name in ["throwing", "unallocated", "unmapped", "null_tensor", "square", "complex"]:
         assert "error" in logged[name] and "mean" not in logged[name], (name, logged[name])
+    with_lists = [line["uniform_with_list"] for line in lines if "uniform_with_list" in line]
+    assert [(tensor["quantization"], "error" in tensor, "mean" in tensor) for tensor in with_lists] == [
+        ({"scale": [1, 2], "offset": [0], "axis": -1}, True, False),
+        ({"scale": [1], "offset": [1, 2], "axis": -1}, True, False)], with_lists
 
 
 for program in [CXX[0], "qemu-aarch64"]:
@@ -209,8 +229,11 @@ with Scratch():
     lines = [json.loads(line).get("args", {}) for line in text.splitlines()]
     logged = {key: value for line in lines for key, value in line.items()}
     check_keys_and_names(logged)
-    for name, expected in WHOLE.items():
+    for name, expected in (WHOLE | (WHOLE_IF_RECENT if logged["recent"] else {})).items():
         assert logged[name] == expected, (name, logged[name])
+    assert logged["accepted"]["error_code"] == "ok", logged["accepted"]
+    assert logged["refused"]["error_code"] == "runtime_error", logged["refused"]
+    assert "validate_arguments" in logged["refused"]["error_description"], logged["refused"]
     assert logged["rgb"]["details"].items() >= {"num_channels": 3, "format": "rgb888"}.items()
     assert logged["lstm"].items() >= {"input_to_input_weights": plain([4, 8]), "has_cifg_opt": False,
                                       "cell_to_input_weights": None}.items()

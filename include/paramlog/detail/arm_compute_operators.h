@@ -19,6 +19,10 @@
 #include <paramlog/weight_format.h>
 #include <paramlog/window.h>
 #include <vector>
+#if PARAMLOG_ACL_IS_RECENT_
+#include <arm_compute/function_info/MatMulInfo.h>
+#include <arm_compute/runtime/NEON/functions/NEMatMul.h>
+#endif
 
 namespace paramlog_acl_
 {
@@ -87,10 +91,33 @@ inline paramlog_weight_format view_weight_format(const arm_compute::WeightFormat
 namespace arm_compute
 {
 
+/* The verdict of a `validate` function. */
+
+#define PARAMLOG_ENUM                                                                              \
+    ErrorCode, PARAMLOG_NAMED("ok", ErrorCode::OK),                                                \
+        PARAMLOG_NAMED("runtime_error", ErrorCode::RUNTIME_ERROR),                                 \
+        PARAMLOG_NAMED("unsupported_extension_use", ErrorCode::UNSUPPORTED_EXTENSION_USE)
+#include <paramlog/describe.h>
+
+#define PARAMLOG_STRUCT Status, error_code(), error_description()
+#include <paramlog/describe.h>
+
 /* Geometry. */
 
 #define PARAMLOG_STRUCT Size2D, width, height
 #include <paramlog/describe.h>
+
+#if PARAMLOG_ACL_IS_RECENT_
+/* Its own text would not link: the library declares Size3D::to_string but is built without it. */
+#define PARAMLOG_STRUCT Size3D, width, height, depth
+#include <paramlog/describe.h>
+
+#define PARAMLOG_STRUCT Padding2D, left, right, top, bottom
+#include <paramlog/describe.h>
+
+#define PARAMLOG_STRUCT Padding3D, left, right, top, bottom, front, back
+#include <paramlog/describe.h>
+#endif
 
 #define PARAMLOG_STRUCT Coordinates2D, x, y
 #include <paramlog/describe.h>
@@ -190,6 +217,15 @@ using paramlog_activation_ = ActivationLayerInfo::ActivationFunction;
 #define PARAMLOG_STRUCT                                                                            \
     Conv2dInfo, conv_info, dilation, act_info, enable_fast_math, num_groups, weights_info
 #include <paramlog/describe.h>
+
+#define PARAMLOG_STRUCT                                                                            \
+    Conv3dInfo, stride, padding, act_info, dilation, round_type, enable_fast_math
+#include <paramlog/describe.h>
+
+#define PARAMLOG_STRUCT                                                                            \
+    Pooling3dLayerInfo, pool_type, pool_size, stride, padding, exclude_padding, is_global_pooling, \
+        fp_mixed_precision, round_type
+#include <paramlog/describe.h>
 #endif
 
 #define PARAMLOG_ENUM                                                                              \
@@ -245,6 +281,14 @@ using paramlog_activation_ = ActivationLayerInfo::ActivationFunction;
         PARAMLOG_NAMED("pretranspose_b", pretranpose_B()), activation_info()
 #endif
 #include <paramlog/describe.h>
+
+#if PARAMLOG_ACL_IS_RECENT_
+#define PARAMLOG_STRUCT MatMulInfo, adj_lhs(), adj_rhs()
+#include <paramlog/describe.h>
+
+#define PARAMLOG_STRUCT CpuMatMulSettings, fast_math(), fixed_format()
+#include <paramlog/describe.h>
+#endif
 
 #define PARAMLOG_TEMPLATE class T_
 #define PARAMLOG_STRUCT                                                                            \

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <arm_compute/core/ITensor.h>
+#include <arm_compute/core/ITensorPack.h>
 #include <arm_compute/core/TensorInfo.h>
 #include <arm_compute/core/Types.h>
 #include <paramlog/tensor.h>
@@ -214,8 +215,11 @@ class tensor_view : public paramlog_tensor
             ours.offset = quantization.offset().data();
             ours.offset_count = quantization.offset().size();
         }
-        if (ours.scale_count > 1) {
-            ours.axis = axis_of_scales(theirs.num_dimensions());
+        /* With a list for any other type, a convolution applies every scale to its weights, while
+         * a dequantization takes only the first. So the values are not known. */
+        if (ours.scale_count > 1 || ours.offset_count > 1) {
+            ours.axis =
+                type == PARAMLOG_QSYMM8_PER_CHANNEL ? axis_of_scales(theirs.num_dimensions()) : -1;
         }
     }
 
@@ -352,6 +356,30 @@ inline tensor_view view_tensor(const arm_compute::ITensor *tensor)
     return {tensor->info(), tensor};
 }
 
+struct pack_entry {
+    int id;
+    const arm_compute::ITensor *tensor;
+};
+
+struct pack_view {
+    size_t size;
+    std::vector<pack_entry> entries;
+};
+
+/* A pack cannot list what it holds, so it is asked for each id. The library's last range of ids
+ * starts at 1024. */
+inline pack_view view_pack(const arm_compute::ITensorPack *pack)
+{
+    const int id_count = 2048;
+    pack_view ours = {pack->size(), {}};
+    for (int id = 0; id < id_count && ours.entries.size() < ours.size; id++) {
+        if (const arm_compute::ITensor *const tensor = pack->get_const_tensor(id)) {
+            ours.entries.push_back({id, tensor});
+        }
+    }
+    return ours;
+}
+
 } // namespace
 } // namespace paramlog_acl_
 
@@ -400,6 +428,15 @@ inline tensor_view view_tensor(const arm_compute::ITensor *tensor)
 #include <paramlog/describe.h>
 
 #define PARAMLOG_VIEW arm_compute::ITensor, paramlog_acl_::tensor_view, paramlog_acl_::view_tensor
+#include <paramlog/describe.h>
+
+#define PARAMLOG_STRUCT paramlog_acl_::pack_entry, id, tensor
+#include <paramlog/describe.h>
+
+#define PARAMLOG_STRUCT paramlog_acl_::pack_view, size, entries
+#include <paramlog/describe.h>
+
+#define PARAMLOG_VIEW arm_compute::ITensorPack, paramlog_acl_::pack_view, paramlog_acl_::view_pack
 #include <paramlog/describe.h>
 
 #endif
