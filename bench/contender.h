@@ -22,6 +22,13 @@ struct contender {
 
 extern const struct contender contender;
 
+/* Only the programs that sites.py writes have these. The last has no name. */
+struct named_workload {
+    const char *name;
+    log_function *log;
+};
+extern const struct named_workload more_workloads[] __attribute__((weak));
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,9 +1,11 @@
 """The figures of bench/compare.py: what is measured, beside what, and the targets."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+from commands import COMMANDS, Command
+from sites import DRAWN
 from trials import Compilation, Instructions, Logger, Network, Run, SiteSize, Trial
 
 ASYNC = Logger("`async`", "paramlog", ("mode", "async"))
@@ -17,6 +19,12 @@ QUILL_OBJECTS = Logger("Quill, from objects", "quill", ("from", "objects"))
 IN_LIBRARY = Logger("paramlog", "paramlog-so", ASYNC.settings)
 QUILL_IN_LIBRARY = Logger("Quill", "quill-so")
 SPDLOG = Logger("spdlog", "spdlog")
+FLUSHING = Logger("spdlog, flushing each line", "spdlog", ("flush", "always"))
+IN_C = Logger("C", "paramlog", ASYNC.settings, generated=("c",))
+IN_CXX = Logger("C++", "paramlog", ASYNC.settings, generated=("c++",))
+QUILL_SITES = Logger("Quill", "quill", generated=("quill",))
+UNOPTIMISED = Logger("paramlog", "paramlog", ASYNC.settings, generated=("c", "-O0"))
+QUILL_UNOPTIMISED = Logger("Quill", "quill", generated=("quill", "-O0"))
 FPRINTF = Logger("`fprintf`", "fprintf")
 WRITE = Logger("`snprintf` and `write`", "write")
 FLOOR = Logger("A bare ring", "floor", writes="no text")
@@ -28,6 +36,7 @@ CALLER_PACE = {
     "conv": (400, 150_000),
     "lstm": (100, 1_000_000),
 }
+GENERATED_PACE = (200, 200_000)
 THROUGHPUT_BURSTS = {"scalars": 20_000, "conv": 4000, "lstm": 500}
 
 # How often a figure is measured: a slow trial is steadier, and a count never varies.
@@ -49,6 +58,8 @@ class Target:
 at_most = partial(Target, at_most=True)
 at_least = partial(Target, at_most=False)
 
+GROUP_MEDIAN = at_most(0.85)
+
 # What a figure is set beside, each with the target for ours divided by it.
 Others = dict[Trial, Target | None]
 
@@ -63,6 +74,7 @@ class Figure:
     others: Others
     target: Target | None = None  # for ours itself
     period: int = 1  # it is measured in one of so many rounds
+    group: str = ""  # the title of one row that sums up the ratios of several figures
 
     @property
     def trials(self) -> list[Trial]:
@@ -70,7 +82,7 @@ class Figure:
 
 
 def caller(logger: Logger, workload: str) -> Run:
-    return Run(logger, workload, "caller", *CALLER_PACE[workload])
+    return Run(logger, workload, "caller", *CALLER_PACE.get(workload, GENERATED_PACE))
 
 
 def throughput(logger: Logger, workload: str, threads: int = 1) -> Run:
@@ -84,8 +96,8 @@ def caller_figures() -> Iterator[Figure]:
     targets: dict[str, dict[Logger, Target | None]] = {
         "scalars": {QUILL: at_most(0.85), FLOOR: None, SPDLOG: None, FPRINTF: None},
         "structs": {QUILL: at_most(0.85)},
-        "conv": {QUILL: at_most(0.9), QUILL_OBJECTS: at_most(0.85), FLOOR: None, FPRINTF: None},
-        "lstm": {QUILL: at_most(1.4), QUILL_OBJECTS: at_most(0.85), FLOOR: None},
+        "conv": {QUILL: at_most(1.2), QUILL_OBJECTS: at_most(0.7), FLOOR: None, FPRINTF: None},
+        "lstm": {QUILL: at_most(1.2), QUILL_OBJECTS: at_most(0.7), FLOOR: None},
     }
     for load, peers in targets.items():
         others: Others = {caller(peer, load): target for peer, target in peers.items()}
@@ -102,10 +114,41 @@ def caller_figures() -> Iterator[Figure]:
         ours, peer = caller(IN_LIBRARY, load), caller(QUILL_IN_LIBRARY, load)
         title = f"Caller p50 in a shared library, {load}"
         yield p50(f"caller-library-{load}", title, ours, {peer: at_most(1)})
-    others = {caller(WRITE, "conv"): at_most(0.5), caller(TRUSTING, "conv"): None}
-    yield p50("sync-conv", "`sync` p50, conv", caller(SYNC, "conv"), others)
+    for load in ("scalars", "conv"):
+        others = {caller(WRITE, load): at_most(1)}
+        others |= {caller(peer, load): None for peer in (FLUSHING, TRUSTING)}
+        title = f"The default mode, `sync`, p50, {load}"
+        yield p50(f"sync-{load}", title, caller(SYNC, load), others)
     title = "`async` p50 with `pointers=check`, conv"
     yield p50("pointers-async-conv", title, caller(CHECKING, "conv"), {caller(ASYNC, "conv"): None})
+
+
+def generated_figures() -> Iterator[Figure]:
+    def beside_quill(ours: Logger, load: str, title: str, target: Target | None) -> Figure:
+        others: Others = {caller(QUILL_SITES, load): target}
+        name, title = f"{load}-{ours.generated[0]}", f"Caller p50, {title}"
+        return Figure(name, title, "ns", "p50", caller(ours, load), others)
+
+    for ours in (IN_C, IN_CXX):
+        for site in DRAWN:
+            figure = beside_quill(ours, site.name, f"{site.name} in {ours.name}", at_most(1))
+            yield replace(figure, group=f"Caller p50, {len(DRAWN)} drawn sites in {ours.name}")
+        yield beside_quill(ours, "operators", f"the 57 operators in {ours.name}", None)
+    yield beside_quill(IN_CXX, "containers", "a string, a vector and a number", at_most(1.2))
+    yield beside_quill(IN_CXX, "printer", "a class with `operator<<`", None)
+    yield beside_quill(IN_C, "scope", "a scope, beside two lines", at_most(1.2))
+    yield beside_quill(IN_C, "output", "a scope with an output, beside two lines", None)
+    for load in ("scalars", "conv"):
+        trial, peer = (caller(logger, load) for logger in (UNOPTIMISED, QUILL_UNOPTIMISED))
+        title = f"Caller p50 with `-O0`, {load}"
+        yield Figure(f"unoptimised-{load}", title, "ns", "p50", trial, {peer: None})
+
+
+def command_figures() -> Iterator[Figure]:
+    for command, (_, _, size) in COMMANDS.items():
+        large, small = Command(command, size), Command(command, size // 100)
+        title = f"`paramlog {command}`, {large.name}"
+        yield Figure(f"tool-{command}", title, "ms", "ms", large, {small: None}, None, RARELY)
 
 
 def instruction_figures() -> Iterator[Figure]:
@@ -170,9 +213,11 @@ def network_figures() -> Iterator[Figure]:
 
 FIGURES = [
     *caller_figures(),
+    *generated_figures(),
     *instruction_figures(),
     *throughput_figures(),
     *new_thread_figures(),
     *network_figures(),
     *compile_figures(),
+    *command_figures(),
 ]

@@ -237,6 +237,16 @@ static bool is(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
+static log_function *added_workload(const char *name)
+{
+    for (const struct named_workload *w = more_workloads; w && w->name; w++) {
+        if (is(w->name, name)) {
+            return w->log;
+        }
+    }
+    return NULL;
+}
+
 int main(int argc, char **argv)
 {
     require(argc >= 6 && argc % 2 == 0, "read the arguments: see bench/harness.c");
@@ -244,7 +254,7 @@ int main(int argc, char **argv)
                : is(argv[2], "structs") ? contender.structs
                : is(argv[2], "conv")    ? contender.conv
                : is(argv[2], "lstm")    ? contender.lstm
-                                        : NULL;
+                                        : added_workload(argv[2]);
     long (*const measure)(long) = is(argv[3], "caller")       ? measure_caller
                                   : is(argv[3], "shared")     ? measure_shared
                                   : is(argv[3], "crowded")    ? measure_crowded

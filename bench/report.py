@@ -2,11 +2,12 @@
 
 import re
 import sys
+from itertools import groupby
 from math import ceil
 from pathlib import Path
 from statistics import median, quantiles
 
-from figures import Figure, Target
+from figures import GROUP_MEDIAN, Figure, Target
 from trials import Results, Skipped, Trial
 
 # A trial's results, round by round. A skipped trial has none.
@@ -55,9 +56,27 @@ def rows(rounds: Rounds, figure: Figure) -> list[list[str]]:
     return body
 
 
+def group_rows(rounds: Rounds, group: list[Figure]) -> list[list[str]]:
+    """The figures with the median and the worst ratio. Each figure is set beside one trial."""
+    each = sorted((rows(rounds, figure)[0] for figure in group), key=lambda row: float(row[4] or 0))
+    middle, worst = list(each[len(each) // 2]), list(each[-1])
+    middle[0], worst[0] = f"{group[0].group}: the median", "The worst of them"
+    middle[-1] = verdict(GROUP_MEDIAN, [float(middle[4])] if middle[4] else [])
+    return [middle, worst]
+
+
+def summed_up(rounds: Rounds, figures: list[Figure]) -> list[list[str]]:
+    body = []
+    for name, members in groupby(figures, lambda figure: figure.group):
+        group = list(members)
+        body += group_rows(rounds, group) if name else [row for f in group for row in rows(rounds, f)]
+    return body
+
+
 def table(rounds: Rounds, figures: list[Figure]) -> str:
-    """As Markdown in columns, with the targets."""
-    body = [row for figure in figures for row in rows(rounds, figure)]
+    """As Markdown in columns, with the targets. Each figure of a group has a row, before the sums."""
+    body = [row for figure in figures if figure.group for row in rows(rounds, figure)]
+    body += summed_up(rounds, figures)
     widths = [max(map(len, column)) for column in zip(HEADINGS, *body)]
     lines = [HEADINGS, ["-" * width for width in widths], *body]
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
@@ -65,7 +84,7 @@ def table(rounds: Rounds, figures: list[Figure]) -> str:
 
 def update_page(rounds: Rounds, figures: list[Figure], page: Path) -> None:
     """Replaces the page's table that starts with our headings. It shows no targets."""
-    body = [row for figure in figures for row in rows(rounds, figure)]
+    body = summed_up(rounds, figures)
     head, *lines = (f"| {' | '.join(row[:-1])} |\n" for row in [HEADINGS, *body])
     new = head + "|---" * (len(HEADINGS) - 1) + "|\n" + "".join(lines)
     old = re.escape(f"| {' | '.join(HEADINGS[:4])} |") + r".*\n(\|.*\n)+"
@@ -83,7 +102,7 @@ def draw_chart(rounds: Rounds, figures: list[Figure], path: Path) -> None:
         raise Skipped("needs Python's matplotlib") from error
 
     rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "paramlog", "font.size": 8})
-    shown = [figure for figure in figures if rounds[figure.ours]]
+    shown = [figure for figure in figures if rounds[figure.ours] and not figure.group]
     if not shown:
         raise Skipped("nothing was measured")
     columns = min(3, len(shown))

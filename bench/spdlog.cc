@@ -1,5 +1,5 @@
 /* spdlog's synchronous, thread-safe, buffered file logger. Its asynchronous one also formats the
- * arguments on the caller's thread. */
+ * arguments on the caller's thread. With the setting `flush always`, it flushes each line. */
 #include "contender.h"
 
 #include <spdlog/sinks/basic_file_sink.h>
@@ -25,7 +25,9 @@ static bool start(const char *path, char *const *settings)
     /* Without %P, which would cost a system call for each line. */
     logger->set_pattern("ts=%Y-%m-%dT%H:%M:%S.%FZ level=%l tid=%t func=%! caller=%s:%# %v",
                         spdlog::pattern_time_type::utc);
-    return !*settings;
+    const bool flushes = *settings && std::string_view(settings[0]) == "flush";
+    logger->flush_on(flushes ? spdlog::level::info : spdlog::level::off);
+    return flushes || !*settings;
 }
 
 static void flush()

@@ -10,10 +10,14 @@ import sys
 import tarfile
 import time
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from shutil import which
+from typing import Protocol
+
+from sites import SITES as GENERATED_SITES
+from sites import source
 
 EXIT_SKIP = 77
 COMPARED_LINES = 60  # CALLS in workloads.h
@@ -40,6 +44,31 @@ class Logger:
     program: str
     settings: tuple[str, ...] = ()
     writes: str = "logfmt"  # or "json", "records" or "no text"
+    generated: tuple[str, ...] = ()  # a language of sites.py, and any flags, to build the program
+
+
+@cache
+def program_of(program: str, generated: tuple[str, ...]) -> Path:
+    build, root = Path(os.environ["top_builddir"]).resolve(), os.environ["top_srcdir"]
+    if not generated:
+        return build / "bench" / program
+    language, *flags = generated
+    target = build / "bench" / "generated" / "".join(generated)
+    target.parent.mkdir(exist_ok=True)
+    file = target.with_suffix(".c" if language == "c" else ".cc")
+    file.write_text(source(language))
+    compiler = "{CC} {CFLAGS}" if language == "c" else "{CXX} -std=c++17 {CXXFLAGS} {QUILL_INCLUDES}"
+    command = [*shlex.split(compiler.format_map(os.environ)), *flags, "-pthread"]
+    options = ["-DNDEBUG", f"-DPARAMLOG_ENABLED={int(language != 'quill')}"]
+    options += [f"-I{root}/include", f"-I{root}/bench"]
+    subprocess.run([*command, *options, "-c", file, "-o", f"{target}.o"], check=True)
+    libtool = [f"{build}/libtool", "--quiet", "--tag=CC", "--mode=link"]
+    inputs = [f"{target}.o", f"{build}/bench/libharness.la", f"{build}/libparamlog.la"]
+    subprocess.run([*libtool, *command, "-no-install", *inputs, "-o", target], check=True)
+    return target
+
+
+LINES_A_CALL = {site.name: site.lines for site in GENERATED_SITES}
 
 
 # For each workload, the first logger that ran it and the fields that it wrote.
@@ -52,8 +81,10 @@ def check_lines(logger: Logger, workload: str, log: Path, calls: float) -> None:
         lines = sum(block.count(b"\n") for block in iter(partial(file.read, 1 << 20), b""))
         file.seek(0)
         head = list(islice(file, COMPARED_LINES))
-    if lines != calls:
+    if lines != calls * LINES_A_CALL.get(workload, 1):
         sys.exit(f"{logger.name} wrote {lines} lines for {calls} {workload} calls")
+    if workload in LINES_A_CALL:
+        return
     if logger.writes == "json":
         for line in head:
             json.loads(line)
@@ -100,7 +131,7 @@ class Run:
         need(self.logger.program)
         log = scratch / "log"
         log.unlink(missing_ok=True)
-        program = Path(os.environ["top_builddir"], "bench", self.logger.program)
+        program = program_of(self.logger.program, self.logger.generated)
         arguments = [log, self.workload, self.measurement, self.bursts, self.parameter]
         done = subprocess.run(
             [*wrapper, program, *map(str, arguments), *self.logger.settings],
@@ -207,10 +238,10 @@ class Compilation:
         need(self.program)
         root = os.environ["top_srcdir"]
         if self.program == "quill":
-            head, site, source = QUILL_HEAD, QUILL_SITE, scratch / "sites.cc"
+            head, site, file = QUILL_HEAD, QUILL_SITE, scratch / "sites.cc"
             compiler = f"{os.environ['CXX']} -std=c++17 {os.environ['QUILL_INCLUDES']}"
         else:
-            head, site, source = PARAMLOG_HEAD, PARAMLOG_SITE, scratch / "sites.c"
+            head, site, file = PARAMLOG_HEAD, PARAMLOG_SITE, scratch / "sites.c"
             compiler = f"{os.environ['CC']} -std=c11"
         if self.released:
             with tarfile.open(f"{root}/tests/release/{self.released}/include.tar.gz") as archive:
@@ -221,13 +252,13 @@ class Compilation:
             f"    return prepare({i}, {ARGUMENTS});\n}}\n"
             for i in range(SITES)
         )
-        source.write_text(f"{head}int prepare(int layer, {PARAMETERS});\n{''.join(functions)}")
+        file.write_text(f"{head}int prepare(int layer, {PARAMETERS});\n{''.join(functions)}")
         target = scratch / "sites.o"
         flags = [self.optimisation, "-DNDEBUG", f"-DPARAMLOG_ENABLED={self.gate}"]
         flags += [f"-I{root}/include", f"-I{root}/bench"]
         before = children_cpu_seconds()
         subprocess.run(
-            [*shlex.split(compiler), *flags, "-c", source, "-o", target],
+            [*shlex.split(compiler), *flags, "-c", file, "-o", target],
             env=os.environ | {"CCACHE_DISABLE": "1"},
             check=True,
         )
@@ -256,4 +287,8 @@ class SiteSize:
         return {"bytes": (self.every.measure(scratch)["bytes"] - one) / (SITES - 1)}
 
 
-Trial = Run | Instructions | Network | Compilation | SiteSize
+class Trial(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def measure(self, scratch: Path) -> Results: ...

@@ -43,20 +43,36 @@ static long read_clock(void)
     return now.tv_nsec;
 }
 
+static void write_line(const char *line, int length)
+{
+    if (write(file, line, (size_t)length) != length) {
+        perror("write");
+        exit(EXIT_FAILURE);
+    }
+}
+
+#define HEAD_FORMAT "ts=%s.%09ldZ level=info pid=%d tid=%d func=%s caller=write.c:%d "
+#define HEAD_VALUES(nanoseconds)                                                                   \
+    cached.date, nanoseconds, cached.pid, cached.tid, __func__, __LINE__
+
+static void log_scalars(int first, int end)
+{
+    for (const struct scalars_call *c = scalars_calls + first; c < scalars_calls + end; c++) {
+        char line[256];
+        const long nanoseconds = read_clock();
+        write_line(line, snprintf(line, sizeof line, HEAD_FORMAT SCALARS_FORMAT,
+                                  HEAD_VALUES(nanoseconds), SCALARS_VALUES(c)));
+    }
+}
+
 static void log_conv(int first, int end)
 {
     for (const struct conv_call *c = conv_calls + first; c < conv_calls + end; c++) {
         char line[2048];
         const long nanoseconds = read_clock();
-        const int length = snprintf(
-            line, sizeof line,
-            "ts=%s.%09ldZ level=info pid=%d tid=%d func=log_conv caller=write.c:%d " CONV_FORMAT,
-            cached.date, nanoseconds, cached.pid, cached.tid, __LINE__, CONV_VALUES(c));
-        if (write(file, line, (size_t)length) != length) {
-            perror("write");
-            exit(EXIT_FAILURE);
-        }
+        write_line(line, snprintf(line, sizeof line, HEAD_FORMAT CONV_FORMAT,
+                                  HEAD_VALUES(nanoseconds), CONV_VALUES(c)));
     }
 }
 
-const struct contender contender = {start, flush, NULL, log_conv, NULL, NULL};
+const struct contender contender = {start, flush, log_scalars, log_conv, NULL, NULL};
