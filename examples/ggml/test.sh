@@ -10,7 +10,6 @@ if [[ ! -x $program ]] || ! "${python:?}" -c 'import numpy'; then
     echo "SKIP: needs ggml (GGML_PREFIX) and NumPy"
     exit 77
 fi
-(($(wc -l <"$top_srcdir/examples/ggml/paramlog_ggml.h") < 60)) || fail "the header has grown"
 
 expected=$("$python" "$top_srcdir/examples/ggml/reference.py")
 same "$(PARAMLOG_DUMP_DIR=good "$program" model.bin 2>good.log)" "$expected"
@@ -35,6 +34,21 @@ for line in filter(lambda line: "weight.min" in line, open("good.log")):
     assert abs(float(t["min"]) - w.min()) < step and abs(float(t["max"]) - w.max()) < step, line
     assert abs(float(t["std"]) - w.std()) < step / 50, line
 assert not floats.size
+END
+
+PARAMLOG_DUMP_DIR=hard "$top_builddir/examples/ggml/tensors" 2>hard.log
+contains "$(grep 't.name=empty ' hard.log)" ' t.shape=[0,600000] '
+contains "$(grep 't.name=empty_q ' hard.log)" ' t.nan=0 '
+same "$(grep -c error= hard.log) $(grep -c 'unallocated t.error=' hard.log)" "1 1"
+contains "$(tail -n 1 hard.log)" ' turned.strides=[1,2] '
+"$python" - <<'END'
+import numpy as np
+load = lambda name: np.load(f"hard/{name}-0.npy")
+assert load("ids").tolist() == [[1, 2], [3, 2**63 - 1]]
+assert abs(load("wide").ravel() - np.arange(2 * 32 * 64) * 37 % 101).max() < 0.5
+for turned in "wide_012 wide_102 wide_021 wide_210 square_021 ids_10".split():
+    name, axes = turned.split("_")
+    assert np.array_equal(load(turned), load(name).transpose([int(a) for a in axes])), turned
 END
 
 if [[ ${with_libzip:?} != yes ]]; then

@@ -4,10 +4,9 @@
  *
  * reference.py writes MODEL, and the values that the nodes should have. BUG plants one of the
  * mistakes below in the third layer. */
-#include "paramlog_ggml.h"
-
 #include <ggml-cpu.h>
 #include <math.h>
+#include <paramlog/ggml.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,7 +126,7 @@ static void run(struct ggml_context *nodes, struct ggml_tensor *logits)
     ggml_backend_cpu_set_n_threads(cpu, 1);
     ggml_backend_sched_t scheduler =
         ggml_backend_sched_new(&cpu, NULL, 1, GGML_DEFAULT_GRAPH_SIZE, false, false);
-    ggml_backend_sched_set_eval_callback(scheduler, dump_ggml_node, NULL);
+    ggml_backend_sched_set_eval_callback(scheduler, paramlog_dump_ggml_node, NULL);
     require(ggml_backend_sched_graph_compute(scheduler, graph) == GGML_STATUS_SUCCESS,
             "the graph failed");
 

@@ -78,7 +78,7 @@ no_match -E '^vendor/.*(redefined|redundant redeclaration)' warnings
 # Each part stands alone.
 for header in "$top_srcdir"/include/paramlog/*.h; do
     name=$(basename "$header" .h)
-    [[ $name == describe || $name == dlpack || $name == cuda ]] ||
+    [[ $name == describe || $name == dlpack || $name == cuda || $name == ggml ]] ||
         printf '#define PARAMLOG_WITH_%s\n#include "vendor/paramlog.h"\n#ifndef PARAMLOG_%s_H\n#error\n#endif\n' \
             "${name^^}" "${name^^}" >"part-$name.c"
 done
