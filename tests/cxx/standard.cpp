@@ -12,12 +12,15 @@
 #include <memory>
 #include <optional>
 #include <paramlog.h>
+#include <queue>
 #include <set>
+#include <stack>
 #include <string>
 #include <string_view>
 #include <support/support.h>
 #include <tuple>
 #include <unordered_map>
+#include <valarray>
 #include <variant>
 #include <vector>
 
@@ -36,6 +39,24 @@ START_TEST(strings_print_as_text)
     PARAMLOG(name, empty, with_nul, part, unset, pointer, none, wide);
     assert_logged(R"(name="two words" empty="" with_nul="a\u0000b" part=two unset="" )"
                   R"(pointer="two words" none=null wide=ab)");
+}
+END_TEST
+
+START_TEST(adapters_print_as_their_containers)
+{
+    std::stack<int> stack;
+    std::queue<point, std::list<point>> queue;
+    std::priority_queue<int> heap;
+    for (int i : {1, 2}) {
+        stack.push(i);
+        heap.push(i);
+    }
+    queue.push({3, 4});
+    const std::valarray<float> values = {1, 2}, none;
+    const std::chrono::time_point<std::chrono::system_clock, std::chrono::seconds> when{
+        std::chrono::seconds(9)};
+    PARAMLOG(stack, queue, heap, values, none, when);
+    assert_logged("stack=[1,2] queue.0.x=3 queue.0.y=4 heap=[2,1] values=[1,2] none=[] when.s=9");
 }
 END_TEST
 
@@ -291,12 +312,13 @@ START_TEST(a_reference_to_an_incomplete_type_prints_its_address)
 }
 END_TEST
 
-SUITE("standard", strings_print_as_text, a_message_may_be_a_string,
-      vectors_and_arrays_print_as_lists, a_vector_of_bool_prints_as_a_list_and_is_cut_as_one,
-      an_optional_prints_its_value_or_null, standard_types_nest, pairs_and_tuples_print_as_structs,
-      containers_of_nodes_print_as_lists, a_variant_prints_what_it_holds,
-      durations_name_their_unit_and_paths_are_text, wide_strings_print_as_text,
-      json_keeps_the_structure, a_smart_pointer_prints_as_its_raw_pointer_but_never_as_text,
+SUITE("standard", strings_print_as_text, adapters_print_as_their_containers,
+      a_message_may_be_a_string, vectors_and_arrays_print_as_lists,
+      a_vector_of_bool_prints_as_a_list_and_is_cut_as_one, an_optional_prints_its_value_or_null,
+      standard_types_nest, pairs_and_tuples_print_as_structs, containers_of_nodes_print_as_lists,
+      a_variant_prints_what_it_holds, durations_name_their_unit_and_paths_are_text,
+      wide_strings_print_as_text, json_keeps_the_structure,
+      a_smart_pointer_prints_as_its_raw_pointer_but_never_as_text,
       atomics_complex_numbers_and_reference_wrappers_print_their_values,
       a_class_that_only_looks_like_a_container_is_not_read,
       an_array_of_variable_length_is_not_taken_for_a_string,

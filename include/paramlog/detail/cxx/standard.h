@@ -16,9 +16,13 @@ template <class T_> auto data_in(const T_ &list, int) -> decltype(list.data())
 {
     return list.data();
 }
-template <class T_> auto data_in(const T_ &list, long)
+template <class T_> auto data_in(const T_ &list, long) -> decltype(+list.begin())
 {
     return list.begin();
+}
+template <class T_> auto data_in(const T_ &valarray, ...)
+{
+    return valarray.size() ? __builtin_addressof(valarray[0]) : nullptr;
 }
 
 template <class T_, class Element> struct list_view {
@@ -165,6 +169,26 @@ template <class T_, family F_, class Value> struct holder_view {
     }
 };
 
+/* An adapter prints as its container, which the standard makes a protected member. */
+template <class T_> struct adapter_view {
+    using object = T_;
+    using result = const typename T_::container_type *;
+    struct opened : T_ {
+        static result container_of(const T_ &adapter)
+        {
+            return __builtin_addressof(adapter.*&opened::c);
+        }
+    };
+    static void fill(result &out, const T_ &adapter)
+    {
+        out = opened::container_of(adapter);
+    }
+    static constexpr paramlog_field_ field()
+    {
+        return make_field("", value_ref<typename T_::container_type &>(), 0);
+    }
+};
+
 /* A deleter may make a smart pointer hold a handle of any type. */
 template <class T_, class = void> constexpr bool owns_memory = false;
 template <class T_>
@@ -180,6 +204,10 @@ template <class T_> struct pair_fields {
 template <class T_> struct entry_fields {
     using paramlog_self_ = T_;
     PARAMLOG_STRUCT_MEMBERS_(PARAMLOG_NAMED("key", first), PARAMLOG_NAMED("value", second))
+};
+template <class T_> struct time_point_fields {
+    using paramlog_self_ = T_;
+    PARAMLOG_STRUCT_MEMBERS_(PARAMLOG_NAMED("", time_since_epoch()))
 };
 template <class T_> struct path_fields {
     using paramlog_self_ = T_;
@@ -291,6 +319,10 @@ template <class T_, family F_, class A_> constexpr auto *standard_description()
         return pointer_to<typename numbered_members<T_, numbers>::as_variant>;
     } else if constexpr (F_ == family::duration) {
         return pointer_to<member_list<T_, false, member<T_, duration_part<T_>>>>;
+    } else if constexpr (F_ == family::time_point) {
+        return pointer_to<struct_description<time_point_fields<T_>>>;
+    } else if constexpr (F_ == family::adapter) {
+        return pointer_to<view<adapter_view<T_>>>;
     } else if constexpr (F_ == family::map) {
         using entry = typename T_::value_type;
         return pointer_to<view<gathered_view<T_, entry, struct_description<entry_fields<entry>>>>>;

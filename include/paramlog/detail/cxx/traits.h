@@ -123,8 +123,9 @@ enum class family {
     none,
     string,
     vector,
-    list,  /* others whose elements are in an array */
-    nodes, /* those whose elements are not */
+    list,    /* others whose elements are in an array */
+    nodes,   /* those whose elements are not */
+    adapter, /* stack and the queues */
     array,
     optional,
     owner,
@@ -132,6 +133,7 @@ enum class family {
     atomic,
     complex,
     duration,
+    time_point,
     /* From here on, they hold more than their first template argument. */
     map,
     pair,
@@ -182,6 +184,10 @@ constexpr family family_named(const char *text)
                  {"basic_string_view", family::list},
                  {"vector", family::vector},
                  {"initializer_list", family::list},
+                 {"valarray", family::list},
+                 {"stack", family::adapter},
+                 {"queue", family::adapter},
+                 {"priority_queue", family::adapter},
                  {"deque", family::nodes},
                  {"list", family::nodes},
                  {"forward_list", family::nodes},
@@ -198,6 +204,8 @@ constexpr family family_named(const char *text)
                  {"variant", family::variant},
                  {"chrono::duration", family::duration},
                  {"duration", family::duration}, /* Clang 13 */
+                 {"chrono::time_point", family::time_point},
+                 {"time_point", family::time_point}, /* Clang 13 */
                  {"span", family::list},
                  {"array", family::array},
                  {"optional", family::optional},
