@@ -135,8 +135,9 @@ int paramlog_task_wait(void);
 #endif
 
 #include <paramlog/detail/site.h>
+/* Not const: C++ would then evaluate the initialiser as it compiles, which logs nothing. */
 #define PARAMLOG_ENTRY_(written, ...)                                                              \
-    __attribute__((__unused__)) const int PARAMLOG_JOIN_(paramlog_entry_, __COUNTER__) =           \
+    __attribute__((__unused__)) int PARAMLOG_JOIN_(paramlog_entry_, __COUNTER__) =                 \
         (PARAMLOG_LOG_(written, __VA_ARGS__), 0)
 #else
 #include <paramlog/detail/off.h>

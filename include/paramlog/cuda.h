@@ -17,17 +17,37 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-/* It neither loads the driver nor starts it: a program that has not done so may yet fork. Acquire
- * and release pass the handle on. */
-static inline void *paramlog_find_in_cuda_(const char *name)
+/* dl_iterate_phdr, and the start of its struct. <link.h> has them only with _GNU_SOURCE. */
+struct paramlog_loaded_object_ {
+    uintptr_t base;
+    const char *path;
+};
+__attribute__((__visibility__("default"))) int
+paramlog_each_loaded_object_(int (*visit)(const struct paramlog_loaded_object_ *, size_t, void *),
+                             void *user) __asm__("dl_iterate_phdr");
+
+static inline int paramlog_is_cuda_driver_(const struct paramlog_loaded_object_ *object,
+                                           size_t size, void *user)
 {
-    static void *loaded;
-    void *driver = __atomic_load_n(&loaded, __ATOMIC_ACQUIRE);
-    if (!driver) {
-        driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-        __atomic_store_n(&loaded, driver, __ATOMIC_RELEASE);
+    const char *const slash = object->path ? __builtin_strrchr(object->path, '/') : NULL;
+    (void)size;
+    (void)user;
+    return slash && __builtin_strncmp(slash, "/libcuda.so", sizeof "/libcuda.so" - 1) == 0;
+}
+
+/* It neither loads the driver nor starts it: a program that has not done so may yet fork. dlopen
+ * searches the disk for what is not loaded, and it and dlsym replace what dlerror has to tell. So
+ * they are called only once the driver is there, and once for each name. Relaxed: the address is of
+ * code that was loaded before. */
+static inline void *paramlog_find_in_cuda_(const char *name, void **found)
+{
+    void *function = __atomic_load_n(found, __ATOMIC_RELAXED);
+    if (!function && paramlog_each_loaded_object_(paramlog_is_cuda_driver_, NULL)) {
+        void *const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+        function = driver ? dlsym(driver, name) : NULL;
+        __atomic_store_n(found, function, __ATOMIC_RELAXED);
     }
-    return driver ? dlsym(driver, name) : NULL;
+    return function;
 }
 
 #undef PARAMLOG_CUDA_FINDER_
@@ -60,6 +80,23 @@ struct __half;
 struct __half2;
 struct __nv_bfloat16;
 struct __nv_bfloat162;
+
+extern "C++" {
+namespace paramlog_cxx_
+{
+namespace
+{
+template <> constexpr int element_kind<__half>()
+{
+    return PARAMLOG_KIND_F16_;
+}
+template <> constexpr int element_kind<__nv_bfloat16>()
+{
+    return PARAMLOG_KIND_BF16_;
+}
+} // namespace
+} // namespace paramlog_cxx_
+}
 
 template <class Bits> static inline Bits paramlog_cuda_bits_(const void *halves, size_t index)
 {

@@ -12,8 +12,9 @@
 #include <paramlog/detail/readable.h>
 #include <paramlog/tensor.h>
 
-/* Codes, devices and flags are numbers here, since older headers lack the names of newer ones.
- * An unsigned type of 1 bit is left unknown: DLPack packs it, but TVM's takes a byte. */
+/* The type of one lane. Codes, devices and flags are numbers here, since older headers lack the
+ * names of newer ones. An unsigned type of 1 bit is left unknown: DLPack packs it, but TVM's takes
+ * a byte. */
 static inline paramlog_data_type paramlog_dlpack_dtype_(DLDataType type)
 {
     static const struct {
@@ -37,7 +38,7 @@ static inline paramlog_data_type paramlog_dlpack_dtype_(DLDataType type)
         {16, 6, PARAMLOG_F6_E3M2FN},  {17, 4, PARAMLOG_F4_E2M1FN},
     };
     size_t i;
-    for (i = 0; type.lanes == 1 && i < sizeof known / sizeof *known; i++) {
+    for (i = 0; i < sizeof known / sizeof *known; i++) {
         if (known[i].code == type.code && known[i].bits == type.bits) {
             return known[i].dtype;
         }
@@ -105,12 +106,17 @@ static inline void paramlog_dlpack_take_shape_(paramlog_tensor *to, const DLTens
 
 static inline void paramlog_dlpack_take_type_(paramlog_tensor *to, DLDataType type, bool padded)
 {
-    to->from_dlpack_.padded = padded && type.bits < 8;
-    if (!to->from_dlpack_.padded) {
-        to->info.dtype = paramlog_dlpack_dtype_(type);
+    const bool takes_byte = padded && type.bits < 8;
+    paramlog_data_type lane = paramlog_dlpack_dtype_(type);
+    if (takes_byte) {
+        to->from_dlpack_.padded = 1;
+        lane = type.lanes != 1                    ? PARAMLOG_DTYPE_UNKNOWN
+               : type.code == 1 && type.bits == 1 ? PARAMLOG_BIN
+                                                  : lane;
     }
+    to->info.dtype = type.lanes == 1 ? lane : PARAMLOG_DTYPE_UNKNOWN;
     if (to->info.dtype == PARAMLOG_DTYPE_UNKNOWN) {
-        to->from_dlpack_.has_type = 1;
+        to->from_dlpack_.lane_type = (uint16_t)(1 + lane);
         to->from_dlpack_.code = type.code;
         to->from_dlpack_.bits = type.bits;
         to->from_dlpack_.lanes = type.lanes;
@@ -136,10 +142,11 @@ static inline void paramlog_dlpack_take_device_(paramlog_tensor *to, const DLDev
 static inline void paramlog_dlpack_take_data_(paramlog_tensor *to, const DLTensor *from)
 {
     const uint64_t bytes = from->byte_offset;
+    const unsigned bits = to->from_dlpack_.padded ? 8U : from->dtype.bits;
     to->data = from->data;
     if (to->info.dtype != PARAMLOG_DTYPE_UNKNOWN && bytes <= INT64_MAX / 8 &&
-        bytes * 8 % from->dtype.bits == 0) {
-        to->info.offset = (int64_t)(bytes * 8 / from->dtype.bits);
+        bytes * 8 % bits == 0) {
+        to->info.offset = (int64_t)(bytes * 8 / bits);
         return;
     }
     to->from_dlpack_.byte_offset = bytes;
@@ -180,7 +187,10 @@ static inline paramlog_tensor paramlog_dlpack_view_managed_(const DLManagedTenso
 #include <paramlog/describe.h>
 
 #ifdef DLPACK_MAJOR_VERSION
-static inline paramlog_tensor paramlog_dlpack_view_versioned_(const DLManagedTensorVersioned *from)
+/* As paramlog_from_dlpack. Only this struct says whether elements of under 8 bits are padded.
+ * Before DLPack 1.2 it has no typedef. */
+static inline paramlog_tensor
+paramlog_from_dlpack_versioned(const struct DLManagedTensorVersioned *from)
 {
     enum { paramlog_sub_byte_padded_ = 4 };
     paramlog_tensor to;
@@ -196,7 +206,8 @@ static inline paramlog_tensor paramlog_dlpack_view_versioned_(const DLManagedTen
 }
 
 #define PARAMLOG_BUILTIN_
-#define PARAMLOG_VIEW DLManagedTensorVersioned, paramlog_tensor, paramlog_dlpack_view_versioned_
+#define PARAMLOG_VIEW                                                                              \
+    struct DLManagedTensorVersioned, paramlog_tensor, paramlog_from_dlpack_versioned
 #include <paramlog/describe.h>
 #endif
 

@@ -58,15 +58,15 @@ typedef struct paramlog_dlpack_rest_ {
     uint16_t code;
     uint16_t bits;
     uint16_t has_device;
-    uint16_t has_type;
+    uint16_t lane_type; /* 0 if info.dtype says it all, or else 1 + the dtype of one lane */
     uint16_t padded;
 } paramlog_dlpack_rest_;
 
 #define PARAMLOG_BUILTIN_
 #define PARAMLOG_STRUCT                                                                            \
     paramlog_dlpack_rest_, PARAMLOG_OPTIONAL(major_version), PARAMLOG_OPTIONAL(ndim),              \
-        PARAMLOG_OPTIONAL(PARAMLOG_SHAPE(shape, ndim)), PARAMLOG_IF_SET_(has_type, code),          \
-        PARAMLOG_IF_SET_(has_type, bits), PARAMLOG_IF_SET_(has_type, lanes),                       \
+        PARAMLOG_OPTIONAL(PARAMLOG_SHAPE(shape, ndim)), PARAMLOG_IF_SET_(lane_type, code),         \
+        PARAMLOG_IF_SET_(lane_type, bits), PARAMLOG_IF_SET_(lane_type, lanes),                     \
         PARAMLOG_OPTIONAL(padded), PARAMLOG_OPTIONAL(byte_offset),                                 \
         PARAMLOG_IF_SET_(has_device, device_type), PARAMLOG_IF_SET_(has_device, device_id)
 #include <paramlog/describe.h>

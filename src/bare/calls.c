@@ -426,11 +426,13 @@ static uint32_t enter_depth(void)
     return 0;
 }
 
-void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
-                     struct paramlog_site_ *exit_site, const struct paramlog_ref_ *refs,
-                     const void *const *values)
+void paramlog_open_scope_(void *frame, void *return_address, struct paramlog_scope_ *scope,
+                          struct paramlog_site_ *site, struct paramlog_site_ *exit_site,
+                          const struct paramlog_ref_ *refs, const void *const *values)
 {
     static uint64_t last_id;
+    (void)frame;
+    (void)return_address;
     if (!plg_try_lock_library()) {
         scope->exit = NULL;
         plg_count_drops(2); /* the exit too */

@@ -19,11 +19,20 @@ static uint32_t depth_at(uint32_t place)
     return place & SCOPE_DEPTH_MAX;
 }
 
+/* Where an open scope is on the machine's stack, which grows downwards. */
+struct scope_home {
+    uintptr_t frame; /* the start of its function's; 0 if the scope can outlive that */
+    const void *return_address;
+    const volatile uint64_t *id; /* in the scope's variable */
+};
+#define SCOPE_HOMES 4096 /* a deeper scope is found to be skipped only with one around it */
+
 /* Only its thread pushes and pops. Another thread may only turn a mark into SCOPE_ENDED, and then
  * set `has_ended`; the release there pairs with the owner's acquire. Marks publish nothing, so they
  * are relaxed. A stack is never unmapped, since a scope can outlive the thread that entered it. */
 struct scope_stack {
     atomic_bool has_ended;
+    struct scope_home homes[SCOPE_HOMES];
     _Atomic uint32_t marks[SCOPE_DEPTH_MAX];
 };
 
@@ -86,8 +95,61 @@ static void pop_scopes_ended_elsewhere(struct plg_thread *self, struct scope_sta
     }
 }
 
+/* Scopes that a longjmp has skipped. A scope that is still open has its frame above that of a new
+ * one, or shares it, unless the two are on different stacks. */
+
+static __attribute__((no_sanitize("address", "thread"))) bool
+has_lost_mark(const volatile uint64_t *id, uint32_t mark)
+{
+    return mark_of(*id) != mark;
+}
+
+/* Whether the scope at `depth`, whose frame is below the new one's, is gone. A line needs a page of
+ * stack, so frames that are nearer than that are on one stack. Any others may be those of two
+ * fibers, or of a handler, even inside the thread's own stack: a local array can be a stack. Then
+ * it takes a variable that has been overwritten. Only the thread's own stack is sure to stay
+ * mapped. */
+static bool was_skipped(const struct scope_stack *stack, uint32_t depth, uintptr_t frame)
+{
+    const struct scope_home *open = stack->homes + depth;
+    if (frame - open->frame < PLG_PAGE_MIN) {
+        return true;
+    }
+    const struct plg_host_state host = plg_enter_library();
+    const bool is_gone =
+        plg_os_are_on_own_stack((uintptr_t)open->id, frame) &&
+        has_lost_mark(open->id, atomic_load_explicit(stack->marks + depth, memory_order_relaxed));
+    plg_leave_library(host);
+    return is_gone;
+}
+
+/* Goes outwards while the frames rise, as far as the new one's. Usually the first is above that. */
+static void pop_skipped_scopes(struct plg_thread *self, const struct scope_stack *stack,
+                               struct scope_home fresh)
+{
+    uint32_t depth = self->span_depth < SCOPE_HOMES ? self->span_depth : SCOPE_HOMES;
+    const uint32_t known = depth;
+    uintptr_t lowest = 1;
+    for (; depth > 0 && stack->homes[depth - 1].frame >= lowest &&
+           stack->homes[depth - 1].frame < fresh.frame;
+         depth--) {
+        lowest = stack->homes[depth - 1].frame;
+    }
+    if (depth < known && was_skipped(stack, depth, fresh.frame)) {
+        self->span_depth = depth;
+    }
+    /* The same frame may be that of the same call, which has several scopes or inlined functions.
+     */
+    for (; depth > 0 && fresh.frame && stack->homes[depth - 1].frame == fresh.frame; depth--) {
+        const struct scope_home *open = stack->homes + depth - 1;
+        if (open->return_address != fresh.return_address || open->id == fresh.id) {
+            self->span_depth = depth - 1;
+        }
+    }
+}
+
 /* Pushes a scope on the calling thread's stack. Returns its place: which stack, and how deep. */
-static uint32_t open_scope(uint64_t id)
+static uint32_t open_scope(uint64_t id, struct scope_home home)
 {
     struct plg_thread *self = &plg_thread;
     if (!self->scope_stack && self->span_depth == 0) {
@@ -97,11 +159,15 @@ static uint32_t open_scope(uint64_t id)
     struct scope_stack *stack = stack_numbered(self->scope_stack);
     if (stack) {
         pop_scopes_ended_elsewhere(self, stack);
+        pop_skipped_scopes(self, stack, home);
     }
     const uint32_t depth = self->span_depth;
     if (depth < SCOPE_DEPTH_MAX) {
         if (stack) {
             atomic_store_explicit(stack->marks + depth, mark_of(id), memory_order_relaxed);
+        }
+        if (stack && depth < SCOPE_HOMES) {
+            stack->homes[depth] = home;
         }
         self->span_depth++;
     }
@@ -145,13 +211,18 @@ static uint64_t next_span_id(struct plg_thread *self)
     return ++self->span_id;
 }
 
-void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
-                     struct paramlog_site_ *exit_site, const struct paramlog_ref_ *refs,
-                     const void *const *values)
+void paramlog_open_scope_(void *frame, void *return_address, struct paramlog_scope_ *scope,
+                          struct paramlog_site_ *site, struct paramlog_site_ *exit_site,
+                          const struct paramlog_ref_ *refs, const void *const *values)
 {
+    /* A coroutine's variable is not in the frame, which ends whenever the coroutine is suspended.
+     */
+    const bool is_in_frame = (uintptr_t)__builtin_frame_address(0) < (uintptr_t)scope &&
+                             (uintptr_t)scope < (uintptr_t)frame;
+    const struct scope_home home = {is_in_frame ? (uintptr_t)frame : 0, return_address, &scope->id};
     scope->exit = exit_site;
     scope->id = next_span_id(&plg_thread);
-    scope->depth = open_scope(scope->id); /* its whole place, for the exit */
+    scope->depth = open_scope(scope->id, home); /* its whole place, for the exit */
     const uint32_t depth = depth_at(scope->depth);
     const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_]; /* too long to clear each time */
     all[0] = &scope->id;

@@ -189,8 +189,8 @@ const char *plg_unreadable_in_tensor(const paramlog_tensor *t)
 static bool can_read_between(struct plg_pages *pages, const struct plg_reader *r, int64_t one,
                              int64_t other)
 {
-    const int64_t first_bit = (one < other ? one : other) * r->type->bits;
-    const int64_t last_bit = ((one < other ? other : one) + 1) * r->type->bits - 1;
+    const int64_t first_bit = (one < other ? one : other) * r->stored_bits;
+    const int64_t last_bit = ((one < other ? other : one) + 1) * r->stored_bits - 1;
     const int64_t first = first_bit >> 3, last = last_bit >> 3; /* these round down */
     return plg_can_read(pages, (const void *)((uintptr_t)r->data + (uintptr_t)first),
                         (size_t)(last - first + 1));
@@ -198,7 +198,7 @@ static bool can_read_between(struct plg_pages *pages, const struct plg_reader *r
 
 static bool can_read_each_run(struct plg_pages *pages, const struct plg_reader *r)
 {
-    const int64_t page = PLG_PAGE_MIN * 8 / r->type->bits;
+    const int64_t page = PLG_PAGE_MIN * 8 / r->stored_bits;
     struct plg_cursor cursor;
     plg_seek(&cursor, &r->geometry, 0);
     for (int64_t left = r->geometry.count; left > 0;) {
@@ -225,7 +225,7 @@ const char *plg_unreadable_in_data(const struct plg_reader *r)
     if (!pages) {
         return NULL;
     }
-    const bool sparse = (g->highest - g->lowest) * r->type->bits / 8 / PLG_PAGE_MIN > g->count;
+    const bool sparse = (g->highest - g->lowest) * r->stored_bits / 8 / PLG_PAGE_MIN > g->count;
     return (!sparse && can_read_between(pages, r, g->lowest, g->highest)) ||
                    can_read_each_run(pages, r)
                ? NULL

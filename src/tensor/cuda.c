@@ -16,6 +16,7 @@ static const struct {
     {"cuDeviceGet", DRIVER_AT(get_device)},
     {"cuDevicePrimaryCtxRetain", DRIVER_AT(retain_primary_context)},
     {"cuDevicePrimaryCtxRelease_v2", DRIVER_AT(release_primary_context)},
+    {"cuCtxGetCurrent", DRIVER_AT(get_context)},
     {"cuCtxPushCurrent_v2", DRIVER_AT(push_context)},
     {"cuCtxPopCurrent_v2", DRIVER_AT(pop_context)},
     {"cuStreamIsCapturing", DRIVER_AT(is_capturing)},
@@ -26,8 +27,9 @@ static const struct {
 /* Finds the first `count` of them. */
 static bool find_in_driver(struct plg_cuda *c, paramlog_cuda_finder_ *find, size_t count)
 {
+    static void *found[sizeof driver_functions / sizeof *driver_functions];
     for (size_t i = 0; i < count; i++) {
-        void *function = find(driver_functions[i].name);
+        void *function = find(driver_functions[i].name, found + i);
         if (!function) {
             return false;
         }
@@ -117,22 +119,34 @@ static const char *copy_from_cuda(void *device, const struct plg_rows *rows)
     return error;
 }
 
-/* The thread may have no context, or that of another GPU. Memory from a pool belongs to none, but
- * to a GPU. */
-static int enter_context(struct plg_cuda *c)
+/* Memory from a pool belongs to no context, but to a GPU. */
+static int find_context(struct plg_cuda *c, void **context)
 {
-    void *context = c->memory.context;
-    int result = 0;
-    if (!context && c->memory.type == PLG_CUDA_MEMORY_DEVICE) {
-        result = c->driver.get_device(&c->device, c->memory.ordinal);
-        result = result ? result : c->driver.retain_primary_context(&context, c->device);
-        c->retained = !result;
+    *context = c->memory.context;
+    if (*context || c->memory.type != PLG_CUDA_MEMORY_DEVICE) {
+        return 0;
     }
-    if (context && !result) {
-        result = c->driver.push_context(context);
-        c->pushed = !result;
-    }
+    int result = c->driver.get_device(&c->device, c->memory.ordinal);
+    result = result ? result : c->driver.retain_primary_context(context, c->device);
+    c->retained = !result;
     return result;
+}
+
+/* The thread may have no context, or that of another GPU. That GPU may be writing the memory, if it
+ * is managed or a peer's, and each context has a default stream of its own. So both are waited for.
+ */
+static const char *enter_context(struct plg_cuda *c)
+{
+    void *context, *callers = NULL;
+    int result = find_context(c, &context);
+    result = result || !context || c->stream ? result : c->driver.get_context(&callers);
+    const char *error = cuda_error(c, result);
+    error = error || !callers || callers == context ? error : wait_for_stream(c);
+    if (context && !error) {
+        error = cuda_error(c, c->driver.push_context(context));
+        c->pushed = !error;
+    }
+    return error;
 }
 
 static const char *open_window(struct plg_cuda *c, struct plg_reader *r, size_t capacity)
@@ -165,10 +179,10 @@ const char *plg_begin_cuda(struct plg_cuda *c, paramlog_cuda_finder_ *find, stru
     }
     /* In the usual mode, a wait would spoil the capture of any other stream. */
     c->capture_mode = PLG_CUDA_CAPTURE_RELAXED;
-    int result = c->driver.exchange_capture_mode(&c->capture_mode);
+    const int result = c->driver.exchange_capture_mode(&c->capture_mode);
     c->relaxed = !result;
-    result = result ? result : enter_context(c);
-    const char *error = result ? cuda_error(c, result) : wait_for_stream(c);
+    const char *error = result ? cuda_error(c, result) : enter_context(c);
+    error = error ? error : wait_for_stream(c);
     return error || !m->type ? error : open_window(c, r, capacity);
 }
 

@@ -41,6 +41,7 @@ struct plg_cuda_driver {
     int (*get_device)(int *device, int ordinal);
     int (*retain_primary_context)(void **context, int device);
     int (*release_primary_context)(int device);
+    int (*get_context)(void **context);
     int (*push_context)(void *context);
     int (*pop_context)(void **context);
     int (*is_capturing)(void *stream, int *status);

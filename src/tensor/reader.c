@@ -57,13 +57,13 @@ static const char *take_quantization(struct plg_reader *r, const paramlog_tensor
 
 uint64_t plg_bytes_behind(const struct plg_reader *r)
 {
-    return r->geometry.lowest < 0 ? (uint64_t)(-r->geometry.lowest * r->type->bits + 7) / 8 : 0;
+    return r->geometry.lowest < 0 ? (uint64_t)(-r->geometry.lowest * r->stored_bits + 7) / 8 : 0;
 }
 
 uint64_t plg_bytes_ahead(const struct plg_reader *r)
 {
     const int64_t end = r->geometry.highest + 1;
-    return end > 0 ? (uint64_t)(end * r->type->bits + 7) / 8 : 0;
+    return end > 0 ? (uint64_t)(end * r->stored_bits + 7) / 8 : 0;
 }
 
 static const char *check_storage(const struct plg_reader *r, const paramlog_tensor *t)
@@ -86,10 +86,36 @@ static paramlog_tensor_info as_hook_gives(const paramlog_tensor_info *stored)
     return info;
 }
 
+/* A DLPack element with several lanes is read as one more dimension. NULL if a stride overflows. */
+static const paramlog_tensor *spread_lanes(struct plg_reader *r, const paramlog_tensor *t)
+{
+    const paramlog_dlpack_rest_ *rest = &t->from_dlpack_;
+    const int rank = t->info.rank;
+    if (t->info.dtype || rest->lane_type <= 1 || rest->lanes <= 1 || t->read || rank < 0 ||
+        rank >= PARAMLOG_MAX_RANK) {
+        return t;
+    }
+    r->spread = *t;
+    r->spread.info.dtype = (paramlog_data_type)(rest->lane_type - 1);
+    r->spread.info.shape[r->spread.info.rank++] = rest->lanes;
+    r->spread.info.strides = t->info.strides ? r->spread_strides : NULL;
+    r->spread_strides[rank] = 1;
+    for (int d = 0; t->info.strides && d < rank; d++) {
+        if (__builtin_mul_overflow(t->info.strides[d], rest->lanes, r->spread_strides + d)) {
+            return NULL;
+        }
+    }
+    return &r->spread;
+}
+
 const char *plg_open_tensor(struct plg_reader *r, const paramlog_tensor *t)
 {
     if (t->from_dlpack_.major_version) {
         return "the DLPack version is not one that this program was built for";
+    }
+    t = spread_lanes(r, t);
+    if (!t) {
+        return "a stride is too large";
     }
     const paramlog_tensor_info info = t->read ? as_hook_gives(&t->info) : t->info;
     const char *wrong = plg_measure(&r->geometry, &info);
@@ -103,6 +129,7 @@ const char *plg_open_tensor(struct plg_reader *r, const paramlog_tensor *t)
     r->hooked_first = -1;
     r->type = plg_dtype_of(info.dtype);
     r->vector = plg_vector_loops();
+    r->stored_bits = t->from_dlpack_.padded && r->type->bits < 8 ? 8 : r->type->bits;
     r->code_size = (r->type->bits + 7U) / 8;
     wrong = take_quantization(r, &info);
     const bool is_float = plg_is_float(r->type);
@@ -132,7 +159,7 @@ static void gather_bits(const struct plg_reader *r, struct plg_run run, unsigned
     const unsigned bits = r->type->bits;
     const unsigned sign = r->type->encoding == PLG_CODE_SIGNED ? 1U << (bits - 1) : 0;
     for (int64_t i = 0; i < run.length; i++) {
-        const int64_t at = (run.offset + i * run.stride) * bits;
+        const int64_t at = (run.offset + i * run.stride) * r->stored_bits;
         const unsigned skipped = (unsigned)((uint64_t)at % 8);
         const unsigned char *from = r->data + (at - skipped) / 8;
         const unsigned both = from[0] | (skipped + bits > 8 ? (unsigned)from[1] << 8 : 0);
@@ -213,7 +240,7 @@ static const void *read_through_window(struct plg_reader *r, int64_t first, int6
     r->data = w->buffer;
     for (int64_t at = first; at < end; at = w->end) {
         if (!r->error && (at < w->first || at >= w->end)) {
-            r->error = plg_move_window(w, &r->geometry, r->type->bits, at);
+            r->error = plg_move_window(w, &r->geometry, r->stored_bits, at);
         }
         if (r->error) {
             return memset(codes, 0, (size_t)(end - first) * r->code_size);

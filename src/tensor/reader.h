@@ -19,6 +19,7 @@ struct plg_reader {
     const struct plg_dtype *type;
     const struct plg_vector_loops *vector; /* may be NULL */
     struct plg_geometry geometry;
+    uint8_t stored_bits; /* those of the type, unless each element is padded to a byte */
     size_t code_size;
     enum plg_domain domain;
     bool quantized;
@@ -26,7 +27,9 @@ struct plg_reader {
     int64_t channel_run; /* elements in a row that share one */
     /* Why a read has failed, or NULL. From then on all codes are zero, and mean nothing. */
     const char *error;
-    int64_t hooked_first; /* where the piece of the read hook in `codes` starts, or -1 */
+    int64_t hooked_first;   /* where the piece of the read hook in `codes` starts, or -1 */
+    paramlog_tensor spread; /* what `tensor` points to if the lanes have become a dimension */
+    int64_t spread_strides[PARAMLOG_MAX_RANK];
     uint32_t widened[256];
     _Alignas(64) union plg_number codes[PLG_CHUNK], values[PLG_CHUNK];
 };

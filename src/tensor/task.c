@@ -197,6 +197,15 @@ static void read_output(void *context, const paramlog_tensor *tensor, const char
     struct plg_task *task = line->task;
     struct plg_report report = {.tensor = tensor, .error = error};
     task->read_if_wanted(task, &report);
+    /* A view may keep its strides in a static array, which the next output's view overwrites. */
+    paramlog_tensor kept;
+    int64_t strides[PARAMLOG_MAX_RANK];
+    if (report.summary && tensor->info.strides && !tensor->read) {
+        kept = *tensor;
+        kept.info.strides =
+            memcpy(strides, kept.info.strides, (size_t)kept.info.rank * sizeof *strides);
+        report.tensor = &kept;
+    }
     const struct plg_summary summary = task->summary;
     report.summary = report.summary ? &summary : NULL;
     report.file = keep_text(task, report.file);

@@ -91,7 +91,7 @@ static const char help[] =
 struct held_entry {
     char *members; /* of its event, from the name on; NULL while this is free */
     int64_t pid, tid, time;
-    int64_t cut_at; /* when the scope around it ended, or 0 */
+    int64_t cut_at; /* when the log showed that it was over, or 0 */
     uint32_t next_free;
 };
 
@@ -240,9 +240,6 @@ static void add_pair(struct trace *t, const struct plg_position *position,
     free(entry->members);
     *entry = (struct held_entry){.next_free = t->first_free};
     t->first_free = position->entry;
-    for (uint32_t i = 0; i < position->skipped_count; i++) {
-        t->held.items[position->skipped[i]].cut_at = time;
-    }
 }
 
 static void print_entries_without_exit(struct trace *t)
@@ -292,6 +289,9 @@ static void add_record(struct trace *t, const struct plg_log_record *record)
     const uint32_t tag = record->event == PLG_ENTERS_SCOPE ? take_tag(t) : PLG_NO_ID;
     const struct plg_position position = plg_track_scopes(&t->tracker, record, tag);
     const int64_t time = rising_time(t, &position, record->time);
+    for (uint32_t i = 0; i < position.skipped_count; i++) {
+        t->held.items[position.skipped[i]].cut_at = time;
+    }
     if (record->event == PLG_ENTERS_SCOPE) {
         hold_entry(t, tag, record, time);
     } else if (position.entry != PLG_NO_ID) {

@@ -67,6 +67,28 @@ START_TEST(work_on_the_stream_comes_first_even_for_ordinary_memory)
 }
 END_TEST
 
+START_TEST(work_of_the_callers_own_gpu_comes_first_too)
+{
+    const paramlog_tensor t = on_device();
+    fake.on_other_gpu = true;
+    fake.work = double_the_values;
+    PARAMLOG_STATS(t);
+    assert_line_has(" t.mean=4 ");
+    assert_nothing_left_behind();
+}
+END_TEST
+
+START_TEST(an_output_is_read_after_the_work_that_its_scope_queued)
+{
+    const float *y = on_device().data;
+    {
+        PARAMLOG_SCOPE(PARAMLOG_OUT(PARAMLOG_TENSOR(y, 4)));
+        fake.work = double_the_values;
+    }
+    ck_assert_ptr_nonnull(strstr(new_lines(), " y.mean=4 "));
+}
+END_TEST
+
 START_TEST(a_stream_that_is_being_captured_is_left_alone)
 {
     paramlog_tensor t = on_device();
@@ -159,6 +181,8 @@ END_TEST
 
 SUITE("device_memory", device_memory_is_known_by_its_address,
       work_on_the_stream_comes_first_even_for_ordinary_memory,
+      work_of_the_callers_own_gpu_comes_first_too,
+      an_output_is_read_after_the_work_that_its_scope_queued,
       a_stream_that_is_being_captured_is_left_alone, a_failure_of_any_call_is_named_and_undone,
       what_cuda_does_not_hold_is_not_copied,
       a_large_transposed_tensor_comes_in_a_few_bounded_pieces)

@@ -104,6 +104,13 @@ static int release_primary_context(int device)
     return 0;
 }
 
+static int get_context(void **context)
+{
+    static int other_context;
+    *context = fake.on_other_gpu ? &other_context : NULL;
+    return 0;
+}
+
 static int push_context(void *context)
 {
     require(context == &the_context, "another context");
@@ -130,7 +137,7 @@ static int is_capturing(void *stream, int *status)
 static int synchronize(void *stream)
 {
     use_stream(stream);
-    if (fake.work && stream == fake.busy) {
+    if (fake.work && stream == fake.busy && !(fake.on_other_gpu && fake.contexts_pushed)) {
         fake.work();
         fake.work = NULL;
     }
@@ -158,8 +165,9 @@ static int copy(const struct plg_cuda_copy *c, void *stream)
     return result;
 }
 
-void *fake_find(const char *name)
+void *fake_find(const char *name, void **remembered)
 {
+    (void)remembered;
     static const struct {
         const char *name;
         void (*function)(void);
@@ -170,6 +178,7 @@ void *fake_find(const char *name)
         {"cuDeviceGet", (void (*)(void))get_device},
         {"cuDevicePrimaryCtxRetain", (void (*)(void))retain_primary_context},
         {"cuDevicePrimaryCtxRelease_v2", (void (*)(void))release_primary_context},
+        {"cuCtxGetCurrent", (void (*)(void))get_context},
         {"cuCtxPushCurrent_v2", (void (*)(void))push_context},
         {"cuCtxPopCurrent_v2", (void (*)(void))pop_context},
         {"cuStreamIsCapturing", (void (*)(void))is_capturing},

@@ -15,6 +15,7 @@ struct fake_driver {
     int fail_at;    /* if not 0, this call fails */
     void *busy;     /* the stream that `work` is queued on */
     void (*work)(void);
+    bool on_other_gpu; /* the thread has another context, and `work` is queued there */
     /* What it sees. */
     int calls, copies;
     size_t copied, largest_copy;
@@ -25,6 +26,6 @@ extern struct fake_driver fake;
 /* The device's address for `size` bytes that lie at `contents`. There is one allocation at a time.
  */
 const void *fake_allocate(const void *contents, size_t size);
-void *fake_find(const char *name);
+void *fake_find(const char *name, void **remembered);
 
 #endif

@@ -50,6 +50,15 @@ int main(void)
     const __half *weights = (const __half *)0x3000;
     const std::shared_ptr<__nv_bfloat16> owned((__nv_bfloat16 *)0x4000, [](__nv_bfloat16 *) {});
     PARAMLOG(h, b, hh, bb, list, weights, owned);
+    PARAMLOG_STATS(PARAMLOG_TENSOR(list.data(), list.size()), PARAMLOG_TENSOR(&b, 1));
 #endif
+
+#if PARAMLOG_LOGS_
+    /* The search for the driver leaves the program's own error for dlerror. */
+    dlopen("./absent.so", RTLD_NOW);
+    PARAMLOG_STATS(PARAMLOG_TENSOR(values, 2));
+    return dlerror() == NULL;
+#else
     return 0;
+#endif
 }

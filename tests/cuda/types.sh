@@ -25,6 +25,9 @@ point.z=2 error=cudaErrorInvalidValue unknown=\"987\""
 done
 same "$(sed -n 8p log)" "h=-1.5 b=3003121700 hh.x=-1.5 hh.y=65504 bb.x=0.25 bb.y=3003121700 \
 list.0=-1.5 list.1=-1.5 weights=0x3000 owned=0x4000"
+contains "$(sed -n 9p log)" ".dtype=f16 "
+contains "$(sed -n 9p log)" ".mean=-1.5 "
+contains "$(sed -n 9p log)" " b.dtype=bf16 "
 
 # nvcc's pass for the GPU has already compiled it as with logging off.
 gcc -std=c11 "${strict[@]}" -isystem "$cuda/include" -xc -c "$source" -o off.o

@@ -32,6 +32,8 @@ __host__ __device__ inline int twice(int n)
 template <class T> __host__ __device__ int anywhere(const T *dims, int rank, const tile &t)
 {
     PARAMLOG_SCOPE(PARAMLOG_SHAPE(dims, rank), t);
+    PARAMLOG_SCOPE(PARAMLOG_OUT(rank), PARAMLOG_OUT(PARAMLOG_TENSOR(dims, rank)));
+    PARAMLOG(t, PARAMLOG_SHAPE(dims, 2), PARAMLOG_TENSOR(dims, 1, rank));
     PARAMLOG_ONCE(PARAMLOG_DEBUG, rank);
     PARAMLOG_EVERY(PARAMLOG_DEBUG, 2, rank);
     PARAMLOG_EVERY_MS(PARAMLOG_DEBUG, 2, PARAMLOG_HEX(rank));

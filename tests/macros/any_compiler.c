@@ -1,5 +1,6 @@
-/* Every public macro with logging off, in what C99 and C++11 have in common. It includes no header
- * of the C library, so it compiles for any target. It prints the lines of what is not as expected.
+/* Every public macro, to be run with logging off, in what C99 and C++11 have in common. It includes
+ * no header of the C library, so it compiles for any target. It prints the lines of what is not as
+ * expected.
  */
 #include <paramlog.h>
 #include <paramlog/acl.h>
@@ -149,7 +150,9 @@ static void wrapped_calls_are_calls(int max)
     expect(__LINE__, PARAMLOG_CALL(counted, max) == max);
     expect(__LINE__,
            PARAMLOG_CALL(add, PARAMLOG_CALL(seven), PARAMLOG_NAMED("b", counted(2))) == 9);
+#if !PARAMLOG_ENABLED || !defined(__cplusplus) /* there it cannot be a macro */
     expect(__LINE__, PARAMLOG_CALL(min, 3, 4) == 3);
+#endif
     expect(__LINE__, PARAMLOG_CALL(first, PARAMLOG_OUT(PARAMLOG_TENSOR(&max, 1, 1))) == max);
     PARAMLOG_CALL(expect, __LINE__, evaluations == 2);
 }
@@ -212,12 +215,22 @@ static void tensors_and_orders(paramlog_tensor *t, const int parameter[2])
     const uint16_t order[] = {2, 0, 1};
     const int64_t wide[] = {1, 256};
     paramlog_tensor_info other = matrix(2, 3);
+    paramlog_tensor named;
     t->info = matrix(2, 4);
     expect(__LINE__,
            PARAMLOG_CHECK_SAME_SHAPE(t, matrix(2, 4)) && !PARAMLOG_CHECK_SAME_SHAPE(*t, &other));
     expect(__LINE__, PARAMLOG_CHECK_NO_LARGER(other, *t, t) && !PARAMLOG_CHECK_NO_LARGER(t, other));
     expect(__LINE__, PARAMLOG_CHECK_SAME_DTYPE(t, other) && PARAMLOG_CHECK_SAME_LAYOUT(t, other));
     expect(__LINE__, !PARAMLOG_CHECK_SAME_DTYPE(none, t) && !PARAMLOG_CHECK_SAME_SHAPE(t, NULL));
+    named = *t;
+    named.type_name = "q4_0";
+    expect(__LINE__,
+           PARAMLOG_CHECK_SAME_DTYPE(named, named) && !PARAMLOG_CHECK_SAME_DTYPE(named, other));
+    t->type_name = "q8_0";
+    expect(__LINE__, !PARAMLOG_CHECK_SAME_DTYPE(named, *t));
+#ifndef ONLY_C99
+    expect(__LINE__, !PARAMLOG_CHECK_SAME_DTYPE(&named, t) && PARAMLOG_CHECK_SAME_DTYPE(t, *t));
+#endif
     other.dtype = PARAMLOG_F16;
     other.blocking = "aB8b";
     t->info.blocking = "aB8";
@@ -279,8 +292,10 @@ struct name {
         return id == other.id;
     }
 };
+#if !PARAMLOG_ENABLED /* a check that logs has to be in a function */
 static_assert(PARAMLOG_CHECK_LT(-1, 1U, name::most) && PARAMLOG_CHECK_ONE_OF(4, (1, name::most)),
               "");
+#endif
 
 template <class T, int N> struct grid {
     T items[N];

@@ -282,6 +282,14 @@ START_TEST(a_buffer_stands_wherever_a_tensor_does)
 }
 END_TEST
 
+START_TEST(an_entry_is_a_line_in_both_languages)
+{
+    const short x[1] = {0};
+    PARAMLOG_ENTRY(PARAMLOG_TENSOR(x, 1));
+    assert_logged("x.shape=1 x.dtype=s16 x.layout=unknown x.name=x");
+}
+END_TEST
+
 START_TEST(a_bad_extent_is_an_error)
 {
     const float x[1] = {0};
@@ -381,6 +389,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, bad_pointers_are_not_read);
     tcase_add_test(tests, the_dtype_is_that_of_the_elements);
     tcase_add_test(tests, a_buffer_stands_wherever_a_tensor_does);
+    tcase_add_test(tests, an_entry_is_a_line_in_both_languages);
     tcase_add_test(tests, a_bad_extent_is_an_error);
 #ifdef __cplusplus
     tcase_add_test(tests, classes_are_viewed_at_the_exit_even_of_an_exception);

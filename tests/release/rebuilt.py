@@ -1,5 +1,6 @@
 """The program of each release compiles with today's headers, and gives the lines that it gave."""
 
+import re
 from pathlib import Path
 
 from program import (
@@ -23,6 +24,14 @@ def files_under(directory):
             for path in Path(directory).rglob("*") if path.is_file()}
 
 
+def stored_log(release, stored, name):
+    """In C++, 0.2's PARAMLOG_ENTRY wrote nothing. It is due the line that it has in C, the first."""
+    text = release.text(f"{stored}.{name}")
+    if (release.name, stored) == ("0.2", "calls_in_cxx"):
+        return re.match(r".*\n( .*\n)*", release.text(f"calls.{name}"))[0] + text
+    return text
+
+
 def check_log(release, program, part, stored):
     for mode in ["sync", "async", "recorder"]:
         for name in FORMATS:
@@ -32,7 +41,7 @@ def check_log(release, program, part, stored):
                     return skip_part("the pin of DLPack's tensors", "dlpack/dlpack.h")
                 text = (tool("recover", f"--format={name}", "log").stdout if mode == "recorder"
                         else Path("log").read_text("utf-8"))
-                expect(masked(text), masked(release.text(f"{stored}.{name}")),
+                expect(masked(text), masked(stored_log(release, stored, name)),
                        f"{release.name}/{stored}.{name}, {mode}")
 
 

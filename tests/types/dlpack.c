@@ -1,6 +1,7 @@
 /* DLPack's tensors log as ours. This is built once for each version of its header. */
 #include "support/support.h"
 
+#include <paramlog/check.h>
 #include <paramlog/dlpack.h>
 #include <paramlog/values.h>
 #include <stdio.h>
@@ -87,6 +88,33 @@ START_TEST(vectors_and_unknown_codes_keep_their_numbers)
     ck_assert_str_eq(logged(t), UNTYPED_TEXT " t.dlpack.code=2 t.dlpack.bits=32 t.dlpack.lanes=4");
     t.dtype = (DLDataType){200, 8, 1};
     ck_assert_str_eq(logged(t), UNTYPED_TEXT " t.dlpack.code=200 t.dlpack.bits=8 t.dlpack.lanes=1");
+}
+END_TEST
+
+/* PyTorch's float4_e2m1fn_x2 is such a type. */
+START_TEST(lanes_are_read_as_a_last_dimension)
+{
+    memcpy(data, (uint8_t[]){0x21, 0x43, 0x65, 0x07}, 4);
+    DLTensor t = plain();
+    t.ndim = 2;
+    t.shape = (int64_t[]){2, 2};
+    t.strides = (int64_t[]){1, 2};
+    t.dtype = (DLDataType){17, 4, 2};
+    paramlog_set("grid_precision", "1");
+    PARAMLOG_GRID(t);
+    const char *lines = new_lines();
+    ck_assert_ptr_nonnull(strstr(lines, " t.channel=0 t.y=1 t.row=\"  3.0  4.0\""));
+    ck_assert_ptr_nonnull(strstr(lines, " t.channel=1 t.y=1 t.row=\"  6.0  0.0\""));
+    PARAMLOG_STATS(t);
+    ck_assert_ptr_nonnull(strstr(new_fields(), " t.dlpack.lanes=2 t.min=0 t.max=6 t.mean=2.25 "));
+    t.strides[0] = INT64_MAX;
+    PARAMLOG_STATS(t);
+    ck_assert_ptr_nonnull(strstr(new_fields(), " t.error="));
+
+    const paramlog_tensor pairs = paramlog_from_dlpack(&t);
+    t.dtype.lanes = 4;
+    ck_assert(PARAMLOG_CHECK_SAME_DTYPE(pairs, &pairs));
+    ck_assert(!PARAMLOG_CHECK_SAME_DTYPE(pairs, paramlog_from_dlpack(&t)));
 }
 END_TEST
 
@@ -178,13 +206,27 @@ END_TEST
 #ifdef DLPACK_MAJOR_VERSION
 START_TEST(versioned_tensor_heeds_its_version_and_flags)
 {
-    DLManagedTensorVersioned t = {.version = {1, 99}, .flags = 7, .dl_tensor = plain()};
+    struct DLManagedTensorVersioned t = {.version = {1, 99}, .flags = 7, .dl_tensor = plain()};
     PARAMLOG(t);
     assert_logged(PLAIN_TEXT);
     t.dl_tensor.dtype = (DLDataType){kDLInt, 4, 1};
     PARAMLOG(&t);
-    assert_logged(UNTYPED_TEXT
-                  " t.dlpack.code=0 t.dlpack.bits=4 t.dlpack.lanes=1 t.dlpack.padded=1");
+    assert_logged("t.shape=2x1x3 t.dtype=s4 t.layout=unknown t.dlpack.padded=1");
+
+    /* After one to skip, a 6 and a 1 of each type. The upper bits are padding. */
+    const struct {
+        DLDataType type;
+        uint8_t bytes[3];
+    } padded[] = {
+        {{17, 4, 1}, {0, 0xf7, 0x02}}, {{15, 6, 1}, {0, 0x1c, 0xc8}}, {{0, 4, 1}, {0, 6, 0xf1}}};
+    for (size_t i = 0; i < sizeof padded / sizeof *padded; i++) {
+        memcpy(data, padded[i].bytes, 3);
+        t.dl_tensor.dtype = padded[i].type;
+        t.dl_tensor.ndim = 1;
+        t.dl_tensor.byte_offset = 1;
+        PARAMLOG_STATS(PARAMLOG_NAMED("t", paramlog_from_dlpack_versioned(&t)));
+        ck_assert_ptr_nonnull(strstr(new_fields(), " t.min=1 t.max=6 t.mean=3.5 "));
+    }
     t.version.major = 2;
     PARAMLOG(t);
     assert_logged(
@@ -197,7 +239,7 @@ END_TEST
 
 SUITE("dlpack", managed_tensor_logs_by_value_and_by_pointer, strides_show_unless_dense,
       every_code_with_a_counterpart_has_its_name, vectors_and_unknown_codes_keep_their_numbers,
-      one_bit_is_ambiguous_until_the_caller_says_which, all_zero_tensor_is_safe,
-      rank_above_eight_shows_the_whole_shape, broken_shape_is_not_read,
+      lanes_are_read_as_a_last_dimension, one_bit_is_ambiguous_until_the_caller_says_which,
+      all_zero_tensor_is_safe, rank_above_eight_shows_the_whole_shape, broken_shape_is_not_read,
       device_is_named_and_only_host_memory_is_readable, byte_offset_is_counted_once,
       versioned_tensor_heeds_its_version_and_flags)

@@ -23,3 +23,18 @@ echo '#include <paramlog/nn.h>' >all.c
 echo 'int only;' >>all.c
 "${cc[@]}" "${flags[@]}" -O0 -c all.c
 same "$(nm all.o | awk '$NF !~ /^\$/ { print $NF }')" only
+
+# DLPack 1.0 and 1.1 have the versioned struct, but no typedef for it.
+if echo '#include <dlpack/dlpack.h>' | "${cc[@]}" -fsyntax-only -xc - 2>/dev/null; then
+    cat >versioned.c <<'END'
+#include <dlpack/dlpack.h>
+#ifndef DLPACK_MAJOR_VERSION
+#define DLPACK_MAJOR_VERSION 1
+struct DLManagedTensorVersioned { struct { uint32_t major; } version; uint64_t flags; DLTensor dl_tensor; };
+#endif
+#include <paramlog/dlpack.h>
+END
+    "${cc[@]}" "${flags[@]}" -DPARAMLOG_ENABLED=1 -fsyntax-only versioned.c
+else
+    skip_part "DLPack 1.0" DLPack
+fi

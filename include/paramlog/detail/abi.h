@@ -203,8 +203,9 @@ struct paramlog_period_ {
     uint64_t start __attribute__((__aligned__(8))); /* 0 until the first line */
 };
 
-/* Gives a function of CUDA's driver, or NULL. A file has one once it includes <paramlog/cuda.h>. */
-typedef void *paramlog_cuda_finder_(const char *name);
+/* Gives a function of CUDA's driver, or NULL. It may remember that in `found`, which is the same
+ * for each call with this name. A file has one once it includes <paramlog/cuda.h>. */
+typedef void *paramlog_cuda_finder_(const char *name, void **found);
 #define PARAMLOG_CUDA_FINDER_ ((paramlog_cuda_finder_ *)0)
 
 /* Writes an exit's line, with statistics for the tensors among its last `outputs` values. It is
@@ -235,6 +236,11 @@ struct paramlog_scope_ {
     struct paramlog_output_ *outputs;
 };
 
+/* Tells one call of a function from another on the same stack: where its frame starts, and where it
+ * returns to. A function that is inlined has those of its caller. */
+#define PARAMLOG_THIS_CALL_ __builtin_dwarf_cfa(), __builtin_return_address(0)
+#define paramlog_enter_(...) paramlog_open_scope_(PARAMLOG_THIS_CALL_, __VA_ARGS__)
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -247,9 +253,10 @@ void paramlog_write_(struct paramlog_site_ *site, int level, const struct paraml
                      const void *const *values);
 void paramlog_printf_(struct paramlog_site_ *site, int level, const char *format, ...)
     PARAMLOG_PRINTF_LIKE_(3, 4);
-void paramlog_enter_(struct paramlog_scope_ *scope, struct paramlog_site_ *site,
-                     struct paramlog_site_ *exit_site, const struct paramlog_ref_ *refs,
-                     const void *const *values);
+/* The first two are PARAMLOG_THIS_CALL_ in the function whose variable `scope` is. */
+void paramlog_open_scope_(void *frame, void *return_address, struct paramlog_scope_ *scope,
+                          struct paramlog_site_ *site, struct paramlog_site_ *exit_site,
+                          const struct paramlog_ref_ *refs, const void *const *values);
 void paramlog_exit_(const struct paramlog_scope_ *scope, const struct paramlog_ref_ *refs,
                     const void *const *values);
 int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,

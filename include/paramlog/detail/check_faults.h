@@ -38,6 +38,12 @@ static inline paramlog_fault_ paramlog_fault_of_(const char *cause)
     return fault;
 }
 
+/* Whether a C expression is a paramlog_tensor or a pointer to one. */
+/* clang-format off */
+#define PARAMLOG_IS_TENSOR_(x) \
+    _Generic(x, paramlog_tensor: 1, paramlog_tensor *: 1, const paramlog_tensor *: 1, default: 0)
+/* clang-format on */
+
 /* Why two tensors cannot be compared, or NULL. */
 static inline const char *paramlog_incomparable_(const paramlog_tensor_info *a,
                                                  const paramlog_tensor_info *b)
@@ -49,16 +55,63 @@ static inline const char *paramlog_incomparable_(const paramlog_tensor_info *a,
                                                                                 : "unreadable";
 }
 
-static inline paramlog_fault_ paramlog_same_dtype_(const paramlog_tensor_info *a,
-                                                   const paramlog_tensor_info *b)
+/* An operand of a check on tensors. */
+typedef struct paramlog_subject_ {
+    const paramlog_tensor_info *info;
+    bool is_tensor; /* then `info` is the start of a paramlog_tensor */
+} paramlog_subject_;
+
+static inline paramlog_subject_ paramlog_subject_of_(const paramlog_tensor_info *info,
+                                                     bool is_tensor)
 {
-    const char *const cause = paramlog_incomparable_(a, b);
-    return paramlog_fault_of_(cause ? cause : a->dtype != b->dtype ? "dtype" : NULL);
+    paramlog_subject_ subject;
+    subject.info = info;
+    subject.is_tensor = is_tensor;
+    return subject;
 }
 
-static inline paramlog_fault_ paramlog_same_layout_(const paramlog_tensor_info *a,
-                                                    const paramlog_tensor_info *b)
+/* What a tensor says of its type besides the dtype: its type_name, and DLPack's numbers. False if
+ * that cannot be read. */
+static inline bool paramlog_rest_of_type_(paramlog_subject_ subject, const char **name,
+                                          uint64_t *numbers)
 {
+    const paramlog_tensor *const t = (const paramlog_tensor *)(const void *)subject.info;
+    *name = "";
+    *numbers = 0;
+    if (!subject.is_tensor) {
+        return true;
+    }
+    if (!PARAMLOG_READABLE_(t, sizeof *t) ||
+        (t->type_name && !PARAMLOG_READABLE_(t->type_name, PARAMLOG_UP_TO_NUL_))) {
+        return false;
+    }
+    *name = t->type_name ? t->type_name : "";
+    if (t->info.dtype == PARAMLOG_DTYPE_UNKNOWN) {
+        *numbers = (uint64_t)t->from_dlpack_.code << 32 | (uint64_t)t->from_dlpack_.bits << 16 |
+                   t->from_dlpack_.lanes;
+    }
+    return true;
+}
+
+static inline paramlog_fault_ paramlog_same_dtype_(paramlog_subject_ one, paramlog_subject_ other)
+{
+    const char *const cause = paramlog_incomparable_(one.info, other.info);
+    const char *names[2];
+    uint64_t numbers[2];
+    if (cause || one.info->dtype != other.info->dtype) {
+        return paramlog_fault_of_(cause ? cause : "dtype");
+    }
+    if (!paramlog_rest_of_type_(one, names, numbers) ||
+        !paramlog_rest_of_type_(other, names + 1, numbers + 1)) {
+        return paramlog_fault_of_("unreadable");
+    }
+    return paramlog_fault_of_(
+        paramlog_same_text_(names[0], names[1]) && numbers[0] == numbers[1] ? NULL : "dtype");
+}
+
+static inline paramlog_fault_ paramlog_same_layout_(paramlog_subject_ one, paramlog_subject_ other)
+{
+    const paramlog_tensor_info *const a = one.info, *const b = other.info;
     const char *const cause = paramlog_incomparable_(a, b);
     if (cause || a->layout != b->layout) {
         return paramlog_fault_of_(cause ? cause : "layout");
@@ -94,16 +147,14 @@ static inline paramlog_fault_ paramlog_compare_extents_(const paramlog_tensor_in
     return fault;
 }
 
-static inline paramlog_fault_ paramlog_same_shape_(const paramlog_tensor_info *a,
-                                                   const paramlog_tensor_info *b)
+static inline paramlog_fault_ paramlog_same_shape_(paramlog_subject_ one, paramlog_subject_ other)
 {
-    return paramlog_compare_extents_(a, b, true);
+    return paramlog_compare_extents_(one.info, other.info, true);
 }
 
-static inline paramlog_fault_ paramlog_no_larger_(const paramlog_tensor_info *a,
-                                                  const paramlog_tensor_info *b)
+static inline paramlog_fault_ paramlog_no_larger_(paramlog_subject_ one, paramlog_subject_ other)
 {
-    return paramlog_compare_extents_(a, b, false);
+    return paramlog_compare_extents_(one.info, other.info, false);
 }
 
 /* Entry i of integers of any size, or PARAMLOG_MAX_AXES_ if it is negative or larger. */

@@ -157,7 +157,7 @@ buffer<T_, paramlog_tensor> make_buffer(const char *name, T_ *pointer, Extent...
     })
 #endif
 #else
-#define PARAMLOG_AS_TENSOR_(text, pointer, ...) (PARAMLOG_MENTION_ALL_(__VA_ARGS__), (pointer))
+#define PARAMLOG_AS_TENSOR_(text, pointer, ...) (PARAMLOG_IGNORE_(__VA_ARGS__), (pointer))
 #endif
 
 #endif

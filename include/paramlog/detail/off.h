@@ -57,10 +57,19 @@ struct paramlog_ignored_ {
     {
     }
 };
+#if defined(__NVCC__) && PARAMLOG_GNU_
+/* nvcc garbles a list in braces when it writes the code for the host, so here each argument has a
+ * parameter. */
+#define PARAMLOG_THRICE_(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+PARAMLOG_ANYWHERE_ int paramlog_never_(
+    PARAMLOG_THRICE_(PARAMLOG_THRICE_(PARAMLOG_THRICE_(PARAMLOG_THRICE_(paramlog_ignored_ = 0)))));
+#define PARAMLOG_ZERO_(...) PARAMLOG_UNCALLED_(::paramlog_never_(0 __VA_OPT__(, ) __VA_ARGS__))
+#else
 template <size_t N_> PARAMLOG_ANYWHERE_ int paramlog_never_(const paramlog_ignored_ (&)[N_]);
+#define PARAMLOG_ZERO_(...) PARAMLOG_UNCALLED_(::paramlog_never_({0, __VA_ARGS__}))
+#endif
 }
 #define PARAMLOG_UNCALLED_(...) (0 && __VA_ARGS__)
-#define PARAMLOG_ZERO_(...) PARAMLOG_UNCALLED_(::paramlog_never_({0, __VA_ARGS__}))
 #else
 #if PARAMLOG_GNU_
 /* The block takes compound literals with it. In the caller's, GCC at -O0 would give them stack. */
@@ -133,15 +142,7 @@ PARAMLOG_ANYWHERE_ int paramlog_never_printf_(int level, const char *format, ...
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
     PARAMLOG_NO_JUMP_(PARAMLOG_UNIQUE_) PARAMLOG_ENTRY_(written, __VA_ARGS__)
 
-/* PARAMLOG_IGNORE_ for use inside a wrapper. nvcc garbles a list in braces that holds another, when
- * it writes the code for the host. */
-#if defined(__NVCC__) && defined(__cplusplus)
-extern "C++" template <class... T_> PARAMLOG_ANYWHERE_ int paramlog_never_by_value_(T_...);
-#define PARAMLOG_MENTION_ALL_(...) ((void)sizeof(::paramlog_never_by_value_(__VA_ARGS__)))
-#else
-#define PARAMLOG_MENTION_ALL_ PARAMLOG_IGNORE_
-#endif
-#define PARAMLOG_COUNTED_(form, pointer, count) (PARAMLOG_MENTION_ALL_(count), (pointer))
+#define PARAMLOG_COUNTED_(form, pointer, count) (PARAMLOG_IGNORE_(count), (pointer))
 #define PARAMLOG_AS_OUTPUT_(text, x) (x)
 #define PARAMLOG_UNFOLLOWED_(pointer) (pointer)
 #define PARAMLOG_AS_TEXT_(pointer) (pointer)

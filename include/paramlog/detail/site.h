@@ -218,30 +218,31 @@ static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
     }
 }
 
+/* The entry is an initialiser too. C++ would evaluate that of a const int as it compiles. */
 #define PARAMLOG_SCOPE_(written, ...)                                                              \
     PARAMLOG_NO_JUMP_(PARAMLOG_JOIN_(paramlog_no_jump_past_scope_, __COUNTER__))                   \
-    PARAMLOG_SCOPE_OF_N_(PARAMLOG_JOIN_(paramlog_outputs_, __COUNTER__), written,                  \
+    PARAMLOG_SCOPE_OF_N_(PARAMLOG_JOIN_(paramlog_scope_, __COUNTER__), written,                    \
                          PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
-#define PARAMLOG_SCOPE_OF_N_(kept, written, count, ...)                                            \
+#define PARAMLOG_SCOPE_OF_N_(scope, written, count, ...)                                           \
     PARAMLOG_IF_OUTPUTS_(PARAMLOG_DECLARE_OUTPUTS_, PARAMLOG_NOTHING_, count, __VA_ARGS__)         \
-    (kept, count,                                                                                  \
-     __VA_ARGS__) PARAMLOG_ALLOW_STATIC_ __attribute__((__cleanup__(paramlog_leave_), __unused__)) \
-    PARAMLOG_END_QUIET_ const struct paramlog_scope_                                               \
-    PARAMLOG_JOIN_(paramlog_scope_, __COUNTER__) = __extension__({                                 \
+    (PARAMLOG_PASTE_(scope, _kept_), count, __VA_ARGS__) PARAMLOG_ALLOW_STATIC_                    \
+        __attribute__((__cleanup__(paramlog_leave_)))                                              \
+        PARAMLOG_END_QUIET_ struct paramlog_scope_ scope = {0, 0, 0, 0, 0, 0};                     \
+    __attribute__((__unused__)) int PARAMLOG_PASTE_(scope, _entered_) = __extension__({            \
         PARAMLOG_ENTRY_SITE_(paramlog_here_, written, 0, PARAMLOG_INPUTS_(count, __VA_ARGS__));    \
         PARAMLOG_EXIT_SITE_(paramlog_exit_site_, 0, "", 0, count, __VA_ARGS__);                    \
-        struct paramlog_scope_ paramlog_entered_ = {0, 0, 0, 0, 0, 0};                             \
         if (PARAMLOG_WANTED_(paramlog_here_, PARAMLOG_INFO, PARAMLOG_INFO)) {                      \
             PARAMLOG_IF_OUTPUTS_(PARAMLOG_KEEP_OUTPUTS_, PARAMLOG_NOTHING_, count, __VA_ARGS__)    \
-            (paramlog_entered_, kept, count, __VA_ARGS__)                                          \
+            (scope, PARAMLOG_PASTE_(scope, _kept_), count, __VA_ARGS__)                            \
             {                                                                                      \
-                PARAMLOG_ENTER_(PARAMLOG_INPUTS_(count, __VA_ARGS__));                             \
+                PARAMLOG_ENTER_(scope, PARAMLOG_INPUTS_(count, __VA_ARGS__));                      \
             }                                                                                      \
         }                                                                                          \
-        paramlog_entered_;                                                                         \
+        0;                                                                                         \
     })
-#define PARAMLOG_ENTER_(...)                                                                       \
-    PARAMLOG_PASS_(paramlog_enter_, (&paramlog_entered_, &paramlog_here_, &paramlog_exit_site_),   \
+#define PARAMLOG_ENTER_(scope, ...)                                                                \
+    PARAMLOG_PASS_(paramlog_open_scope_,                                                           \
+                   (PARAMLOG_THIS_CALL_, &scope, &paramlog_here_, &paramlog_exit_site_),           \
                    PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
 #define PARAMLOG_TO_STRING_(buffer, size, x)                                                       \

@@ -10,6 +10,8 @@
 
 /* A search looks at no more than this many open scopes with one id in one process. */
 #define COPIES_MAX 16
+/* The library gives this span_depth to any deeper scope too. */
+#define DEPTH_MAX 65535
 
 struct plg_tracked_thread {
     uint32_t top, depth;
@@ -105,6 +107,14 @@ static void take_off_stack(struct plg_scope_tracker *t, uint32_t number)
     }
 }
 
+static void skip_top(struct plg_scope_tracker *t, uint32_t top, struct plg_position *position)
+{
+    *PLG_APPEND(&t->skipped) = t->scopes.items[top].tag;
+    take_off_stack(t, top);
+    position->skipped = t->skipped.items;
+    position->skipped_count = (uint32_t)t->skipped.count;
+}
+
 /* Returns false if the exit has no entry. */
 static bool leave(struct plg_scope_tracker *t, uint64_t identity, struct plg_position *position)
 {
@@ -117,13 +127,9 @@ static bool leave(struct plg_scope_tracker *t, uint64_t identity, struct plg_pos
     const struct plg_tracked_thread *thread = &t->threads.items[position->thread];
     position->entry = scope->tag;
     position->unwinds = scope->on_stack && scope->thread == position->thread;
-    t->skipped.count = 0;
     while (position->unwinds && thread->top != found) {
-        *PLG_APPEND(&t->skipped) = t->scopes.items[thread->top].tag;
-        take_off_stack(t, thread->top);
+        skip_top(t, thread->top, position);
     }
-    position->skipped = t->skipped.items;
-    position->skipped_count = (uint32_t)t->skipped.count;
     if (scope->on_stack) {
         take_off_stack(t, found);
     }
@@ -161,7 +167,13 @@ struct plg_position plg_track_scopes(struct plg_scope_tracker *t,
     const uint64_t identity = plg_integer_of(plg_own_value(record, PLG_KEY_SPAN_ID), &span_id)
                                   ? plg_hash_more(process_hash, (uint64_t)span_id)
                                   : plg_hash_more(thread_hash, UINT64_MAX);
+    t->skipped.count = 0;
     if (record->event == PLG_ENTERS_SCOPE) {
+        while (has_depth && depth < DEPTH_MAX && thread->top &&
+               t->scopes.items[thread->top].depth >= position.depth) {
+            skip_top(t, thread->top, &position);
+        }
+        position.innermost = t->scopes.items[thread->top].tag;
         enter(t, identity, tag, &position);
         thread->depth = position.depth + has_depth;
     } else if (!leave(t, identity, &position)) {

@@ -1,9 +1,10 @@
 /* The threads of a log and the scopes that are open in each, in constant time for a record.
  *
  * Either line of a pair can be missing: dropped, overwritten, filtered, or left by longjmp. So an
- * exit also takes the scopes inside its own off the thread's stack, and an exit with no entry
- * changes nothing. A scope that was taken off that way still pairs with its exit, if that comes, as
- * it does for a coroutine or a fiber. Their exits may also come on another thread of the process.
+ * exit also takes the scopes inside its own off the thread's stack, as an entry does those that are
+ * as deep as itself. An exit with no entry changes nothing. A scope that was taken off that way
+ * still pairs with its exit, if that comes, as it does for a coroutine or a fiber. Their exits may
+ * also come on another thread of the process.
  */
 #ifndef PLG_TOOL_READER_SCOPES_H
 #define PLG_TOOL_READER_SCOPES_H
@@ -32,11 +33,11 @@ struct plg_position {
     bool new_thread;
     uint32_t innermost; /* the top of the thread's stack before this record */
     uint32_t depth;     /* the scopes around a record, by the last `span_depth` in its thread */
-    /* The rest are set only for an exit. */
+    /* These two are set only for an exit. */
     uint32_t entry;
     bool unwinds; /* its scope was on this thread's stack */
-    /* These are the scopes inside it that have had no exit yet. They are valid until the next
-     * record. */
+    /* These are the scopes that this record takes off the stack, though they have had no exit. They
+     * are valid until the next record. */
     const uint32_t *skipped;
     uint32_t skipped_count;
 };

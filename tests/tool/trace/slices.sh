@@ -28,6 +28,17 @@ same "$(jq -r '.otherData.origin_unix_seconds + 97445 | todate' trace.json)" 202
 same "$(jq -j '.traceEvents[] | select(.ph == "M") | "\(.pid): \(.args.name); "' trace.json)" \
     "1: a, pid 1; 10000000: $b, pid 1; "
 
+# An entry shows that a scope as deep as itself was skipped. An exit's outputs are its arguments.
+{
+    line 05.0 1 'event=enter span_id=1 span_depth=0'
+    line 06.0 1 'event=enter span_id=2 span_depth=0 y=1'
+    line 07.0 1 'event=exit span_id=2 span_depth=0 result=0 duration_ns=9 arg.result=4 t.shape=1x2 t.max=3'
+} >jumped
+same "$(paramlog trace jumped | jq -c '[.traceEvents[1:][] | [.ph, .dur // .args.t // .args.y]]')" \
+    '[["B",1],["E",{"shape":[1,2],"max":3}],["X",1000000]]'
+same "$(paramlog show --format=json jumped | jq -c 'select(.event == "exit") | [.result, .args]')" \
+    '[0,{"arg.result":4,"t":{"shape":[1,2],"max":3}}]'
+
 # Times that another program rounded still nest.
 for event in 'enter span_id=1' 'enter span_id=2' 'exit span_id=2' 'exit span_id=1'; do
     line 05.0 1 "event=$event n=${event#*=}"

@@ -80,8 +80,8 @@
     PARAMLOG_HOLD_(name, x)                                                                        \
     _Static_assert(PARAMLOG_HOLDS_POINTER_(PARAMLOG_INFO_OF_(name)),                               \
                    "paramlog: this check takes a paramlog_tensor or a paramlog_tensor_info");      \
-    const paramlog_tensor_info *const name##info =                                                 \
-        (const paramlog_tensor_info *)PARAMLOG_INFO_OF_(name);
+    const paramlog_subject_ name##info = {(const paramlog_tensor_info *)PARAMLOG_INFO_OF_(name),   \
+                                          PARAMLOG_IS_TENSOR_(name)};
 
 #define PARAMLOG_IF_RELATED_(judge, n, message, keys, x, y, ...)                                   \
     __extension__({                                                                                \

@@ -124,9 +124,17 @@ static inline const paramlog_tensor_info *paramlog_info_in_(paramlog_tensor *roo
     return info;
 }
 
-/* The conditional makes a pointer of an array. */
+/* The conditional makes a pointer of an array. C99 cannot tell a pointer to a tensor from one to an
+ * info. */
+#if PARAMLOG_C11_
+#define PARAMLOG_HAS_TENSOR_(x) (PARAMLOG_EXTENSION_ PARAMLOG_IS_TENSOR_(1 ? (x) : (x)))
+#else
+#define PARAMLOG_HAS_TENSOR_(x) (sizeof(1 ? (x) : (x)) == sizeof(paramlog_tensor))
+#endif
 #define PARAMLOG_INFO_IN_(x)                                                                       \
-    paramlog_info_in_(&(paramlog_tensor){.size = 0}, sizeof(1 ? (x) : (x)), (x))
+    paramlog_subject_of_(                                                                          \
+        paramlog_info_in_(&(paramlog_tensor){.size = 0}, sizeof(1 ? (x) : (x)), (x)),              \
+        PARAMLOG_HAS_TENSOR_(x))
 #define PARAMLOG_RELATE_(judge, a, b)                                                              \
     paramlog_holds_(!judge(PARAMLOG_INFO_IN_(a), PARAMLOG_INFO_IN_(b)).cause)
 

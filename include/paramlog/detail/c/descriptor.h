@@ -25,7 +25,7 @@
 /* What every description starts with: s##self is its type. _Generic takes no type twice, so a
  * second description of T gets a selector that nothing matches. */
 #define PARAMLOG_OPEN_SLOT_(s, last, count, T)                                                     \
-    typedef T s##self;                                                                             \
+    typedef PARAMLOG_BARE_(T) s##self;                                                             \
     typedef const s##self *s##self_pointer;                                                        \
     _Static_assert(!PARAMLOG_IS_BASIC_(s##self),                                                   \
                    "paramlog: only a struct, a union or an enum can be described");                \
@@ -69,7 +69,7 @@
 /* The result of a view is described as the one field of a struct. */
 #define PARAMLOG_VIEW_(s, last, T, U, fn)                                                          \
     PARAMLOG_OPEN_SLOT_(s, last, 1, T)                                                             \
-    typedef U s##result;                                                                           \
+    typedef PARAMLOG_BARE_(U) s##result;                                                           \
     PARAMLOG_EXPECT_FUNCTION_(s, fn, s##result, (s##self_pointer),                                 \
                               "paramlog: a view is  U fn(const T *)")                              \
     typedef PARAMLOG_DECAYED_(PARAMLOG_ANY_(s##result)) s##f1_value;                               \

@@ -133,8 +133,8 @@ template <size_t Counted, size_t Outputs, bool CompiledIn, class F_> struct call
                 call.scope.outputs = kept;
                 (paramlog_cxx_::collect(call.scope, arguments), ...);
             }
-            pass<Counted, Outputs>(*sites.enter, {argument(), arguments...}, paramlog_enter_,
-                                   &call.scope, sites.enter, sites.bare_exit);
+            pass<Counted, Outputs>(*sites.enter, {argument(), arguments...}, paramlog_open_scope_,
+                                   PARAMLOG_THIS_CALL_, &call.scope, sites.enter, sites.bare_exit);
         }
         if constexpr (std::is_reference<R_>::value) {
             R_ result = function(static_cast<A_ &&>(arguments)...);

@@ -121,28 +121,28 @@ PARAMLOG_ANYWHERE_ constexpr bool is_among(const T_ &x, const First &first, cons
 
 /* The info of an operand, chosen by a pointer to the operand. */
 struct info_of {
-    static const paramlog_tensor_info *at(const paramlog_tensor_info *info)
+    static paramlog_subject_ at(const paramlog_tensor_info *info)
     {
-        return info;
+        return {info, false};
     }
-    static const paramlog_tensor_info *at(const paramlog_tensor *tensor)
+    static paramlog_subject_ at(const paramlog_tensor *tensor)
     {
-        return &tensor->info;
+        return {&tensor->info, true};
     }
-    template <class T_> static const paramlog_tensor_info *at(T_ *const *pointer)
+    template <class T_> static paramlog_subject_ at(T_ *const *pointer)
     {
-        return *pointer ? at(static_cast<const T_ *>(*pointer)) : nullptr;
+        return *pointer ? at(static_cast<const T_ *>(*pointer)) : paramlog_subject_();
     }
     template <class T_,
               only_if<!std::is_pointer<T_>::value &&
                       !std::is_convertible<const T_ *, const paramlog_tensor_info *>::value &&
                       !std::is_convertible<const T_ *, const paramlog_tensor *>::value> = 0>
-    static const paramlog_tensor_info *at(const T_ *)
+    static paramlog_subject_ at(const T_ *)
     {
         static_assert(std::is_same<T_, decltype(nullptr)>::value ||
                           std::is_same<T_, decltype(NULL)>::value,
                       "paramlog: this check takes a paramlog_tensor or a paramlog_tensor_info");
-        return nullptr;
+        return {nullptr, false};
     }
 };
 
