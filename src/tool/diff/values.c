@@ -474,18 +474,22 @@ static bool can_pair(const struct search *s, const struct row *a, const struct r
            plg_views_fit(plg_view_at(s->diff, a->view), plg_view_at(s->diff, b->view));
 }
 
-/* It is 0 for equal rows, and about 1 for unrelated ones. */
+/* It is 0 for equal rows, and about 1 for unrelated ones. Their directions count far more than
+ * their lengths, so that a row with a wrong factor stays nearer than the rows that are made from
+ * it. */
 static float distance_between(const struct row *a, const struct row *b)
 {
     enum { LANES = 4 };
     double sums[LANES] = {0};
     for (size_t i = 0; i < SKETCH_SIZE; i += LANES) {
         for (size_t lane = 0; lane < LANES; lane++) {
-            const double difference = (double)(a->sketch[i + lane] - b->sketch[i + lane]);
-            sums[lane] += difference * difference;
+            sums[lane] += (double)a->sketch[i + lane] * (double)b->sketch[i + lane];
         }
     }
-    return (float)((sums[0] + sums[1] + sums[2] + sums[3]) / (a->energy + b->energy));
+    const double product = sums[0] + sums[1] + sums[2] + sums[3];
+    const double by_direction = 1 - product / sqrt(a->energy * b->energy);
+    const double by_value = 1 - 2 * product / (a->energy + b->energy);
+    return (float)fabs(by_direction + by_value / 100);
 }
 
 /* Unrelated vectors of n numbers reach a correlation r with a chance of about (1 - r^2)^(n/2 - 1).
@@ -917,7 +921,8 @@ static void fill_gap(struct search *s, struct gap gap, const uint8_t *kinds)
         bool related;
         if (kinds[tensor->kind] == LACKS_PARTNERS ||
             !find_candidate(s, &gap, tensor, &match, &related) ||
-            (!related && is_derived(s, match.rows[PLG_BAD]))) {
+            (!related && is_derived(s, match.rows[PLG_BAD])) ||
+            (!s->pairs.count && !row_at(s, PLG_BAD, match.rows[PLG_BAD])->varies)) {
             continue;
         }
         related = related &&

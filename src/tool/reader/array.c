@@ -418,7 +418,7 @@ static const char *read_header(struct plg_array_reader *reader)
     return problem ? problem : parse_npy(&reader->format, header, size);
 }
 
-const char *plg_open_array(struct plg_array_reader *reader, struct plg_array *array)
+const char *plg_open_array(struct plg_array_reader *reader, const struct plg_array *array)
 {
     *reader = (struct plg_array_reader){.input = -1};
     plg_start_xxh3(&reader->hasher, plg_vector_loops());
@@ -426,7 +426,7 @@ const char *plg_open_array(struct plg_array_reader *reader, struct plg_array *ar
         return array->problem;
     }
     if (array->archive) {
-        reader->array = array;
+        reader->array = array->list->items + (array - array->list->items);
         const char *problem = open_member(&reader->member, array->archive, array->member);
         return problem ? problem : read_header(reader);
     }

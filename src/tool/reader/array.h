@@ -65,7 +65,7 @@ struct plg_array_reader {
 };
 
 /* Close the reader whatever the result. */
-const char *plg_open_array(struct plg_array_reader *reader, struct plg_array *array);
+const char *plg_open_array(struct plg_array_reader *reader, const struct plg_array *array);
 void plg_close_array(struct plg_array_reader *reader);
 
 /* Unless this is called first, each read must start where the last one ended. */

@@ -1,0 +1,271 @@
+"""Steps and their causes, pairing by values, a decoder's positions, and the verdict as JSON."""
+import json
+import os
+import unittest
+from pathlib import Path
+
+from runs import SAME, DiffTest, dump, log_of, scope
+from support import skip
+
+try:
+    import numpy as np
+except ImportError:
+    skip("numpy")
+if os.environ["with_libzip"] != "yes":
+    skip("libzip")
+
+
+class Verdict(DiffTest):
+    def setUp(self):
+        super().setUp()
+        self.chance = np.random.default_rng(1)
+
+    def normal(self, *shape):
+        return self.chance.normal(size=shape).astype("f4")
+
+    def noisy(self, x, nmse):
+        return (x + self.normal(*x.shape) * np.sqrt(nmse * np.mean(x * x))).astype("f4")
+
+    def judge(self, good, bad, *options):
+        """A side is a dictionary of arrays, or a log's calls. Returns the steps that are not noise."""
+        sides = []
+        for name, side in ("good", good), ("bad", bad):
+            sides.append(name + (".npz" if isinstance(side, dict) else ".log"))
+            if isinstance(side, dict):
+                np.savez(name, **side)
+            else:
+                Path(sides[-1]).write_text(log_of(side))
+        self.status = self.tool("--format=json", *options, *sides)
+        self.json = json.loads(self.out)
+        self.partners = {tensor["name"]: tensor["partner"] for tensor in self.json["tensors"]}
+        self.assertEqual(self.tool(*options, *sides), self.status)
+        self.last = self.out.splitlines()[-1]
+        return [step for step in self.json["steps"] if step["cause"] != "noise"]
+
+    def chain(self, errors):
+        good = {f"l{n}": self.normal(1024) for n in range(len(errors))}
+        bad = {name: self.noisy(x, error) for (name, x), error in zip(good.items(), errors)}
+        return [step["name"] for step in self.judge(good, bad)]
+
+
+class Steps(Verdict):
+    def test_a_step_is_named_wherever_it_comes(self):
+        for at in 5, 15:
+            for before, after in (2e-13, 7e-3), (8e-5, 0.029), (6e-15, 4e-10):
+                self.assertEqual(self.chain([before] * at + [after] * (20 - at)), [f"l{at}"])
+                self.assertIn(f"jumps at l{at}:", self.last)
+
+    def test_the_first_after_equal_ones_comes_before_its_consequences(self):
+        self.assertEqual(self.chain([0] * 5 + [1e-5, 2e-5, 1e-4, 1e-3, 0.1])[0], "l5")
+
+    def test_float_rounding_is_said_to_be_that(self):
+        self.assertEqual(self.chain([1e-14, 1e-13, 1e-12]), [])
+        self.assertEqual((self.json["verdict"], self.json["steps"]), ("differs", []))
+        self.assertIn("agree to float rounding", self.last)
+
+    def test_long_names_keep_the_bars_in_line(self):
+        self.judge({"a": [1.0], "b" * 99: [1.0]}, {"a": [2.0], "b" * 99: [2.0]})
+        self.assertEqual(len({line.index("|") for line in self.out.splitlines() if "|" in line}), 1)
+
+    def test_an_error_that_is_gone_takes_no_blame(self):
+        names = [f"{kind}{n}" for n in range(3) for kind in ("norm", "q", "attention", "out")]
+        good = {name: self.normal(8, 64) for name in names}
+        order = self.chance.permutation(64)
+        bad = {name: x[:, order] if name[0] == "q" else x for name, x in good.items()}
+        self.assertEqual(self.judge(good, bad), [])
+        self.assertRegex(self.last, "q0 does not last.*the same values in another order")
+        bad |= {name: self.noisy(good[name], 0.05) for name in names[-2:]}
+        self.assertEqual([step["name"] for step in self.judge(good, bad)], ["attention2"])
+
+    def test_experts_in_another_order_take_no_blame(self):
+        good = {f"{kind}{n}": self.normal(256) if kind == "x" else np.array([3, 7]) for n in range(6) for kind in "ex"}
+        bad = {name: self.noisy(x, 0.1 if name == "x5" else 1e-4) if name[0] == "x" else x for name, x in good.items()}
+        self.assertEqual([step["name"] for step in self.judge(good, bad | {"e3": np.array([7, 3])})], ["x5"])
+
+    def test_masked_elements_agree_and_hide_nothing(self):
+        scores, visible, lowest = self.normal(4, 8, 8), np.tri(8, dtype=bool), np.finfo("f4").min
+        for fills in (lowest, -np.inf), (lowest, lowest), (-1e4, -1e4), (lowest, -1e4):
+            for factor, status in (1, 0), (2, 1):
+                good, bad = (np.where(visible, x, fill).astype("f4") for x, fill in zip((scores, scores * factor), fills))
+                self.judge({"s": good}, {"s": bad}, "--nmse=1e-6")
+                self.assertEqual(self.status, status, fills)
+        self.judge({"s": [-2e4, -5e4, 1]}, {"s": [-3e4, -9e4, 1]}, "--nmse=1e-6")
+        self.assertEqual(self.status, 1)
+
+    def test_ids_are_equal_or_wrong(self):
+        for option, status in ("--nmse=0.1", 1), ("--rtol=0.1", 1), ("--atol=1", 0):
+            self.judge({"token": np.array([50256, 11])}, {"token": np.array([50255, 11], "i4")}, option)
+            self.assertEqual(self.status, status)
+        self.judge(*([f"f t.dtype=s32 t.max=50256 t.hash=xxh3:0{n}"] for n in (1, 2)), "--rtol=0.1")
+        self.assertEqual(self.status, 1)
+
+    def test_padded_logits_are_compared(self):
+        logits = self.normal(4, 1003)
+        for factor in 1, 2:
+            for good in {"z": logits}, [dump("z", logits)]:
+                self.judge(good, [dump("z", np.pad(logits * factor, ((0, 0), (0, 21))))], "--nmse=1e-6")
+                self.assertEqual((self.status, self.json["unseen"]), (factor - 1, {"padded": 1}))
+
+    def test_causes(self):
+        x = self.normal(6, 20, 20)
+        index, by_channel = np.arange(20), np.arange(1, 7).reshape(6, 1, 1)
+        for cause, y in {
+            "a factor of 1.2": x * 1.234, "an offset of 0.3": x + 0.345, "a factor for each channel": x * by_channel,
+            "an offset for each channel": x + by_channel, "channels reversed": x[::-1],
+            "channels reversed, with a factor": x[::-1] * by_channel + 1, "rows and columns transposed": x.swapaxes(1, 2),
+            "the same values transposed": x.transpose(1, 2, 0).reshape(x.shape), "columns shifted by 1": np.roll(x, 1, 2),
+            "the same values in another order": self.chance.permutation(x.ravel()).reshape(x.shape),
+            "a border of 1": np.pad(x[:, 1:-1, 1:-1], ((0, 0), (1, 1), (1, 1))), "one channel (2)": x * (by_channel != 3),
+            "a tail: the last 4 of 20 columns": x * (index < 16), "clamped to [-1": x.clip(-1.5, 1.5),
+            "overflow to infinity": np.where(x > 2, np.inf, x), "overflow that wraps around by 4": (x + 2) % 4 - 2,
+            "unknown": self.noisy(x, 0.3),
+        }.items():
+            with self.subTest(cause):
+                start = {f"x{n}": x for n in range(4)}
+                good, bad = start | {"y": x}, {name: self.noisy(x, 1e-9) for name in start} | {"y": y.astype("f4")}
+                self.assertEqual(self.judge(good, bad)[0]["cause"][:len(cause)], cause)
+
+    def test_the_first_tensor_points_to_the_input(self):
+        self.assertEqual(self.chain([0.1, 0.1]), ["l0"])
+        self.assertIn("first tensor compared, so check the input", self.last)
+
+
+class Unseen(Verdict):
+    def test_what_was_not_seen_is_counted(self):
+        for line, unseen in ("f p=0x7f10", {"addresses": 1}), ('f t.row=" 1.00 ...+112 2.00"', {"values": 1}):
+            self.judge([line], [line])
+            self.assertEqual((self.json["verdict"], self.json["unseen"]), ("same", unseen))
+            self.assertIn("as far as the logs show", self.out)
+        self.judge(*([f"f t.inf=1 t.hash=xxh3:0{n}"] for n in (1, 2)), "--rtol=0.1")
+        self.assertEqual(self.json["unseen"], {"statistics_only": 1})
+
+    def test_a_size_in_a_message_is_no_address(self):
+        self.assertEqual(self.diff(['f msg="size 0x100000000"'], ['f msg="size 0x200000000"']), (1, 0, 0))
+
+    def test_another_order_in_threads_that_trade_work_is_counted(self):
+        one, two = ["a", "b", "c"], ["d", "e", "f"]
+        self.assertEqual(self.threads([one + ["x", "init", "use"], two], [one + ["use", "init"], two + ["x"]]), SAME)
+        self.assertIn("in threads that trade work: 1", self.out)
+
+    def test_a_log_that_two_runs_appended_to(self):
+        Path("once").write_text(log_of(["a", "b"]))
+        Path("twice").write_text(log_of(["a", "b"]) + log_of(["a", "b"], seed=7).replace("a.c:8", "a.c:1"))
+        self.assertEqual(self.tool("once", "twice"), 1)
+        self.assertRegex(self.out, "twice holds 2 runs.* line 3")
+
+    def test_each_output_of_an_exit_is_a_tensor(self):
+        q, k = self.normal(2, 64)
+        call = scope("rope pos=3")
+        call[1] += dump("q", q, key="q")[1:] + dump("k", 2 * k, key="k")[1:]
+        self.assertEqual(self.judge({"q": q, "k": k}, call)[0]["name"], "k")
+        self.assertRegex(self.out, r"\n  k pos=3 +\|")
+
+
+class Values(Verdict):
+    def test_across_names_order_layouts_reshapes_and_padding(self):
+        good = {name: self.normal(1, 6, 9, 9) for name in ["fused", *"abcde"]}
+        last = {name: x.transpose(0, 2, 3, 1) for name, x in good.items()}
+        bad = {"B": good["b"], "A": good["a"].reshape(6, 81), "C": last["c"], "D": last["d"].ravel(),
+               "E": np.pad(last["e"], [(0, 0)] * 3 + [(0, 2)], constant_values=9)}
+        bad = {name: self.noisy(x, 1e-4) for name, x in bad.items()}
+        self.assertEqual(self.judge(good, bad, "--write-names=names"), [])
+        self.assertEqual(self.partners, {name: name.lower() for name in bad})
+        self.assertEqual({tensor["by"] for tensor in self.json["tensors"]}, {"value"})
+        self.judge(good, bad, "--names=names")
+        self.assertEqual((self.partners, self.err), ({name: name.lower() for name in bad}, ""))
+        self.assertEqual(self.json["tensors"][0]["by"], "name")
+
+    def test_zeros_constants_ties_and_strangers_stay_unpaired(self):
+        x = self.normal(256)
+        same = [np.zeros(256), np.ones(256)]
+        good, bad = same + [self.noisy(x, 1e-4), self.noisy(x, 1e-4), self.normal(256)], same + [x, self.normal(256)]
+        self.judge(dict(zip("abcde", good)), dict(zip("ABCD", bad)))
+        self.assertEqual((self.json["verdict"], self.partners), ("cannot tell", {}))
+
+    def test_names_come_first(self):
+        x, y = self.normal(2, 256)
+        self.judge({"a": x, "b": y}, {"a": y, "b": x})
+        self.assertEqual(self.partners, {"a": "a", "b": "b"})
+
+    def test_a_ruined_tensor_is_where_partners_stop(self):
+        good = {f"conv{n}": self.normal(256) for n in range(6)}
+        steps = self.judge(good, {f"out{n}": x if n < 3 else self.normal(256) for n, x in enumerate(good.values())})
+        self.assertEqual((steps[0]["name"], len(self.partners)), ("out3", 3))
+        self.assertIn("Partners stop at out3", self.last)
+
+
+class Decoder(Verdict):
+    """A small transformer. The port dumps each kernel's output under one of a few names."""
+    TOKENS = [5, 9, 2, 9, 7, 1, 3, 8]
+
+    def setUp(self):
+        super().setUp()
+        self.table, self.weights = self.normal(10, 64), self.normal(3, 6, 64, 64) / 8
+        self.reference = {name: x[None] for _, name, x in self.forward(self.TOKENS) if name}
+
+    def forward(self, tokens, noise=0, bug=None, where=()):
+        """Yields the port's name, the reference's if it has the tensor, and the values."""
+        out, at = [], np.arange(len(tokens))[:, None]
+
+        def keep(port, name, x):
+            out.append((port, name, self.noisy(bug(x) if name in where else x, noise)))
+            return out[-1][2]
+
+        def rope(x):
+            z = (x[:, ::2] + 1j * x[:, 1::2]) * np.exp(1j * at * 1e4 ** -np.linspace(0, 1, 32))
+            return keep("rotated", None, np.stack([z.real, z.imag], 2).reshape(x.shape))
+
+        x = keep("x", "embed", self.table[tokens])
+        for n, w in enumerate(self.weights):
+            h = keep("o", f"{n}.norm", x / np.sqrt((x * x).mean(1, keepdims=True)) * (1 + w[5, 0]))
+            q, k, v = (keep("xout", f"{n}.{name}", h @ w[i]) for i, name in enumerate("qkv"))
+            p = np.tril(np.exp(rope(q) @ rope(k).T / 8))
+            x = x + keep("xout", f"{n}.wo", keep("heads", None, p / p.sum(1, keepdims=True) @ v) @ w[3])
+            x = keep("x", f"{n}.out", x + keep("xout", f"{n}.mlp", np.tanh(x @ w[4]) @ w[5]))
+        return out
+
+    def port(self, tensors, prompt=1):
+        spans = [slice(0, prompt)] + [slice(n, n + 1) for n in range(prompt, len(self.TOKENS))]
+        return [dump(port, x[span], func=port) for span in spans for port, _, x in tensors]
+
+    def test_a_correct_port_is_not_accused(self):
+        for noise, prompt in (1e-14, 1), (1e-4, 1), (1e-4, 3):
+            self.assertEqual(self.judge(self.reference, self.port(self.forward(self.TOKENS, noise), prompt)), [])
+            self.assertEqual(len(self.json["tensors"]), len(self.reference) * len(self.TOKENS))
+            self.assertLess(max(tensor["nmse"] for tensor in self.json["tensors"]), 300 * noise + 1e-11)
+
+    def test_a_query_after_rope_is_not_the_one_before_it(self):
+        tensors = [t for t in self.forward(self.TOKENS) if t[1] is None or t[1][2:] not in ("q", "k")]
+        self.assertEqual(self.judge(self.reference, self.port(tensors)), [])
+        self.assertNotIn("rotated", self.partners)
+
+    def test_a_bug_is_placed_in_one_layer_or_the_first_of_all(self):
+        bugs = [lambda x: x * 1.3, lambda x: x[:, ::-1], lambda x: x * (np.arange(64) < 56), lambda x: x * 9]
+        for n, kernel in enumerate(["norm", "q", "v", "wo", "mlp"]):
+            for m, bug in enumerate(bugs):
+                where = [f"{layer}.{kernel}" for layer in ([1], [0, 1, 2])[(n + m // 2) % 2]]
+                with self.subTest(where=where, bug=m):
+                    tensors = self.forward(self.TOKENS, (1e-14, 1e-4)[m % 2], bug, where)
+                    step = self.judge(self.reference, self.port(tensors))[0]
+                    self.assertEqual(tensors[(step["line"] - 1) % len(tensors)][1], where[0])
+
+    def test_the_position_shows_in_the_text_and_the_page(self):
+        tensors = self.forward(self.TOKENS, 0, lambda x: x + (np.arange(8) >= 4)[:, None] * self.normal(64) / 5, ["1.wo"])
+        step = self.judge(self.reference, self.port(tensors), "--report=page")[0]
+        self.assertEqual((step["partner"], step["cause"]), ("1.wo", "from position 4"))
+        self.assertRegex(self.out, r"1\.wo +\|\.{4}[89]{4}\|.*<- largest jump")
+        self.assertRegex(Path("page").read_text(), r"class=marked.*?grid>(<b class=exact></b>){4}<b style")
+
+    def test_nothing_is_blamed_once_the_inputs_part(self):
+        self.assertEqual(self.judge(self.reference, self.port(self.forward(self.TOKENS[:5] + [4, 0, 6], 1e-4))), [])
+        self.assertEqual(self.json["inputs_differ_from"], 5)
+        self.assertIn("the inputs differ from here on", self.out)
+
+    def test_steps_of_one_name_are_the_rows_of_its_array(self):
+        h = np.arange(1.0, 13).reshape(1, 3, 4)
+        calls = [dump(name, factor * row) for row in h[0] for name, factor in (("h", 1), ("logits", 2))]
+        self.assertEqual(self.judge({"h-0": h, "logits-0": 2 * h[:, -1:]}, calls), [])
+        self.assertEqual([(t["line"], t["nmse"]) for t in self.json["tensors"]], [(1, 0), (3, 0), (5, 0), (6, 0)])
+
+
+unittest.main()
