@@ -36,7 +36,11 @@ static char **words_of(const struct plg_command *command, const char *const *mor
     struct plg_words words = {0};
     *PLG_APPEND(&words) = command->compiler;
     for (size_t i = 0; i < command->flags.count; i++) {
-        *PLG_APPEND(&words) = command->flags.items[i];
+        /* A --target beside another compiler is meant for libclang. */
+        if (strstr(command->compiler, "clang") ||
+            !starts_with(command->flags.items[i], "--target=")) {
+            *PLG_APPEND(&words) = command->flags.items[i];
+        }
     }
     for (; *more; more++) {
         *PLG_APPEND(&words) = PLG_TEMPORARY_TEXT("%s", *more);
@@ -147,8 +151,8 @@ static void add_flags_of_nvcc(struct plg_command *command, const char *const *wo
 
 static bool is_launcher(const char *word)
 {
-    return plg_is_among(file_name_of(word), "ccache sccache distcc icecc buildcache env nice") ||
-           (strchr(word, '=') && *word != '/') || *word == '-';
+    return plg_is_among(file_name_of(word), "ccache sccache distcc icecc buildcache env") ||
+           (strchr(word, '=') && *word != '/' && *word != '-');
 }
 
 struct plg_command plg_command_of(const char *const *words, size_t count)
@@ -157,13 +161,12 @@ struct plg_command plg_command_of(const char *const *words, size_t count)
     while (at + 1 < count && is_launcher(words[at])) {
         at++;
     }
-    struct plg_command command = {.compiler = plg_cli_format("%s", count ? words[at++] : "cc")};
+    const bool is_named = at < count && *words[at] != '-';
+    struct plg_command command = {.compiler = plg_cli_format("%s", is_named ? words[at++] : "cc")};
     if (plg_is_among(file_name_of(command.compiler), "nvcc")) {
         add_flags_of_nvcc(&command, words + at, count - at);
         return command;
     }
-    /* libclang's reader of databases adds a --target from the compiler's name, which gcc lacks. */
-    const bool takes_target = strstr(command.compiler, "clang") != NULL;
     while (at < count) {
         const size_t unwanted = length_of_unwanted_flag(words + at, count - at);
         const bool is_forced_header = strcmp(words[at], "-Xclang") == 0 && at + 3 < count &&
@@ -171,7 +174,7 @@ struct plg_command plg_command_of(const char *const *words, size_t count)
         if (is_forced_header) {
             plg_add_flag(&command, "-include");
             plg_add_flag(&command, words[at + 3]);
-        } else if (!unwanted && (takes_target || !starts_with(words[at], "--target="))) {
+        } else if (!unwanted) {
             plg_add_flag(&command, words[at]);
         }
         at += is_forced_header ? 4 : unwanted ? unwanted : 1;

@@ -220,9 +220,12 @@ static struct arguments arguments_for(const struct plg_parse_request *request,
     struct arguments words = {0};
     *PLG_APPEND(&words) = request->command->compiler;
     *PLG_APPEND(&words) = target;
+    bool is_own_target = true;
     for (size_t i = 0; i < flags->count; i++) {
-        const char *flag = flags->items[i];
-        target = starts_with(flag, "--target=") ? flag : target;
+        if (starts_with(flags->items[i], "--target=")) {
+            is_own_target = strcmp(flags->items[i], target) == 0;
+            target = flags->items[i];
+        }
     }
     for (size_t i = 0; i < flags->count; i++) {
         const bool is_passed_on = i > 0 && starts_with(flags->items[i - 1], "-X");
@@ -244,7 +247,7 @@ static struct arguments arguments_for(const struct plg_parse_request *request,
         *PLG_APPEND(&words) = "-idirafter";
         *PLG_APPEND(&words) = folder_of_clang();
     }
-    if (!toolchain->is_clang && toolchain->folders.count) {
+    if (!toolchain->is_clang && is_own_target && toolchain->folders.count) {
         add_system_folders(&words, toolchain, plg_has_word(flags, "-fopenmp"));
     }
     /* gcc has had this type on x86 for longer than clang, whose own type of that size serves. */

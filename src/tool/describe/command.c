@@ -109,7 +109,7 @@ static void select_types(struct plg_job *job, const char *glob)
     if (best == DECLARED) {
         plg_cli_die("'%s' is only declared here. " PLG_DEFINITION_ADVICE, glob);
     }
-    if (best != DESCRIBED) {
+    if (best != DESCRIBED && !(reached.count && reached.items[0]->is_better_left)) {
         const char *rule = reached.count && reached.items[0]->gaps.count
                                ? reached.items[0]->gaps.items[0].suggestion
                                : NULL;
@@ -215,7 +215,7 @@ int plg_describe_main(struct plg_arguments *arguments)
     }
     plg_require_rules_applied(&rules, "");
     if (job->ready.count == 0) {
-        plg_cli_warn("these functions have no struct or enum that needs a description");
+        plg_cli_warn("no struct or enum needs a description");
     }
     if (request.output) {
         write_file(job, request.output);

@@ -43,7 +43,8 @@ struct plg_description {
     struct plg_words notes; /* what is left out, and why */
     struct PLG_LIST(struct plg_gap) gaps;
     struct plg_descriptions inner; /* the types that its fields show */
-    bool follows;                  /* logging it may read through a pointer */
+    bool is_better_left; /* it has no code, since its own text or its address serves better */
+    bool follows;        /* logging it may read through a pointer */
 };
 
 struct plg_job {

@@ -170,6 +170,7 @@ static void describe_struct(struct plg_job *job, struct plg_description *type,
         }
     }
     const char *reason = tensor ? NULL : reason_to_leave(job, type, &owner, choices);
+    type->is_better_left = reason != NULL;
     if (tensor) {
         note(type, "the other fields", PLG_TEMPORARY_TEXT("it logs as the tensor %s", tensor));
     } else if (!reason) {

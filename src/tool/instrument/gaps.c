@@ -91,11 +91,12 @@ void plg_print_gaps(struct plg_gaps *gaps)
         "these will show only as a size or an address. Each rule is a guess, so check it:");
     size_t count = 0;
     int width = 0;
-    for (size_t i = 0; i < gaps->count && i < RULES_SHOWN; i++) {
+    for (size_t i = 0, shown = 0; i < gaps->count && shown < RULES_SHOWN; i++) {
         const struct plg_counted_gap *gap = &gaps->items[i];
         const int needed =
             plg_column_width(rule_for(gap->function, gap->name, gap->suggestion), WIDEST_RULE);
         width = needed > width ? needed : width;
+        shown += gap->suggestion != NULL;
     }
     for (size_t i = 0; i < gaps->count; i++) {
         const struct plg_counted_gap *gap = &gaps->items[i];

@@ -131,8 +131,12 @@ static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, voi
 /* A file that one of the user's headers includes cannot include that header in turn. */
 static void add_headers(const struct walk *w, struct plg_source *source)
 {
-    for (size_t i = 0; i < w->headers.count && !plg_has_word(&w->under_headers, source->path);
-         i++) {
+    if (plg_has_word(&w->under_headers, source->path)) {
+        plg_cli_warn("%s cannot have the headers of --include, since one of them includes it",
+                     plg_short_path(source->path));
+        return;
+    }
+    for (size_t i = 0; i < w->headers.count; i++) {
         const struct plg_header *header = &w->request->rules->headers.items[i];
         const char *name =
             header->path ? plg_path_between(source->path, w->headers.items[i]) : header->name;
@@ -358,8 +362,7 @@ static void survey_tree(struct walk *w)
     if (w->request->describe) {
         describe(w);
     }
-    free(w->wanted.items);
-    free(w->wanted.includes.items);
+    plg_free_wanted_types(&w->wanted);
     plg_free_unit_facts(&w->facts);
     while (w->files.count) {
         free(w->files.items[--w->files.count].path);
@@ -465,11 +468,12 @@ static void survey_unit(struct walk *w, const struct plg_unit *unit)
     w->unit = unit;
     w->tree = NULL;
     if (plg_tool_enter_folder(unit->folder)) {
+        /* An "incomplete" unit has no instances of function templates, which take long to make. */
         w->tree = plg_clang_parse(&(struct plg_parse_request){
             .path = unit->name,
             .command = &unit->command,
             .cxx = unit->cxx,
-            .options = CXTranslationUnit_KeepGoing |
+            .options = CXTranslationUnit_KeepGoing | CXTranslationUnit_Incomplete |
                        (needs_directives ? CXTranslationUnit_DetailedPreprocessingRecord : 0),
             .excuses = is_excused});
     } else {

@@ -154,36 +154,86 @@ static bool shows_by_itself(const struct plg_wanted_types *wanted, CXCursor type
            plg_is_among_types(&wanted->facts->rules->described, name);
 }
 
+static bool points_to(CXCursor parameter, CXCursor definition)
+{
+    const CXType type = clang_getCanonicalType(clang_getCursorType(parameter));
+    const CXCursor target = clang_getTypeDeclaration(clang_getPointeeType(type));
+    return type.kind == CXType_Pointer &&
+           clang_equalCursors(clang_getCursorDefinition(target), definition);
+}
+
+/* The macros follow a pointer only to a described type. As a list of one, a class gives its text.
+ */
+static void list_pointer_to_text(const struct plg_wanted_types *wanted, CXCursor parameter)
+{
+    const char *function = plg_qualified_name(clang_getCursorSemanticParent(parameter), false);
+    const char *name = plg_kept_text(clang_getCursorSpelling(parameter));
+    struct plg_rules *rules = wanted->facts->rules;
+    for (size_t i = 0; i < rules->count; i++) {
+        if (plg_rule_matches(&rules->items[i], function, name)) {
+            return;
+        }
+    }
+    plg_add_gap(wanted->gaps, function, name,
+                PLG_TEMPORARY_TEXT("--follow '%s.%s:1'", function, name), 1);
+}
+
 void plg_list_undescribed(const struct plg_wanted_types *wanted, const struct plg_words *described,
                           const struct plg_cursors *parameters)
 {
     const struct plg_cursors types = types_of(parameters);
+    bool needs_description = false;
     for (size_t i = 0; i < types.count; i++) {
         const char *name = plg_name_of_type(clang_getCursorType(types.items[i]));
-        if (!shows_by_itself(wanted, types.items[i], name) &&
-            !plg_is_among_types(described, name)) {
-            plg_add_gap(wanted->gaps, NULL, "the fields of structs", "--describe", 1);
-            return;
+        if (plg_is_among_types(described, name) ||
+            plg_is_among_types(&wanted->facts->rules->described, name)) {
+            continue;
+        }
+        needs_description |= !shows_by_itself(wanted, types.items[i], name);
+        for (size_t k = 0; k < parameters->count; k++) {
+            if (plg_is_among_types(&wanted->facts->printable, name) &&
+                points_to(parameters->items[k], clang_getCursorDefinition(types.items[i]))) {
+                list_pointer_to_text(wanted, parameters->items[k]);
+            }
+        }
+    }
+    if (needs_description) {
+        plg_add_gap(wanted->gaps, NULL, "the fields of structs", "--describe", 1);
+    }
+}
+
+static void want_type(const struct place *place, const char *name, CXCursor definition,
+                      const struct plg_cursors *parameters)
+{
+    struct plg_wanted_types *wanted = place->wanted;
+    size_t at = 0;
+    while (at < wanted->count && (wanted->items[at].source != place->source ||
+                                  strcmp(wanted->items[at].name, name) != 0)) {
+        at++;
+    }
+    if (at == wanted->count) {
+        *PLG_APPEND(wanted) = (struct plg_wanted_type){
+            .source = place->source,
+            .after = place->after,
+            .name = name,
+            .definition = definition,
+            .place = {.file = place->file, .offset = (unsigned)place->offset}};
+    }
+    wanted->items[at].calls++;
+    for (size_t i = 0; i < parameters->count; i++) {
+        if (points_to(parameters->items[i], definition)) {
+            *PLG_APPEND(&wanted->items[at].pointers) = parameters->items[i];
         }
     }
 }
 
-static void want_name(const struct place *place, const char *name, CXCursor definition)
+void plg_free_wanted_types(struct plg_wanted_types *wanted)
 {
-    struct plg_wanted_types *wanted = place->wanted;
     for (size_t i = 0; i < wanted->count; i++) {
-        if (wanted->items[i].source == place->source && strcmp(wanted->items[i].name, name) == 0) {
-            wanted->items[i].calls++;
-            return;
-        }
+        free(wanted->items[i].pointers.items);
     }
-    *PLG_APPEND(wanted) =
-        (struct plg_wanted_type){place->source,
-                                 place->after,
-                                 name,
-                                 definition,
-                                 {.file = place->file, .offset = (unsigned)place->offset},
-                                 1};
+    free(wanted->items);
+    free(wanted->includes.items);
 }
 
 void plg_want_types(struct plg_wanted_types *wanted, struct plg_source *source, CXCursor outermost,
@@ -204,7 +254,7 @@ void plg_want_types(struct plg_wanted_types *wanted, struct plg_source *source, 
         const CXCursor definition = clang_getCursorDefinition(types.items[i]);
         const char *name = plg_name_of_type(clang_getCursorType(types.items[i]));
         if (!clang_Cursor_isNull(definition) && can_name(&place, definition)) {
-            want_name(&place, name, definition);
+            want_type(&place, name, definition, parameters);
         } else if (!shows_by_itself(wanted, types.items[i], name)) {
             const struct plg_position start = plg_start_of(definition);
             const bool shares_line = start.file == place.file && !wanted->facts->unit->cxx &&
@@ -404,7 +454,7 @@ static void count_gaps(struct plg_descriptions *types, struct plg_gaps *gaps, si
 
 /* `names` has one for each entry that is a definition of a type, and otherwise NULL. */
 static void describe_type(struct plg_job *job, const char *const *names,
-                          const struct plg_wanted_type *type, struct plg_gaps *gaps)
+                          const struct plg_wanted_types *wanted, const struct plg_wanted_type *type)
 {
     const size_t known = job->ready.count;
     struct plg_descriptions found = {0};
@@ -414,7 +464,12 @@ static void describe_type(struct plg_job *job, const char *const *names,
             plg_reach(job, entry->die, (struct plg_route){.address = true, .found = &found});
         }
     }
-    count_gaps(&found, gaps, type->calls);
+    const bool has_only_text = found.count && found.items[0]->is_better_left &&
+                               plg_is_among_types(&job->printable, type->name);
+    for (size_t i = 0; i < type->pointers.count && has_only_text; i++) {
+        list_pointer_to_text(wanted, type->pointers.items[i]);
+    }
+    count_gaps(&found, wanted->gaps, type->calls);
     free((void *)found.items);
     struct plg_source *source = type->source;
     for (size_t i = known; i < job->ready.count; i++) {
@@ -448,7 +503,7 @@ static void describe_files(struct plg_job *job, const struct plg_wanted_types *w
         for (size_t j = i; first == i && j < wanted->count; j++) {
             if (wanted->items[j].source == source) {
                 plg_hide_later_macros(wanted, wanted->items[j].place);
-                describe_type(job, names, &wanted->items[j], wanted->gaps);
+                describe_type(job, names, wanted, &wanted->items[j]);
             }
         }
     }

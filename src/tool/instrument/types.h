@@ -20,6 +20,7 @@ struct plg_wanted_type {
     CXCursor definition;
     struct plg_position place; /* of that token */
     size_t calls;
+    struct plg_cursors pointers; /* the parameters that point to it */
 };
 
 /* One #include. `from` is NULL for the flag -include. */
@@ -28,7 +29,7 @@ struct plg_inclusion {
     size_t offset;
 };
 
-/* Those of one unit, in the order of its functions. The owner frees both lists. */
+/* Those of one unit, in the order of its functions. */
 struct plg_wanted_types {
     struct PLG_LIST(struct plg_wanted_type);
     struct PLG_LIST(struct plg_inclusion) includes; /* all of the unit's, in order */
@@ -42,6 +43,7 @@ void plg_hide_later_macros(const struct plg_wanted_types *wanted, struct plg_pos
 /* Adds the types of a function's parameters. `outermost` is the declaration that holds it. */
 void plg_want_types(struct plg_wanted_types *wanted, struct plg_source *source, CXCursor outermost,
                     const struct plg_cursors *parameters);
+void plg_free_wanted_types(struct plg_wanted_types *wanted);
 /* Fills the files' blocks. Call it in the unit's folder. Returns false, after a message, if the
  * unit does not compile. Only a build with libdw has this. */
 bool plg_describe_wanted(const struct plg_wanted_types *wanted);

@@ -170,8 +170,14 @@ static bool add_command(struct plg_units *units, CXCompileCommand command, const
         struct plg_words words = {0};
         for (unsigned i = 0; i < clang_CompileCommand_getNumArgs(command); i++) {
             char *word = plg_kept_text(clang_CompileCommand_getArg(command, i));
-            if (*word == '-' ||
-                strcmp(plg_defer_free(path_from(unit.folder, word)), unit.path) != 0) {
+            /* libclang adds a --target that it guesses from the compiler's name. */
+            const bool is_guessed = i > 0 && strncmp(word, "--target=", strlen("--target=")) == 0 &&
+                                    !strstr(words.items[0], "clang") &&
+                                    strstr(words.items[0], word + strlen("--target="));
+            const bool is_source =
+                *word != '-' &&
+                strcmp(plg_defer_free(path_from(unit.folder, word)), unit.path) == 0;
+            if (i == 0 || (!is_guessed && !is_source)) {
                 *PLG_APPEND(&words) = word;
             }
         }

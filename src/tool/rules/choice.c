@@ -526,7 +526,8 @@ static struct plg_choice withheld(const struct subject *s)
 static bool is_readable_struct(const struct subject *s)
 {
     const struct plg_member *member = s->member;
-    return (member->is_const || (member->item != PLG_ITEM_CLASS && !plg_seems_output(member))) &&
+    return (member->is_const ||
+            (member->item != PLG_ITEM_CLASS && !plg_seems_output(s->owner, member))) &&
            (member->is_reference ||
             (!member->rank && !plg_seems_end(member) && !plg_named_count(s->owner, member)));
 }

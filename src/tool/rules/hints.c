@@ -11,6 +11,7 @@
 #define LENGTHS COUNTS " l size sz bytes nbytes cb chars nchars max"
 #define RANKS "rank ndim ndims nd num_dims n_dims dims_count dim_count num_dimensions"
 #define SHAPES "shape dim dims dimensions extents sizes ne"
+#define BUILDERS "init initialise initialize build construct malloc"
 #define ENDS "end limit last"
 #define BUFFERS "buf buffer data bytes p ptr begin start first src dst dest " ENDS
 
@@ -109,9 +110,22 @@ bool plg_seems_secret(const struct plg_member *member)
     return found && !seems_length(member);
 }
 
-bool plg_seems_output(const struct plg_member *member)
+static bool is_named_as_output(const struct plg_member *member)
 {
     return ends_in(member->name, "out") || strncmp(member->name, "out_", strlen("out_")) == 0;
+}
+
+/* A function such as conv_init builds the first struct that it may change. */
+bool plg_seems_output(const struct plg_owner *owner, const struct plg_member *member)
+{
+    const struct plg_member *first = owner->items;
+    while (first < member && (first->is_const || first->item != PLG_ITEM_STRUCT ||
+                              !(first->pointers || first->is_reference))) {
+        first++;
+    }
+    const char *colon = strrchr(owner->names[0], ':');
+    return is_named_as_output(member) || (first == member && !member->is_result &&
+                                          has_word(colon ? colon + 1 : owner->names[0], BUILDERS));
 }
 
 bool plg_seems_end(const struct plg_member *member)
@@ -122,7 +136,7 @@ bool plg_seems_end(const struct plg_member *member)
 bool plg_seems_iterator(const struct plg_member *member)
 {
     static const char kinds[] = "it iter iterator ptr pointer";
-    return plg_seems_output(member) || ends_in(member->name, BUFFERS) ||
+    return is_named_as_output(member) || ends_in(member->name, BUFFERS) ||
            ends_in(member->name, kinds) || (member->item_type && ends_in(member->item_type, kinds));
 }
 
@@ -189,7 +203,8 @@ static const struct plg_member *likely_count(const struct plg_owner *owner,
     }
     for (size_t i = 0; i < owner->count; i++) {
         const struct plg_member *other = &owner->items[i];
-        const bool is_bare = plg_is_among(plg_slice_of(words_of(other->name)), LENGTHS);
+        const bool is_bare =
+            plg_is_among(plg_slice_of(words_of(other->name)), COUNTS " size sz nbytes");
         if (other != list && seems_length(other) && !counts_another(owner, other, list) &&
             (is_bare || (other->is_getter && list->is_getter)) &&
             (!best || labs(other - list) <= labs(best - list))) {
@@ -240,7 +255,8 @@ static const char *suggest_for_numbers(const struct plg_owner *owner,
         const bool is_tensor = owner->is_function && (member->item == PLG_ITEM_NUMBER || !count);
         return rule_for(is_tensor ? "tensor" : "follow", owner, member, extent);
     }
-    if (!owner->is_function || ends_in(member->name, BUFFERS)) {
+    if (!owner->is_function || ends_in(member->name, BUFFERS) ||
+        (is_output && member->item == PLG_ITEM_NUMBER)) {
         return NULL;
     }
     return rule_for(is_output ? "out" : "follow", owner, member, NULL);
@@ -269,7 +285,7 @@ const char *plg_suggest_rule(const struct plg_owner *owner, const struct plg_mem
                                              : NULL);
     case PLG_ITEM_STRUCT:
     case PLG_ITEM_CLASS:
-        return owner->is_function && !member->is_const && plg_seems_output(member)
+        return owner->is_function && !member->is_const && plg_seems_output(owner, member)
                    ? rule_for("out", owner, member, NULL)
                    : rule_for("follow", owner, member, named ? named->name : NULL);
     default:

@@ -8,7 +8,8 @@
 #include <stdbool.h>
 
 bool plg_seems_secret(const struct plg_member *member);
-bool plg_seems_output(const struct plg_member *member);
+/* Returns whether a struct that is not const seems to have no value yet. */
+bool plg_seems_output(const struct plg_owner *owner, const struct plg_member *member);
 /* Returns whether a pointer seems to be the end of a range, where no object is. */
 bool plg_seems_end(const struct plg_member *member);
 /* Returns whether a parameter of a template's type may well be a pointer into a buffer. */

@@ -94,6 +94,11 @@ class Builds(Project):
         self.instrument("-p . -f op" + DESCRIBE)
         self.assertEqual(calls("k.c"), ["PARAMLOG(arm)"])
 
+    def test_a_target_may_be_given_by_hand(self):
+        write("k.c", "#ifdef __riscv\nvoid op(int rv) {}\n#else\nvoid op(int host) {}\n#endif\n")
+        self.instrument("-f op k.c -- --target=riscv32-unknown-elf")
+        self.assertEqual(calls("k.c"), ["PARAMLOG(rv)"])
+
     def test_commands_for_other_compilers(self):
         body = "struct s { int a; };\nint op(const struct s *p) { return p->a; }\n"
         write("real/l.c", '#include "config.h"\n' + body)

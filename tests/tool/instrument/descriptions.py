@@ -94,10 +94,12 @@ class Window {
 };
 std::ostream &operator<<(std::ostream &out, const Window &w) { return out << w[0] << " by " << w[1]; }
 int kernel(const Shape &shape, const Window &window, const short *shift) { return shape.Dims(*shift) - window[1]; }
+int view(const Window *window) { return window->rank(); }
 int main() { const short shift[4] = {0, 1, 2, 3}; return kernel(Shape(), Window(), shift); }
 """)
         rule = "--shape 'Shape.DimsData:DimensionsCount'"
         self.assertIn(rule, self.instrument("-f kernel --describe a.cpp").stderr)
+        self.assertIn("--follow 'view.window:1'", self.instrument("-f view --describe --diff a.cpp").stderr)
         said = self.instrument(f"-f kernel --describe {rule} --follow 'kernel.shift:shape.Dims(1)' a.cpp")
         self.assertNotIn("only as a size", said.stderr)
         self.assertEqual(logged("a.cpp"), ['kernel shape.DimsData=3x4 window="224 by 3" shift=[0,1,2,3]'])

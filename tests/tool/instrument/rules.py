@@ -65,6 +65,11 @@ int main(void) { int sums[2]; return !op(&(struct node){1}, "conv", (int[]){3, 4
         self.assertEqual(calls("a.c"), ["PARAMLOG(n, name, PARAMLOG_ARRAY(pads, 2), sums)"])
         self.assertEqual(logged("a.c"), ["op n=ADDRESS name=conv pads=[3,4] sums=ADDRESS"])
 
+    def test_a_struct_that_is_about_to_be_built_is_not_read(self):
+        write("a.c", "struct net { int depth; };\nvoid net_init(int n, struct net *net, struct net *model) {}\n")
+        self.assertIn("--out 'net_init.net'", self.instrument("-f '*' a.c").stderr)
+        self.assertEqual(calls("a.c"), ["PARAMLOG(n, PARAMLOG_ADDRESS(net), model)"])
+
     def test_a_secret_is_withheld_unless_a_rule_asks(self):
         write("a.c", "static int login(const char *user, const char *password, long clientSecret, int token)\n"
                      "{\n    return user[0] + password[0] + (int)clientSecret + token;\n}\n"
