@@ -27,6 +27,7 @@ struct sample {
     bool has_nan, has_infinity;
     double error, allowed; /* the second is what a cause may leave over */
     double floor;          /* what the run's noise leaves over anyway */
+    double bad_spread;     /* about the mean of the bad values */
     struct plg_cause cause;
 };
 
@@ -156,6 +157,11 @@ static void try_linear(struct sample *s, const struct axis *axis, bool reversed)
         by_factor += t->ee - (t->gg > 0 ? t->ge * t->ge / t->gg : 0);
         by_offset += t->ee - t->e * t->e / n;
         by_both += t->ee - t->e * t->e / n - slope * together;
+    }
+    /* A factor near 0 would turn any values into any that are much smaller. */
+    if (!(by_both < s->bad_spread / 10) || s->bad_spread <= 0) {
+        free(all);
+        return;
     }
     const bool whole = axis->extent == 1;
     if (reversed) {
@@ -377,11 +383,14 @@ struct plg_cause plg_find_cause(const struct plg_diff *diff, const struct plg_pa
 {
     struct sample s = {0};
     load(&s, diff, pairs, count);
-    double energy = 0;
+    double energy = 0, bad_mean = 0;
     size_t exact = 0, nonzero = 0;
     for (size_t i = 0; i < s.count; i++) {
         energy += square((double)s.good[i]);
         s.error += square(error_at(&s, i));
+        const double deviation = (double)s.bad[i] - bad_mean;
+        bad_mean += deviation / (double)(i + 1);
+        s.bad_spread += deviation * ((double)s.bad[i] - bad_mean);
         nonzero += s.good[i] != 0;
         exact += s.good[i] != 0 &&
                  square(error_at(&s, i)) <= PLG_FLOAT_ROUNDING * square((double)s.good[i]);

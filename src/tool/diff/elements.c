@@ -69,7 +69,7 @@ static void outline_of(struct outline *outline, const struct plg_array_format *f
                 .extent = format->shape[d],
                 .steps = {plg_step_along(format, d)},
                 .dimension = d,
-                .letter = (char)(outline->has_layout ? usual_letter(layout[d]) : 0)};
+                .letter = (char)(layout && outline->has_layout ? usual_letter(layout[d]) : 0)};
         }
     }
 }
@@ -146,7 +146,7 @@ static enum plg_fit match_shapes(struct plg_match *match,
     struct outline good, bad;
     outline_of(&good, formats[PLG_GOOD], layouts[PLG_GOOD]);
     outline_of(&bad, formats[PLG_BAD], layouts[PLG_BAD]);
-    if (good.has_layout && bad.has_layout) {
+    if (layouts[PLG_GOOD] && layouts[PLG_BAD] && good.has_layout && bad.has_layout) {
         const bool fits = match_axes(match, &good, &bad, BY_LETTER);
         match->transposed = strcmp(layouts[PLG_GOOD], layouts[PLG_BAD]) != 0;
         return fits ? PLG_FITS : PLG_DOES_NOT_FIT;

@@ -215,7 +215,8 @@ static const char head[] =
     ".picture{display:flex;flex-wrap:wrap;gap:0 1.5em}.axes{flex:1;min-width:18em}\n"
     "figure{margin:.2em 0;font-size:12px}svg{display:block;background:var(--tint)}\n"
     ".map{width:230px;height:230px;stroke:var(--bad);shape-rendering:crispEdges}\n"
-    ".grid{display:flex;height:16px;gap:1px}.grid b{flex:1;background:var(--bad)}\n"
+    ".grid{display:flex;height:16px;gap:1px;background:Canvas}.grid "
+    "b{flex:1;background:var(--bad)}\n"
     ".grid .exact{background:var(--tint)}.grid "
     "i{flex:1;white-space:nowrap;width:0}.wide{width:42%}\n"
     ".bars{width:100%;height:46px;fill:var(--bad)}\n</style>\n";

@@ -316,11 +316,19 @@ static void note_unpaired(struct plg_summary_text *summary, const struct plg_dif
     struct plg_buffer text = {0};
     append_and_free(&text, plg_cli_format("Tensors of %s with no partner: %zu (",
                                           diff->runs[side].name, lines->count));
-    for (size_t i = 0; i < lines->count && i < most; i++) {
-        plg_append_text(&text, i ? ", " : "");
-        append_and_free(&text, plg_name_tensor(diff, side, lines->items[i]));
+    struct plg_ids listed = {0};
+    for (size_t i = 0; i < lines->count && listed.count <= most; i++) {
+        char *name = plg_name_tensor(diff, side, lines->items[i]);
+        bool fresh;
+        plg_id_of(&listed, plg_hash_text(plg_slice_of(name)), &fresh);
+        if (fresh) {
+            plg_append_text(&text, i ? ", " : "");
+            plg_append_text(&text, listed.count > most ? "..." : name);
+        }
+        free(name);
     }
-    plg_append_text(&text, lines->count > most ? ", ...)" : ")");
+    plg_free_ids(&listed);
+    plg_append_text(&text, ")");
     note(summary, finish(&text));
 }
 

@@ -205,7 +205,8 @@ struct walk {
     struct plg_findings *found;
     uint32_t *kind_of; /* by layer */
     struct kind *kinds;
-    size_t passed;
+    size_t passed; /* tensors of numbers so far */
+    bool has_bug;
     double nmse, heavy, peak, gain; /* the largest so far */
 };
 
@@ -225,8 +226,7 @@ static bool is_gone(const struct walk *w, size_t at)
     for (size_t i = at + 1; i < layers->rows.count && i < at + 8 * LONGEST_BRANCH; i++) {
         const struct plg_chart_row *layer = &layers->rows.items[i];
         const struct kind *kind = &w->kinds[w->kind_of[i]];
-        if (!layer->compared || layer->pair.basis == PLG_BY_PLACE ||
-            (kind->was_harmless && !kind->was_right)) {
+        if (!layer->compared || (kind->was_harmless && !kind->was_right)) {
             continue;
         }
         const bool is_right = size_of(&layer->error) <= level;
@@ -344,7 +344,8 @@ static void judge_layer(struct walk *w, size_t at)
         }
         return;
     }
-    layer->unpaired = by_place;
+    /* After a bug, a tensor with no partner shows that the error lasts. */
+    layer->unpaired = by_place && !w->has_bug;
     if (rises || (!by_place && (peaks || scaled))) {
         struct plg_step step = describe(w, at);
         const struct plg_chart_row *next = next_layer(&found->layers, at);
@@ -355,16 +356,13 @@ static void judge_layer(struct walk *w, size_t at)
         step.noise =
             !by_place && is_noise(w, &step, peaks) && (!scaled || exact || step.cause.clamped);
         step.first = !w->passed;
-        /* A ruined tensor leaves a trace in what follows, and partners that never start prove
-         * nothing. */
-        const bool doubtful =
-            by_place && !step.cause.text &&
-            (next ? size_of(&next->error) <= RISE * w->nmse && next->error.nmse > PLG_FLOAT_ROUNDING
-                  : step.first);
+        /* Partners that never start prove nothing. */
+        const bool doubtful = by_place && !step.cause.text && step.first && !next;
         if (doubtful || (step.noise && !rises)) {
             free(step.cause.text);
         } else {
             layer->unpaired = false;
+            w->has_bug |= !step.noise;
             *PLG_APPEND(&found->steps) = step;
         }
     }

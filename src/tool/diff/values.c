@@ -292,7 +292,8 @@ static const float *signs_of_block(uint64_t block)
 /* Masks, infinities and NaN count as 0. */
 static inline float usable(float value)
 {
-    return (value > (float)PLG_MASK_LEVEL) & (value < 1e30F) ? value : 0;
+    const int within = (int)(value > (float)PLG_MASK_LEVEL) & (int)(value < 1e30F);
+    return within ? value : 0;
 }
 
 static void add_to_sketch(struct row *row, uint64_t position, const float *restrict values,
@@ -330,7 +331,7 @@ static void add_to_sketch(struct row *row, uint64_t position, const float *restr
  * value, to see whether it varies. */
 static void sketch_piece(void *user, const struct plg_piece *piece)
 {
-    float floats[PLG_PIECE_MAX];
+    static float floats[PLG_PIECE_MAX];
     const float *values = floats;
     if (plg_fits_float(piece->dtypes[PLG_GOOD])) {
         values =
@@ -762,7 +763,7 @@ static void pair_layer(struct search *s, const struct decoder *d, const struct v
             steps->tensors.items[at].kind != kind) {
             continue;
         }
-        struct match match;
+        struct match match = {{0}};
         match.rows[d->batch] = model->rows[d->batch] - sample->index + position;
         match.rows[!d->batch] = find_row(s, !d->batch, &steps->tensors.items[at], position - first,
                                          row_at(s, d->batch, match.rows[d->batch]));
@@ -917,7 +918,7 @@ static void fill_gap(struct search *s, struct gap gap, const uint8_t *kinds)
     for (uint32_t t = gap.first[PLG_BAD], passed = 0; t < gap.end[PLG_BAD] && passed++ < GAP_REACH;
          t++) {
         const struct tensor *tensor = &s->sides[PLG_BAD].tensors.items[t];
-        struct match match;
+        struct match match = {{0}};
         bool related;
         if (kinds[tensor->kind] == LACKS_PARTNERS ||
             !find_candidate(s, &gap, tensor, &match, &related) ||
@@ -948,7 +949,7 @@ static int order_matches(const void *left, const void *right)
 /* The gap after a pair. They are sorted by their bad rows. */
 static struct gap gap_after(const struct search *s, size_t pair)
 {
-    struct gap gap;
+    struct gap gap = {0};
     for (int side = 0; side < PLG_SIDES; side++) {
         gap.first[side] = row_at(s, side, s->pairs.items[pair].rows[side])->tensor + 1;
         const uint32_t next = pair + 1 < s->pairs.count
@@ -983,7 +984,7 @@ static void fill_gaps(struct search *s)
         for (uint32_t t = gap.first[PLG_BAD];
              t < gap.end[PLG_BAD] && gap.end[PLG_BAD] - gap.first[PLG_BAD] < GAP_REACH; t++) {
             const struct tensor *tensor = &s->sides[PLG_BAD].tensors.items[t];
-            struct match match;
+            struct match match = {{0}};
             bool related;
             kinds[tensor->kind] |= gap.end[PLG_GOOD] < s->sides[PLG_GOOD].tensors.count &&
                                            !find_candidate(s, &gap, tensor, &match, &related)

@@ -193,6 +193,12 @@ class Values(Verdict):
         self.assertEqual((steps[0]["name"], len(self.partners)), ("out3", 3))
         self.assertIn("Partners stop at out3", self.last)
 
+    def test_a_ruined_tensor_is_blamed_though_the_branch_beside_it_is_right(self):
+        good = {name: self.normal(256) for name in ["x", "norm", "q", "k", "v", "attention", "out"]}
+        bad = {name.upper(): self.normal(256) if name in ("q", "attention", "out") else self.noisy(x, 1e-4)
+               for name, x in good.items()}
+        self.assertEqual(self.judge(good, bad)[0]["name"], "Q")
+
 
 class Decoder(Verdict):
     """A small transformer. The port dumps each kernel's output under one of a few names."""
