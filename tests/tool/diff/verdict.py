@@ -202,7 +202,7 @@ class Values(Verdict):
 
 class Decoder(Verdict):
     """A small transformer. The port dumps each kernel's output under one of a few names."""
-    TOKENS = [5, 9, 2, 9, 7, 1, 3, 8]
+    TOKENS = (5, 9, 2, 9, 7, 1, 3, 8)
 
     def setUp(self):
         super().setUp()
@@ -221,7 +221,7 @@ class Decoder(Verdict):
             z = (x[:, ::2] + 1j * x[:, 1::2]) * np.exp(1j * at * 1e4 ** -np.linspace(0, 1, 32))
             return keep("rotated", None, np.stack([z.real, z.imag], 2).reshape(x.shape))
 
-        x = keep("x", "embed", self.table[tokens])
+        x = keep("x", "embed", self.table[list(tokens)])
         for n, w in enumerate(self.weights):
             h = keep("o", f"{n}.norm", x / np.sqrt((x * x).mean(1, keepdims=True)) * (1 + w[5, 0]))
             q, k, v = (keep("xout", f"{n}.{name}", h @ w[i]) for i, name in enumerate("qkv"))
@@ -263,7 +263,7 @@ class Decoder(Verdict):
         self.assertRegex(Path("page").read_text(), r"class=marked.*?grid>(<b class=exact></b>){4}<b style")
 
     def test_nothing_is_blamed_once_the_inputs_part(self):
-        self.assertEqual(self.judge(self.reference, self.port(self.forward(self.TOKENS[:5] + [4, 0, 6], 1e-4))), [])
+        self.assertEqual(self.judge(self.reference, self.port(self.forward((*self.TOKENS[:5], 4, 0, 6), 1e-4))), [])
         self.assertEqual(self.json["inputs_differ_from"], 5)
         self.assertIn("the inputs differ from here on", self.out)
 
