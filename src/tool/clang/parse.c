@@ -78,9 +78,10 @@ static CXTranslationUnit parse_text(const char *target, bool cxx, const char *fl
                                     const char *text)
 {
     const char *const words[] = {cxx ? "-xc++" : "-xc", "-w", target, flag};
-    struct CXUnsavedFile file = {"trial", text, strlen(text)};
+    /* libclang leaks an unsaved file if it refuses a flag, so an empty text is a real file. */
+    struct CXUnsavedFile file = {*text ? "trial" : "/dev/null", text, strlen(text)};
     return clang_parseTranslationUnit(shared_index(), file.Filename, words,
-                                      sizeof words / sizeof *words, &file, 1, 0);
+                                      sizeof words / sizeof *words, &file, *text != '\0', 0);
 }
 
 static bool parses(const char *target, bool cxx, const char *flag, const char *text)
