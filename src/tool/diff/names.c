@@ -562,14 +562,16 @@ static void read_numbers(const struct plg_diff *diff, struct named_tensors *tens
         bool has_name[PLG_SIDES], has_plain_name[PLG_SIDES];
         uint64_t logged;
     } *uses = plg_filled(2 * tensors->count, sizeof *uses, 0);
-    for (struct named_tensor *t = tensors->items; t < tensors->items + tensors->count; t++) {
+    for (size_t i = 0; i < tensors->count; i++) {
+        struct named_tensor *t = &tensors->items[i];
         t->key = hash_name(diff, t->name);
         struct name_use *use = &uses[plg_id_of(&ids, t->key, NULL)];
         use->has_name[t->side] = true;
         use->has_plain_name[t->side] |= !t->stem;
         t->number = diff->runs[t->side].container ? t->number : use->logged++;
     }
-    for (struct named_tensor *t = tensors->items; t < tensors->items + tensors->count; t++) {
+    for (size_t i = 0; i < tensors->count; i++) {
+        struct named_tensor *t = &tensors->items[i];
         const uint64_t stem = t->stem ? hash_name(diff, t->stem) : 0;
         const struct name_use *use = t->stem ? &uses[plg_id_of(&ids, stem, NULL)] : NULL;
         if (use && use->has_name[!t->side] && !use->has_plain_name[t->side]) {
@@ -654,10 +656,12 @@ static bool pair_rows(struct plg_diff *diff, const struct group *group, int side
         for (uint32_t own = 0; fit && own < view.row_count; own++) {
             struct plg_pair *pair = PLG_APPEND(&diff->pairs);
             pair->basis = PLG_BY_NAME;
-            pair->lines[side] = batch->line, pair->lines[!side] = steps[i].line;
-            pair->views[side] = (uint32_t)first_view + 1,
+            pair->lines[side] = batch->line;
+            pair->lines[!side] = steps[i].line;
+            pair->views[side] = (uint32_t)first_view + 1;
             pair->views[!side] = (uint32_t)diff->views.count;
-            pair->rows[side] = row++, pair->rows[!side] = own;
+            pair->rows[side] = row++;
+            pair->rows[!side] = own;
         }
     }
     if (!fit || row != rows.row_count) {

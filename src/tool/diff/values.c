@@ -682,8 +682,9 @@ static void find_starts(const struct search *s, struct decoder *d)
             }
         }
         const int64_t last = position ? d->starts[position - 1] : UNKNOWN;
-        const int64_t stride =
-            position > 1 && d->starts[position - 2] != UNKNOWN ? last - d->starts[position - 2] : 0;
+        const int64_t stride = position > 1 && last != UNKNOWN && d->starts[position - 2] != UNKNOWN
+                                   ? last - d->starts[position - 2]
+                                   : 0;
         int64_t start = count                            ? count_votes(ballot, count).value
                         : last == UNKNOWN && end > first ? d->votes.items[first].value
                                                          : UNKNOWN;
