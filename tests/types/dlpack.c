@@ -113,8 +113,9 @@ START_TEST(lanes_are_read_as_a_last_dimension)
 
     const paramlog_tensor pairs = paramlog_from_dlpack(&t);
     t.dtype.lanes = 4;
-    ck_assert(PARAMLOG_CHECK_SAME_DTYPE(pairs, &pairs));
-    ck_assert(!PARAMLOG_CHECK_SAME_DTYPE(pairs, paramlog_from_dlpack(&t)));
+    const bool with_itself = PARAMLOG_CHECK_SAME_DTYPE(pairs, &pairs);
+    const bool with_more_lanes = PARAMLOG_CHECK_SAME_DTYPE(pairs, paramlog_from_dlpack(&t));
+    ck_assert(with_itself && !with_more_lanes);
 }
 END_TEST
 
