@@ -36,11 +36,18 @@ static char **words_of(const struct plg_command *command, const char *const *mor
     struct plg_words words = {0};
     *PLG_APPEND(&words) = command->compiler;
     for (size_t i = 0; i < command->flags.count; i++) {
+        char *flag = command->flags.items[i];
         /* A --target beside another compiler is meant for libclang. */
-        if (strstr(command->compiler, "clang") ||
-            !starts_with(command->flags.items[i], "--target=")) {
-            *PLG_APPEND(&words) = command->flags.items[i];
+        if (starts_with(flag, "--target=") && !strstr(command->compiler, "clang")) {
+            continue;
         }
+        /* clang's driver would take a precompiled header, which suits only the build's flags. */
+        const bool is_forced = strcmp(flag, "-include") == 0 ||
+                               (i > 0 && strcmp(command->flags.items[i - 1], "-include") == 0);
+        if (is_forced && plg_toolchain_of(command, false)->is_clang) {
+            *PLG_APPEND(&words) = PLG_TEMPORARY_TEXT("-Xclang");
+        }
+        *PLG_APPEND(&words) = flag;
     }
     for (; *more; more++) {
         *PLG_APPEND(&words) = PLG_TEMPORARY_TEXT("%s", *more);

@@ -131,9 +131,11 @@ static void add_unit(struct plg_units *units, struct plg_unit unit, struct plg_w
     for (size_t i = 0; i < flags->count; i++) {
         *PLG_APPEND(words) = flags->items[i];
     }
-    unit.command = plg_command_of((const char *const *)words->items, words->count);
+    const struct plg_command command =
+        plg_command_of((const char *const *)words->items, words->count);
     free((void *)words->items);
-    unit.cxx = is_cxx(unit.name, unit.command.compiler, &unit.command.flags);
+    unit.command = command;
+    unit.cxx = is_cxx(unit.name, command.compiler, &command.flags);
     note_standard(&unit);
     for (size_t i = 0; i < sizeof neutral_flags / sizeof *neutral_flags; i++) {
         plg_add_flag(&unit.command, neutral_flags[i]);

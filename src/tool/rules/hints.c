@@ -193,7 +193,7 @@ const struct plg_member *plg_named_count(const struct plg_owner *owner,
     return NULL;
 }
 
-/* A count with a name such as `n`, or else the length that is nearest to the list. */
+/* Returns the count that is named after the list, or else the nearest with a name such as `n`. */
 static const struct plg_member *likely_count(const struct plg_owner *owner,
                                              const struct plg_member *list)
 {
@@ -205,8 +205,9 @@ static const struct plg_member *likely_count(const struct plg_owner *owner,
         const struct plg_member *other = &owner->items[i];
         const bool is_bare =
             plg_is_among(plg_slice_of(words_of(other->name)), COUNTS " size sz nbytes");
+        const bool is_near = owner->is_function || labs(other - list) <= 2;
         if (other != list && seems_length(other) && !counts_another(owner, other, list) &&
-            (is_bare || (other->is_getter && list->is_getter)) &&
+            ((is_bare && is_near) || (other->is_getter && list->is_getter)) &&
             (!best || labs(other - list) <= labs(best - list))) {
             best = other;
         }

@@ -1,5 +1,7 @@
 """--describe takes a code base from nothing to lines with fields."""
 import os
+import shutil
+import subprocess
 import unittest
 
 from project import Project, calls, instructions, logged, read, write
@@ -148,6 +150,17 @@ int main(void) { const struct t t = {"w", (long[]){2, 3}, 2, 0}; return !op_a("a
         self.assertEqual(calls("common.h"), ["PARAMLOG(w)"])
         self.assertIn("struct window, size", read("a.c"))
         self.assertEqual(logged("a.c", "-include", "common.h"), ["conv w.size=0", "pool w.size=0"])
+
+    def test_clang_does_not_take_the_precompiled_header(self):
+        if not shutil.which("clang"):
+            return skip_part("a header that clang precompiled", "clang")
+        write("all.h", "struct window { int size; };\n")
+        write("a.c", "void op(struct window w) {}\n")
+        subprocess.run(["clang", "-DPARAMLOG_ENABLED=1", "all.h", "-o", "all.h.pch"], check=True)
+        write("compile_commands.json", '[{"directory": ".", "file": "a.c", "command": "clang -DPARAMLOG_ENABLED=1 '
+              '-Xclang -include-pch -Xclang all.h.pch -Xclang -include -Xclang all.h -c a.c"}]')
+        self.instrument("-p . -f op --describe")
+        self.assertIn("struct window, size", read("a.c"))
 
     def test_a_missing_compiler_still_gives_calls(self):
         write("a.c", "struct s { int a; };\nvoid f(struct s v) {}\n")
