@@ -293,9 +293,16 @@ static void add_argument(struct plg_call_arguments *arguments, const struct plg_
     plg_add_copy(&arguments->texts, choice->at_exit ? choice->at_exit : choice->text);
     plg_add_copy(&arguments->names, member->name);
     arguments->has_outputs |= choice->at_exit != NULL;
-    /* PARAMLOG_OUT reads one object by itself. */
-    if (choice->support && !(choice->at_exit && choice->form == PLG_AS_VALUE)) {
-        plg_add_copy(&arguments->support, choice->support);
+    /* PARAMLOG_OUT reads one object by itself. If that has a view to a tensor, it is dumped only
+     * below the header of tensors, though in C++ the view may come later. */
+    const char *support = choice->support;
+    if (choice->at_exit && choice->form == PLG_AS_VALUE) {
+        const bool may_have_view =
+            member->item >= PLG_ITEM_STRUCT || member->item == PLG_ITEM_OPAQUE;
+        support = may_have_view ? PLG_TENSOR_SUPPORT : NULL;
+    }
+    if (support) {
+        plg_add_copy(&arguments->support, support);
     }
 }
 

@@ -350,7 +350,7 @@ static struct plg_choice as_tensor(struct subject *s, const char *list)
     }
     return (struct plg_choice){.form = PLG_AS_TENSOR,
                                .text = PLG_TEMPORARY_TEXT("PARAMLOG_TENSOR(%s)", text),
-                               .support = "#include <paramlog/tensor.h>\n"};
+                               .support = PLG_TENSOR_SUPPORT};
 }
 
 static struct plg_choice as_constant(struct subject *s, const char *pattern)

@@ -14,6 +14,7 @@ enum { PLG_MAX_ITEMS = 512 };
 /* Each piece of support code stands between `#ifndef`, with a name that starts so, and `#endif`.
  * So files that include each other may all have it. */
 #define PLG_SUPPORT_GUARD "PARAMLOG_HAS_"
+#define PLG_TENSOR_SUPPORT "#include <paramlog/tensor.h>\n"
 #define PLG_IF_LOGGING "#if defined(PARAMLOG_ENABLED) && PARAMLOG_ENABLED\n"
 
 /* Appends a choice's support, which may be NULL, unless `code` has it already. */

@@ -186,6 +186,24 @@ static paramlog_tensor view(const struct mat *m)
             self.assertEqual(dumped("src/a.c", "m"), (shape, "7", [0, 0, 0, 7]))
             self.instrument("--remove src/a.c")
 
+    def test_a_class_is_dumped_through_its_getters(self):
+        if not has_cxx() or os.environ["with_libdw"] != "yes":
+            return skip_part("a class as a tensor", "a C++ compiler and libdw")
+        write("a.cpp", """namespace nn {
+class Mat {
+    float v_[4] = {1, 2, 3, 4};
+  public:
+    const float *data() const { return v_; }
+    int rows() const { return 2; }
+    void set(float value) { v_[0] = value; }
+};
+void fill(Mat &m) { m.set(9); }
+}
+int main() { nn::Mat m; nn::fill(m); }
+""")
+        self.round_trip("-f fill --describe --tensor Mat.data:rows,2 --out fill.m a.cpp")
+        self.assertEqual(dumped("a.cpp", "m"), ("2x2", "9", [9, 2, 3, 4]))
+
     def test_a_rule_that_is_wrong_is_named_and_nothing_changes(self):
         write("a.c", MATMUL)
         for rule, part in {
