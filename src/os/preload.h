@@ -21,8 +21,13 @@ uint64_t plg_stamp_of_file(const char *path);
 
 /* The path of this user's cache, or NULL if the environment gives none. */
 char *plg_cache_path(void);
-/* Makes the folder if need be. Fails with EPERM if someone else could put code into it. */
-bool plg_make_private_folder(const char *path);
+/* Makes the folder if need be, and returns its path without links. Fails with EPERM if someone
+ * else could put code into it, or another folder in its place. */
+char *plg_make_private_folder(const char *path);
+/* Empties a file. If it has to be made, only the user can read it. */
+bool plg_make_private_file(const char *path);
+/* Calls `visit` with the name of each entry of a folder, in order. */
+bool plg_visit_folder(const char *path, void (*visit)(const char *name, void *data), void *data);
 /* Whether the loader can be told of a shim at this path. */
 bool plg_can_preload_from(const char *path);
 

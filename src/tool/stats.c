@@ -26,8 +26,8 @@
 /* --- Counts calls by function and arguments, and gives each exit's duration to its entry. */
 
 /* paramlog run takes the cost of logging out of the durations around it, but for about this much
- * that it cannot time. bench/run.py measures it. */
-#define SHIM_NS_PER_LINE 40
+ * that it cannot time. */
+#define SHIM_NS_PER_LINE 60
 #define LINE_COSTS_MAX 1001
 
 struct configuration {
@@ -269,7 +269,8 @@ static void free_call_table(struct call_table *table)
 
 enum { MAX_FUNCTION_WIDTH = 40 };
 
-/* How many configurations each function has, and how many of them have each field and value. */
+/* How many configurations each function has, and how many of them have each key, and each key and
+ * value. */
 struct field_counts {
     uint32_t *of_function;
     struct PLG_LIST(uint32_t) with_field;
@@ -277,9 +278,10 @@ struct field_counts {
 };
 
 static uint32_t *count_with(struct field_counts *field_counts, const struct configuration *row,
-                            const struct plg_signature_field *field)
+                            const struct plg_signature_field *field, bool any_value)
 {
-    const struct plg_slice text = {field->key, strlen(field->key) + 1 + strlen(field->value)};
+    const struct plg_slice text = {field->key,
+                                   strlen(field->key) + (any_value ? 0 : 1 + strlen(field->value))};
     bool is_new;
     const uint32_t id = plg_id_of(&field_counts->field_ids,
                                   plg_hash_more(row->function_id, plg_hash_text(text)), &is_new);
@@ -298,7 +300,8 @@ static struct field_counts count_fields(const struct call_table *table)
         struct plg_signature_field field;
         field_counts.of_function[row->function_id]++;
         for (size_t at = 0; plg_next_field(&row->fields, &at, &field);) {
-            ++*count_with(&field_counts, row, &field);
+            ++*count_with(&field_counts, row, &field, false);
+            ++*count_with(&field_counts, row, &field, true);
         }
     }
     return field_counts;
@@ -323,16 +326,52 @@ static void print_duration(const struct configuration *row, uint64_t nanoseconds
     }
 }
 
-/* Unless `full`, leaves out what all of a function's several configurations have in common. */
+static bool has_handles(const struct configuration *row)
+{
+    struct plg_signature_field field;
+    bool found = false;
+    for (size_t at = 0; !found && plg_next_field(&row->fields, &at, &field);) {
+        found = plg_ends_with(plg_slice_of(field.key), ".made_by");
+    }
+    return found;
+}
+
+/* Keeps the first name of a key, with any index, and its last two: plan..input.dims. */
+static void print_short_key(const char *key)
+{
+    const char *first = strchr(key, '.'), *last = strrchr(key, '.');
+    first = first && plg_is_digit(first[1]) && first != last ? strchr(first + 1, '.') : first;
+    const char *before =
+        last ? plg_find_last((struct plg_slice){key, (size_t)(last - key)}, '.') : NULL;
+    if (before && before > first) {
+        printf(" %.*s.%s", (int)(first - key), key, before);
+    } else {
+        printf(" %s", key);
+    }
+}
+
+/* Unless `full`, leaves out what all of a function's several configurations have in common, and the
+ * middle of the long keys that chains of handles make. */
 static void print_fields(struct field_counts *field_counts, const struct configuration *row,
                          bool full)
 {
     const uint32_t siblings = field_counts->of_function[row->function_id];
     struct plg_signature_field field;
+    const bool shortens = !full && has_handles(row);
     bool hidden = false;
     for (size_t at = 0; plg_next_field(&row->fields, &at, &field);) {
-        if (full || siblings == 1 || *count_with(field_counts, row, &field) < siblings) {
-            printf(" %s=%s", field.key, field.value);
+        const uint32_t alike = *count_with(field_counts, row, &field, false);
+        /* One function may take handles of many kinds, each of which repeats its own names. */
+        const bool is_name = shortens && strchr(field.key, '.') && !plg_is_digit(*field.value) &&
+                             !strchr("[-", *field.value);
+        const uint32_t peers = is_name ? *count_with(field_counts, row, &field, true) : siblings;
+        if (full || peers == 1 || alike < peers) {
+            if (shortens) {
+                print_short_key(field.key);
+            } else {
+                printf(" %s", field.key);
+            }
+            printf("=%s", field.value);
         } else {
             hidden = true;
         }

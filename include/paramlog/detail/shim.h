@@ -9,24 +9,40 @@
 #pragma GCC system_header
 
 #include <paramlog.h>
+#include <paramlog/detail/readable.h>
 
 #pragma GCC visibility push(hidden)
 
 typedef void (*paramlog_code_)(void);
 
+/* A function of the library. */
 struct paramlog_wrapped_ {
-    const char *name;
     const char *symbol;
-    paramlog_code_ wrapper;
+    paramlog_code_ wrapper; /* NULL if only PARAMLOG_ASK_ needs it */
+    const char *name;
+    const char *input_keys, *output_keys; /* with commas between */
     /* The shim fills in the rest. */
     struct paramlog_wrapped_ *next;
     struct paramlog_definition_ *definitions;
     const char *version;
 };
 
+/* An argument or a result, as the library takes it. A small value is in `room`. */
+struct paramlog_input_ {
+    const struct paramlog_ref_ *ref;
+    void *value;
+    union {
+        struct paramlog_items_ items;
+        long double aligned;
+    } room;
+};
+
 /* One call that is in progress. */
 struct paramlog_wrapped_call_ {
-    struct paramlog_scope_ scope;
+    const struct paramlog_site_ *model; /* from which its sites are made */
+    struct paramlog_input_ *inputs;
+    unsigned input_count;
+    struct paramlog_scope_ scope; /* has the outputs */
     paramlog_code_ real;
     struct paramlog_route_ *route;
     const struct paramlog_route_ *outer;
@@ -34,17 +50,15 @@ struct paramlog_wrapped_call_ {
     uint64_t logging_ns; /* the thread's total when the real function began */
 };
 
-/* A wrapper calls these four in order. The third returns whether the entry was logged. */
-void paramlog_begin_call_(struct paramlog_wrapped_call_ *call);
-void paramlog_before_real_(struct paramlog_wrapped_call_ *call);
-int paramlog_after_real_(struct paramlog_wrapped_call_ *call);
-void paramlog_end_call_(const struct paramlog_wrapped_call_ *call);
-/* A copy of `model` that names the function, and the place from which it is being called. */
-struct paramlog_site_ *paramlog_site_of_call_(const struct paramlog_wrapped_call_ *call,
-                                              struct paramlog_site_ *model);
+/* The first and the third return whether a line is wanted. If so, the wrapper adds its values, and
+ * calls the function that follows. */
+int paramlog_begin_call_(struct paramlog_wrapped_call_ *call, const struct paramlog_site_ *model,
+                         struct paramlog_input_ *inputs, struct paramlog_output_ *outputs);
+void paramlog_log_entry_(struct paramlog_wrapped_call_ *call);
+int paramlog_end_call_(struct paramlog_wrapped_call_ *call);
+void paramlog_log_exit_(struct paramlog_wrapped_call_ *call);
 /* Another function of the library that is being called, or NULL if that has none. */
-paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call,
-                                const struct paramlog_wrapped_ *function);
+paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call, const char *symbol);
 
 #pragma GCC visibility pop
 
@@ -76,45 +90,73 @@ paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call,
 #define PARAMLOG_REALS7_(T) , T paramlog_r1_ PARAMLOG_SPARE7_(T, r)
 #define PARAMLOG_REALS8_(T) , T paramlog_r1_ PARAMLOG_SPARE8_(T, r)
 
-/* The three steps of a wrapper's body. The first takes arguments as PARAMLOG does, and the last
- * takes the result, if there is one. */
-#define PARAMLOG_ENTER_WRAPPER_(...)                                                               \
-    PARAMLOG_ENTER_WRAPPER_OF_N_(#__VA_ARGS__, PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
-#define PARAMLOG_REAL_(wrapper) ((__typeof__(wrapper) *)paramlog_call_.real)
-#define PARAMLOG_EXIT_WRAPPER_(...)                                                                \
-    PARAMLOG_EXIT_WRAPPER_OF_N_(PARAMLOG_COUNT_(__VA_ARGS__), __VA_ARGS__)
+/* A wrapper's body, in outline:
+ *
+ *     PARAMLOG_BEGIN_(most inputs, most outputs) {
+ *         PARAMLOG_INPUT_(argument); ...
+ *         PARAMLOG_LOG_ENTRY_();
+ *     }
+ *     result = PARAMLOG_REAL_(wrapper)(arguments);
+ *     PARAMLOG_END_() {
+ *         PARAMLOG_INPUT_(result); PARAMLOG_OUTPUT_(PARAMLOG_OUT(argument)); ...
+ *         PARAMLOG_LOG_EXIT_();
+ *     }
+ *
+ * Each value is a statement of its own, since the macros take some milliseconds to compile for
+ * each. So thousands of wrappers can share a few functions that hold those statements. */
+#define PARAMLOG_BEGIN_(inputs, outputs)                                                           \
+    PARAMLOG_STATIC_SITE_(paramlog_model_, 1, PARAMLOG_ROLE_ENTER_, 0, 0, "", "");                 \
+    struct paramlog_input_ paramlog_inputs_[(inputs) + 1];                                         \
+    struct paramlog_output_ paramlog_outputs_[(outputs) + 1];                                      \
+    struct paramlog_wrapped_call_ paramlog_call_[1];                                               \
+    if (paramlog_begin_call_(paramlog_call_, &paramlog_model_, paramlog_inputs_, paramlog_outputs_))
+#define PARAMLOG_LOG_ENTRY_() paramlog_log_entry_(paramlog_call_)
+#define PARAMLOG_REAL_(wrapper) ((__typeof__(wrapper) *)paramlog_call_->real)
+#define PARAMLOG_END_() if (paramlog_end_call_(paramlog_call_))
+#define PARAMLOG_LOG_EXIT_() paramlog_log_exit_(paramlog_call_)
 
-#define PARAMLOG_ENTER_WRAPPER_OF_N_(written, count, ...)                                          \
-    struct paramlog_wrapped_call_ paramlog_call_;                                                  \
-    paramlog_begin_call_(&paramlog_call_);                                                         \
+/* These take an argument of PARAMLOG_SCOPE. A tensor, and a value that is larger than the room of
+ * an input, are kept on the stack of the function that has the statement. */
+#define PARAMLOG_INPUT_(x)                                                                         \
     do {                                                                                           \
-        PARAMLOG_SITE_(paramlog_model_, PARAMLOG_ROLE_ENTER_, PARAMLOG_INFO, written, 0, count,    \
-                       __VA_ARGS__);                                                               \
-        struct paramlog_site_ *const paramlog_here_ =                                              \
-            paramlog_site_of_call_(&paramlog_call_, &paramlog_model_);                             \
-        if (paramlog_is_wanted_(paramlog_here_, PARAMLOG_INFO)) {                                  \
-            /* The exit's site is not known yet, so this one stands in for it. */                  \
-            PARAMLOG_PASS_(paramlog_enter_,                                                        \
-                           (&paramlog_call_.scope, paramlog_here_, paramlog_here_), count,         \
-                           __VA_ARGS__);                                                           \
-        }                                                                                          \
-        paramlog_before_real_(&paramlog_call_);                                                    \
+        PARAMLOG_DECLARE_FRAME_(1, x)                                                              \
+        struct paramlog_input_ *const paramlog_input_ =                                            \
+            paramlog_call_->inputs + paramlog_call_->input_count++;                                \
+        paramlog_input_->ref = paramlog_refs_;                                                     \
+        paramlog_input_->value = PARAMLOG_CHOOSE_(                                                 \
+            sizeof(struct paramlog_frame_) <= sizeof paramlog_input_->room,                        \
+            &paramlog_input_->room, __builtin_alloca(sizeof(struct paramlog_frame_)));             \
+        __builtin_memcpy(paramlog_input_->value, PARAMLOG_FRAME_(1, x),                            \
+                         sizeof(struct paramlog_frame_));                                          \
     } while (0)
-#define PARAMLOG_EXIT_WRAPPER_OF_N_(count, ...)                                                    \
+#define PARAMLOG_OUTPUT_(x)                                                                        \
     do {                                                                                           \
-        PARAMLOG_SITE_(paramlog_model_, PARAMLOG_ROLE_EXIT_, PARAMLOG_INFO, "", 0, count, );       \
-        if (paramlog_after_real_(&paramlog_call_)) {                                               \
-            paramlog_call_.scope.exit = paramlog_site_of_call_(&paramlog_call_, &paramlog_model_); \
-            PARAMLOG_PASS_(paramlog_exit_, (&paramlog_call_.scope), count, __VA_ARGS__);           \
-        }                                                                                          \
-        paramlog_end_call_(&paramlog_call_);                                                       \
+        typedef PARAMLOG_DECLARE_OUTPUTS_(paramlog_room_, 1, x)                                    \
+            paramlog_room_ *const paramlog_kept_ = __builtin_alloca(sizeof(paramlog_room_));       \
+        struct paramlog_scope_ paramlog_one_;                                                      \
+        PARAMLOG_KEEP_OUTPUTS_(paramlog_one_, (*paramlog_kept_), 1, x)                             \
+        paramlog_call_->scope.outputs[paramlog_call_->scope.output_count++] =                      \
+            *paramlog_one_.outputs;                                                                \
     } while (0)
 
-/* Sends the calls of `symbol` to `wrapper`. Their lines have func=`name`. Both are strings. */
-#define PARAMLOG_EXPORT_(wrapper, name, symbol)                                                    \
+/* The count that another function of the library gives through the argument PARAMLOG_ANSWER_, or 0.
+ */
+#define PARAMLOG_ASK_(function, ...)                                                               \
+    __extension__({                                                                                \
+        int paramlog_answer_ = 0;                                                                  \
+        const paramlog_code_ paramlog_asked_ = paramlog_beside_(paramlog_call_, #function);        \
+        if (paramlog_asked_) {                                                                     \
+            ((__typeof__(function) *)paramlog_asked_)(__VA_ARGS__);                                \
+        }                                                                                          \
+        paramlog_answer_;                                                                          \
+    })
+#define PARAMLOG_ANSWER_ (&paramlog_answer_)
+
+/* Sends the calls of `symbol` to `wrapper`. Their lines have func=`name`. */
+#define PARAMLOG_EXPORT_(name, symbol, wrapper, input_keys, output_keys)                           \
     __attribute__((                                                                                \
         __used__, __section__("paramlog_functions"),                                               \
-        __aligned__(sizeof(void *)))) static struct paramlog_wrapped_ wrapper##_entry_ = {         \
-        name, symbol, (paramlog_code_)wrapper}
+        __aligned__(sizeof(void *)))) static struct paramlog_wrapped_ paramlog_entry_##name = {    \
+        symbol, (paramlog_code_)wrapper, #name, input_keys, output_keys}
 
 #endif

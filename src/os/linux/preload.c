@@ -2,6 +2,7 @@
 
 #include "os/linux/shim/watch.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -20,7 +21,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_INTERPRETERS = 4, SCRIPT_LINE_MAX = 256 };
+enum { MAX_INTERPRETERS = 4, SCRIPT_LINE_MAX = 256, NOBODY = 65534 };
 
 static char *joined(const char *first, const char *between, const char *second)
 {
@@ -86,9 +87,15 @@ static enum plg_obstacle obstacle_in_elf(int file, const ElfW(Ehdr) * header)
     for (size_t i = 0; i < header->e_phnum; i++) {
         ElfW(Phdr) segment;
         const off_t offset = (off_t)(header->e_phoff + i * sizeof segment);
-        if (pread(file, &segment, sizeof segment, offset) != sizeof segment ||
-            segment.p_type == PT_INTERP) {
+        if (pread(file, &segment, sizeof segment, offset) != sizeof segment) {
             return PLG_NO_OBSTACLE;
+        }
+        if (segment.p_type == PT_INTERP) {
+            char loader[SCRIPT_LINE_MAX + 1] = "";
+            const bool is_musl =
+                pread(file, loader, SCRIPT_LINE_MAX, (off_t)segment.p_offset) > 0 &&
+                strstr(loader, "/ld-musl-");
+            return is_musl ? PLG_IS_FOREIGN : PLG_NO_OBSTACLE;
         }
     }
     return PLG_IS_STATIC;
@@ -159,7 +166,18 @@ char *plg_cache_path(void)
                                   : NULL;
 }
 
-bool plg_make_private_folder(const char *path)
+/* In a sticky folder, as /tmp is, only the owners can rename things. A user namespace shows what
+ * is root's outside it as nobody's. */
+static bool is_safe_parent(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 &&
+           (status.st_uid == geteuid() || status.st_uid == 0 || status.st_uid == NOBODY) &&
+           ((status.st_mode & S_ISVTX) ||
+            !(status.st_mode & (status.st_gid == getegid() ? S_IWOTH : S_IWOTH | S_IWGRP)));
+}
+
+char *plg_make_private_folder(const char *path)
 {
     char *parent = strdup(path);
     for (char *slash = parent; slash && (slash = strchr(slash + 1, '/'));) {
@@ -170,11 +188,41 @@ bool plg_make_private_folder(const char *path)
     free(parent);
     struct stat status;
     if ((mkdir(path, S_IRWXU) != 0 && errno != EEXIST) || stat(path, &status) != 0) {
-        return false;
+        return NULL;
     }
-    errno = S_ISDIR(status.st_mode) ? EPERM : ENOTDIR;
-    return S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
-           !(status.st_mode & (S_IWGRP | S_IWOTH));
+    char *real = realpath(path, NULL);
+    bool is_safe = S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+                   !(status.st_mode & (S_IWGRP | S_IWOTH));
+    for (char *slash = real; is_safe && slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        is_safe = is_safe_parent(real);
+        *slash = '/';
+    }
+    if (!is_safe) {
+        free(real);
+        errno = S_ISDIR(status.st_mode) ? EPERM : ENOTDIR;
+    }
+    return is_safe ? real : NULL;
+}
+
+bool plg_make_private_file(const char *path)
+{
+    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    return file >= 0 && close(file) == 0;
+}
+
+bool plg_visit_folder(const char *path, void (*visit)(const char *name, void *data), void *data)
+{
+    struct dirent **entries;
+    const int count = scandir(path, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        visit(entries[i]->d_name, data);
+        free(entries[i]);
+    }
+    if (count >= 0) {
+        free((void *)entries);
+    }
+    return count >= 0;
 }
 
 /* LD_PRELOAD has no way to quote its separators. */

@@ -15,7 +15,8 @@ char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *stat
 /* No symbol in a caller is longer. */
 #define SYMBOL_MAX 512
 
-/* Leaves out the arguments of templates. The brackets of operator<< and operator-> stay. */
+/* Leaves out the arguments of templates, and a last `const`. The brackets of operator<< and
+ * operator-> stay. */
 static void shorten(char *name)
 {
     char *out = name;
@@ -31,6 +32,9 @@ static void shorten(char *name)
         }
         depth += !in_operator && *c == '<';
     }
+    out -= plg_ends_with((struct plg_slice){name, (size_t)(out - name)}, " const")
+               ? strlen(" const")
+               : 0;
     *out = '\0';
 }
 

@@ -20,7 +20,9 @@ struct subject {
     const struct plg_owner *owner;
     const struct plg_member *member;
     bool at_exit;
+    bool is_settled;    /* by --skip or by the user, so that no shipped rule adds to it */
     const char *misfit; /* why the rule at hand does not fit, once that is known */
+    const char *asks;   /* the function that its count comes from */
 };
 
 static const char *expression_of(const struct plg_member *member)
@@ -111,12 +113,17 @@ static const struct plg_member *find_member(const struct plg_owner *owner, const
 struct path {
     struct plg_member end;
     const char *code, *pointers;
+    bool checks; /* they may also be wild */
 };
 
 static void pass_pointer(struct path *path)
 {
     path->pointers =
         PLG_TEMPORARY_TEXT("%s%s%s", path->pointers, *path->pointers ? " && " : "", path->code);
+    if (path->checks) {
+        path->pointers = PLG_TEMPORARY_TEXT("%s && PARAMLOG_READABLE_(%s, sizeof *%s)",
+                                            path->pointers, path->code, path->code);
+    }
     path->end.pointers--;
 }
 
@@ -175,7 +182,7 @@ static const char *factor_of(struct subject *s, struct plg_slice name, const cha
     if (is_number(name)) {
         return text;
     }
-    struct path path = {.code = object, .pointers = ""};
+    struct path path = {.code = object, .pointers = "", .checks = s->owner->runs_in_shim};
     bool found = !plg_ends_with(name, ".");
     while (found && name.length) {
         found = take_step(s, &path, plg_take_until(&name, '.')) && !path.end.obstacle;
@@ -223,9 +230,51 @@ static char *product_of(struct subject *s, struct plg_slice factors, const char 
     return code;
 }
 
+/* Checks a word of a rule that must be a number, a parameter, or something that the headers
+ * declare.
+ */
+static void check_word(struct subject *s, struct plg_slice word)
+{
+    const char *text = PLG_TEMPORARY_TEXT("%.*s", (int)word.length, word.text);
+    if (s->rules->is_declared && !is_number(word) && !find_member(s->owner, text) &&
+        !s->rules->is_declared(word)) {
+        does_not_fit(s, PLG_TEMPORARY_TEXT("'%s' is no parameter, and is not declared", text));
+    }
+}
+
+/* A count such as query(desc,NDIMS,&), where & is an int that the function sets. */
+static const char *question_of(struct subject *s, struct plg_slice call)
+{
+    const struct plg_slice function = plg_take_until(&call, '(');
+    s->asks = PLG_TEMPORARY_TEXT("%.*s", (int)function.length, function.text);
+    const char *code = s->asks;
+    check_word(s, function);
+    if (!s->owner->runs_in_shim) {
+        does_not_fit(s, "only paramlog run asks a function for a count");
+    }
+    for (call = plg_take_until(&call, ')'); call.length;) {
+        struct plg_slice argument = plg_take_until(&call, ',');
+        if (plg_is_among(argument, "&")) {
+            argument = plg_slice_of("PARAMLOG_ANSWER_");
+        } else {
+            check_word(s, argument);
+        }
+        code = PLG_TEMPORARY_TEXT("%s, %.*s", code, (int)argument.length, argument.text);
+    }
+    return PLG_TEMPORARY_TEXT("PARAMLOG_ASK_(%s)", code);
+}
+
 /* A description takes one field or a constant as a count, and no expression. */
 static const char *count_of(struct subject *s, const char *count)
 {
+    const struct plg_slice base = {count, strcspn(count, "+-")};
+    const char *offset = count + base.length;
+    const bool has_offset = *offset && is_number(plg_slice_of(offset + 1));
+    if (s->owner->is_function && (has_offset || (!*offset && strchr(count, '&')))) {
+        const char *code =
+            strchr(count, '&') ? question_of(s, base) : product_of(s, base, "", false);
+        return PLG_TEMPORARY_TEXT("(long long)(%s)%s", code, offset);
+    }
     const char *code = product_of(s, plg_slice_of(count), "", true);
     const bool is_constant = is_number(plg_slice_of(count));
     const uint64_t number = is_constant ? strtoull(count, NULL, 10) : 1;
@@ -243,8 +292,21 @@ static const char *count_of(struct subject *s, const char *count)
 
 /* --- What each rule makes of a member. */
 
+/* A char is logged as a number, and an array of one as text. */
+static struct plg_choice as_letter(const struct subject *s)
+{
+    const struct plg_support box = plg_box_of("__typeof__(char[1])");
+    const char *text = PLG_TEMPORARY_TEXT("((%s){{%s}})", box.type, expression_of(s->member));
+    return (struct plg_choice){
+        .form = PLG_AS_VALUE, .text = named(s->member, text), .support = box.code};
+}
+
 static struct plg_choice as_list(struct subject *s, enum plg_form form, const char *count)
 {
+    if (s->member->item == PLG_ITEM_CHARACTER && !is_list(s->member) && s->owner->is_function &&
+        !s->owner->cxx && form == PLG_AS_LIST && strcmp(count, "1") == 0) {
+        return as_letter(s);
+    }
     const struct plg_member *member = s->member;
     const bool has_items =
         member->pointers > 1 || (member->pointers && member->rank && !s->owner->is_function);
@@ -402,6 +464,75 @@ static struct plg_choice as_ruled(struct subject *s, const struct plg_rule *rule
     }
 }
 
+static const char *cast_to(const char *type, const struct plg_member *member)
+{
+    return PLG_TEMPORARY_TEXT("((%s const *)%s)", type, expression_of(member));
+}
+
+/* A rule with `as TYPE` applies to the pointer as if that had been declared so. */
+static struct plg_choice as_retyped(struct subject *s, const struct plg_rule *rule)
+{
+    const struct plg_member *member = s->member;
+    if (!s->owner->is_function || member->pointers != 1 || member->item == PLG_ITEM_FUNCTION) {
+        return does_not_fit(s, "only a parameter that points to data can be given a type");
+    }
+    for (struct plg_slice rest = plg_slice_of(rule->type); rest.length;) {
+        const struct plg_slice word = plg_take_until(&rest, ' ');
+        if (!plg_is_among(word, "* void char short int long signed unsigned float double _Bool "
+                                "_Complex struct union enum")) {
+            check_word(s, word);
+        }
+    }
+    if (strcmp(rule->type, "void") == 0) {
+        return rule->detail ? does_not_fit(s, "void has no items to count")
+                            : with_text(PLG_AS_ADDRESS, PLG_TEMPORARY_TEXT("PARAMLOG_ADDRESS(%s)",
+                                                                           expression_of(member)));
+    }
+    const struct plg_member cast = {.name = member->name,
+                                    .expression = cast_to(rule->type, member),
+                                    .item = rule->kind == PLG_RULE_SHAPE ? PLG_ITEM_INTEGER
+                                                                         : PLG_ITEM_NUMBER,
+                                    .item_type = rule->type,
+                                    .pointers = 1,
+                                    .obstacle = member->obstacle};
+    s->member = &cast;
+    struct plg_choice choice = as_ruled(s, rule);
+    s->member = member;
+    choice.type = rule->type;
+    if (choice.text && !member->expression && !strstr(choice.text, "PARAMLOG_NAMED")) {
+        choice.text = named(member, choice.text);
+    }
+    return choice;
+}
+
+static const char *condition_of(struct subject *s, const char *condition)
+{
+    struct plg_slice value = plg_slice_of(condition);
+    const struct plg_slice name = plg_trim(plg_take_until(&value, '='));
+    const struct plg_member *tag =
+        find_member(s->owner, PLG_TEMPORARY_TEXT("%.*s", (int)name.length, name.text));
+    value = plg_trim(value);
+    if (!s->owner->runs_in_shim) {
+        does_not_fit(s, "only a parameter under paramlog run takes a condition");
+    } else if (!tag || tag->is_result || is_list(tag) || !value.length ||
+               (tag->item != PLG_ITEM_INTEGER && tag->item != PLG_ITEM_ENUM)) {
+        does_not_fit(s,
+                     "a condition is NAME=VALUE, with a parameter that is an integer or an enum");
+    }
+    check_word(s, value);
+    return PLG_TEMPORARY_TEXT("%.*s == %.*s", (int)name.length, name.text, (int)value.length,
+                              value.text);
+}
+
+static struct plg_choice with_clauses(struct subject *s, const struct plg_rule *rule)
+{
+    s->asks = NULL;
+    struct plg_choice choice = rule->type ? as_retyped(s, rule) : as_ruled(s, rule);
+    choice.condition = rule->condition ? condition_of(s, rule->condition) : NULL;
+    choice.asks = s->asks;
+    return choice;
+}
+
 /* --- Which rule counts. */
 
 static bool record_outcome(struct subject *s, struct plg_rule *rule)
@@ -427,6 +558,13 @@ static bool has_count(const struct subject *s)
     return false;
 }
 
+/* What it points to is the library's own affair. */
+static bool is_handle(const struct subject *s)
+{
+    return s->owner->runs_in_shim && s->member->item <= PLG_ITEM_OPAQUE &&
+           s->member->pointers == 1 && !is_described(s);
+}
+
 static const char *why_not_output(const struct subject *s)
 {
     const struct plg_member *member = s->member;
@@ -437,7 +575,7 @@ static const char *why_not_output(const struct subject *s)
         return "it is not a pointer or a reference";
     }
     if (member->item <= PLG_ITEM_FUNCTION && member->pointers == 1 && !is_described(s) &&
-        !(member->item == PLG_ITEM_VOID && has_count(s))) {
+        !is_handle(s) && !(member->item == PLG_ITEM_VOID && has_count(s))) {
         return "what it points to is not known here";
     }
     return s->owner->obstacle_to_exit;
@@ -471,16 +609,17 @@ static bool apply_rules(struct subject *s, bool is_callable, struct plg_choice *
     int best = -1;
     for (size_t i = 0; i < s->rules->count; i++) {
         struct plg_rule *rule = &s->rules->items[i];
-        if (rule->kind > PLG_RULE_SKIP || !names_member(rule, s->owner, s->member->name) ||
-            !(is_callable || may_call(rule))) {
+        if (rule->kind > PLG_RULE_SKIP || rule->condition ||
+            !names_member(rule, s->owner, s->member->name) || !(is_callable || may_call(rule))) {
             continue;
         }
-        const struct plg_choice ruled = as_ruled(s, rule);
+        const struct plg_choice ruled = with_clauses(s, rule);
         const int priority = 2 * !rule->shipped + (rule->kind == PLG_RULE_SKIP);
         if (record_outcome(s, rule) && priority >= best) {
             best = priority;
             *choice = ruled;
             choice->by_rule = true;
+            s->is_settled = priority > 0;
             choice->reads_through_pointer = rule->kind != PLG_RULE_SKIP && s->member->pointers;
         }
     }
@@ -724,6 +863,34 @@ static const char *each_optional(const char *items)
     return text;
 }
 
+static const char *output_of(const struct plg_member *member, const struct plg_choice *choice)
+{
+    const char *object =
+        choice->type ? named(member, cast_to(choice->type, member)) : expression_of(member);
+    return PLG_TEMPORARY_TEXT("PARAMLOG_OUT(%s)",
+                              choice->form == PLG_AS_VALUE ? object : choice->text);
+}
+
+/* Puts the rules that have a condition in front of a choice, so that the last is tried first. */
+static struct plg_choice with_conditions(struct subject *s, struct plg_choice choice, bool shipped)
+{
+    for (size_t i = 0; i < s->rules->count; i++) {
+        struct plg_rule *rule = &s->rules->items[i];
+        if (!rule->condition || rule->shipped != shipped ||
+            !names_member(rule, s->owner, s->member->name)) {
+            continue;
+        }
+        struct plg_choice first = with_clauses(s, rule);
+        if (record_outcome(s, rule)) {
+            first.otherwise = memcpy(PLG_TEMPORARY(sizeof choice), &choice, sizeof choice);
+            first.at_exit = choice.at_exit ? output_of(s->member, &first) : NULL;
+            first.is_changed = choice.is_changed;
+            choice = first;
+        }
+    }
+    return choice;
+}
+
 struct plg_choice plg_choose(struct plg_rules *rules, const struct plg_owner *owner, size_t index)
 {
     const struct plg_member *member = &owner->items[index];
@@ -733,7 +900,11 @@ struct plg_choice plg_choose(struct plg_rules *rules, const struct plg_owner *ow
     s.at_exit = is_output || member->is_result;
     struct plg_choice choice = {0};
     if (!apply_rules(&s, is_callable, &choice)) {
-        choice = is_output ? as_one_object(&s) : as_declared(&s, is_callable);
+        const bool is_changed = is_output && is_handle(&s);
+        choice = is_changed  ? as_address(&s)
+                 : is_output ? as_one_object(&s)
+                             : as_declared(&s, is_callable);
+        choice.is_changed = is_changed;
         choice.by_rule = is_output || (member->is_unvouched_getter && is_callable);
     }
     if (!choice.text) {
@@ -744,13 +915,12 @@ struct plg_choice plg_choose(struct plg_rules *rules, const struct plg_owner *ow
         choice.text = named(member, choice.text);
     }
     if (is_output) {
-        choice.at_exit = PLG_TEMPORARY_TEXT(
-            "PARAMLOG_OUT(%s)", choice.form == PLG_AS_VALUE ? expression_of(member) : choice.text);
+        choice.at_exit = output_of(member, &choice);
     }
     if (!owner->is_function && rules->omit_zero && can_be_optional(member)) {
         choice.text = each_optional(choice.text);
     }
-    return choice;
+    return with_conditions(&s, s.is_settled ? choice : with_conditions(&s, choice, true), false);
 }
 
 bool plg_is_left_undescribed(struct plg_rules *rules, const struct plg_owner *type)

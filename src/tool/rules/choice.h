@@ -29,6 +29,12 @@ struct plg_choice {
     const char *suggestion; /* a rule that would likely show more, as options; or NULL */
     bool is_gap;            /* it shows only as an address, or not at all, for want of a rule */
     bool is_secret;         /* it is such a gap because of its name */
+    const char *type;       /* that a rule gives to what it points to, or NULL */
+    /* These four are only for a shim. */
+    const char *condition; /* code; if it is not NULL and does not hold, `otherwise` applies */
+    const struct plg_choice *otherwise;
+    const char *asks; /* the library's function that gives its count, or NULL */
+    bool is_changed;  /* it is a handle that --out names, and so is logged at the entry too */
     bool by_rule;
     bool reads_through_pointer;
 };

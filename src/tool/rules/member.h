@@ -55,6 +55,7 @@ struct plg_owner {
     const char *spelling; /* of a type, as code names it */
     const char *obstacle_to_exit; /* why a function's exit cannot be logged, or NULL */
     bool is_function, cxx;
+    bool runs_in_shim;    /* paramlog run logs it, and so has handles, conditions and questions */
     bool counts_at_entry; /* it logs through PARAMLOG_SCOPE, which reads an extent at the entry */
     /* Looks up a field or a const function of a member's struct, for a count such as `config.dim`.
      * It may be NULL. */

@@ -21,6 +21,7 @@ struct origin {
     unsigned line;
     int depth;
     bool shipped;
+    bool is_for_others; /* the last `for` line named nothing that the headers declare */
 };
 
 static char *copy_of(struct plg_slice text)
@@ -79,11 +80,13 @@ static char *without_spaces(const char *text)
 static bool is_list_of_counts(const char *text, int most)
 {
     char before = ',';
+    int depth = 0;
     for (const char *c = text;; before = *c++) {
         if (strchr(",*", *c) && strchr(",*", before)) {
             return false;
         }
-        most -= *c == ',';
+        depth += (*c == '(') - (*c == ')');
+        most -= *c == ',' && depth == 0;
         if (!*c) {
             return most > 0;
         }
@@ -143,6 +146,20 @@ static void add_header(struct plg_rules *rules, const struct origin *origin, con
 
 static void read_file(struct plg_rules *rules, struct origin origin, const char *named_at);
 
+/* Cuts a clause such as " as float" off the end of a rule, and returns its text, or NULL. */
+static char *take_clause(char *rule, const char *word)
+{
+    for (char *at = rule; *at; at++) {
+        const struct plg_slice rest = plg_slice_of(at + 1);
+        if (plg_is_space(*at) && plg_starts_with(rest, plg_slice_of(word)) &&
+            plg_is_space(rest.text[strlen(word)])) {
+            *at = '\0';
+            return copy_of(plg_trim(plg_slice_from(rest, strlen(word))));
+        }
+    }
+    return NULL;
+}
+
 static void add_rule(struct plg_rules *rules, const struct origin *origin,
                      const struct plg_option *option, const char *value)
 {
@@ -160,14 +177,21 @@ static void add_rule(struct plg_rules *rules, const struct origin *origin,
         add_header(rules, origin, value, shown);
     } else if (kind == PLG_RULE_FILE) {
         const char *path = plg_defer_free(path_from(origin, value));
-        read_file(rules, (struct origin){path, 0, origin->depth + 1, origin->shipped}, place);
+        read_file(rules, (struct origin){path, 0, origin->depth + 1, origin->shipped, false},
+                  place);
     } else {
+        char *text = PLG_TEMPORARY_TEXT("%s", value);
+        char *condition = kind <= PLG_RULE_TENSOR ? take_clause(text, "if") : NULL;
+        char *type = kind <= PLG_RULE_TENSOR ? take_clause(text, "as") : NULL;
+        value = text;
         const size_t end = end_of_target(kind, value);
         struct plg_rule *rule = PLG_APPEND(rules);
         *rule = (struct plg_rule){.kind = kind,
                                   .shown = plg_cli_format("%s", shown),
                                   .target = copy_of(plg_trim((struct plg_slice){value, end})),
                                   .detail = value[end] ? without_spaces(value + end + 1) : NULL,
+                                  .type = type,
+                                  .condition = condition,
                                   .shipped = origin->shipped};
         if (!is_well_formed(rule)) {
             plg_cli_die("%s: write it as %s", shown, syntax_of(kind));
@@ -217,7 +241,7 @@ static struct plg_buffer decoded(struct plg_slice bytes)
 }
 
 /* A line may also be written as it would be on a command line, with dashes and quotes. */
-static void read_line(struct plg_rules *rules, const struct origin *origin, struct plg_slice line)
+static void read_line(struct plg_rules *rules, struct origin *origin, struct plg_slice line)
 {
     line = plg_trim(plg_take_until(&line, '#'));
     if (!line.length) {
@@ -237,6 +261,16 @@ static void read_line(struct plg_rules *rules, const struct origin *origin, stru
     if (value.length >= 2 && strchr("'\"", *value.text) &&
         value.text[value.length - 1] == *value.text) {
         value = (struct plg_slice){value.text + 1, value.length - 2};
+    }
+    if (plg_is_among((struct plg_slice){line.text, end}, "for")) {
+        origin->is_for_others = rules->is_declared != NULL;
+        while (origin->is_for_others && value.length) {
+            origin->is_for_others = !rules->is_declared(plg_take_until(&value, ' '));
+        }
+        return;
+    }
+    if (origin->is_for_others) {
+        return;
     }
     for (const struct plg_option *option = options; option->name; option++) {
         if (plg_equal((struct plg_slice){line.text, end}, plg_slice_of(option->name))) {
@@ -284,6 +318,8 @@ void plg_free_rules(struct plg_rules *rules)
         free(rules->items[i].shown);
         free(rules->items[i].target);
         free(rules->items[i].detail);
+        free(rules->items[i].type);
+        free(rules->items[i].condition);
         free(rules->items[i].misfit);
     }
     for (size_t i = 0; i < rules->headers.count; i++) {

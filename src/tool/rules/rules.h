@@ -51,10 +51,12 @@ enum plg_rule_kind {
 
 struct plg_rule {
     enum plg_rule_kind kind;
-    char *shown;  /* how a message names it, with its file and line */
-    char *target; /* OWNER.NAME, or the TYPE of a --skip */
-    char *detail; /* the count, the extents or the pattern; or NULL */
-    bool shipped; /* it may match nothing, and it yields to the user's rules */
+    char *shown;     /* how a message names it, with its file and line */
+    char *target;    /* OWNER.NAME, or the TYPE of a --skip */
+    char *detail;    /* the count, the extents or the pattern; or NULL */
+    char *type;      /* after `as`: what a pointer points to; or NULL */
+    char *condition; /* after `if`: NAME=VALUE; or NULL */
+    bool shipped;    /* it may match nothing, and it yields to the user's rules */
     bool applied;
     char *misfit; /* why it did not fit the first thing that it matched; or NULL */
 };
@@ -77,6 +79,8 @@ struct plg_macro {
 struct plg_rules {
     struct PLG_LIST(struct plg_rule);
     bool omit_zero;
+    /* Says whether the headers declare a name. Only paramlog run has it, once it has read them. */
+    bool (*is_declared)(struct plg_slice name);
     struct PLG_LIST(struct plg_header) headers;
     struct plg_words described;               /* the types that those headers describe */
     struct PLG_LIST(struct plg_macro) macros; /* for --constants */

@@ -7,9 +7,10 @@
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/base/options.h"
+#include "tool/clang/compiler.h"
+#include "tool/rules/rules.h"
 #include "tool/run/build.h"
-#include "tool/run/prototypes.h"
-#include "tool/run/request.h"
+#include "tool/run/interface.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -28,17 +29,20 @@ static const char help[] =
     "  -H, --header=HEADER      a file, or a name as in #include <HEADER>\n"
     "  -f, --functions=PATTERN  log only these functions; * is any text, and ? any byte\n"
     "  -o, --output=LOG         write a new LOG instead of standard error\n"
-    "  -I, --include=DIR        look for headers here too\n"
+    "  -I, --search=DIR         look for headers here too\n"
     "  -D, --define=NAME[=X]    define a macro for the headers\n"
     "      --emit=FILE.c        write the source of the shim, to edit or cross-compile\n"
+    "\n" PLG_RULES_HELP
+    "Rules for BLAS, LAPACK, oneDNN, ggml, XNNPACK, cuBLAS and cuDNN apply by themselves.\n"
     "\n"
-    "-H, -f, -I and -D may repeat. The PARAMLOG_ settings apply, with the defaults mode=sync and\n"
-    "pointers=check. The exit status is the command's; or 2 for trouble before it starts, 126 if\n"
-    "it cannot be run, and 127 if it is not found.\n"
+    "-H, -f, -I and -D may repeat. The PARAMLOG_ settings apply. The exit status is the "
+    "command's;\n"
+    "or 2 for trouble before it starts, 126 if it cannot be run, and 127 if it is not found.\n"
     "\n"
     "Examples:\n"
     "  paramlog run -H CL/cl.h -f 'clGet*' -- clinfo\n"
     "  paramlog run -H dnnl.h -o good.log -- ./app --batch 8\n"
+    "  paramlog run -H fft.h --shape fft_plan.dims:rank --out fft_plan.plan -- ./app\n"
     "  paramlog run -H zlib.h -f 'deflate*' --emit shim.c\n";
 
 /* In a log's path, the settings give % a meaning, which it must not get in the folder's name. */
@@ -56,6 +60,12 @@ static char *absolute(const char *path, bool is_log)
     return PLG_TEMPORARY_TEXT("%s%s%s", start, *start ? "/" : "", path);
 }
 
+static bool is_folder(const char *path)
+{
+    struct plg_file_status facts;
+    return plg_tool_stat(path, &facts) && facts.directory;
+}
+
 static char *header_named(const char *name)
 {
     struct plg_file_status facts;
@@ -70,17 +80,19 @@ static char *header_named(const char *name)
 static struct plg_run_request parse_options(struct plg_arguments *arguments)
 {
     enum { EMIT = PLG_LONG_ONLY };
-    static const struct plg_option options[] = {{"header", true, 'H'},
-                                                {"functions", true, 'f'},
-                                                {"output", true, 'o'},
-                                                {"include", true, 'I'},
-                                                {"define", true, 'D'},
-                                                {"emit", true, EMIT},
-                                                {0}};
-    struct plg_run_request request = {0};
+    static const struct plg_option options[] = {{"header", true, 'H'}, {"functions", true, 'f'},
+                                                {"output", true, 'o'}, {"search", true, 'I'},
+                                                {"define", true, 'D'}, {"emit", true, EMIT},
+                                                PLG_RULE_OPTIONS,      {0}};
+    struct plg_run_request request = {.compiler = plg_default_command()};
     arguments->options_come_first = true;
     for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         char *value = arguments->value;
+        /* Release 0.2 had --include for -I. */
+        option = option == PLG_RULE_INCLUDE && is_folder(value) ? 'I' : option;
+        if (plg_take_rule_option(&request.rules, option, value)) {
+            continue;
+        }
         if (!*value) {
             plg_cli_misuse("an option has an empty value");
         } else if (option == 'H') {
@@ -88,7 +100,7 @@ static struct plg_run_request parse_options(struct plg_arguments *arguments)
         } else if (option == 'f') {
             *PLG_APPEND(&request.patterns) = value;
         } else if (option == 'I') {
-            *PLG_APPEND(&request.folders) = PLG_TEMPORARY_TEXT("-I%s", value);
+            plg_add_flag(&request.compiler, PLG_TEMPORARY_TEXT("-I%s", value));
         } else if (option == 'D') {
             *PLG_APPEND(&request.macros) = value;
         } else {
@@ -106,7 +118,6 @@ static struct plg_run_request parse_options(struct plg_arguments *arguments)
     }
     plg_defer_free((void *)request.headers.items);
     plg_defer_free((void *)request.patterns.items);
-    plg_defer_free((void *)request.folders.items);
     plg_defer_free((void *)request.macros.items);
     return request;
 }
@@ -125,8 +136,9 @@ static const char *find_program(const char *name)
                           "the shared library, or use paramlog instrument on the library's source",
         [PLG_IS_PRIVILEGED] = "is set-uid or set-gid, or has capabilities, so the loader puts no "
                               "shim into it. Run a plain copy of it, or run paramlog as its owner",
-        [PLG_IS_FOREIGN] = "is for another kind of processor than paramlog. Write the shim with "
-                           "--emit, and compile it for that one"};
+        [PLG_IS_FOREIGN] =
+            "is for another processor or C library than paramlog. Shims need glibc. For "
+            "another processor, write one with --emit, and compile it for that"};
     char *found = plg_find_command(name);
     if (!found) {
         die_unable_to_run(name);
@@ -141,26 +153,29 @@ static const char *find_program(const char *name)
 }
 
 /* One line for each reason. Returns how many functions are left. */
-static size_t report_unwrapped(const struct plg_prototypes *prototypes)
+static size_t report_unwrapped(const struct plg_interface *interface)
 {
-    size_t left = prototypes->count;
-    bool *reported = PLG_TEMPORARY(prototypes->count);
-    for (size_t i = 0; i < prototypes->count; i++) {
-        const char *obstacle = ((const struct plg_prototype *)prototypes->items[i])->obstacle;
-        const char *names = "";
+    const struct plg_function *functions = interface->functions.items;
+    const size_t total = interface->functions.count;
+    size_t left = total;
+    bool *reported = PLG_TEMPORARY(total);
+    for (size_t i = 0; i < total; i++) {
+        const char *obstacle = reported[i] ? NULL : functions[i].obstacle;
+        struct plg_buffer names = {0};
         size_t count = 0;
-        for (size_t k = i; obstacle && k < prototypes->count; k++) {
-            const struct plg_prototype *other = prototypes->items[k];
-            if (!reported[k] && other->obstacle && strcmp(other->obstacle, obstacle) == 0) {
+        for (size_t k = i; obstacle && k < total; k++) {
+            if (functions[k].obstacle && strcmp(functions[k].obstacle, obstacle) == 0) {
                 reported[k] = true;
-                names = PLG_TEMPORARY_TEXT("%s %s", names, other->name);
+                plg_append_text(&names, " ");
+                plg_append_text(&names, functions[k].name);
                 count++;
             }
         }
         if (count) {
-            plg_cli_warn("%zu of %zu functions cannot be logged, %s:%s", count, prototypes->count,
-                         obstacle, names);
+            plg_cli_warn("%zu of %zu functions cannot be logged, %s:%.*s", count, total, obstacle,
+                         (int)names.length, names.text);
         }
+        free(names.text);
         left -= count;
     }
     return left;
@@ -178,15 +193,15 @@ static bool is_recorder_file(const char *path)
     return is;
 }
 
-/* Each process appends to the log, so it is emptied here. A recorder keeps its earlier files. */
+/* Each process appends to the log, so it is emptied here. A new one is the user's alone, since
+ * nobody has chosen what goes into it. A recorder keeps its earlier files. */
 static void empty_log(const char *path)
 {
     struct plg_file_status facts;
     const bool exists = plg_tool_stat(path, &facts);
     const bool is_text = !exists || facts.directory || (facts.regular && !is_recorder_file(path));
     if (is_text && !strchr(path, '%') && strncmp(path, "/dev/std", strlen("/dev/std")) != 0) {
-        FILE *log = fopen(path, "w");
-        if (!log || fclose(log) != 0) {
+        if (!plg_make_private_file(path)) {
             plg_cli_die("cannot write %s: %s", path, strerror(errno));
         }
     }
@@ -206,35 +221,41 @@ static void protect_inputs(const char *path, const struct plg_words *headers, co
 
 int plg_run_main(struct plg_arguments *arguments)
 {
-    const struct plg_run_request request = parse_options(arguments);
+    struct plg_run_request request = parse_options(arguments);
     const char *program = arguments->count ? find_program(arguments->words[0]) : NULL;
     protect_inputs(request.log, &request.headers, program);
     protect_inputs(request.emit, &request.headers, program);
-    const struct plg_interface interface = plg_read_interface(&request);
-    plg_defer_free((void *)interface.prototypes.items);
-    const size_t wrapped = report_unwrapped(&interface.prototypes);
+    struct plg_interface interface = plg_read_interface(&request);
+    const size_t wrapped = report_unwrapped(&interface);
     if (wrapped == 0) {
         plg_cli_die("no function is left to log");
     }
+    plg_add_shipped_rules(&request.rules);
     if (request.emit) {
         plg_emit_shim(&request, &interface);
     }
+    const char *cache = program ? plg_open_cache() : NULL;
+    const char *shim = program ? plg_cached_shim(&request, &interface, cache) : NULL;
+    plg_free_interface(&interface);
+    plg_free_rules(&request.rules);
+    plg_free_command(&request.compiler);
     if (!program) {
         plg_free_deferred();
         return EXIT_SUCCESS;
     }
 
-    const char *cache = plg_open_cache();
     const struct plg_launch launch = {
         .program = program,
         .words = arguments->words,
-        .shim = plg_cached_shim(&request, &interface, cache),
+        .shim = shim,
         .log = request.log ? absolute(request.log, true) : NULL,
         .folder = cache,
         .silence = PLG_TEMPORARY_TEXT(
             "paramlog run: no call was seen, to any of %zu function%s. Check that -f names one "
             "that the program calls, that the library is a shared one (ldd), and that no script "
-            "on the way clears LD_PRELOAD or starts a static or set-uid program\n",
+            "on the way clears LD_PRELOAD or starts a static or set-uid program. Calls that a "
+            "library "
+            "binds to itself when it is linked are not seen\n",
             wrapped, wrapped == 1 ? "" : "s")};
     if (request.log) {
         empty_log(request.log);

@@ -1,20 +1,25 @@
-/* Writes C: the shim, and the probe from which its types are described. */
+/* Writes a shim in C. The rules decide what each parameter becomes. */
 #ifndef PLG_TOOL_RUN_SOURCE_H
 #define PLG_TOOL_RUN_SOURCE_H
 
-#include "tool/run/prototypes.h"
+#include "tool/base/memory.h"
+#include "tool/run/interface.h"
 
-#include <stdio.h>
+#include <stdbool.h>
 
 /* Starts the names of the probe's functions. */
 #define PLG_PROBE_PREFIX "paramlog_probe_"
 
-/* A file whose debug information has the types of the values that are logged. Returns whether any
- * of them might need a description. */
-bool plg_write_probe(const struct plg_interface *interface, FILE *out);
+/* The shim is `start`, the descriptions of its types, and `rest`. The caller frees all three. */
+struct plg_shim_source {
+    struct plg_buffer start, rest;
+    /* A file whose debug information has the types that need descriptions; empty if none does. */
+    struct plg_buffer probe;
+};
 
-/* The shim is these two, with the descriptions between them. */
-void plg_write_shim_start(const struct plg_interface *interface, FILE *out);
-void plg_write_wrappers(const struct plg_interface *interface, FILE *out);
+/* In a source `for_editing`, each function has a wrapper of its own that spells out its values. In
+ * any other, equal code is written once, which compiles many times faster. */
+struct plg_shim_source plg_write_shim(struct plg_run_request *request,
+                                      const struct plg_interface *interface, bool for_editing);
 
 #endif

@@ -13,7 +13,7 @@ line() {
 shown() {
     line "lib.so:$1+0x2f" | paramlog grep -k caller,n n=1
 }
-same "$(shown _ZN2nn4ConvIfE3runEi)" 'caller=lib.so:nn::Conv<>::run+0x2f n=1'
+same "$(shown _ZNK2nn4ConvIfE3runEi)" 'caller=lib.so:nn::Conv<>::run+0x2f n=1'
 same "$(shown _Z4gemmPKfi)" 'caller=lib.so:gemm+0x2f n=1'
 same "$(shown _ZN2nnlsERSoRKNS_5ShapeE)" 'caller=lib.so:nn::operator<<+0x2f n=1'
 same "$(shown _ZN12_GLOBAL__N_14packEv.cold)" 'caller="lib.so:(anonymous namespace)::pack+0x2f" n=1'

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,6 +66,22 @@ static void children(char **argv)
     pool_renamed(WEXITSTATUS(status) + 1);
 }
 
+static jmp_buf recovery;
+
+static int give_up(int n)
+{
+    longjmp(recovery, n);
+}
+
+static void jumps(void)
+{
+    for (volatile int i = 0; i < 100; i++) {
+        if (setjmp(recovery) == 0) {
+            pool_sum(1, (int[]){1}, give_up, (const int[1][1]){{1}});
+        }
+    }
+}
+
 static void on_alarm(int number)
 {
     if (pool_twice(number) != 2 * (number + 1)) {
@@ -105,6 +122,8 @@ int main(int argc, char **argv)
         hidden_state();
     } else if (strcmp(argv[1], "children") == 0) {
         children(argv);
+    } else if (strcmp(argv[1], "jumps") == 0) {
+        jumps();
     } else if (strcmp(argv[1], "threads") == 0) {
         threads(number);
     } else if (strcmp(argv[1], "exit") == 0) {

@@ -7,7 +7,8 @@ need jq addr2line
 
 build_library shapes "$here/shapes.c"
 build_program app -g "$here/app.c" -lshapes
-run=("$tool" run -H "$here/shapes.h" -o log --)
+run=("$tool" run -H "$here/shapes.h" --follow pool.name --follow pool.padding
+    --follow 'pool_describe.filled as void' -o log --)
 
 same "$("${run[@]}" ./app shapes 2>errors)" "$(./app shapes)"
 same "$(<errors)" "\
@@ -79,6 +80,28 @@ contains "$(<log)" ' result=16 '
 signals=(sed -En 's/^Sig(Blk|Ign):.{9}//p' /proc/self/status)
 same "$(trap '' HUP ABRT && "${run[@]}" "${signals[@]}" 2>/dev/null)" "$(trap '' HUP ABRT && "${signals[@]}")"
 same "$("${run[@]}" ls /proc/self/fd 2>/dev/null)" "$(ls /proc/self/fd)"
+
+# A call that is left by longjmp does not stay open, and an exception passes through a wrapper.
+"${run[@]}" ./app jumps 2>/dev/null
+same "$(grep -c ' func=pool_sum .* event=enter .* span_depth=0 ' log)" 100
+cat >throws.cpp <<'END'
+extern "C" int pool_sum(unsigned long n, const int *items, int (*each)(int), const int *table);
+int main()
+{
+    try {
+        const int item = 5;
+        return pool_sum(1, &item, [](int n) -> int { throw n; }, &item);
+    } catch (int n) {
+        return n;
+    }
+}
+END
+if ${CXX:-c++} throws.cpp -o throws -L. -lshapes -Wl,-rpath,"$PWD"; then
+    exits_with 5 "${run[@]}" ./throws 2>/dev/null
+    contains "$(<log)" ' func=pool_sum '
+else
+    skip_part 'an exception' 'a C++ compiler'
+fi
 
 # Children log to the same file, wherever they go.
 "${run[@]}" sh -c './app children; true' 2>errors

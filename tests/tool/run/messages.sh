@@ -17,6 +17,14 @@ CC=no-such-compiler refuses 'install one, or name it in CC' run -H "$header" tru
 XDG_CACHE_HOME="$PWD/a b" refuses 'XDG_CACHE_HOME' run -H "$header" true
 mkdir -p shared/paramlog && chmod 777 shared/paramlog
 XDG_CACHE_HOME=$PWD/shared refuses 'others could put code' run -H "$header" true
+mkdir open && chmod 777 open
+XDG_CACHE_HOME=$PWD/open/mine refuses 'others could put code' run -H "$header" true
+echo 'struct api { int version; int (*CreateTensor)(int rank); }; struct api *get_api(void);' >table.h
+refuses 'CreateTensor is a member of struct api, a table of functions' run -H table.h -f 'Create*' true
+refuses "--shape 'pool_area.dims:2' applies to no" run -H "$header" --shape pool_area.dims:2 true
+refuses "'ghost_t' is no parameter, and is not declared" \
+    run -H "$header" --follow 'pool_describe.buffer as ghost_t' true
+refuses 'a condition is NAME=VALUE' run -H "$header" --follow 'pool_describe.buffer:1 if filled=0' true
 
 exits_with 127 "$tool" run -H "$header" no-such-program 2>errors
 same "$(<errors)" 'paramlog run: cannot run no-such-program: No such file or directory'

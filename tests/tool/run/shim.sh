@@ -21,6 +21,22 @@ contains "$(PATH=/nowhere "${run[@]}" ./app shapes 2>&1)" ' first=6'
 echo 'int pool_tail(int second);' >include/inner.h
 contains "$("${run[@]}" ./app shapes 2>&1)" ' second=6'
 
+# A damaged shim is built again.
+for part in shim load; do
+    truncate -s 3000 cache/paramlog/$part-*.so
+    contains "$("${run[@]}" ./app shapes 2>&1)" ' second=6'
+done
+
+# Functions that look alike share their code, and each keeps its own keys.
+for i in {1..2000}; do
+    echo "int first_$i(int n_$i, const float *x_$i); double second_$i(long m_$i, char *y_$i);"
+done >large.h
+echo 'int first_1234(int n, const float *x) { return n + !x; }' >large.c
+echo 'int first_1234(int, const float *); int main(void) { return first_1234(-1, 0); }' >user.c
+build_library large large.c
+build_program user user.c -llarge
+contains "$("$tool" run -H large.h ./user 2>&1)" ' n_1234=-1 x_1234=null'
+
 # The message comes before the program's end, or else just after it.
 "${run[@]}" ./app idle 2>errors
 contains "$(<errors)" 'no call was seen, to any of 1 function.'
@@ -29,7 +45,7 @@ contains "$("${run[@]}" ./app raise 9 2>&1 || (($? == 137)))" 'no call was seen'
 "${run[@]}" -o 'log.%p' ./app shapes >/dev/null 2>errors
 same "$(<errors)" ''
 same "$(cat log.* | wc -l)" 2
-same "$(find cache -type f ! -name '*.so' -o -type p)" ''
+same "$(find cache/paramlog -type f ! -name '*.so' -o -type p)" ''
 refuses 'cannot write missing/log' "${run[@]:1}" -o missing/log ./app shapes
 
 "$tool" run -H "$here/shapes.h" -f pool_sum -f pool_area --emit shim.c

@@ -249,12 +249,12 @@ static struct paramlog_definition_ *add_definition(struct paramlog_wrapped_ *fun
     return definition_at(function, address);
 }
 
-paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call,
-                                const struct paramlog_wrapped_ *function)
+paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call, const char *symbol)
 {
+    const struct paramlog_wrapped_ *function = wrapped_as(symbol);
     const struct plg_object *library = plg_object_at((uintptr_t)call->real);
     for (const struct paramlog_definition_ *definition =
-             __atomic_load_n(&function->definitions, __ATOMIC_ACQUIRE);
+             function ? __atomic_load_n(&function->definitions, __ATOMIC_ACQUIRE) : NULL;
          library && definition; definition = definition->next) {
         if (!definition->is_other_version &&
             plg_object_at((uintptr_t)definition->real) == library) {

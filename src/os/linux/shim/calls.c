@@ -14,6 +14,15 @@
 /* How many signal handlers may interrupt each other, each between a stub and its wrapper. */
 #define MAX_HANDOVERS 16
 
+/* The site of an entry or an exit. A route has several of each if a rule lets one argument decide
+ * the type of another. */
+struct line {
+    struct line *next;
+    struct paramlog_site_ site;
+    struct paramlog_ref_ *refs;            /* of the inputs, side by side */
+    const struct paramlog_ref_ *sources[]; /* of the inputs, and then of the outputs */
+};
+
 /* What the shim knows about one place that calls one stub. It is worked out at the first call, and
  * never freed. */
 struct paramlog_route_ {
@@ -23,12 +32,14 @@ struct paramlog_route_ {
     const struct plg_object *caller, *library;
     /* The newest object when `caller` was last found to be right. Relaxed: it is only compared. */
     const struct plg_object *_Atomic checked_at;
-    atomic_bool has_warned;                  /* relaxed too */
-    struct paramlog_site_ *_Atomic sites[2]; /* of the entry and of the exit */
-    char place[];                            /* empty if the caller is the logger itself */
+    atomic_bool has_warned; /* relaxed too */
+    struct line *_Atomic lines;
+    /* Says whether lines are wanted, and writes none. */
+    struct paramlog_site_ *_Atomic probe;
+    char place[]; /* empty if the caller is the logger itself */
 };
 
-/* Routes and sites are published with release, and loaded with acquire. */
+/* Routes and lines are published with release, and loaded with acquire. */
 static struct paramlog_route_ *_Atomic buckets[1 << BUCKET_BITS];
 
 /* The shim is loaded with the program, so this takes no call to reach. */
@@ -193,70 +204,164 @@ paramlog_code_ plg_route_call(const struct paramlog_definition_ *definition,
     return definition->function->wrapper;
 }
 
+/* --- Sites. Of threads that race to make one, each may keep its own. NULL means that memory has
+ * run out. */
+
+static void *allocate(size_t size)
+{
+    const int saved = errno;
+    void *memory = plg_shim_allocate(size);
+    errno = saved;
+    return memory;
+}
+
+static struct paramlog_site_ site_of(const struct paramlog_wrapped_call_ *call)
+{
+    struct paramlog_site_ site = *call->model;
+    site.function = call->route->definition->function->name;
+    site.file = call->route->place;
+    site.line = 0;
+    return site;
+}
+
+static struct paramlog_site_ *probe_of(const struct paramlog_wrapped_call_ *call)
+{
+    struct paramlog_site_ *probe = atomic_load_explicit(&call->route->probe, memory_order_acquire);
+    if (!probe && (probe = allocate(sizeof *probe))) {
+        *probe = site_of(call);
+        atomic_store_explicit(&call->route->probe, probe, memory_order_release);
+    }
+    return probe;
+}
+
+static char *put_text(char *out, const char *text, size_t length)
+{
+    return (char *)memcpy(out, text, length) + length;
+}
+
+/* The same text as PARAMLOG_EXIT_SITE_ makes. */
+static const char *exit_text(bool has_result, const char *keys, size_t count)
+{
+    static const char result[] = "result,", before[] = "()()()()()()(,,", after[] = "),";
+    char *text = allocate(sizeof result + strlen(keys) + count * (sizeof before + sizeof after));
+    char *out = text && has_result ? put_text(text, result, strlen(result)) : text;
+    for (; out && count > 0; count--) {
+        const size_t length = strcspn(keys, ",");
+        out = put_text(put_text(out, before, strlen(before)), keys, length);
+        out = put_text(out, after, strlen(after));
+        keys += length + (keys[length] == ',');
+    }
+    return text;
+}
+
+static const struct paramlog_ref_ *source_of(const struct paramlog_wrapped_call_ *call, size_t i)
+{
+    return i < call->input_count ? call->inputs[i].ref
+                                 : call->scope.outputs[i - call->input_count].ref;
+}
+
+static __attribute__((__noinline__)) struct line *
+add_line(const struct paramlog_wrapped_call_ *call, enum paramlog_role_ role, size_t count)
+{
+    const struct paramlog_wrapped_ *function = call->route->definition->function;
+    struct line *line = allocate(sizeof *line + count * sizeof(void *));
+    struct paramlog_ref_ *refs = allocate((call->input_count + 1) * sizeof *refs);
+    const char *expanded =
+        role == PARAMLOG_ROLE_EXIT_
+            ? exit_text(call->input_count > 0, function->output_keys, call->scope.output_count)
+            : "";
+    if (!line || !refs || !expanded) {
+        return NULL;
+    }
+    *line = (struct line){.site = site_of(call), .refs = refs};
+    line->site.role = (uint8_t)role;
+    line->site.count = (uint8_t)count;
+    line->site.written = role == PARAMLOG_ROLE_EXIT_ ? "" : function->input_keys;
+    line->site.expanded = expanded;
+    for (size_t i = 0; i < count; i++) {
+        line->sources[i] = source_of(call, i);
+    }
+    for (size_t i = 0; i < call->input_count; i++) {
+        refs[i] = *call->inputs[i].ref;
+        refs[i].framed = 0; /* each value is a frame of its own */
+    }
+    while (!atomic_compare_exchange_weak_explicit(&call->route->lines, &line->next, line,
+                                                  memory_order_acq_rel, memory_order_acquire)) {
+    }
+    return line;
+}
+
+static struct line *line_for(const struct paramlog_wrapped_call_ *call, enum paramlog_role_ role)
+{
+    const size_t count = call->input_count + call->scope.output_count;
+    for (struct line *line = atomic_load_explicit(&call->route->lines, memory_order_acquire); line;
+         line = line->next) {
+        bool fits = line->site.role == role && line->site.count == count;
+        for (size_t i = 0; fits && i < count; i++) {
+            fits = line->sources[i] == source_of(call, i);
+        }
+        if (fits) {
+            return line;
+        }
+    }
+    return add_line(call, role, count);
+}
+
 /* --- A wrapper's steps. The time that it takes to log a call is left out of the durations of the
  * calls around it. */
 
-void paramlog_begin_call_(struct paramlog_wrapped_call_ *call)
+int paramlog_begin_call_(struct paramlog_wrapped_call_ *call, const struct paramlog_site_ *model,
+                         struct paramlog_input_ *inputs, struct paramlog_output_ *outputs)
 {
     struct paramlog_route_ *route = thread.handed_over[(thread.handovers - 1) % MAX_HANDOVERS];
     atomic_signal_fence(memory_order_seq_cst); /* the slot is read before a handler can reuse it */
     thread.handovers--;
-    struct paramlog_site_ *site = atomic_load_explicit(route->sites, memory_order_acquire);
-    const bool is_timed = thread.inside && (!site || paramlog_is_wanted_(site, PARAMLOG_INFO));
-    *call = (struct paramlog_wrapped_call_){.real = route->definition->real,
+    *call = (struct paramlog_wrapped_call_){.model = model,
+                                            .inputs = inputs,
+                                            .scope.outputs = outputs,
+                                            .real = route->definition->real,
                                             .route = route,
-                                            .outer = thread.inside,
-                                            .paused_at = is_timed ? now_ns() : 0};
+                                            .outer = thread.inside};
     thread.inside = route;
+    struct paramlog_site_ *probe = probe_of(call);
+    const bool is_wanted = probe && paramlog_is_wanted_(probe, PARAMLOG_INFO);
+    call->paused_at = is_wanted && call->outer ? now_ns() : 0;
+    return is_wanted;
 }
 
-void paramlog_before_real_(struct paramlog_wrapped_call_ *call)
+void paramlog_log_entry_(struct paramlog_wrapped_call_ *call)
 {
-    thread.logging_ns += call->paused_at ? now_ns() - call->paused_at : 0;
+    struct line *line = line_for(call, PARAMLOG_ROLE_ENTER_);
+    const void *values[PARAMLOG_MAX_ARGUMENTS_];
+    for (size_t i = 0; i < call->input_count; i++) {
+        values[i] = call->inputs[i].value;
+    }
+    if (line && paramlog_is_wanted_(&line->site, PARAMLOG_INFO)) {
+        /* The exit's site is not known yet, so this one stands in for it. */
+        paramlog_enter_(&call->scope, &line->site, &line->site, line->refs, values);
+        thread.logging_ns += call->paused_at ? call->scope.start - call->paused_at : 0;
+    }
+    call->input_count = 0;
     call->logging_ns = thread.logging_ns;
 }
 
-int paramlog_after_real_(struct paramlog_wrapped_call_ *call)
+int paramlog_end_call_(struct paramlog_wrapped_call_ *call)
 {
-    /* A fiber may have moved to another thread, whose count means nothing here. */
-    const uint64_t inner = thread.logging_ns - call->logging_ns;
-    const uint64_t now = call->paused_at || inner ? now_ns() : 0;
-    call->scope.start += inner < now - call->scope.start ? inner : 0;
-    call->paused_at = call->paused_at ? now : 0;
+    thread.inside = call->outer;
     return call->scope.exit != NULL;
 }
 
-void paramlog_end_call_(const struct paramlog_wrapped_call_ *call)
+void paramlog_log_exit_(struct paramlog_wrapped_call_ *call)
 {
-    thread.logging_ns += call->paused_at ? now_ns() - call->paused_at : 0;
-    thread.inside = call->outer;
-}
-
-/* Of threads that race here, each makes a site, and one is kept. */
-static __attribute__((__noinline__)) struct paramlog_site_ *copy_site(struct paramlog_route_ *route,
-                                                                      struct paramlog_site_ *model)
-{
-    const int saved = errno;
-    struct paramlog_site_ *site = plg_shim_allocate(sizeof *site);
-    errno = saved;
-    if (!site) {
-        return model;
+    /* A fiber may have moved to another thread, whose total means nothing here. */
+    const uint64_t inner = thread.logging_ns - call->logging_ns;
+    const uint64_t now = call->paused_at || inner ? now_ns() : 0;
+    call->scope.start += inner < now - call->scope.start ? inner : 0;
+    struct line *line = line_for(call, PARAMLOG_ROLE_EXIT_);
+    if (line) {
+        call->scope.exit = &line->site;
+        const void *result = call->input_count ? call->inputs->value : NULL;
+        paramlog_exit_(&call->scope, line->refs, &result);
     }
-    *site = *model;
-    site->threshold = 0;
-    site->plan = site->next = NULL;
-    site->function = route->definition->function->name;
-    site->file = route->place;
-    site->line = 0;
-    atomic_store_explicit(route->sites + (model->role != PARAMLOG_ROLE_ENTER_), site,
-                          memory_order_release);
-    return site;
-}
-
-struct paramlog_site_ *paramlog_site_of_call_(const struct paramlog_wrapped_call_ *call,
-                                              struct paramlog_site_ *model)
-{
-    struct paramlog_site_ *site = atomic_load_explicit(
-        call->route->sites + (model->role != PARAMLOG_ROLE_ENTER_), memory_order_acquire);
-    return site ? site : copy_site(call->route, model);
+    thread.logging_ns += call->paused_at ? now_ns() - now : 0;
 }
