@@ -54,7 +54,7 @@ struct paramlog_wrapped_call_ {
  * calls the function that follows. */
 int paramlog_begin_call_(struct paramlog_wrapped_call_ *call, const struct paramlog_site_ *model,
                          struct paramlog_input_ *inputs, struct paramlog_output_ *outputs);
-void paramlog_log_entry_(struct paramlog_wrapped_call_ *call);
+void paramlog_log_entry_(void *frame, void *return_address, struct paramlog_wrapped_call_ *call);
 int paramlog_end_call_(struct paramlog_wrapped_call_ *call);
 void paramlog_log_exit_(struct paramlog_wrapped_call_ *call);
 /* Another function of the library that is being called, or NULL if that has none. */
@@ -110,7 +110,7 @@ paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call, const
     struct paramlog_output_ paramlog_outputs_[(outputs) + 1];                                      \
     struct paramlog_wrapped_call_ paramlog_call_[1];                                               \
     if (paramlog_begin_call_(paramlog_call_, &paramlog_model_, paramlog_inputs_, paramlog_outputs_))
-#define PARAMLOG_LOG_ENTRY_() paramlog_log_entry_(paramlog_call_)
+#define PARAMLOG_LOG_ENTRY_() paramlog_log_entry_(PARAMLOG_THIS_CALL_, paramlog_call_)
 #define PARAMLOG_REAL_(wrapper) ((__typeof__(wrapper) *)paramlog_call_->real)
 #define PARAMLOG_END_() if (paramlog_end_call_(paramlog_call_))
 #define PARAMLOG_LOG_EXIT_() paramlog_log_exit_(paramlog_call_)

@@ -9,6 +9,7 @@
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/reader/array.h"
+#include "tool/reader/handles.h"
 #include "tool/reader/log.h"
 #include "tool/reader/record.h"
 #include "tool/reader/scopes.h"
@@ -114,12 +115,17 @@ static unsigned count_unseen(const struct plg_buffer *signature)
     return count + (described && failed && !hashed);
 }
 
+/* A handle does not count. The fields of its maker follow it, under its key. */
 static unsigned count_addresses(const struct plg_buffer *signature)
 {
     unsigned count = 0;
     struct plg_signature_field field;
     for (size_t at = 0; plg_next_field(signature, &at, &field);) {
-        count += strstr(field.value, "<address>") && !strstr(field.value, "<unreadable");
+        struct plg_signature_field next;
+        const size_t length = strlen(field.key);
+        count += strstr(field.value, "<address>") && !strstr(field.value, "<unreadable") &&
+                 !(plg_next_field(signature, &(size_t){at}, &next) &&
+                   strncmp(next.key, field.key, length) == 0 && next.key[length] == '.');
     }
     return count;
 }
@@ -240,7 +246,9 @@ static bool load_log(struct plg_diff *diff, int side)
         fail_temporary();
     }
     struct plg_log *log = plg_log_open(&run->path, 1, 0);
+    struct plg_handles *handles = plg_new_handles(&diff->ignored);
     for (const struct plg_log_record *record; (record = plg_log_next(log));) {
+        record = plg_expand_handles(handles, record);
         const struct plg_position position =
             plg_track_scopes(&tracker, record, (uint32_t)run->lines.count);
         if (position.new_thread) {
@@ -262,6 +270,7 @@ static bool load_log(struct plg_diff *diff, int side)
     find_restarts(diff, side, &firsts);
     free(firsts.items);
     plg_free_ids(&processes);
+    plg_free_handles(handles);
     const bool read = plg_log_close(log);
     if (fflush(diff->signature_texts) != 0) {
         fail_temporary();

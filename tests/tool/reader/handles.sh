@@ -31,6 +31,15 @@ same "$(runs chain.log)" "\
 1 plan.made_by=plan plan.desc.made_by=describe plan.desc.dims=[64,3] plan.stride=2"
 same "$(runs --ignore stride,dims chain.log)" '3 plan.made_by=plan plan.desc.made_by=describe'
 
+# diff sees which of two plans is run.
+two_plans() {
+    call plan n=1 0x1000 && call plan n=2 0x2000 && call run "p=$1"
+}
+two_plans 0x1000 >first.log
+two_plans 0x2000 >second.log
+exits_with 1 paramlog diff first.log second.log >report
+contains "$(<report)" 'p.n  1 -> 2'
+
 # A handle ends with its destruction, and is unknown in another process. A getter does not remake it.
 same "$({
     call make n=1 0x1000 && call get_owner p=0x3000 0x1000 && call run p=0x1000

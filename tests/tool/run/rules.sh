@@ -69,7 +69,7 @@ contains "$("$tool" run -H "$here/plans.h" --include mine.h -f transpose ./user 
 
 # A scope's lines are further apart than it lasted, by the time that it took to write the entry. The
 # outer call is shorter than its lines say by at least as much for each inner call.
-awk '{ split(substr($1, 15), t, /[:Z]/); now = (t[1] * 60 + t[2]) * 1e9 }
+awk '{ split(substr($1, 18), t, /[:Z]/); now = (t[1] * 60 + t[2]) * 1e9 }
     / event=enter / { start[$5] = now }
     / event=exit / { gap[$5] += (now - start[$5] + 3600e9) % 3600e9 - substr($NF, 13) }
     END { exit !(gap["func=inner"] > 0 && gap["func=outer"] >= 0.9 * gap["func=inner"]) }' good.log ||

@@ -329,7 +329,7 @@ int paramlog_begin_call_(struct paramlog_wrapped_call_ *call, const struct param
     return is_wanted;
 }
 
-void paramlog_log_entry_(struct paramlog_wrapped_call_ *call)
+void paramlog_log_entry_(void *frame, void *return_address, struct paramlog_wrapped_call_ *call)
 {
     struct line *line = line_for(call, PARAMLOG_ROLE_ENTER_);
     const void *values[PARAMLOG_MAX_ARGUMENTS_];
@@ -338,7 +338,8 @@ void paramlog_log_entry_(struct paramlog_wrapped_call_ *call)
     }
     if (line && paramlog_is_wanted_(&line->site, PARAMLOG_INFO)) {
         /* The exit's site is not known yet, so this one stands in for it. */
-        paramlog_enter_(&call->scope, &line->site, &line->site, line->refs, values);
+        paramlog_open_scope_(frame, return_address, &call->scope, &line->site, &line->site,
+                             line->refs, values);
         thread.logging_ns += call->paused_at ? call->scope.start - call->paused_at : 0;
     }
     call->input_count = 0;
