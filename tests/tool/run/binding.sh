@@ -117,8 +117,11 @@ same "$(results)" '20 30'
 contains "$(<log)" "another version than the header's"
 # Without versions nothing tells them apart, but the arguments that the header lacks still arrive.
 build_library plain one.c
-echo '#include <stdio.h>
-      int use_old(void); int main(void) { printf("%d\n", use_old()); }' >old_main.c
+cat >old_main.c <<'END'
+#include <stdio.h>
+int use_old(void);
+int main(void) { printf("%d\n", use_old()); }
+END
 build_program plain old_main.c one_user.c -lplain
 traced 142 ./plain
 

@@ -23,7 +23,7 @@ same "$(order calls) $(order median) $(order worst) $(order function)" '5411 114
 
 # Each line here takes 1 us to write, and the outer call has 3 us of its own besides.
 at() {
-    echo "ts=2026-01-01T00:00:00.0000$1Z level=info pid=1 tid=1 func=$2 caller=$caller event=$3"
+    echo "ts=2026-01-01T00:00:00.0000$1Z level=info pid=1 tid=1 func=$2 caller=${caller:?} event=$3"
 }
 nested() {
     at 00000 outer 'enter span_id=1 span_depth=0'
