@@ -220,7 +220,7 @@ static const char *statement_for(const struct wrapped *f, size_t index,
 {
     const struct plg_member *member = f->owner.items + index;
     const char *name = member->is_result ? RESULT : member->name;
-    const char *text = choice->form == PLG_AS_ADDRESS
+    const char *text = choice->form == PLG_AS_ADDRESS || !choice->text
                            ? PLG_TEMPORARY_TEXT("PARAMLOG_ADDRESS(%s)", name)
                            : without_key(choice, choice->text);
     const char *statement = !as_output ? PLG_TEMPORARY_TEXT("PARAMLOG_INPUT_(%s);", text)

@@ -339,8 +339,10 @@ static size_t redirect_slots(const struct dl_phdr_info *info, int table_tag, int
 /* --- New objects. The loader lists objects in the order of their loading, and counts all that it
  * ever loaded. If some of those have gone again, a few old ones are taken for new, to no harm. */
 
+enum step { COUNT, FIND_CALLER, DEFINITIONS, SLOTS };
+
 struct visit {
-    enum { COUNT, FIND_CALLER, DEFINITIONS, SLOTS } step;
+    enum step step;
     uintptr_t caller;
     size_t index, first_new;
     bool after_shim;
@@ -369,7 +371,7 @@ static int visit_object(struct dl_phdr_info *info, size_t size, void *data)
     return 0;
 }
 
-static int visit_all(struct visit *visit, int step)
+static int visit_all(struct visit *visit, enum step step)
 {
     visit->step = step;
     visit->index = 0;
@@ -484,12 +486,12 @@ EXPORTED int dladdr(const void *address, Dl_info *info)
     return dladdr1(address, info, NULL, 0);
 }
 
-EXPORTED int dladdr1(const void *address, Dl_info *info, void **extra, int flags)
+EXPORTED int dladdr1(const void *address, Dl_info *info, void **extra_info, int flags)
 {
     start();
     const struct paramlog_definition_ *behind = plg_behind_stub((uintptr_t)address);
     const uintptr_t real = behind && behind->real ? (uintptr_t)behind->real : (uintptr_t)address;
-    const int found = next_dladdr1((const void *)real, info, extra, flags);
+    const int found = next_dladdr1((const void *)real, info, extra_info, flags);
     for (size_t i = atomic_load_explicit(&definition_count, memory_order_acquire);
          found && !info->dli_sname && i-- > 0;) {
         const struct paramlog_definition_ *definition = plg_definitions + i;

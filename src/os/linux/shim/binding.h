@@ -28,17 +28,6 @@ struct plg_object {
     const char *path; /* empty for the program */
 };
 
-/* One definition of a wrapped function, behind one stub. */
-struct paramlog_definition_ {
-    struct paramlog_wrapped_ *function;
-    paramlog_code_ real;
-    struct paramlog_definition_ *next; /* of the same function */
-    uint32_t size;
-    /* Its symbol has another version than the first default one that was loaded, so the header
-     * may not describe it. */
-    uint32_t is_other_version;
-};
-
 /* The object that was loaded last. Each function here is free of locks. */
 const struct plg_object *plg_newest_object(void);
 /* The newest object that holds the address, or NULL. */

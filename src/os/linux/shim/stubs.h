@@ -3,10 +3,23 @@
 #ifndef PLG_SHIM_STUBS_H
 #define PLG_SHIM_STUBS_H
 
-#include "os/linux/shim/binding.h"
+#include <paramlog/detail/shim.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #define PLG_STUB_COUNT 32768
 #define PLG_STUB_SIZE 16
+
+/* One definition of a wrapped function, behind one stub. */
+struct paramlog_definition_ {
+    struct paramlog_wrapped_ *function;
+    paramlog_code_ real;
+    struct paramlog_definition_ *next; /* of the same function */
+    uint32_t size;
+    /* Its symbol has another version than the first default one that was loaded, so the header
+     * may not describe it. */
+    uint32_t is_other_version;
+};
 
 #pragma GCC visibility push(hidden)
 /* The stubs lie one after the other, and each has the definition with its number. */
