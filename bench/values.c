@@ -1,4 +1,5 @@
-/* For values.py: the best times, in nanoseconds, of PARAMLOG_STATS and of memcpy on the same bytes.
+/* For values.py: the best times, in nanoseconds, of PARAMLOG_STATS with the default settings and
+ * with pointers=trust, and of memcpy on the same bytes.
  * Usage: values FILE DTYPE COUNT REPEATS */
 #include <paramlog/values.h>
 #include <stdio.h>
@@ -61,6 +62,8 @@ int main(int argc, char **argv)
     if (loaded) {
         const long repeats = strtol(argv[4], NULL, 10);
         t.data = data;
+        printf("%lld ", (long long)best_time(&t, NULL, repeats));
+        paramlog_set("pointers", "trust");
         printf("%lld ", (long long)best_time(&t, NULL, repeats));
         printf("%lld\n", (long long)best_time(&t, copy, repeats));
     } else {

@@ -1,4 +1,4 @@
-"""PARAMLOG_STATS, with its hash and its line, against NumPy and memcpy on the same tensor."""
+"""PARAMLOG_STATS, with its hash and its line, against NumPy, memcpy and pointers=trust on the same tensor."""
 import json
 import os
 import subprocess
@@ -33,10 +33,10 @@ def make_tensor(dtype: str, count: int) -> np.ndarray:
     return x.astype({"f32": "f4", "f16": "f2"}[dtype]) if dtype in ("f32", "f16") else (x * 16).astype("i1")
 
 
-def measure(dtype: str, count: int) -> tuple[float, float, float]:
-    """The best seconds of paramlog, memcpy and NumPy. The last is measured for f32 only."""
+def measure(dtype: str, count: int) -> tuple[float, ...]:
+    """The best seconds of paramlog, of it with pointers=trust, of memcpy, and for f32 of NumPy."""
     x = make_tensor(dtype, count)
-    repeats = max(3, 32 * MILLION // count)
+    repeats = min(max(3, 32 * MILLION // count), 2000)
     environment = clean_environment()
     rounds = []
     with tempfile.TemporaryDirectory() as scratch:
@@ -57,14 +57,19 @@ def measure(dtype: str, count: int) -> tuple[float, float, float]:
 
 
 def main() -> None:
-    print(f"PARAMLOG_STATS: best of {ROUNDS} rounds. The aims, for f32, are 4 or more and 2 or less.")
-    print(f"{'dtype':10} {'elements':>10} {'GB/s':>6} {'NumPy / ours':>13} {'ours / memcpy':>14}")
-    cases = [("f32", count) for count in (MILLION // 16, MILLION, 8 * MILLION, 32 * MILLION)]
-    for dtype, count in cases + [(dtype, 32 * MILLION) for dtype in ("f16", "bf16", "s8", "f8_e4m3fn")]:
-        ours, memcpy, numpy = measure(dtype, count)
+    print(f"PARAMLOG_STATS: best of {ROUNDS} rounds. The aims are 4 or more and 2 or less for f32, "
+          "and 1.1 or less from 4 MiB.")
+    print(f"{'dtype':10} {'elements':>10} {'us':>9} {'GB/s':>6} {'NumPy / ours':>13} {'ours / memcpy':>14} "
+          f"{'ours / trust':>13}")
+    cases = [("f32", count) for count in (64, 4096, MILLION // 16, MILLION, 8 * MILLION, 32 * MILLION)]
+    cases += [(dtype, count * MILLION) for dtype, smallest in (("f16", 2), ("bf16", 2), ("s8", 4), ("f8_e4m3fn", 4))
+              for count in (smallest, 32)]
+    for dtype, count in cases:
+        ours, trusting, memcpy, numpy = measure(dtype, count)
         speed = count * make_tensor(dtype, 1).itemsize / ours / 1e9
         against_numpy = f"{numpy / ours:.1f}" if numpy else "-"
-        print(f"{dtype:10} {count:10} {speed:6.1f} {against_numpy:>13} {ours / memcpy:14.2f}", flush=True)
+        print(f"{dtype:10} {count:10} {ours * 1e6:9.1f} {speed:6.1f} {against_numpy:>13} {ours / memcpy:14.2f} "
+              f"{ours / trusting:13.2f}", flush=True)
 
 
 if __name__ == "__main__":

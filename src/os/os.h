@@ -39,6 +39,9 @@ void plg_os_unmap(void *memory, size_t size);
 /* False if reading the byte at `address` would fault. True if not, or if the system will not say.
  * It raises no signal, and a memory checker has nothing to report. */
 bool plg_os_can_read(const void *address);
+/* The same for a large range, at once. True only if all of it can be read. False may just mean that
+ * the system will not say, and then each page has to be asked about. */
+bool plg_os_vouches_for(const void *start, size_t size);
 
 /* Waiting */
 

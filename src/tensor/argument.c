@@ -8,6 +8,8 @@
 #include <string.h>
 
 #define VIEWS_IN_A_ROW_MAX 16
+/* From this size on, to ask about a whole range is quicker than to ask about each page. */
+#define LARGE_RANGE ((size_t)256 << 10)
 
 /* Each file has its own copy of a description, so ours is known by its private last member. */
 static bool describes_tensor(const struct paramlog_type_ *type)
@@ -192,8 +194,11 @@ static bool can_read_between(struct plg_pages *pages, const struct plg_reader *r
     const int64_t first_bit = (one < other ? one : other) * r->stored_bits;
     const int64_t last_bit = ((one < other ? other : one) + 1) * r->stored_bits - 1;
     const int64_t first = first_bit >> 3, last = last_bit >> 3; /* these round down */
-    return plg_can_read(pages, (const void *)((uintptr_t)r->data + (uintptr_t)first),
-                        (size_t)(last - first + 1));
+    const void *start = (const void *)((uintptr_t)r->data + (uintptr_t)first);
+    const size_t size = (size_t)(last - first + 1);
+    const bool is_large = size >= LARGE_RANGE;
+    return (PLG_OS_HAS_READ_CHECK && is_large && plg_os_vouches_for(start, size)) ||
+           plg_can_read(pages, start, size);
 }
 
 static bool can_read_each_run(struct plg_pages *pages, const struct plg_reader *r)

@@ -258,4 +258,11 @@ bool plg_os_can_read(const void *address)
 {
     return plg_probe_with_pipe(address);
 }
+
+bool plg_os_vouches_for(const void *start, size_t size)
+{
+    (void)start;
+    (void)size;
+    return false;
+}
 #endif

@@ -219,6 +219,21 @@ bool plg_os_can_read(const void *address)
     return protection && !(protection & (PAGE_NOACCESS | PAGE_GUARD));
 }
 
+/* The pages of a region all have one protection. */
+bool plg_os_vouches_for(const void *start, size_t size)
+{
+    const DWORD saved = GetLastError();
+    MEMORY_BASIC_INFORMATION region;
+    uintptr_t at = (uintptr_t)start;
+    while (at - (uintptr_t)start < size && VirtualQuery((const void *)at, &region, sizeof region) &&
+           region.State == MEM_COMMIT && region.Protect &&
+           !(region.Protect & (PAGE_NOACCESS | PAGE_GUARD))) {
+        at = (uintptr_t)region.BaseAddress + region.RegionSize;
+    }
+    SetLastError(saved);
+    return at - (uintptr_t)start >= size;
+}
+
 /* Clocks */
 
 uint64_t plg_os_time_ns(void)
