@@ -5,13 +5,22 @@
  *
  * Below this header, the macros of <paramlog/values.h> read a tensor that CUDA holds. They first
  * wait for its `stream`, or else for the default stream. They leave a stream that is being captured
- * alone, and also the error that cudaGetLastError would return. */
+ * alone, and also the error that cudaGetLastError would return. In a file that nvcc compiles, a
+ * kernel takes the statistics of a dense tensor of floats. */
 #ifndef PARAMLOG_CUDA_H
 #define PARAMLOG_CUDA_H
 
 #include <cuda_runtime_api.h>
 #include <paramlog/pixel.h>
 #include <paramlog/values.h>
+
+/* nvcc's pass for the GPU logs nothing, but it has to compile the kernel. */
+#if defined(__NVCC__) && defined(__CUDACC__) && defined(PARAMLOG_ENABLED) && PARAMLOG_ENABLED
+#include <paramlog/detail/cuda_kernel.h>
+#define PARAMLOG_CUDA_KERNEL_ paramlog_cuda_kernel_()
+#else
+#define PARAMLOG_CUDA_KERNEL_ NULL
+#endif
 
 #if PARAMLOG_LOGS_
 #include <dlfcn.h>
@@ -41,6 +50,9 @@ static inline int paramlog_is_cuda_driver_(const struct paramlog_loaded_object_ 
  * code that was loaded before. */
 static inline void *paramlog_find_in_cuda_(const char *name, void **found)
 {
+    if (!name) {
+        return PARAMLOG_CUDA_KERNEL_;
+    }
     void *function = __atomic_load_n(found, __ATOMIC_RELAXED);
     if (!function && paramlog_each_loaded_object_(paramlog_is_cuda_driver_, NULL)) {
         void *const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);

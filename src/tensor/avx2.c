@@ -163,18 +163,29 @@ static inline WITH_AVX2 __v4du avx2_multiply_halves(__v4du x)
     return (__v4du)_mm256_mul_epu32((__m256i)x, (__m256i)(x >> 32));
 }
 
+/* Scrambles four lanes, and adds `next`. With a device's sums, the time of one scramble after
+ * another is all that counts. So the upper half, which the shift by 47 leaves alone, does not wait
+ * for it, and the empty statements keep the compiler from regrouping the rest. */
+static inline WITH_AVX2 __v4du avx2_scramble(__v4du lanes, const uint8_t *key, __v4du next)
+{
+    /* Left to itself, gcc makes this product from a dozen shifts and sums. */
+    const __m256i scrambler = _mm256_set1_epi64x(PLG_XXH3_SCRAMBLER);
+    __v4du keyed = lanes ^ avx2_load_words(key);
+    __v4du upper = (__v4du)_mm256_shuffle_epi32((__m256i)lanes, _MM_SHUFFLE(2, 3, 0, 1));
+    __asm__("" : "+x"(keyed), "+x"(upper));
+    __v4du low = (__v4du)_mm256_mul_epu32((__m256i)(keyed ^ lanes >> 47), scrambler) + next;
+    __asm__("" : "+x"(low));
+    upper ^= avx2_load_words(key) >> 32;
+    return low + ((__v4du)_mm256_mul_epu32((__m256i)upper, scrambler) << 32);
+}
+
 /* Each lane also gets the words of its neighbour, which `words` has summed in their own places. */
 static inline WITH_AVX2 void avx2_end_block(void *lanes, __v4du products, __v4du words,
                                             const uint8_t *key)
 {
     const __v4du swapped = (__v4du)_mm256_shuffle_epi32((__m256i)words, _MM_SHUFFLE(1, 0, 3, 2));
     const __v4du sum = avx2_load_words(lanes) + products + swapped;
-    const __v4du mixed = sum ^ sum >> 47 ^ avx2_load_words(key);
-    /* Left to itself, gcc makes this product from a dozen shifts and sums. */
-    const __m256i scrambler = _mm256_set1_epi64x(PLG_XXH3_SCRAMBLER);
-    const __v4du low = (__v4du)_mm256_mul_epu32((__m256i)mixed, scrambler);
-    const __v4du high = (__v4du)_mm256_mul_epu32((__m256i)(mixed >> 32), scrambler);
-    _mm256_storeu_si256(lanes, (__m256i)(low + (high << 32)));
+    _mm256_storeu_si256(lanes, (__m256i)avx2_scramble(sum, key, (__v4du){0}));
 }
 
 static WITH_AVX2 void avx2_hash_block(uint64_t lanes[8], const uint8_t *block, const uint8_t *key)
@@ -193,6 +204,20 @@ static WITH_AVX2 void avx2_hash_block(uint64_t lanes[8], const uint8_t *block, c
     avx2_end_block(lanes + 4, products[1], words[1], key + 160);
 }
 
+static WITH_AVX2 void avx2_hash_sums(uint64_t lanes[8], const uint8_t *sums, size_t blocks,
+                                     const uint8_t *key)
+{
+    __v4du low = avx2_load_words(lanes) + avx2_load_words(sums);
+    __v4du high = avx2_load_words(lanes + 4) + avx2_load_words(sums + 32);
+    for (size_t at = PLG_XXH3_STRIPE; at < blocks * PLG_XXH3_STRIPE; at += PLG_XXH3_STRIPE) {
+        AVX2_PREFETCH((uintptr_t)sums + at + PLG_XXH3_SUMS_AHEAD);
+        low = avx2_scramble(low, key + 128, avx2_load_words(sums + at));
+        high = avx2_scramble(high, key + 160, avx2_load_words(sums + at + 32));
+    }
+    _mm256_storeu_si256((void *)lanes, (__m256i)avx2_scramble(low, key + 128, (__v4du){0}));
+    _mm256_storeu_si256((void *)(lanes + 4), (__m256i)avx2_scramble(high, key + 160, (__v4du){0}));
+}
+
 static bool processor_has_avx2(void)
 {
     const unsigned wanted = bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C, sse_and_avx_state = 6;
@@ -208,8 +233,8 @@ static bool processor_has_avx2(void)
 const struct plg_vector_loops *plg_vector_loops(void)
 {
     static const struct plg_vector_loops loops = {
-        avx2_add_up,     avx2_add_up_bytes, avx2_widen_f8, avx2_widen_f16,
-        avx2_widen_bf16, avx2_widen_bytes,  avx2_rescale,  avx2_hash_block};
+        avx2_add_up,      avx2_add_up_bytes, avx2_widen_f8,   avx2_widen_f16, avx2_widen_bf16,
+        avx2_widen_bytes, avx2_rescale,      avx2_hash_block, avx2_hash_sums};
     /* 0 until asked, which is slow in a virtual machine. Relaxed: every thread finds the same. */
     static atomic_int answer;
     if (!atomic_load_explicit(&answer, memory_order_relaxed)) {

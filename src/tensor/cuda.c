@@ -22,6 +22,9 @@ static const struct {
     {"cuStreamIsCapturing", DRIVER_AT(is_capturing)},
     {"cuStreamSynchronize", DRIVER_AT(synchronize)},
     {"cuMemcpy2DAsync_v2", DRIVER_AT(copy)},
+    {"cuDeviceGetAttribute", DRIVER_AT(ask_about_device)},
+    {"cuMemHostAlloc", DRIVER_AT(allocate_pinned)},
+    {"cuLaunchKernel", DRIVER_AT(launch)},
 };
 
 /* Finds the first `count` of them. */
@@ -145,6 +148,7 @@ static const char *enter_context(struct plg_cuda *c)
     if (context && !error) {
         error = cuda_error(c, c->driver.push_context(context));
         c->pushed = !error;
+        c->kernel.context = context;
     }
     return error;
 }
@@ -157,6 +161,7 @@ static const char *open_window(struct plg_cuda *c, struct plg_reader *r, size_t 
                                     .buffer = plg_map(capacity),
                                     .capacity = capacity};
     r->window = &c->window;
+    plg_offer_kernel(&c->kernel, r);
     return c->window.buffer ? NULL : "memory has run out";
 }
 
@@ -168,6 +173,8 @@ const char *plg_begin_cuda(struct plg_cuda *c, paramlog_cuda_finder_ *find, stru
     c->may_be_copying = c->relaxed = c->retained = c->pushed = false;
     c->window.buffer = NULL;
     c->stream = r->tensor->stream;
+    c->kernel = (struct plg_cuda_kernel){
+        .driver = &c->driver, .find = find, .stream = c->stream, .ordinal = m->ordinal};
     if (!find_in_driver(c, find, sizeof driver_functions / sizeof *driver_functions)) {
         return "the program has not loaded a CUDA driver of version 11 or later";
     }
@@ -189,6 +196,7 @@ const char *plg_begin_cuda(struct plg_cuda *c, paramlog_cuda_finder_ *find, stru
 void plg_end_cuda(struct plg_cuda *c)
 {
     void *context;
+    plg_end_kernel(&c->kernel);
     if (c->window.buffer && !c->may_be_copying) {
         plg_unmap(c->window.buffer, c->window.capacity);
     }

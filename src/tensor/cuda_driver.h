@@ -14,10 +14,17 @@ enum { PLG_CUDA_MEMORY_HOST = 1, PLG_CUDA_MEMORY_DEVICE = 2, PLG_CUDA_MEMORY_UNI
 enum {
     PLG_CUDA_POINTER_CONTEXT = 1,
     PLG_CUDA_POINTER_MEMORY_TYPE = 2,
+    PLG_CUDA_POINTER_BUFFER_ID = 7,
+    PLG_CUDA_POINTER_IS_MANAGED = 8,
     PLG_CUDA_POINTER_DEVICE_ORDINAL = 9,
     PLG_CUDA_POINTER_RANGE_START = 11,
-    PLG_CUDA_POINTER_RANGE_SIZE = 12
+    PLG_CUDA_POINTER_RANGE_SIZE = 12,
+    PLG_CUDA_POINTER_ACCESS = 16,
+    PLG_CUDA_POINTER_MAPPING_SIZE = 18,
+    PLG_CUDA_POINTER_MAPPING_START = 19
 };
+enum { PLG_CUDA_DEVICE_SHARES_MANAGED = 89 }; /* CONCURRENT_MANAGED_ACCESS */
+enum { PLG_CUDA_PINNED_FOR_KERNELS = 2 };     /* CU_MEMHOSTALLOC_DEVICEMAP */
 
 /* CUDA_MEMCPY2D. */
 struct plg_cuda_copy {
@@ -47,6 +54,11 @@ struct plg_cuda_driver {
     int (*is_capturing)(void *stream, int *status);
     int (*synchronize)(void *stream);
     int (*copy)(const struct plg_cuda_copy *copy, void *stream);
+    int (*ask_about_device)(int *answer, int question, int device);
+    int (*allocate_pinned)(void **memory, size_t size, unsigned flags);
+    int (*launch)(void *kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                  unsigned block_y, unsigned block_z, unsigned shared_size, void *stream,
+                  void **arguments, void **extra);
 };
 
 #endif

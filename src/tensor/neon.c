@@ -9,28 +9,38 @@ static inline void neon_add_two(float64x2_t *sum, float64x2_t *squares, float64x
     *squares = vfmaq_f64(*squares, x, x);
 }
 
+static inline double neon_join_lanes(const float64x2_t lanes[8])
+{
+    return vaddvq_f64(lanes[0] + lanes[2] + (lanes[4] + lanes[6])) +
+           vaddvq_f64(lanes[1] + lanes[3] + (lanes[5] + lanes[7]));
+}
+
 static size_t neon_add_up(struct plg_sums *s, const plg_f32 *values, size_t count,
                           struct plg_prefetch_hint ahead)
 {
     const float64x2_t shift = vdupq_n_f64(s->shift);
-    float64x2_t sum[4] = {{0}}, squares[4] = {{0}};
+    float64x2_t sum[8] = {{0}}, squares[8] = {{0}};
     float32x4_t min = vdupq_n_f32(s->min), max = vdupq_n_f32(s->max);
     uint32x4_t zeros = vdupq_n_u32(0);
     size_t at = 0;
-    for (; at + 8 <= count; at += 8) {
-        const float32x4_t a = vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)(values + at)));
-        const float32x4_t b = vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)(values + at + 4)));
+    for (; at + 16 <= count; at += 16) {
         __builtin_prefetch((const void *)(ahead.address + at * ahead.code_size));
-        min = vminq_f32(min, vminq_f32(a, b));
-        max = vmaxq_f32(max, vmaxq_f32(a, b));
-        zeros = vsubq_u32(zeros, vaddq_u32(vceqzq_f32(a), vceqzq_f32(b)));
-        neon_add_two(sum + 0, squares + 0, vcvt_f64_f32(vget_low_f32(a)) - shift);
-        neon_add_two(sum + 1, squares + 1, vcvt_high_f64_f32(a) - shift);
-        neon_add_two(sum + 2, squares + 2, vcvt_f64_f32(vget_low_f32(b)) - shift);
-        neon_add_two(sum + 3, squares + 3, vcvt_high_f64_f32(b) - shift);
+#pragma GCC unroll 2
+        for (size_t i = 0; i < 8; i += 4) {
+            const plg_f32 *eight = values + at + 2 * i;
+            const float32x4_t a = vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)eight));
+            const float32x4_t b = vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)(eight + 4)));
+            min = vminq_f32(min, vminq_f32(a, b));
+            max = vmaxq_f32(max, vmaxq_f32(a, b));
+            zeros = vsubq_u32(zeros, vaddq_u32(vceqzq_f32(a), vceqzq_f32(b)));
+            neon_add_two(sum + i, squares + i, vcvt_f64_f32(vget_low_f32(a)) - shift);
+            neon_add_two(sum + i + 1, squares + i + 1, vcvt_high_f64_f32(a) - shift);
+            neon_add_two(sum + i + 2, squares + i + 2, vcvt_f64_f32(vget_low_f32(b)) - shift);
+            neon_add_two(sum + i + 3, squares + i + 3, vcvt_high_f64_f32(b) - shift);
+        }
     }
-    s->sum += vaddvq_f64(sum[0] + sum[1] + (sum[2] + sum[3]));
-    s->squares += vaddvq_f64(squares[0] + squares[1] + (squares[2] + squares[3]));
+    s->sum += neon_join_lanes(sum);
+    s->squares += neon_join_lanes(squares);
     s->min = vminvq_f32(min);
     s->max = vmaxvq_f32(max);
     s->zeros += vaddvq_u32(zeros);
@@ -140,11 +150,28 @@ static void neon_hash_block(uint64_t lanes[8], const uint8_t *block, const uint8
     }
 }
 
+/* NEON cannot multiply words of 64 bits, so this is scalar. */
+static void neon_hash_sums(uint64_t lanes[8], const uint8_t *sums, size_t blocks,
+                           const uint8_t *key)
+{
+    uint64_t own[8];
+    memcpy(own, lanes, sizeof own);
+    for (; blocks; blocks--, sums += PLG_XXH3_STRIPE) {
+        __builtin_prefetch((const void *)((uintptr_t)sums + PLG_XXH3_SUMS_AHEAD));
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++) {
+            const uint64_t sum = own[i] + ((const plg_u64 *)sums)[i];
+            own[i] = (sum ^ sum >> 47 ^ ((const plg_u64 *)(key + 128))[i]) * PLG_XXH3_SCRAMBLER;
+        }
+    }
+    memcpy(lanes, own, sizeof own);
+}
+
 const struct plg_vector_loops *plg_vector_loops(void)
 {
     static const struct plg_vector_loops loops = {
-        neon_add_up,     neon_add_up_bytes, neon_widen_f8, neon_widen_f16,
-        neon_widen_bf16, neon_widen_bytes,  neon_rescale,  neon_hash_block};
+        neon_add_up,      neon_add_up_bytes, neon_widen_f8,   neon_widen_f16, neon_widen_bf16,
+        neon_widen_bytes, neon_rescale,      neon_hash_block, neon_hash_sums};
     return &loops;
 }
 #endif

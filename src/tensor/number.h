@@ -32,8 +32,13 @@ union plg_number {
 /* The compiler can assume nothing about the result, nor regroup arithmetic across it. */
 static inline double plg_opaque_copy(double value)
 {
+#if defined(__x86_64__) && defined(__SSE2_MATH__)
+    __asm__("" : "+x"(value));
+    return value;
+#else
     const volatile double stored = value;
     return stored;
+#endif
 }
 
 static inline uint64_t plg_bits_of(double value)

@@ -125,6 +125,7 @@ const char *plg_open_tensor(struct plg_reader *r, const paramlog_tensor *t)
     }
     r->tensor = t;
     r->window = NULL;
+    r->digester = NULL;
     r->error = NULL;
     r->hooked_first = -1;
     r->type = plg_dtype_of(info.dtype);

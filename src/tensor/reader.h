@@ -8,14 +8,30 @@
 #include "tensor/vector.h"
 #include "tensor/window.h"
 
+#include <paramlog/detail/digest.h>
+
 /* In bytes, and in elements of the widest type. */
 #define PLG_CHUNK_BYTES PLG_FULL_OR_SMALL(16384, PARAMLOG_TENSOR_CHUNK)
 #define PLG_CHUNK (PLG_CHUNK_BYTES / 8)
 
+/* A device that does most of the work of statistics itself, from the first element on. */
+struct plg_digester {
+    /* Gives the digests of the next chunks, side by side and valid until the next call, and returns
+     * how many. It returns 0 once, and leaves at least a stripe of the hash undigested. */
+    size_t (*next)(struct plg_digester *digester, const unsigned char **digests);
+    const unsigned char *rest; /* after that: the codes of all other elements, or NULL */
+};
+
+static inline size_t plg_digest_size(size_t code_size)
+{
+    return sizeof(struct paramlog_digest_) + PARAMLOG_DIGEST_ELEMENTS_ * code_size / 16;
+}
+
 struct plg_reader {
     const paramlog_tensor *tensor;
     const unsigned char *data;
-    struct plg_window *window; /* if set, the elements come through it */
+    struct plg_window *window;     /* if set, the elements come through it */
+    struct plg_digester *digester; /* may be NULL */
     const struct plg_dtype *type;
     const struct plg_vector_loops *vector; /* may be NULL */
     struct plg_geometry geometry;

@@ -28,21 +28,20 @@ struct moments {
 
 static double in_units(double value, int from, int to)
 {
-    for (; from < to; from++) {
-        value = plg_opaque_copy(value / PLG_SCALE_UNIT);
-    }
-    for (; from > to; from--) {
-        value = plg_opaque_copy(value * PLG_SCALE_UNIT);
+    const double factor = from < to ? 1 / PLG_SCALE_UNIT : PLG_SCALE_UNIT;
+    for (int steps = from < to ? to - from : from - to; steps > 0; steps--) {
+        value = plg_opaque_copy(value * factor);
     }
     return value;
 }
 
-static void raise_scale(struct partial_sums *part, int scale)
+static inline struct partial_sums at_scale(struct partial_sums part, int scale)
 {
-    part->shift = in_units(part->shift, part->scale, scale);
-    part->sum = in_units(part->sum, part->scale, scale);
-    part->spread = in_units(part->spread, 2 * part->scale, 2 * scale);
-    part->scale = scale;
+    part.shift = in_units(part.shift, part.scale, scale);
+    part.sum = in_units(part.sum, part.scale, scale);
+    part.spread = in_units(part.spread, 2 * part.scale, 2 * scale);
+    part.scale = scale;
+    return part;
 }
 
 /* Knuth's two-sum: keeps what the addition rounds away. */
@@ -56,18 +55,27 @@ static void add_to_total(struct moments *m, double term)
     m->total = sum;
 }
 
-/* Spreads combine by the formula of Chan, Golub and LeVeque. */
-static void add_to_moments(struct moments *m, struct partial_sums part)
+#if PLG_SMALL
+#define INLINED_IF_THERE_IS_ROOM
+#else
+#define INLINED_IF_THERE_IS_ROOM inline __attribute__((always_inline))
+#endif
+
+/* Spreads combine by the formula of Chan, Golub and LeVeque. A call would pass `part` through
+ * memory, which takes as long as all the rest of a digest. */
+static INLINED_IF_THERE_IS_ROOM void add_to_moments(struct moments *m, struct partial_sums part)
 {
     struct partial_sums *all = &m->all;
     if (!all->count) {
         *all = part;
     } else {
-        const int scale = part.scale > all->scale ? part.scale : all->scale;
-        m->total = in_units(m->total, all->scale, scale);
-        m->total_error = in_units(m->total_error, all->scale, scale);
-        raise_scale(all, scale);
-        raise_scale(&part, scale);
+        if (part.scale > all->scale) {
+            m->total = in_units(m->total, all->scale, part.scale);
+            m->total_error = in_units(m->total_error, all->scale, part.scale);
+            *all = at_scale(*all, part.scale);
+        } else if (part.scale < all->scale) {
+            part = at_scale(part, all->scale);
+        }
         const double before = (double)all->count, added = (double)part.count;
         const double moved = plg_opaque_copy(part.shift - all->shift);
         const double gap = moved + part.sum / added - all->sum / before;
@@ -122,30 +130,49 @@ struct tally {
     struct plg_prefetch_hint ahead;
 };
 
-/* Counts NaNs and infinities, and moves the other values to the reader's buffer. */
-static inline __attribute__((always_inline)) size_t keep_finite(struct tally *t, const void *values,
-                                                                size_t count, bool wide)
+static void count_non_finite(struct tally *t, size_t nans, size_t infinities, size_t first_nan)
 {
-    const uint64_t infinity = wide ? PLG_F64_INFINITY : PLG_F32_INFINITY;
-    void *out = t->reader->values;
-    size_t kept = 0, nans = 0, first_nan = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t bits = wide ? ((const plg_u64 *)values)[i] : ((const plg_u32 *)values)[i];
-        const uint64_t magnitude = bits & (wide ? ~PLG_F64_SIGN : 0x7fffffff);
-        if (wide) {
-            ((plg_u64 *)out)[kept] = bits;
-        } else {
-            ((plg_u32 *)out)[kept] = (uint32_t)bits;
-        }
-        kept += magnitude < infinity;
-        nans += magnitude > infinity;
-        first_nan += !nans;
-    }
-    if (!t->stats->nan) {
+    if (nans && !t->stats->nan) {
         t->stats->first_nan = t->position + (int64_t)first_nan;
     }
     t->stats->nan += (int64_t)nans;
-    t->stats->inf += (int64_t)(count - kept - nans);
+    t->stats->inf += (int64_t)infinities;
+}
+
+/* Counts NaNs and infinities, moves the other values to the reader's buffer, and says how many. */
+static size_t keep_finite_f64(struct tally *t, const plg_u64 *values, size_t count)
+{
+    plg_u64 *out = (plg_u64 *)t->reader->values;
+    size_t kept = 0, nans = 0, first_nan = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t bits = values[i], magnitude = bits & ~PLG_F64_SIGN;
+        out[kept] = bits;
+        kept += magnitude < PLG_F64_INFINITY;
+        nans += magnitude > PLG_F64_INFINITY;
+        first_nan += !nans;
+    }
+    count_non_finite(t, nans, count - kept - nans, first_nan);
+    return kept;
+}
+
+/* The same, but each value keeps its place, and so its lane in the sums, as it does on a GPU. The
+ * first finite one fills the gaps. It becomes the shift, so there it adds nothing. */
+static size_t keep_finite_f32(struct tally *t, const plg_u32 *values, size_t count)
+{
+    plg_u32 *out = (plg_u32 *)t->reader->values;
+    size_t first = 0, kept = 0, nans = 0, first_nan = 0;
+    while (first + 1 < count && (values[first] & 0x7fffffff) >= PLG_F32_INFINITY) {
+        first++;
+    }
+    const uint32_t filler = values[first];
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t bits = values[i], magnitude = bits & 0x7fffffff;
+        out[i] = magnitude < PLG_F32_INFINITY ? bits : filler;
+        kept += magnitude < PLG_F32_INFINITY;
+        nans += magnitude > PLG_F32_INFINITY;
+        first_nan += !nans;
+    }
+    count_non_finite(t, nans, count - kept - nans, first_nan);
     return kept;
 }
 
@@ -179,20 +206,52 @@ static void note_f32_range(struct tally *t, float min, float max)
     stats->max.f32 = first || max > stats->max.f32 ? max : stats->max.f32;
 }
 
+/* Not inlined, so that sums are rounded by the same instructions whoever has made them. */
+static __attribute__((noinline)) void add_f32_sums(struct tally *t, const struct plg_sums *s,
+                                                   size_t finite)
+{
+    if (finite) {
+        note_f32_range(t, s->min, s->max);
+        t->stats->zero += (int64_t)s->zeros;
+        add_to_moments(&t->moments, part_of(finite, s->shift, s->sum, s->squares));
+    }
+}
+
 /* Most chunks are all finite, so the sums come first and tell whether to look. */
 static void tally_f32(struct tally *t, const plg_f32 *values, size_t count)
 {
     struct plg_sums s = add_up_f32(t, values, count);
+    size_t finite = count;
     if (!plg_is_finite(s.sum)) {
-        count = keep_finite(t, values, count, false);
-        if (!count) {
-            return;
-        }
+        finite = keep_finite_f32(t, (const plg_u32 *)values, count);
         s = add_up_f32(t, (const plg_f32 *)t->reader->values, count);
+        s.zeros -= plg_bits_of(s.shift) << 1 ? 0 : count - finite;
     }
-    note_f32_range(t, s.min, s.max);
-    t->stats->zero += (int64_t)s.zeros;
-    add_to_moments(&t->moments, part_of(count, s.shift, s.sum, s.squares));
+    add_f32_sums(t, &s, finite);
+}
+
+_Static_assert(PLG_SMALL || PLG_CHUNK_BYTES / 4 == PARAMLOG_DIGEST_ELEMENTS_,
+               "a digest stands for a chunk");
+
+/* Takes all the chunks that the reader's device digests. */
+static void tally_digests(struct tally *t, struct plg_xxh3 *hash)
+{
+    struct plg_digester *digester = t->reader->digester;
+    const size_t code_size = t->reader->code_size;
+    const unsigned char *next;
+    for (size_t count; (count = digester->next(digester, &next)) > 0;) {
+        for (; count; count--, next += plg_digest_size(code_size)) {
+            struct paramlog_digest_ d;
+            memcpy(&d, next, sizeof d);
+            plg_add_xxh3_sums(hash, next + sizeof d,
+                              PARAMLOG_DIGEST_ELEMENTS_ * code_size / PLG_XXH3_BLOCK);
+            count_non_finite(t, (size_t)d.nans, (size_t)d.infinities, (size_t)d.first_nan);
+            add_f32_sums(
+                t, &(struct plg_sums){d.shift, d.sum, d.squares, d.min, d.max, (size_t)d.zeros},
+                (size_t)(PARAMLOG_DIGEST_ELEMENTS_ - d.nans - d.infinities));
+            t->position += PARAMLOG_DIGEST_ELEMENTS_;
+        }
+    }
 }
 
 static float scale_of(const paramlog_quantization_info *q)
@@ -242,7 +301,7 @@ static void tally_bytes(struct tally *t, const uint8_t *codes, size_t count)
 
 static void tally_f64(struct tally *t, const void *given, size_t count)
 {
-    count = keep_finite(t, given, count, true);
+    count = keep_finite_f64(t, given, count);
     if (!count) {
         return;
     }
@@ -361,9 +420,15 @@ void plg_take_stats(struct plg_stats *stats, struct plg_reader *reader)
     if (!reader->geometry.count) {
         stats->hash = plg_finish_xxh3(&hash, "", 0);
     }
+    const unsigned char *rest = NULL;
+    if (!PLG_SMALL && reader->digester) {
+        tally_digests(&t, &hash);
+        rest = reader->digester->rest;
+    }
     for (; t.position < reader->geometry.count && !reader->error; t.position += chunk) {
         const size_t count = plg_chunk_at(reader, t.position, chunk);
-        const void *codes = plg_read_codes(reader, t.position, count);
+        const void *codes = rest ? rest : plg_read_codes(reader, t.position, count);
+        rest = rest ? rest + count * reader->code_size : NULL;
         if (t.position + chunk < reader->geometry.count) {
             plg_add_xxh3(&hash, codes, count * reader->code_size);
         } else {

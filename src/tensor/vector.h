@@ -30,6 +30,9 @@ struct plg_prefetch_hint {
 };
 
 struct plg_vector_loops {
+    /* Every processor adds in one order, and so does <paramlog/detail/cuda_kernel.h>. Element i
+     * goes to lane i % 16, with its square fused. The lanes k, k + 4, k + 8 and k + 12 are joined
+     * as (a + b) + (c + d), and so are the four results. */
     size_t (*add_up)(struct plg_sums *sums, const plg_f32 *values, size_t count,
                      struct plg_prefetch_hint ahead);
     size_t (*add_up_bytes)(struct plg_byte_sums *sums, const uint8_t *codes, size_t count);
@@ -41,6 +44,8 @@ struct plg_vector_loops {
     size_t (*rescale)(float *values, size_t count, float offset, float scale);
     /* Takes a whole block of XXH3, and scrambles the lanes. */
     void (*hash_block)(uint64_t lanes[8], const uint8_t *block, const uint8_t *key);
+    /* The same for one or more blocks, given only what each adds to the lanes. */
+    void (*hash_sums)(uint64_t lanes[8], const uint8_t *sums, size_t blocks, const uint8_t *key);
 };
 
 /* NULL if this processor has none. */

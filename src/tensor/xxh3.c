@@ -149,6 +149,17 @@ void plg_add_xxh3(struct plg_xxh3 *hash, const void *data, size_t size)
     hash->length += size;
 }
 
+void plg_add_xxh3_sums(struct plg_xxh3 *hash, const void *sums, size_t blocks)
+{
+    hash->vector->hash_sums(hash->lanes, sums, blocks, xxh3_key);
+    hash->length += blocks * PLG_XXH3_BLOCK;
+}
+
+const void *plg_xxh3_key(void)
+{
+    return xxh3_key;
+}
+
 uint64_t plg_finish_xxh3(struct plg_xxh3 *hash, const void *data, size_t size)
 {
     const unsigned char *in = data;

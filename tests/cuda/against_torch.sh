@@ -8,20 +8,21 @@ if ! torch=$("${python:?}" -c 'import torch; assert torch.cuda.is_available(); p
     exit 77
 fi
 
-cat >log_dlpack.c <<'END'
+cat >log_dlpack.cu <<'END'
 #include <ATen/dlpack.h>
 #include <paramlog/cuda.h>
 #include <paramlog/dlpack.h>
-void stats(const DLManagedTensor *t) { PARAMLOG_STATS(t); }
-void grid(const DLManagedTensor *t) { PARAMLOG_GRID(t); }
-void dump_after(const DLManagedTensor *given, cudaStream_t stream)
+extern "C" void stats(const DLManagedTensor *t) { PARAMLOG_STATS(t); }
+extern "C" void grid(const DLManagedTensor *t) { PARAMLOG_GRID(t); }
+extern "C" void dump_after(const DLManagedTensor *given, cudaStream_t stream)
 {
     paramlog_tensor t = paramlog_from_dlpack(&given->dl_tensor);
     t.stream = stream;
     PARAMLOG_DUMP(t);
 }
 END
-"${nvcc_on[@]}" -isystem "$torch/include" -shared -Xcompiler=-fPIC log_dlpack.c -o log_dlpack.so
+"${nvcc_on[@]}" -isystem "$torch/include" -shared -Xcompiler=-fPIC -arch=native \
+    log_dlpack.cu -o log_dlpack.so
 for mapped in False True; do
     rm -f log
     PYTORCH_CUDA_ALLOC_CONF=expandable_segments:$mapped PARAMLOG_OUTPUT=log PARAMLOG_MODE=sync \

@@ -3,9 +3,11 @@
 #include "support/support.h"
 #include "tensor/cuda_driver.h"
 
+#include <paramlog/detail/cuda_kernel.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { ILLEGAL_ADDRESS = 700, ORDINAL = 3, DEVICE = 33 };
+enum { ILLEGAL_ADDRESS = 700, ORDINAL = 3, DEVICE = 33, INVALID_VALUE = 1, MAPPING = 1 << 16 };
 /* No system maps the page at 0, and few map this one. */
 #define DEVICE_START ((uintptr_t)4096)
 
@@ -14,12 +16,29 @@ static const unsigned char *device_bytes;
 static size_t device_size;
 static int the_context;
 static struct plg_cuda_copy queued;
+static int the_kernel;
+static struct paramlog_digest_job_ queued_job;
+static unsigned queued_chunks;
+static struct {
+    void *memory;
+    uint64_t id;
+} pinned[4];
+static size_t pinned_count;
 
 const void *fake_allocate(const void *contents, size_t size)
 {
     device_bytes = contents;
     device_size = size;
     return (const void *)DEVICE_START;
+}
+
+void fake_reset(void)
+{
+    queued_chunks = 0;
+    queued.height = 0;
+    while (pinned_count) {
+        free(pinned[--pinned_count].memory);
+    }
 }
 
 /* Check's own assertions take a system call each. */
@@ -51,7 +70,13 @@ static void use_stream(const void *stream)
 static int ask_about_pointer(unsigned count, const int *questions, void **answers,
                              uintptr_t address)
 {
-    for (unsigned i = 0; i < count && address - DEVICE_START < device_size; i++) {
+    for (size_t i = 0; i < pinned_count; i++) {
+        if (address == (uintptr_t)pinned[i].memory && *questions == PLG_CUDA_POINTER_BUFFER_ID) {
+            *(uint64_t *)*answers = pinned[i].id;
+        }
+    }
+    const size_t at = address - DEVICE_START;
+    for (unsigned i = 0; i < count && at < (fake.hole_at ? fake.hole_at : device_size); i++) {
         if (questions[i] == PLG_CUDA_POINTER_CONTEXT) {
             *(void **)answers[i] = fake.from_pool ? NULL : &the_context;
         } else if (questions[i] == PLG_CUDA_POINTER_MEMORY_TYPE) {
@@ -60,6 +85,14 @@ static int ask_about_pointer(unsigned count, const int *questions, void **answer
             *(int *)answers[i] = ORDINAL;
         } else if (questions[i] == PLG_CUDA_POINTER_RANGE_START) {
             *(uintptr_t *)answers[i] = DEVICE_START;
+        } else if (questions[i] == PLG_CUDA_POINTER_IS_MANAGED) {
+            *(int *)answers[i] = fake.is_managed;
+        } else if (questions[i] == PLG_CUDA_POINTER_ACCESS) {
+            *(int *)answers[i] = 1;
+        } else if (questions[i] == PLG_CUDA_POINTER_MAPPING_START) {
+            *(uintptr_t *)answers[i] = address - at % MAPPING;
+        } else if (questions[i] == PLG_CUDA_POINTER_MAPPING_SIZE) {
+            *(size_t *)answers[i] = MAPPING;
         } else {
             *(size_t *)answers[i] = device_size;
         }
@@ -133,6 +166,21 @@ static int is_capturing(void *stream, int *status)
     return !stream && is_captured(stream) ? PLG_CUDA_ERROR_CAPTURE_IMPLICIT : result;
 }
 
+/* The real kernel, one thread at a time. What it finds in shared memory is junk. */
+static void run_queued_kernel(void)
+{
+    static struct paramlog_kernel_state_ state;
+    for (unsigned chunk = 0; chunk < queued_chunks; chunk++) {
+        memset(&state, 0x5a, sizeof state);
+        for (int step = 0; step < PARAMLOG_KERNEL_STEPS_; step++) {
+            for (unsigned thread = PARAMLOG_DIGEST_THREADS_; thread-- > 0;) {
+                paramlog_kernel_step_(&queued_job, &state, step, chunk, thread);
+            }
+        }
+    }
+    queued_chunks = 0;
+}
+
 /* Nothing that is queued happens before this. */
 static int synchronize(void *stream)
 {
@@ -141,6 +189,7 @@ static int synchronize(void *stream)
         fake.work();
         fake.work = NULL;
     }
+    run_queued_kernel();
     for (size_t y = 0; y < queued.height; y++) {
         const size_t at = queued.from.device - DEVICE_START + y * queued.from.pitch;
         require(at < device_size && queued.width <= device_size - at, "a copy overruns");
@@ -155,8 +204,11 @@ static int copy(const struct plg_cuda_copy *c, void *stream)
     use_stream(stream);
     require(fake.contexts_pushed == 1, "no context");
     require(c->width <= c->from.pitch && c->width <= c->to.pitch, "a pitch is too short");
-    const int result = next_call();
     const size_t size = c->width * c->height;
+    if (fake.hole_at && c->from.device - DEVICE_START + size > fake.hole_at) {
+        return INVALID_VALUE;
+    }
+    const int result = next_call();
     queued = *c;
     queued.height = result ? 0 : c->height;
     fake.copies++;
@@ -165,9 +217,55 @@ static int copy(const struct plg_cuda_copy *c, void *stream)
     return result;
 }
 
+static int ask_about_device(int *answer, int question, int device)
+{
+    require(question == PLG_CUDA_DEVICE_SHARES_MANAGED && device == DEVICE, "another question");
+    *answer = !fake.kernels_lock_managed;
+    return next_call();
+}
+
+static int allocate_pinned(void **memory, size_t size, unsigned flags)
+{
+    static uint64_t last_id;
+    require(fake.capture_mode == PLG_CUDA_CAPTURE_RELAXED, "captures are spoiled");
+    require(flags == PLG_CUDA_PINNED_FOR_KERNELS, "kernels cannot write there");
+    require(pinned_count < sizeof pinned / sizeof *pinned, "pinned buffers pile up");
+    const int result = next_call();
+    if (!result) {
+        pinned[pinned_count].id = ++last_id;
+        pinned[pinned_count++].memory = *memory = malloc(size);
+        fake.pinned_buffers++;
+    }
+    return result;
+}
+
+static int launch(void *kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                  unsigned block_y, unsigned block_z, unsigned shared_size, void *stream,
+                  void **arguments, void **extra)
+{
+    use_stream(stream);
+    require(fake.contexts_pushed == 1 && kernel == &the_kernel, "no context, or no kernel");
+    require(grid_x && block_x == PARAMLOG_DIGEST_THREADS_ &&
+                grid_y * grid_z * block_y * block_z == 1 && !shared_size && !extra,
+            "a wrong launch");
+    queued_job = *(const struct paramlog_digest_job_ *)*arguments;
+    const size_t at = (uintptr_t)queued_job.codes - DEVICE_START;
+    require(at + (size_t)grid_x * PARAMLOG_DIGEST_ELEMENTS_ * queued_job.code_size <=
+                (fake.hole_at ? fake.hole_at : device_size),
+            "a kernel overruns");
+    queued_job.codes = device_bytes + at;
+    const int result = next_call();
+    queued_chunks = result ? 0 : grid_x;
+    fake.launches += !result;
+    return result;
+}
+
 void *fake_find(const char *name, void **remembered)
 {
     (void)remembered;
+    if (!name) {
+        return fake.has_kernel ? &the_kernel : NULL;
+    }
     static const struct {
         const char *name;
         void (*function)(void);
@@ -184,6 +282,9 @@ void *fake_find(const char *name, void **remembered)
         {"cuStreamIsCapturing", (void (*)(void))is_capturing},
         {"cuStreamSynchronize", (void (*)(void))synchronize},
         {"cuMemcpy2DAsync_v2", (void (*)(void))copy},
+        {"cuDeviceGetAttribute", (void (*)(void))ask_about_device},
+        {"cuMemHostAlloc", (void (*)(void))allocate_pinned},
+        {"cuLaunchKernel", (void (*)(void))launch},
     };
     void *found = NULL;
     for (size_t i = 0; i < sizeof functions / sizeof *functions && !fake.absent; i++) {

@@ -16,8 +16,11 @@ struct fake_driver {
     void *busy;     /* the stream that `work` is queued on */
     void (*work)(void);
     bool on_other_gpu; /* the thread has another context, and `work` is queued there */
+    bool has_kernel;   /* as in a file that nvcc has compiled */
+    bool is_managed, kernels_lock_managed;
+    size_t hole_at; /* if not 0, nothing is mapped from this byte of the allocation on */
     /* What it sees. */
-    int calls, copies;
+    int calls, copies, launches, pinned_buffers;
     size_t copied, largest_copy;
     int capture_mode, contexts_pushed, contexts_retained;
 };
@@ -26,6 +29,8 @@ extern struct fake_driver fake;
 /* The device's address for `size` bytes that lie at `contents`. There is one allocation at a time.
  */
 const void *fake_allocate(const void *contents, size_t size);
+/* As the end of the context does, it drops queued work and frees the pinned buffers. */
+void fake_reset(void);
 void *fake_find(const char *name, void **remembered);
 
 #endif

@@ -1,4 +1,7 @@
-/* What only a real GPU can show: streams, kinds of memory, captures and errors. */
+/* What only a real GPU can show: streams, kinds of memory, captures, errors and the kernel.
+ * Its argument is "kernel" if it has been built with code for this GPU, and else "copy". */
+#include "awkward_floats.h"
+
 #include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -6,6 +9,7 @@
 #include <string>
 #include <sys/resource.h>
 #include <thread>
+#include <vector>
 
 #define REQUIRE(condition) require(condition, #condition, __LINE__)
 #define OK(call) REQUIRE((call) == cudaSuccess)
@@ -130,6 +134,68 @@ static void a_pending_error_stays(float *data, cudaStream_t blocking)
     REQUIRE(cudaGetLastError() == cudaErrorInvalidDevice);
 }
 
+static std::string figures(const paramlog_tensor &t)
+{
+    REQUIRE(says(t, " t.hash="));
+    return logged.substr(logged.find(" t.shape="));
+}
+
+static void the_line_is_the_hosts(cudaStream_t stream)
+{
+    const size_t most = 40000000; /* enough for batches of every size */
+    std::vector<unsigned char> bytes(4 * most + 16);
+    unsigned char *data;
+    OK(cudaMalloc(&data, bytes.size()));
+    for (const paramlog_data_type dtype : {PARAMLOG_F32, PARAMLOG_F16, PARAMLOG_BF16}) {
+        for (unsigned round = 0; round < 5 * AWKWARD_KINDS + 1; round++) {
+            const size_t size = round ? 4096 * (1 + round % 7) + round * round % 67 : most;
+            const size_t skipped = round % 4 ? 0 : round % 13;
+            fill_awkwardly(&bytes[skipped], size, dtype, round);
+            OK(cudaMemcpyAsync(data, bytes.data(), skipped + 4 * size, cudaMemcpyDefault, stream));
+            paramlog_tensor t = tensor(nullptr, stream, size);
+            t.info.dtype = dtype;
+            t.data = &bytes[skipped];
+            const std::string expected = figures(t);
+            t.data = data + skipped;
+            REQUIRE(figures(t) == expected);
+        }
+    }
+    OK(cudaFree(data));
+}
+
+/* CUDA numbers its allocations, so this is a count of them. */
+static unsigned long long id_of_next_allocation()
+{
+    const auto ask = reinterpret_cast<int (*)(void *, int, void *)>(
+        dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuPointerGetAttribute"));
+    const int buffer_id = 7;
+    unsigned long long id;
+    void *memory;
+    OK(cudaMalloc(&memory, 1));
+    REQUIRE(ask(&id, buffer_id, memory) == 0);
+    OK(cudaFree(memory));
+    return id;
+}
+
+/* The buffer of digests is the one sign that the kernel has run. */
+static void the_kernel_runs_if_it_can_even_after_a_reset(bool has_kernel)
+{
+    for (int value = 1; value <= 2; value++) {
+        const std::vector<float> values(count, value);
+        float *data;
+        OK(cudaMalloc(&data, count * sizeof(float)));
+        OK(cudaMemcpy(data, values.data(), count * sizeof(float), cudaMemcpyDefault));
+        REQUIRE(holds(tensor(data, nullptr, 1), value));
+        const unsigned long long before = id_of_next_allocation();
+        REQUIRE(holds(tensor(data, nullptr), value));
+        const unsigned long long after = id_of_next_allocation();
+        REQUIRE(holds(tensor(data, nullptr), value));
+        REQUIRE((after > before + 1) == has_kernel && id_of_next_allocation() == after + 1);
+        OK(cudaGetLastError());
+        OK(cudaDeviceReset());
+    }
+}
+
 static void memory_does_not_grow_with_the_tensor()
 {
     const int64_t size = (int64_t)1 << 29;
@@ -157,8 +223,9 @@ static void a_failed_kernel_is_reported_to_both(float *data, cudaStream_t stream
     REQUIRE(says(tensor(data, nullptr), "CUDA failed: CUDA_ERROR_LAUNCH_FAILED"));
 }
 
-int main()
+int main(int argc, char **argv)
 {
+    REQUIRE(argc == 2);
     paramlog_set_callback([](void *, paramlog_level, const char *line,
                              size_t length) { logged.append(line, length); },
                           nullptr);
@@ -167,6 +234,11 @@ int main()
     REQUIRE(holds(tensor(&one, nullptr, 1), 1));
     REQUIRE(!dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)); /* that has not loaded the driver */
 
+    const bool has_kernel = std::string(argv[1]) == "kernel";
+    the_kernel_runs_if_it_can_even_after_a_reset(has_kernel);
+    if (!has_kernel) {
+        return 0;
+    }
     cudaStream_t blocking, apart, also_apart;
     float *data;
     OK(cudaStreamCreate(&blocking));
@@ -174,10 +246,11 @@ int main()
     OK(cudaStreamCreateWithFlags(&also_apart, cudaStreamNonBlocking));
     OK(cudaMalloc(&data, count * sizeof(float)));
     REQUIRE(holds(tensor(&one, nullptr, 1), 1));
+    captures_survive(data, blocking, apart, true); /* the kernel's first use in this context */
     each_kind_of_memory_is_read_after_its_stream(blocking, apart);
-    captures_survive(data, blocking, apart, true);
     captures_survive(data, also_apart, apart, false);
     a_pending_error_stays(data, blocking);
+    the_line_is_the_hosts(apart);
     memory_does_not_grow_with_the_tensor();
     a_failed_kernel_is_reported_to_both(data, apart);
 }

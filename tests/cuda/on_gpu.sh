@@ -4,8 +4,16 @@
 source "${top_srcdir:?}/tests/cuda/common.sh"
 need_gpu
 
-"${nvcc_on[@]}" -arch=native "$top_srcdir/tests/cuda/on_gpu.cu" -o program
-./program
+# Machine code runs only on GPUs of its own generation.
+foreign=90
+if nvidia-smi --query-gpu=compute_cap --format=csv,noheader | grep -q '^9'; then
+    foreign=80
+fi
+source=$top_srcdir/tests/cuda/on_gpu.cu
+"${nvcc_on[@]}" -O2 -arch=native --use_fast_math "$source" -o program
+"${nvcc_on[@]}" -gencode "arch=compute_$foreign,code=sm_$foreign" "$source" -o foreign
+./program kernel
+./foreign copy
 
 # block LANGUAGE: what the page has in that kind of block.
 block() {

@@ -32,3 +32,8 @@ contains "$(sed -n 9p log)" " b.dtype=bf16 "
 # nvcc's pass for the GPU has already compiled it as with logging off.
 gcc -std=c11 "${strict[@]}" -isystem "$cuda/include" -xc -c "$source" -o off.o
 nm off.o | no_match -i 'paramlog\|cuda\|dl'
+
+# Only a file that nvcc compiles with logging on has the kernel.
+contains "$(nm in_cuda)" paramlog_digest_kernel_
+nm in_c | no_match paramlog_digest_kernel_
+"${nvcc[@]}" -E "$source" | no_match paramlog_digest_kernel_

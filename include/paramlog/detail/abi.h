@@ -204,7 +204,8 @@ struct paramlog_period_ {
 };
 
 /* Gives a function of CUDA's driver, or NULL. It may remember that in `found`, which is the same
- * for each call with this name. A file has one once it includes <paramlog/cuda.h>. */
+ * for each call with this name. With no name, it gives the file's kernel (cuda_kernel.h), or NULL.
+ * A file has one once it includes <paramlog/cuda.h>. */
 typedef void *paramlog_cuda_finder_(const char *name, void **found);
 #define PARAMLOG_CUDA_FINDER_ ((paramlog_cuda_finder_ *)0)
 
