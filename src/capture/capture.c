@@ -1,4 +1,5 @@
-/* Runs the steps of a plan. Each has a general form, and the common ones a short form too. */
+/* Runs the steps of a plan. They decide what to read, and within which limits;
+ * <paramlog/detail/inline/encode.h> writes the bytes. */
 #include "capture/capture.h"
 
 #include "capture/readable.h"
@@ -98,7 +99,9 @@ static inline bool checks_pointers(const struct plg_capture *c)
 
 static inline bool can_read(const struct plg_capture *c, const void *start, size_t size)
 {
-    return !checks_pointers(c) || plg_can_read(c->pages, start, size);
+    return !checks_pointers(c) || size == 0 ||
+           plg_is_known_readable(c->pages, (uintptr_t)start, size) ||
+           plg_can_read(c->pages, start, size);
 }
 
 /* No later value may take the place of one that was left out. */
@@ -108,40 +111,21 @@ static unsigned char *end_record(struct plg_capture *c, unsigned char *out)
     return out;
 }
 
-/* Most runs are short, and two moves that overlap beat a call. */
-static inline __attribute__((always_inline)) unsigned char *
-copy_short(unsigned char *out, const unsigned char *from, size_t size)
-{
-    if (size >= 32) {
-        memcpy(out, from, 32);
-        memcpy(out + size - 32, from + size - 32, 32);
-    } else if (size >= 16) {
-        memcpy(out, from, 16);
-        memcpy(out + size - 16, from + size - 16, 16);
-    } else if (size >= 8) {
-        memcpy(out, from, 8);
-        memcpy(out + size - 8, from + size - 8, 8);
-    } else if (size >= 4) {
-        memcpy(out, from, 4);
-        memcpy(out + size - 4, from + size - 4, 4);
-    } else if (size > 0) {
-        out[0] = from[0];
-        out[size / 2] = from[size / 2];
-        out[size - 1] = from[size - 1];
-    }
-    return out + size;
-}
+/* The loop over the steps takes in the commonest ones, and calls the rest, so that all that it
+ * needs stays in registers. A microcontroller has no room for copies. */
+#if PLG_SMALL
+#define IN_THE_LOOP
+#define APART
+#else
+#define IN_THE_LOOP inline __attribute__((always_inline))
+#define APART __attribute__((noinline))
+#endif
 
-static unsigned char *copy_run(unsigned char *out, const unsigned char *from, size_t size)
+static IN_THE_LOOP unsigned char *copy_run(unsigned char *out, const unsigned char *from,
+                                           size_t size)
 {
-    return !PLG_SMALL && size <= PLG_SHORT_COPY ? copy_short(out, from, size)
-                                                : (unsigned char *)memcpy(out, from, size) + size;
-}
-
-static inline unsigned char *store_64(unsigned char *out, uint64_t value)
-{
-    memcpy(out, &value, 8);
-    return out + 8;
+    return !PLG_SMALL && size <= PARAMLOG_SHORT_LIST_ ? paramlog_put_few_bytes_(out, from, size, 1)
+                                                      : paramlog_put_bytes_(out, from, size);
 }
 
 static inline const unsigned char *items_of(const struct plg_step *step, const unsigned char *base)
@@ -158,12 +142,6 @@ static inline int64_t count_of(const struct plg_step *step, const unsigned char 
     return step->count_size ? (int64_t)plg_load_integer(base + step->count_offset, step->count_size,
                                                         step->is_signed)
                             : step->extent;
-}
-
-static unsigned char *store_address(unsigned char *out, unsigned char tag, const void *pointer)
-{
-    *out = tag;
-    return store_64(out + 1, (uintptr_t)pointer);
 }
 
 static uint64_t load_bits(const struct plg_step *step, const unsigned char *from)
@@ -183,20 +161,9 @@ static size_t text_room(const struct plg_capture *c, const unsigned char *out)
     return room < PLG_TEXT_MAX ? room : PLG_TEXT_MAX;
 }
 
-static unsigned char *store_length(unsigned char *out, size_t length)
-{
-    const uint16_t stored = (uint16_t)length;
-    memcpy(out, &stored, 2);
-    return out + 2;
-}
-
-static unsigned char *store_unreadable_text(unsigned char *out, const void *text)
-{
-    return store_64(store_length(out, PLG_TEXT_UNREADABLE), (uintptr_t)text);
-}
-
-static unsigned char *copy_wide_text(const struct plg_capture *c, const struct plg_step *step,
-                                     const unsigned char *units, int64_t count, unsigned char *out)
+static APART unsigned char *copy_wide_text(const struct plg_capture *c, const struct plg_step *step,
+                                           const unsigned char *units, int64_t count,
+                                           unsigned char *out)
 {
     const uint64_t most = step->extent ? step->extent : UINT64_MAX;
     const uint64_t wanted = step->count_size ? (uint64_t)count : most;
@@ -205,21 +172,23 @@ static unsigned char *copy_wide_text(const struct plg_capture *c, const struct p
                                    : wanted < most ? wanted
                                                    : most,
                                    !step->count_size};
-    const struct narrowed done = narrow_text(out + 2, text_room(c, out), text, c->pages);
+    const struct narrowed done =
+        narrow_text(out + PARAMLOG_LENGTH_SIZE_, text_room(c, out), text, c->pages);
     if (done.unreadable) {
-        return store_unreadable_text(out, units);
+        return paramlog_put_unreadable_text_(out, units);
     }
     const bool cut = done.cut || text.count < wanted;
-    return store_length(out, done.length | (cut ? PLG_TEXT_CUT : 0)) + done.length;
+    return paramlog_put_length_(out, done.length, cut) + done.length;
 }
 
-static unsigned char *copy_text(struct plg_capture *c, const struct plg_step *step,
-                                const unsigned char *base, unsigned char *out)
+static APART unsigned char *copy_text(const struct plg_capture *c, const struct plg_step *step,
+                                      const unsigned char *base, unsigned char *out)
 {
     const unsigned char *text = items_of(step, base);
     const int64_t count = count_of(step, base);
     if (!text) {
-        return store_length(out, step->count_size && count == 0 ? 0 : PLG_TEXT_NULL);
+        return step->count_size && count == 0 ? paramlog_put_length_(out, 0, false)
+                                              : paramlog_put_null_text_(out);
     }
     if (step->size > 1) {
         return copy_wide_text(c, step, text, count, out);
@@ -229,16 +198,16 @@ static unsigned char *copy_text(struct plg_capture *c, const struct plg_step *st
     room = fits ? step->extent : room;
     const size_t searched = step->count_size ? 0 : fits ? room : room + 1;
     if (checks_pointers(c) && !plg_can_read_string(c->pages, (const char *)text, searched)) {
-        return store_unreadable_text(out, text);
+        return paramlog_put_unreadable_text_(out, text);
     }
     /* A negative count reads nothing, and is shown as cut. */
     const uint64_t length =
         step->count_size ? (uint64_t)count : strnlen((const char *)text, searched);
     const size_t kept = count < 0 ? 0 : length < room ? (size_t)length : room;
     if (!can_read(c, text, kept)) {
-        return store_unreadable_text(out, text);
+        return paramlog_put_unreadable_text_(out, text);
     }
-    return copy_run(store_length(out, kept | (kept < length ? PLG_TEXT_CUT : 0)), text, kept);
+    return copy_run(paramlog_put_length_(out, kept, kept < length), text, kept);
 }
 
 static unsigned char *run_printer(struct plg_capture *c, const struct plg_step *step,
@@ -247,18 +216,19 @@ static unsigned char *run_printer(struct plg_capture *c, const struct plg_step *
     int (*print)(char *, size_t, const void *) =
         (int (*)(char *, size_t, const void *))(c->site + (uintptr_t)step->operand);
     const size_t room = text_room(c, out);
-    char *text = (char *)out + 2;
+    char *text = (char *)out + PARAMLOG_LENGTH_SIZE_;
     const int saved = errno;
     text[0] = '\0';
     const int length = print(text, room + 1, object);
     errno = saved;
     if (length < 0) {
         const struct plg_slice failed = plg_slice_of("<failed>");
-        return (unsigned char *)plg_put_slice((char *)store_length(out, failed.length), failed);
+        return paramlog_put_bytes_(paramlog_put_length_(out, failed.length, false), failed.text,
+                                   failed.length);
     }
     /* A printer that claims more than it wrote must not expose the bytes of an older record. */
     const size_t claimed = (size_t)length, kept = strnlen(text, claimed < room ? claimed : room);
-    return store_length(out, kept | (kept < claimed ? PLG_TEXT_CUT : 0)) + kept;
+    return paramlog_put_length_(out, kept, kept < claimed) + kept;
 }
 
 static unsigned char *run_on(struct plg_capture *c, const struct plg_step *step, const void *object,
@@ -314,56 +284,49 @@ static unsigned char *run_view(struct plg_capture *c, const struct plg_step *ste
     return out;
 }
 
-static unsigned char *follow(struct plg_capture *c, const struct plg_step *step,
-                             const unsigned char *base, unsigned char *out)
+static APART unsigned char *follow(struct plg_capture *c, const struct plg_step *step,
+                                   const unsigned char *base, unsigned char *out)
 {
     const unsigned char *object = items_of(step, base);
     if (!object) {
-        *out = PLG_TAG_NULL;
-        return out + 1;
+        return paramlog_put_null_(out);
     }
     if (step->operand && c->pointers >= PLG_POINTERS_MAX) {
-        return store_address(out, PLG_TAG_UNFOLLOWED, object);
+        return paramlog_put_address_(out, PLG_TAG_UNFOLLOWED, object);
     }
-    *out = 1;
     /* Each step checks what it reads. The start counts too, for a view that looks around it. */
     c->unreadable = !can_read(c, object, 1);
-    unsigned char *end =
-        c->unreadable ? out : run_on(c, step, object, (unsigned)step->operand, out + 1);
+    unsigned char *end = c->unreadable ? out
+                                       : run_on(c, step, object, (unsigned)step->operand,
+                                                paramlog_put_count_(out, 1));
     if (c->unreadable) {
         c->unreadable = false;
-        return store_address(out, PLG_TAG_UNREADABLE, object);
+        return paramlog_put_address_(out, PLG_TAG_UNREADABLE, object);
     }
     return end;
 }
 
-static unsigned char *copy_list(struct plg_capture *c, const struct plg_step *step,
-                                const unsigned char *base, unsigned char *out)
+static APART unsigned char *copy_list(struct plg_capture *c, const struct plg_step *step,
+                                      const unsigned char *base, unsigned char *out)
 {
     const unsigned char *items = items_of(step, base);
     const int64_t count = count_of(step, base);
     const int64_t most = step->extent - 1 < PLG_ITEMS_MAX ? step->extent : PLG_ITEMS_MAX;
     const size_t kept = (size_t)(count < 0 ? 0 : count < most ? count : most);
     if (!items) {
-        *out = count == 0 ? 0 : PLG_TAG_NULL;
-        return out + 1;
+        return count == 0 ? paramlog_put_count_(out, 0) : paramlog_put_null_(out);
     }
     if (step->op == PLG_EACH && step->indirect && kept && c->pointers >= PLG_POINTERS_MAX) {
-        return store_address(out, PLG_TAG_UNFOLLOWED, items);
+        return paramlog_put_address_(out, PLG_TAG_UNFOLLOWED, items);
     }
     if (!can_read(c, items, kept * step->size)) {
-        return store_address(out, PLG_TAG_UNREADABLE, items);
+        return paramlog_put_address_(out, PLG_TAG_UNREADABLE, items);
     }
     if (step->op != PLG_EACH && !has_room(c, out, kept * step->size)) {
         return end_record(c, out);
     }
-    if ((int64_t)kept == count) {
-        *out++ = (unsigned char)kept;
-    } else {
-        *out++ = PLG_TAG_PART;
-        *out++ = (unsigned char)kept;
-        out = store_64(out, (uint64_t)count);
-    }
+    out = (int64_t)kept == count ? paramlog_put_count_(out, kept)
+                                 : paramlog_put_part_(out, kept, count);
     if (step->op != PLG_EACH) {
         return copy_run(out, items, kept * step->size);
     }
@@ -417,44 +380,29 @@ static bool any_field_is_set(const struct plg_step *guard, const unsigned char *
 }
 
 /* Moves `*step` to the last of the steps that it skips. */
-static inline unsigned char *run_guard(const struct plg_step **step, const unsigned char *tag,
-                                       unsigned char *out)
+static IN_THE_LOOP unsigned char *run_guard(const struct plg_step **step, const unsigned char *tag,
+                                            unsigned char *out)
 {
     const struct plg_step *guard = *step;
     const bool holds = guard->extent ? any_field_is_set(guard, tag) : guard_holds(guard, tag);
     *step += holds ? guard->extent : guard->target;
-    *out = holds;
-    return out + 1;
+    return paramlog_put_presence_(out, holds);
 }
 
-/* Any step but a guard, in its general form. */
-static unsigned char *run_step(struct plg_capture *c, const struct plg_step *step,
-                               const unsigned char *base, unsigned char *out)
+static APART unsigned char *copy_bits(const struct plg_step *step, const unsigned char *from,
+                                      unsigned char *out)
 {
-    const unsigned char *from = base + step->offset;
-    if (!has_room(c, out, step->op <= PLG_COPY ? step->size : 0)) {
-        return end_record(c, out);
-    }
-    switch (step->op) {
-    case PLG_COPY_BITS:
-        store_64(out, load_bits(step, from));
-        return out + step->extent;
-    case PLG_COPY_TEXT:
-        return copy_text(c, step, base, out);
-    case PLG_COPY_LIST:
-    case PLG_EACH:
-        return copy_list(c, step, base, out);
-    case PLG_FOLLOW:
-    case PLG_FOLLOW_COPY:
-        return follow(c, step, base, out);
-    case PLG_VIEW:
-        return step->size ? run_view(c, step, from, out)
-                          : run_lender((struct borrowing){c, step, out}, from);
-    case PLG_PRINT:
-        return run_printer(c, step, from, out);
-    default:
-        return copy_run(out, from, step->size);
-    }
+    const uint64_t bits = load_bits(step, from);
+    return paramlog_put_bytes_(out, &bits, step->extent);
+}
+
+static APART unsigned char *run_host_code(struct plg_capture *c, const struct plg_step *step,
+                                          const unsigned char *from, unsigned char *out)
+{
+    return !PLG_SMALL && !c->scratch ? end_record(c, out)
+           : step->op == PLG_PRINT   ? run_printer(c, step, from, out)
+           : step->size              ? run_view(c, step, from, out)
+                                     : run_lender((struct borrowing){c, step, out}, from);
 }
 
 /* How many bytes a step reads at its offset. Lists and text check their own items. Where the size
@@ -462,8 +410,6 @@ static unsigned char *run_step(struct plg_capture *c, const struct plg_step *ste
 static size_t bytes_read_by(const struct plg_step *step)
 {
     switch (step->op) {
-    case PLG_COPY_4:
-    case PLG_COPY_8:
     case PLG_COPY:
     case PLG_IF_NONZERO:
     case PLG_IF_EQUAL:
@@ -486,108 +432,70 @@ static bool can_run(const struct plg_capture *c, const struct plg_step *step, ui
             can_read(c, (const void *)(base + step->count_offset), step->count_size));
 }
 
-#if PLG_SMALL
-/* A microcontroller has no room for the short forms. */
-static const struct plg_step *run_short_steps(const struct plg_capture *c,
-                                              const struct plg_step *step,
-                                              const void *const *values, unsigned char **end)
+/* Runs the code that the step's description was compiled to. NULL if that gives up. */
+static IN_THE_LOOP unsigned char *run_packer(const struct plg_capture *c,
+                                             const struct plg_step *step,
+                                             const unsigned char *object, unsigned char *out)
 {
-    (void)c, (void)values, (void)end;
-    return step;
-}
-#else
-static inline const unsigned char *pointee(const struct plg_capture *c, const unsigned char *from)
-{
-    const unsigned char *object;
-    memcpy(&object, (const void *)from, sizeof object);
-    return c->pointers < PLG_POINTERS_MAX ? object : NULL;
-}
-
-/* These two return NULL if the step needs its general form. */
-
-static inline unsigned char *run_packer(const struct plg_capture *c, const struct plg_step *step,
-                                        const unsigned char *object, unsigned char *out)
-{
-    paramlog_packer_ *pack = (paramlog_packer_ *)(c->site + (uintptr_t)(intptr_t)step->packer);
-    *out = 1;
-    return object ? pack(out + 1, c->end - PLG_TAG_ROOM, object, c->pointers + 1) : NULL;
-}
-
-static inline unsigned char *copy_short_list(const struct plg_step *step, const unsigned char *base,
-                                             unsigned char *out)
-{
-    const unsigned char *items = items_of(step, base);
-    const uint64_t count = (uint64_t)count_of(step, base);
-    if (!items || count > PLG_ITEMS_MAX || count * step->size > PLG_SHORT_COPY ||
-        (step->extent && count > step->extent)) {
-        return NULL;
-    }
-    *out = (unsigned char)count;
-    return copy_short(out + 1, items, (size_t)count * step->size);
-}
-
-/* Does the steps that have a short form, while there is plainly room for them. Returns the first
- * that it has not done. */
-static inline __attribute__((always_inline)) const struct plg_step *
-run_short_steps(const struct plg_capture *c, const struct plg_step *step, const void *const *values,
-                unsigned char **end)
-{
-    unsigned char *out = *end;
-    const uintptr_t limit = (uintptr_t)c->end - (PLG_SHORT_COPY + PLG_TAG_ROOM);
-    for (; step->op != PLG_END && (uintptr_t)out <= limit; step++) {
-        const unsigned char *from = (const unsigned char *)values[step->value] + step->offset;
-        if (step->op == PLG_COPY_4) {
-            out = (unsigned char *)memcpy(out, from, 4) + 4;
-        } else if (step->op == PLG_COPY_8) {
-            out = (unsigned char *)memcpy(out, from, 8) + 8;
-        } else if (step->op == PLG_FOLLOW_COPY) {
-            if (!(from = pointee(c, from))) {
-                break;
-            }
-            *out = 1;
-            out = copy_short(out + 1, from, step->size);
-        } else if (step->op == PLG_COPY && step->size <= PLG_SHORT_COPY) {
-            out = copy_short(out, from, step->size);
-        } else if (step->op >= PLG_IF_NONZERO) {
-            out = run_guard(&step, from, out);
-        } else {
-            unsigned char *next = step->op == PLG_COPY_LIST
-                                      ? copy_short_list(step, from - step->offset, out)
-                                  : step->packer ? run_packer(c, step, pointee(c, from), out)
-                                                 : NULL;
-            if (!next) {
-                break;
-            }
-            out = next;
+    paramlog_packer_ *pack =
+        (paramlog_packer_ *)(c->site + (uintptr_t)(intptr_t)plg_packer_of(step));
+    if (__builtin_expect(step->op == PLG_FOLLOW, 1)) {
+        memcpy(&object, (const void *)object, sizeof object);
+        if (!object || c->pointers >= PLG_POINTERS_MAX) {
+            return NULL;
         }
+        out = paramlog_put_count_(out, 1);
     }
-    *end = out;
-    return step;
+    return pack(out, c->end - PLG_TAG_ROOM, object, c->pointers + 1);
 }
-#endif
 
-static __attribute__((noinline)) unsigned char *run_steps(struct plg_capture *c,
-                                                          const struct plg_step *step,
-                                                          const void *const *values,
-                                                          unsigned char *out)
+/* `checks` is a constant, so that trusted pointers cost no tests. */
+static IN_THE_LOOP unsigned char *run_steps(struct plg_capture *c, const struct plg_step *step,
+                                            const void *const *values, unsigned char *out,
+                                            bool checks)
 {
-    while (step->op != PLG_END && has_room(c, out, 0)) {
-        const unsigned char *base = values[step->value];
-        if (checks_pointers(c) && !can_run(c, step, (uintptr_t)base)) {
+    for (; step->op != PLG_END; step++) {
+        const unsigned char *base = values[step->value], *from = base + step->offset;
+        const enum plg_op op = step->op;
+        unsigned char *packed;
+        if (checks && has_room(c, out, 0) && !can_run(c, step, (uintptr_t)base)) {
             c->unreadable = true;
             return out;
         }
-        out = step->op == PLG_IF_NONZERO || step->op == PLG_IF_EQUAL
-                  ? run_guard(&step, base + step->offset, out)
-                  : run_step(c, step, base, out);
-        step = c->pages ? step + 1 : run_short_steps(c, step + 1, values, &out);
+        if (op == PLG_COPY) {
+            const size_t size = step->size;
+            if (__builtin_expect(!has_room(c, out, size), 0)) {
+                return end_record(c, out);
+            }
+            out = !PLG_SMALL && size == 4   ? paramlog_put_bytes_(out, from, 4)
+                  : !PLG_SMALL && size == 8 ? paramlog_put_bytes_(out, from, 8)
+                                            : copy_run(out, from, size);
+        } else if (!checks && plg_packer_of(step) && (packed = run_packer(c, step, from, out))) {
+            out = packed;
+        } else if (__builtin_expect(!has_room(c, out, 0), 0)) {
+            return end_record(c, out);
+        } else if (op == PLG_IF_NONZERO || op == PLG_IF_EQUAL) {
+            out = run_guard(&step, from, out);
+        } else {
+            out = op == PLG_COPY_TEXT                     ? copy_text(c, step, base, out)
+                  : op == PLG_FOLLOW                      ? follow(c, step, base, out)
+                  : op == PLG_COPY_LIST || op == PLG_EACH ? copy_list(c, step, base, out)
+                  : op == PLG_COPY_BITS                   ? copy_bits(step, from, out)
+                                                          : run_host_code(c, step, from, out);
+        }
     }
-    return step->op == PLG_END ? out : end_record(c, out);
+    return out;
+}
+
+static APART unsigned char *run_checked_steps(struct plg_capture *c, const struct plg_step *step,
+                                              const void *const *values, unsigned char *out)
+{
+    return run_steps(c, step, values, out, true);
 }
 
 unsigned char *plg_capture(struct plg_capture *c, const struct plg_step *step,
                            const void *const *values, unsigned char *out)
 {
-    step = c->pages ? step : run_short_steps(c, step, values, &out);
-    return step->op == PLG_END ? out : run_steps(c, step, values, out);
+    return checks_pointers(c) ? run_checked_steps(c, step, values, out)
+                              : run_steps(c, step, values, out, false);
 }

@@ -1,7 +1,5 @@
 #include "capture/readable.h"
 
-#include "os/sizes.h"
-
 #include <errno.h>
 #include <string.h>
 
@@ -13,15 +11,13 @@ static size_t rest_of_page(uintptr_t address)
 
 static bool can_read_page(struct plg_pages *pages, uintptr_t address)
 {
-    const uintptr_t last_byte = address | (PLG_PAGE_MIN - 1);
-    uintptr_t *remembered = pages->last_bytes + address / PLG_PAGE_MIN % PLG_PAGES_REMEMBERED;
-    if (*remembered == last_byte) {
+    if (plg_is_known_readable(pages, address, 1)) {
         return true;
     }
     const int saved = errno;
     const bool readable = pages->ask((const void *)address);
     errno = saved;
-    *remembered = readable ? last_byte : 0;
+    *plg_slot_of_page(pages, address) = readable ? address | (PLG_PAGE_MIN - 1) : 0;
     return readable;
 }
 

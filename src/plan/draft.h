@@ -30,6 +30,7 @@ struct plg_draft {
     bool overflowed;             /* something did not fit, so the draft is void */
     /* False once the plan does something that the descriptions' packers would not. */
     bool suits_packers;
+    bool needs_host_code;       /* nearly every call runs some, and so cannot write at the cursor */
     struct plg_source *sources; /* one for each node */
     uint32_t step_count;
     uint32_t type_count;

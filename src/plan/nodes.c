@@ -70,12 +70,12 @@ static void set_text(struct plg_draft *d, uint32_t at, uint32_t character_size)
 }
 
 /* A pointer to an enum may be a list or an output. */
-static bool is_followed(const struct paramlog_type_ *pointee)
+static bool is_followed(const struct paramlog_ref_ *pointer)
 {
-    return pointee && !pointee->enumerators && !(pointee->flags & PARAMLOG_NOT_FOLLOWED_);
+    return paramlog_is_composite_(pointer) && !(pointer->type->flags & PARAMLOG_NOT_FOLLOWED_);
 }
 
-/* For a step that follows a pointer to this type, which may be NULL. */
+/* For a step that follows a pointer to this type, or views it. The type may be NULL. */
 static void offer_packer(struct plg_draft *d, uint32_t at, const struct paramlog_type_ *type)
 {
 #if PLG_SMALL
@@ -98,7 +98,7 @@ static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref
     if (character_size) {
         set_text(d, at, character_size);
         step->indirect = 1;
-    } else if (ref->kind == PARAMLOG_KIND_POINTER_ && is_followed(ref->type)) {
+    } else if (ref->kind == PARAMLOG_KIND_POINTER_ && is_followed(ref)) {
         step->indirect = 1;
         step->operand = 1;
         offer_packer(d, at, ref->type);
@@ -120,7 +120,7 @@ static void set_sequence(struct plg_draft *d, uint32_t at, const struct paramlog
 {
     struct plg_step *step = &d->sources[at].step;
     step->extent = extent;
-    if (ref->kind == PARAMLOG_KIND_CHAR_ && !row && !ref->type && (extent || step->count_size)) {
+    if (paramlog_is_text_(ref) && !row && (extent || step->count_size)) {
         set_text(d, at, ref->size);
         return;
     }
@@ -420,6 +420,7 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
     if (type->view || type->lend) {
         const uintptr_t function = type->view ? (uintptr_t)type->view : (uintptr_t)type->lend;
         step->op = PLG_VIEW;
+        offer_packer(d, at, type);
         step->size = type->view ? (type->size ? type->size : 1) : 0;
         step->extent = type->viewed_size ? type->viewed_size : size;
         step->operand = (intptr_t)(function - (uintptr_t)d->site);

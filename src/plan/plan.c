@@ -73,6 +73,7 @@ static struct plg_plan *intern_draft(struct plg_draft *d)
     plan->id = plan_count++;
     plan->size = (uint32_t)size;
     plan->suits_packers = d->suits_packers;
+    plan->ticket = d->needs_host_code ? 0 : plg_record_header(0, 0, plan->id) | PLG_IN_TICKS;
     plan->layout = (const void *)(plan->steps + d->step_count);
     for (uint32_t i = 0; i < d->step_count; i++) {
         plan->runs_host_code |= plan->steps[i].op == PLG_VIEW || plan->steps[i].op == PLG_PRINT;

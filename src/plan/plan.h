@@ -1,6 +1,6 @@
 /* A plan is all that the library needs to know of a site: the steps that capture its values, and
- * the layout that renders them. It never changes and refers to nothing in the site's module. Equal
- * plans are one plan, so a plug-in that is loaded again and again adds none. */
+ * the layout that renders them. Those never change, and refer to nothing in the site's module.
+ * Equal plans are one plan, so a plug-in that is loaded again and again adds none. */
 #ifndef PLG_PLAN_H
 #define PLG_PLAN_H
 
@@ -14,6 +14,8 @@ struct plg_plan {
     uint32_t size;
     bool suits_packers;  /* the inline path would write the records that the steps do */
     bool runs_host_code; /* it has a view or a printer */
+    /* With it the library writes at the cursor; see <paramlog/detail/inline/cursor.h>. */
+    _Alignas(8) uint64_t ticket;
     const struct plg_layout *layout;
     struct plg_plan *same_hash;
     _Atomic(_Atomic uint64_t *) seen; /* see runtime/produce.c */

@@ -183,8 +183,8 @@ static uint32_t add_routine(struct plg_draft *d, uint32_t first, uint32_t count)
 
 static bool is_one_copy(const struct plg_step *routine)
 {
-    return routine->op >= PLG_COPY_4 && routine->op <= PLG_COPY &&
-           routine->size <= PLG_SHORT_COPY && routine[1].op == PLG_END;
+    return routine->op == PLG_COPY && routine->size <= PARAMLOG_SHORT_LIST_ &&
+           routine[1].op == PLG_END;
 }
 
 /* Where the routine for a node is noted. All that are the same plain struct share one, at its first
@@ -201,9 +201,6 @@ static uint32_t *routine_of(struct plg_draft *d, uint32_t at)
 
 static void link_step(struct plg_draft *d, struct plg_step *step)
 {
-    if (step->op == PLG_COPY) {
-        step->op = step->size == 4 ? PLG_COPY_4 : step->size == 8 ? PLG_COPY_8 : PLG_COPY;
-    }
     if (step->op != PLG_EACH && step->op != PLG_FOLLOW && step->op != PLG_VIEW) {
         return;
     }
@@ -218,21 +215,13 @@ static void link_step(struct plg_draft *d, struct plg_step *step)
     }
 }
 
-static void shorten_follow(const struct plg_draft *d, struct plg_step *step)
-{
-    const struct plg_step *first = d->steps + step->target;
-    if (is_one_copy(first) && first->offset == 0) {
-        step->op = PLG_FOLLOW_COPY;
-        step->size = first->size;
-    }
-}
-
-/* Whether each run of the routine meets a view or a printer, unless a pointer is null. */
-static bool runs_user_code(const struct plg_draft *d, uint32_t routine, unsigned depth)
+/* Whether each run of the routine meets a printer, or a view that has no packer, unless a pointer
+ * is null. */
+static bool meets_host_code(const struct plg_draft *d, uint32_t routine, unsigned depth)
 {
     for (const struct plg_step *step = d->steps + routine; step->op != PLG_END; step++) {
-        if (step->op == PLG_VIEW || step->op == PLG_PRINT ||
-            (step->op == PLG_FOLLOW && depth == 0 && runs_user_code(d, step->target, 1))) {
+        if ((step->op == PLG_VIEW && !plg_packer_of(step)) || step->op == PLG_PRINT ||
+            (step->op == PLG_FOLLOW && depth == 0 && meets_host_code(d, step->target, 1))) {
             return true;
         }
         step += step->op == PLG_IF_NONZERO || step->op == PLG_IF_EQUAL ? step->target : 0;
@@ -246,14 +235,11 @@ void plg_draft_steps(struct plg_draft *d)
     for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
         link_step(d, d->steps + i);
     }
-    for (uint32_t i = 0; i < d->step_count && !d->overflowed; i++) {
-        if (d->steps[i].op == PLG_FOLLOW) {
-            shorten_follow(d, d->steps + i);
-        }
 #if !PLG_SMALL
-        d->steps[i].packer = d->suits_packers ? d->steps[i].packer : 0;
-#endif
+    for (uint32_t i = 0; i < d->step_count && !d->suits_packers; i++) {
+        d->steps[i].packer = 0;
     }
-    /* Packers would only give up on it, call after call. */
-    d->suits_packers &= d->overflowed || !runs_user_code(d, 0, 0);
+#endif
+    d->needs_host_code = !PLG_SMALL && !d->overflowed && meets_host_code(d, 0, 0);
+    d->suits_packers &= !d->needs_host_code; /* they would only give up, call after call */
 }

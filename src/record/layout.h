@@ -6,6 +6,7 @@
 #include "os/sizes.h"
 #include "text/slice.h"
 
+#include <paramlog/detail/inline/encode.h>
 #include <stdint.h>
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -14,9 +15,9 @@
 
 /* Bytes, with the header. A mark makes it 32 KiB. */
 #define PLG_RECORD_MAX PLG_FULL_OR_SMALL(32736, PARAMLOG_MAX_VALUE_BYTES)
-#define PLG_TEXT_MAX 16384 /* bytes of one string */
-#define PLG_ITEMS_MAX 64   /* items of one list */
-#define PLG_POINTERS_MAX 4 /* pointers followed in a row */
+#define PLG_TEXT_MAX PARAMLOG_TEXT_LIMIT_
+#define PLG_ITEMS_MAX PARAMLOG_ITEM_LIMIT_
+#define PLG_POINTERS_MAX PARAMLOG_DEPTH_LIMIT_
 #define PLG_NESTING_MAX 64
 #define PLG_NAME_MAX 224
 
@@ -27,7 +28,7 @@ struct plg_record {
     uint64_t time;   /* nanoseconds since 1970, unless it is in ticks */
 };
 
-#define PLG_LEVEL_SHIFT 15
+#define PLG_LEVEL_SHIFT PARAMLOG_LEVEL_SHIFT_
 #define PLG_MARKED ((uint64_t)1 << 62) /* a mark follows the values, at the next multiple of 8 */
 #define PLG_IN_TICKS ((uint64_t)1 << 63)
 
@@ -101,18 +102,15 @@ enum plg_node_encoding {
     PLG_ENCODINGS
 };
 
+/* <paramlog/detail/inline/encode.h> explains these, and writes them. */
 enum {
-    PLG_TEXT_CUT = 0x8000,
-    PLG_TEXT_UNREADABLE = 0xfffe, /* a 64-bit address follows, in place of the bytes */
-    PLG_TEXT_NULL = 0xffff
-};
-
-/* A tag is a byte: a count, or one of these. */
-enum {
-    PLG_TAG_UNREADABLE = 0xfc, /* a 64-bit address follows */
-    PLG_TAG_UNFOLLOWED = 0xfd, /* the same */
-    PLG_TAG_PART = 0xfe, /* the count kept follows in a byte, then the true count in 64 bits */
-    PLG_TAG_NULL = 0xff
+    PLG_TEXT_CUT = PARAMLOG_CUT_TEXT_,
+    PLG_TEXT_UNREADABLE = PARAMLOG_UNREADABLE_TEXT_,
+    PLG_TEXT_NULL = PARAMLOG_NULL_TEXT_,
+    PLG_TAG_UNREADABLE = PARAMLOG_UNREADABLE_TAG_,
+    PLG_TAG_UNFOLLOWED = PARAMLOG_UNFOLLOWED_TAG_,
+    PLG_TAG_PART = PARAMLOG_PART_TAG_,
+    PLG_TAG_NULL = PARAMLOG_NULL_TAG_
 };
 
 enum {

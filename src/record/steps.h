@@ -11,8 +11,6 @@
 /* For text, a `size` is that of its wide characters. A view without a `size` lends its result. */
 enum plg_op {
     PLG_END,
-    PLG_COPY_4,
-    PLG_COPY_8,
     PLG_COPY,       /* `size` bytes */
     PLG_COPY_BITS,  /* `size` bits from bit `operand`, widened to `extent` bytes */
     PLG_COPY_TEXT,  /* a counted run of characters, or else one that ends at a NUL or its extent */
@@ -23,8 +21,7 @@ enum plg_op {
     PLG_PRINT,      /* the text that the function `operand` makes of `extent` bytes */
     PLG_FIELD_BITS, /* bits `operand` of `size` bytes, `extent` times at a distance of `target` */
     PLG_IF_NONZERO, /* skips `target` steps if all `size` bytes are zero; see below */
-    PLG_IF_EQUAL,   /* skips them unless the integer of `size` bytes is `operand` */
-    PLG_FOLLOW_COPY /* PLG_FOLLOW to a routine that only copies `size` bytes */
+    PLG_IF_EQUAL    /* skips them unless the integer of `size` bytes is `operand` */
 };
 
 /* Where some bits of an optional value belong to no field, its PLG_IF_NONZERO is followed by
@@ -49,12 +46,23 @@ struct plg_step {
     uint32_t extent; /* the count if there is no other; else its limit, unless 0 */
     uint32_t count_offset;
 #if !PLG_SMALL
-    int32_t packer; /* a PLG_FOLLOW tries this function first, unless it is 0 */
+    int32_t packer; /* a PLG_FOLLOW or a PLG_VIEW tries this function first, unless it is 0 */
     uint32_t unused;
 #endif
     /* A function is a distance from the site: the same wherever a module loads. */
     plg_operand operand;
 };
+
+/* As a distance from the site, or 0. */
+static inline int32_t plg_packer_of(const struct plg_step *step)
+{
+#if PLG_SMALL
+    (void)step;
+    return 0;
+#else
+    return step->packer;
+#endif
+}
 
 /* A scope's lines take two values before the site's own: its id (64 bits) and depth (32 bits). An
  * exit also takes its duration (64 bits), after its result and before its outputs. */
@@ -62,7 +70,5 @@ enum { PLG_SPAN_VALUES = 2 };
 
 /* The room for the results of views during one call. */
 #define PLG_SCRATCH_SIZE ((size_t)PLG_FULL_OR_SMALL(64 << 10, PARAMLOG_MAX_LINE))
-/* Bytes that are copied without a call. */
-#define PLG_SHORT_COPY 64
 
 #endif

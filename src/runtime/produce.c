@@ -19,6 +19,7 @@
 
 #include <errno.h>
 #include <paramlog.h>
+#include <paramlog/detail/inline/record.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 
@@ -77,12 +78,6 @@ static bool is_new(struct plg_plan *plan, const struct paramlog_site_ *site,
 
 /* Not 0, and good for no state. */
 #define TICKET_REFUSED (PARAMLOG_TICKET_STATE_ + 1)
-
-_Static_assert(PARAMLOG_LEVEL_SHIFT_ == PLG_LEVEL_SHIFT && PARAMLOG_NULL_TAG_ == PLG_TAG_NULL &&
-                   PARAMLOG_NULL_TEXT_ == PLG_TEXT_NULL &&
-                   PARAMLOG_DEPTH_LIMIT_ == PLG_POINTERS_MAX &&
-                   PARAMLOG_ITEM_LIMIT_ == PLG_ITEMS_MAX,
-               "programs have these numbers compiled in");
 
 /* Records may start in the first `starts` bytes at `at`, and end in the first `room`. */
 static void aim_cursor(struct paramlog_cursor_ *cursor, void *at, size_t starts, size_t room,
@@ -209,7 +204,6 @@ struct call {
     struct plg_plan *plan;
     int level;
     const void *const *values;
-    bool cursor_was_open;
     bool has_blocked_signals;
     struct plg_os_blocked *blocked;
     struct plg_host_state host; /* if the plan runs the host's code */
@@ -317,7 +311,6 @@ begin_line(struct call *call, struct paramlog_site_ *site, const struct paramlog
     call->canary = PLG_CANARY;
     self->canary = &call->canary;
     self->has_unfinished_line = true;
-    call->cursor_was_open = cursor->opened_in != 0;
     plg_close_cursor(cursor, self->producer);
     if (__builtin_expect(!plan || !self->producer ||
                              plg_ring_used(&self->producer->lane.ring) >
@@ -470,8 +463,9 @@ static inline __attribute__((always_inline)) void end_line(struct call *call, ui
     atomic_signal_fence(memory_order_seq_cst);
     if (__builtin_expect((queued && plg_writer_flags_now()) || self->end_unwatched, 0)) {
         finish_slowly(queued);
-    } else if (ticket || call->cursor_was_open) {
+    } else if (!self->tensor_call || !recorder) { /* a record would overwrite that call's note */
         open_cursor(call->cursor, self->producer, recorder, state);
+        renew_ticket(call->cursor, self->producer, call->plan, &call->plan->ticket);
         if (ticket) {
             renew_ticket(call->cursor, self->producer, call->plan, ticket);
         }
@@ -479,22 +473,57 @@ static inline __attribute__((always_inline)) void end_line(struct call *call, ui
     leave_call(call);
 }
 
-void paramlog_write_(struct paramlog_site_ *site, int level, const struct paramlog_ref_ *refs,
-                     const void *const *values)
+static __attribute__((noinline)) void write_generally(struct paramlog_site_ *site, int level,
+                                                      const struct paramlog_ref_ *refs,
+                                                      const void *const *values, uint64_t *ticket)
 {
-    paramlog_write_and_renew_(site, level, NULL, refs, values);
-}
-
-void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t *ticket,
-                               const struct paramlog_ref_ *refs, const void *const *values)
-{
-    if (ticket && !__atomic_load_n(ticket, __ATOMIC_RELAXED) && !paramlog_cursor_.busy) {
-        issue_ticket(site, refs, ticket);
-    }
     struct plg_os_blocked blocked;
     struct call call = {.level = level, .values = values, .blocked = &blocked};
     if (begin_line(&call, site, refs)) {
         end_line(&call, ticket);
+    }
+}
+
+/* The inline path, for a site whose own code lacks it or has given up. False if the line needs the
+ * general path. None of the host's code has run then, so to start again is harmless. */
+static inline __attribute__((always_inline)) bool
+write_at_cursor(struct paramlog_site_ *site, int level, const void *const *values)
+{
+    const struct plg_plan *plan = plg_plan_if_made(site);
+    struct paramlog_cursor_ *cursor =
+        plan && site->role != PARAMLOG_ROLE_IF_NEW_
+            ? paramlog_begin_(site, &plan->ticket, paramlog_capped_(level))
+            : NULL;
+    if (!cursor) {
+        return false;
+    }
+    struct plg_capture capture = {
+        .steps = plan->steps, .site = (uintptr_t)site, .end = cursor->limit};
+    unsigned char *end =
+        plg_capture(&capture, plan->steps, values, cursor->at + PARAMLOG_HEAD_SIZE_);
+    return paramlog_end_(cursor, plg_may_be_short(&capture, end) ? NULL : end);
+}
+
+void paramlog_write_(struct paramlog_site_ *site, int level, const struct paramlog_ref_ *refs,
+                     const void *const *values)
+{
+    if (!write_at_cursor(site, level, values)) {
+        write_generally(site, level, refs, values, NULL);
+    }
+}
+
+/* Relaxed: the ticket only chooses between two paths here. */
+void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t *ticket,
+                               const struct paramlog_ref_ *refs, const void *const *values)
+{
+    const uint64_t held = __atomic_load_n(ticket, __ATOMIC_RELAXED);
+    if (!held && !paramlog_cursor_.busy) {
+        issue_ticket(site, refs, ticket);
+    }
+    if (held == TICKET_REFUSED || (uint32_t)held == plg_state_now()) {
+        paramlog_write_(site, level, refs, values);
+    } else {
+        write_generally(site, level, refs, values, ticket);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/state.h"
 
 #include <paramlog.h>
+#include <paramlog/detail/inline/choice.h>
 #include <stdatomic.h>
 
 #define SCOPE_STACKS 4096
@@ -40,6 +41,13 @@ struct scope_stack {
  * the next, and publish a new one. */
 static _Atomic(struct scope_stack *) scope_stacks[SCOPE_STACKS];
 static atomic_bool scope_stack_taken[SCOPE_STACKS];
+
+static inline struct plg_thread *this_thread(void)
+{
+    struct plg_thread *self = &plg_thread;
+    PARAMLOG_HIDE_(self); /* or the compiler looks that address up again and again */
+    return self;
+}
 
 static uint32_t mark_of(uint64_t id)
 {
@@ -149,9 +157,8 @@ static void pop_skipped_scopes(struct plg_thread *self, const struct scope_stack
 }
 
 /* Pushes a scope on the calling thread's stack. Returns its place: which stack, and how deep. */
-static uint32_t open_scope(uint64_t id, struct scope_home home)
+static uint32_t open_scope(struct plg_thread *self, uint64_t id, struct scope_home home)
 {
-    struct plg_thread *self = &plg_thread;
     if (!self->scope_stack && self->span_depth == 0) {
         self->scope_stack = take_scope_stack();
         plg_keep_thread_state();
@@ -177,7 +184,7 @@ static uint32_t open_scope(uint64_t id, struct scope_home home)
 /* On any thread. */
 static void close_scope(uint64_t id, uint32_t place)
 {
-    struct plg_thread *self = &plg_thread;
+    struct plg_thread *self = this_thread();
     const uint32_t number = place / (SCOPE_DEPTH_MAX + 1), depth = depth_at(place);
     struct scope_stack *stack = stack_numbered(number);
     uint32_t mark = mark_of(id);
@@ -221,8 +228,9 @@ void paramlog_open_scope_(void *frame, void *return_address, struct paramlog_sco
                              (uintptr_t)scope < (uintptr_t)frame;
     const struct scope_home home = {is_in_frame ? (uintptr_t)frame : 0, return_address, &scope->id};
     scope->exit = exit_site;
-    scope->id = next_span_id(&plg_thread);
-    scope->depth = open_scope(scope->id, home); /* its whole place, for the exit */
+    struct plg_thread *self = this_thread();
+    scope->id = next_span_id(self);
+    scope->depth = open_scope(self, scope->id, home); /* its whole place, for the exit */
     const uint32_t depth = depth_at(scope->depth);
     const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_]; /* too long to clear each time */
     all[0] = &scope->id;

@@ -6,6 +6,9 @@
 #define PARAMLOG_INLINE_ 1
 #endif
 
+/* The library too writes at the cursor, for a site whose own code gives up. */
+#define paramlog_write_and_renew_ count_and_renew
+
 #include "support/support.h"
 
 #include <paramlog.h>
@@ -14,6 +17,26 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#ifdef __cplusplus
+#include <string>
+#include <string_view>
+#include <vector>
+#endif
+
+#undef paramlog_write_and_renew_
+#ifdef __cplusplus
+extern "C"
+#endif
+    __typeof__(count_and_renew) paramlog_write_and_renew_;
+
+static uint64_t fallbacks;
+
+void count_and_renew(struct paramlog_site_ *site, int level, uint64_t *ticket,
+                     const struct paramlog_ref_ *refs, const void *const *values)
+{
+    fallbacks++;
+    paramlog_write_and_renew_(site, level, ticket, refs, values);
+}
 
 enum { ROUNDS = 600, POOL = 400 };
 
@@ -283,14 +306,14 @@ static void expect_triplets(void)
     free(text);
 }
 
-/* Counts in `inlined` how often the last call took the inline path. */
+/* Counts in `inlined` how often the site itself wrote the last call. */
 #define ON_BOTH_PATHS(inlined, ...)                                                                \
     for (int pass = 0; pass < 3; pass++) {                                                         \
-        const uint64_t before = paramlog_cursor_.records;                                          \
+        const uint64_t before = paramlog_cursor_.records, fallbacks_before = fallbacks;            \
         ck_assert(pass == 2 || paramlog_set("pointers", pass ? "trust" : "check") == 0);           \
         PARAMLOG(__VA_ARGS__);                                                                     \
         ck_assert(pass == 2 || paramlog_cursor_.records == before);                                \
-        (inlined) += (int)(paramlog_cursor_.records - before);                                     \
+        (inlined) += paramlog_cursor_.records != before && fallbacks == fallbacks_before;          \
     }                                                                                              \
     expect_triplets()
 
@@ -345,13 +368,14 @@ END_TEST
 
 START_TEST(strings_and_lists)
 {
-    int in_texts = 0, in_lists = 0, few = 0, many = 0;
+    int in_texts = 0, in_lists = 0, few = 0, many = 0, long_lists = 0, by_library = 0;
     for (int round = start_inline_path() ? 0 : ROUNDS + 1; round <= ROUNDS; round++) {
         struct texts texts;
         struct lists lists;
         make_texts(&texts);
         make_lists(&lists);
         const int table[2][2] = {{below(9), 1}, {2, below(9)}};
+        const int lengths[] = {below(POOL), below(70)};
         const struct ranked ranked = {below(5), {below(2), 0}, bytes};
         ON_BOTH_PATHS(in_texts, texts);
         ON_BOTH_PATHS(in_lists, &lists);
@@ -359,11 +383,19 @@ START_TEST(strings_and_lists)
                       PARAMLOG_SHAPE(extents, lists.count));
         ON_BOTH_PATHS(many, lists.fixed, texts.pair, PARAMLOG_ARRAY(lists.inside, lists.count),
                       PARAMLOG_ARRAY(lists.pointers, lists.count), texts.string, lists.kind);
+        const uint64_t records = paramlog_cursor_.records;
         ON_BOTH_PATHS(either_way, table);
+        by_library += paramlog_cursor_.records != records;
+        ON_BOTH_PATHS(either_way, table, &lists, texts, texts.string, lists.fixed, ranked,
+                      PARAMLOG_ARRAY(texts.counted, texts.length));
+        ON_BOTH_PATHS(long_lists, PARAMLOG_ARRAY(letters, lengths[0]),
+                      PARAMLOG_ARRAY(reals, lengths[1]));
         ON_BOTH_PATHS(either_way, ranked);
         if (round == ROUNDS) {
             assert_often(in_texts);
             assert_often(in_lists);
+            assert_often(long_lists);
+            assert_often(by_library);
             assert_often(few);
             assert_often(many);
         }
@@ -407,6 +439,7 @@ START_TEST(tensors)
         const paramlog_tensor_list list = {both, (size_t)below(3)};
         ON_BOTH_PATHS(single, first, &second.info);
         ON_BOTH_PATHS(nested, &params, list, round, params.cell_clip, first.info.dtype);
+        ON_BOTH_PATHS(either_way, &params, list, first, &second, &second.info, first.info.dtype);
         if (round == ROUNDS) {
             assert_often(single);
             assert_often(nested);
@@ -431,7 +464,7 @@ START_TEST(chains_and_views)
         const struct viewed viewed = {below(100)};
         const struct remote remote = {below(100)};
         ON_BOTH_PATHS(either_way, &remote, remote);
-        ON_BOTH_PATHS(either_way, &remote, remote, &remote, round, &one);
+        ON_BOTH_PATHS(either_way, &remote, remote, &remote, round, &one, two);
         ON_BOTH_PATHS(shallow, two);
         ON_BOTH_PATHS(either_way, &three);
         ON_BOTH_PATHS(either_way, four);
@@ -447,5 +480,43 @@ START_TEST(chains_and_views)
 }
 END_TEST
 
+#ifdef __cplusplus
+struct layer {
+    std::string name;
+    std::vector<int64_t> shape;
+};
+#define PARAMLOG_STRUCT layer, name, shape
+#include <paramlog/describe.h>
+
+START_TEST(standard_lists)
+{
+    int few = 0, many = 0, members = 0;
+    for (int round = start_inline_path() ? 0 : ROUNDS + 1; round <= ROUNDS; round++) {
+        std::string name(letters + below(100), static_cast<size_t>(below(200)));
+        name += seldom() ? std::string(static_cast<size_t>(16300 + below(100)), 'x')
+                         : std::string(1, '\0');
+        const std::string_view part(letters, static_cast<size_t>(below(3)));
+        const std::vector<int64_t> shape(extents, extents + below(70));
+        const layer held = {name, shape}, *pointer = seldom() ? nullptr : &held;
+        const std::vector<std::string> names(static_cast<size_t>(below(3)), "name");
+        const std::u16string wide(static_cast<size_t>(below(3)), u'\u00e9');
+        ON_BOTH_PATHS(few, name, part, shape, round);
+        ON_BOTH_PATHS(many, round, &name, part, shape, std::string_view(), std::vector<float>());
+        ON_BOTH_PATHS(members, held, pointer);
+        ON_BOTH_PATHS(either_way, names, name);
+        ON_BOTH_PATHS(either_way, wide, name);
+        if (round == ROUNDS) {
+            assert_often(few);
+            assert_often(many);
+            assert_often(members);
+        }
+    }
+}
+END_TEST
+
+SUITE("both paths", scalars_and_flat_structs, strings_and_lists, flags_and_hexadecimal, tensors,
+      chains_and_views, standard_lists)
+#else
 SUITE("both paths", scalars_and_flat_structs, strings_and_lists, flags_and_hexadecimal, tensors,
       chains_and_views)
+#endif

@@ -239,6 +239,40 @@ START_TEST(checked_pointers_end_the_inline_path)
 }
 END_TEST
 
+enum { LONG_TEXT = 3000, LONG_SCOPES = 400 };
+
+/* A scope has no code of its own, so the library writes it at the cursor. */
+static void log_long_scope(void)
+{
+    static char text[LONG_TEXT + 1];
+    const char *const whole = memset(text, 'x', LONG_TEXT);
+    const long turn = shared->begun[0]++;
+    PARAMLOG_SCOPE(whole, turn);
+}
+
+static void log_long_scopes(void)
+{
+    until_inline(take_turn);
+    shared->begun[0] = 0;
+    for (int i = 0; i < LONG_SCOPES; i++) {
+        until_inline(log_long_scope);
+    }
+}
+
+START_TEST(no_value_is_cut_where_the_cursors_room_ends)
+{
+    RUN_OR_SKIP(log_long_scopes)
+    long turn = 0;
+    for (const char *at = log_text(LOG_FILE); (at = strstr(at, " whole=")); turn++) {
+        at += strlen(" whole=");
+        ck_assert_uint_eq(strspn(at, "x"), LONG_TEXT);
+        ck_assert_int_eq(strncmp(at + LONG_TEXT, " turn=", strlen(" turn=")), 0);
+        ck_assert_int_eq(number_in(at, " turn="), turn);
+    }
+    ck_assert_int_eq(turn, shared->begun[0]);
+}
+END_TEST
+
 #if ON_GLIBC
 static ucontext_t fiber, carrier;
 
@@ -292,4 +326,5 @@ MODED_SUITE("inline path", {times_are_true_and_rise_even_in_a_dead_process, QUEU
             {a_change_of_output_holds_from_the_next_line, QUEUED_MODES},
             {a_forked_child_has_its_own_lines, QUEUED_MODES},
             {checked_pointers_end_the_inline_path, QUEUED_MODES},
+            {no_value_is_cut_where_the_cursors_room_ends, QUEUED_MODES},
             {a_fiber_logs_as_the_thread_that_runs_it, QUEUED_MODES})

@@ -121,7 +121,8 @@ enum paramlog_type_flag_ {
 /* Those of the structs, views and printers that are described next. <paramlog/cuda.h> sets it. */
 #define PARAMLOG_TYPE_FLAGS_ 0
 
-/* Writes a struct's fields at `out` and returns their end, or NULL; see inline/pack.h. */
+/* Writes a struct's fields, or a list's items, at `out` and returns their end, or NULL; see
+ * inline/pack.h. */
 typedef unsigned char *paramlog_packer_(unsigned char *out, unsigned char *limit,
                                         const void *object, unsigned depth);
 
@@ -140,7 +141,7 @@ struct paramlog_type_ {
     const struct paramlog_enumerator_ *enumerators;
     int (*is_set)(const void *object, uint32_t fields_from_end); /* in C; see c/descriptor.h */
     void (*find_offsets)(void); /* in C++, fills in those of `fields`; see cxx/fields.h */
-    paramlog_packer_ *pack;     /* NULL unless it is a struct and the code is optimised */
+    paramlog_packer_ *pack;     /* in optimised code, for a struct or a standard list */
     void (*view)(const void *object, void *result);
     paramlog_lend_ *lend;
     int (*print)(char *buffer, size_t size, const void *object);

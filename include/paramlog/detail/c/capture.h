@@ -36,8 +36,7 @@ PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_all_(const struct paramlog_curso
     struct paramlog_packing_ p = paramlog_room_for_(cursor, count);
     const struct paramlog_ref_ *const end = ref + count;
     do {
-        p.out = paramlog_pack_any_(p.out, p.limit, ref, frame + ref->offset, PARAMLOG_KIND_POINTER_,
-                                   PARAMLOG_FORM_ONE_);
+        p.out = paramlog_pack_any_(p.out, p.limit, ref, frame + ref->offset);
     } while (p.out && ++ref < end);
     return p.out;
 }
@@ -55,6 +54,23 @@ PARAMLOG_ONE_COPY_ void paramlog_pack_frame_(struct paramlog_site_ *site, int le
         }
     }
     paramlog_fall_back_(site, level, refs, frame, ticket);
+}
+
+PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_framed_(struct paramlog_packing_ *p,
+                                                  const struct paramlog_ref_ *ref,
+                                                  const void *frame)
+{
+    return paramlog_pack_argument_(p, ref, (const char *)frame + ref->offset);
+}
+
+/* The same for a number, with far less for the optimiser to throw away. If its description is a
+ * view or a printer, the site gets no ticket. */
+PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_number_(struct paramlog_packing_ *p,
+                                                  const struct paramlog_ref_ *ref,
+                                                  const void *frame)
+{
+    return paramlog_is_number_(ref->kind) &&
+           paramlog_pack_scalar_(p, (const char *)frame + ref->offset, ref->size);
 }
 
 /* For (a, b), which are few, in outline:
@@ -75,8 +91,7 @@ PARAMLOG_ONE_COPY_ void paramlog_pack_frame_(struct paramlog_site_ *site, int le
     (void)(paramlog_values_of_ = PARAMLOG_FRAME_(count, __VA_ARGS__)),                             \
     PARAMLOG_QUIET_                                                                                \
     PARAMLOG_CHOOSE_(                                                                              \
-        count <= PARAMLOG_FEW_VALUES_ ||                                                           \
-            (1 PARAMLOG_EACH_(count, PARAMLOG_AND_SCALAR_, ~, __VA_ARGS__)),                       \
+        count PARAMLOG_EACH_(count, PARAMLOG_LESS_SIMPLE_, ~, __VA_ARGS__) <= PARAMLOG_FEW_VALUES_,\
         (paramlog_at_ = paramlog_begin_(&site, &paramlog_ticket_, paramlog_capped_(level))) \
             && (paramlog_room_ = paramlog_room_for_(paramlog_at_, count),                          \
                 paramlog_end_(paramlog_at_,                                                        \
@@ -87,12 +102,13 @@ PARAMLOG_ONE_COPY_ void paramlog_pack_frame_(struct paramlog_site_ *site, int le
                                   &paramlog_ticket_),                                              \
         paramlog_pack_frame_(&site, level, paramlog_refs_, paramlog_values_of_, &paramlog_ticket_))\
     PARAMLOG_END_QUIET_
-#define PARAMLOG_AND_SCALAR_(unused, i, rest, x)                                                   \
-    && !paramlog_a##i##_points && (unsigned)paramlog_a##i##_class <= PARAMLOG_REAL_CLASS_
+#define PARAMLOG_LESS_SIMPLE_(unused, i, rest, x)                                                  \
+    - (paramlog_a##i##_points ? PARAMLOG_SAME_(paramlog_a##i##_target, char)                       \
+                              : (unsigned)paramlog_a##i##_class <= PARAMLOG_REAL_CLASS_)
 #define PARAMLOG_AND_PACK_(count, i, rest, x)                                                      \
-    && paramlog_pack_argument_(&paramlog_room_, &paramlog_refs_[count - i],                        \
-                               (const char *)paramlog_values_of_ +                                 \
-                                   offsetof(struct paramlog_frame_, paramlog_a##i##_))
+    && PARAMLOG_CHOOSE_(paramlog_a##i##_points || paramlog_a##i##_class > PARAMLOG_REAL_CLASS_,    \
+                        paramlog_pack_framed_, paramlog_pack_number_)(                             \
+           &paramlog_room_, paramlog_refs_ + (count - i), paramlog_values_of_)
 
 /* A description's packer, for the slot s, whose table of fields has been declared. An integer field
  * has no offset there, so it is read by name. If the struct lies in a packed one, only the vector

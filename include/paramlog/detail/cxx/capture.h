@@ -35,8 +35,7 @@ PARAMLOG_ONE_COPY_ bool pack_many(paramlog_site_ &site, int level, uint64_t &tic
     }
     paramlog_packing_ p = paramlog_room_for_(cursor, count);
     for (const argument *end = list + count; p.out && list < end; list++) {
-        p.out = paramlog_pack_any_(p.out, p.limit, list->ref, list->value, PARAMLOG_KIND_OPAQUE_,
-                                   PARAMLOG_FORM_MAYBE_);
+        p.out = paramlog_pack_any_(p.out, p.limit, list->ref, list->value);
     }
     return paramlog_end_(cursor, p.out);
 }

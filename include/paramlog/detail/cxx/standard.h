@@ -39,6 +39,37 @@ template <class T_, class Element> struct list_view {
     }
 };
 
+/* A string, a vector or the like. Its view runs none of the program's own code, so one that holds
+ * numbers or characters can have a packer. */
+template <class T_, class Element> struct list_description {
+    using V_ = list_view<T_, Element>;
+#if PARAMLOG_INLINE_
+    __attribute__((__no_instrument_function__, __flatten__)) static unsigned char *
+    pack(unsigned char *out, unsigned char *limit, const void *object, unsigned depth)
+    {
+        static constexpr paramlog_field_ field = V_::field();
+        paramlog_packing_ p = {out, limit, depth, 0};
+        paramlog_items_ items;
+        V_::fill(items, *static_cast<const T_ *>(object));
+        return paramlog_reserve_(&p, 1, 1) &&
+                       paramlog_pack_list_field_(&p, &field,
+                                                 reinterpret_cast<const unsigned char *>(&items))
+                   ? p.out
+                   : nullptr;
+    }
+#endif
+    static constexpr paramlog_type_ type()
+    {
+        paramlog_type_ type = view<V_>::type();
+#if PARAMLOG_INLINE_
+        if constexpr (std::is_arithmetic<Element>::value) {
+            type.pack = pack;
+        }
+#endif
+        return type;
+    }
+};
+
 /* vector<bool> packs its bits, so this unpacks as many as the library reads of any list. */
 template <class T_> struct bits_view {
     using object = T_;
@@ -331,7 +362,7 @@ template <class T_, family F_, class A_> constexpr auto *standard_description()
     } else if constexpr (F_ == family::nodes) {
         return pointer_to<view<gathered_view<T_, A_>>>;
     } else {
-        return pointer_to<view<list_view<T_, A_>>>;
+        return pointer_to<list_description<T_, A_>>;
     }
 }
 

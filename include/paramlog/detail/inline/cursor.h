@@ -33,13 +33,6 @@ struct paramlog_cursor_ {
  * header of the site's records. Its lower half is the state in which the site may write them. */
 #define PARAMLOG_TICKET_STATE_ ((uint64_t)0xffffffff)
 
-/* From src/record/layout.h, which asserts that they agree. */
-#define PARAMLOG_LEVEL_SHIFT_ 15
-#define PARAMLOG_NULL_TAG_ 0xff
-#define PARAMLOG_NULL_TEXT_ 0xffff
-#define PARAMLOG_DEPTH_LIMIT_ 4
-#define PARAMLOG_ITEM_LIMIT_ 64
-
 /* There is at least this much between `last` and `limit`: a head, and the most scalars. */
 #define PARAMLOG_LEAST_ROOM_ 656
 
@@ -50,7 +43,7 @@ extern "C" {
 
 extern __thread struct paramlog_cursor_ paramlog_cursor_;
 
-/* As paramlog_write_, and renews the ticket if the site's packers give the records that its plan
+/* As paramlog_write_, and renews the ticket if the site's own code gives the records that its plan
  * describes. */
 void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t *ticket,
                                const struct paramlog_ref_ *refs, const void *const *values);

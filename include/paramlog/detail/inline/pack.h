@@ -1,22 +1,20 @@
 /* Packs values into a record, in the caller's own code, for C and C++ alike.
  *
- * These functions read refs and fields as the library's planner does, and write the bytes that its
- * steps would (src/record/layout.h). Given a constant ref, the optimiser leaves only the loads and
- * stores for that type. Each returns 0 to give up on something rare, and the call then starts again
- * on the general path. None runs the program's own functions, so to start again is harmless. */
+ * These functions read refs and fields, and write their values with encode.h. Given a constant ref,
+ * the optimiser leaves only the loads and stores for that type. Each returns 0 to give up on
+ * something rare, and the call then starts again in the library. None runs the program's own
+ * functions, so to start again is harmless. */
 #ifndef PARAMLOG_DETAIL_INLINE_PACK_H
 #define PARAMLOG_DETAIL_INLINE_PACK_H
 #pragma GCC system_header
 
-#include <paramlog/detail/inline/choice.h>
-#include <paramlog/detail/inline/cursor.h>
+#include <paramlog/detail/inline/encode.h>
 
 /* What a value takes at most, apart from the contents of a struct, a list or a string: a guard, a
  * tag and 8 bytes. A list of scalars takes at most PARAMLOG_SHORT_LIST_ more. Whoever packs values
  * first takes all that off the limit, so that only structs and strings need a check of their own.
  */
 #define PARAMLOG_VALUE_ROOM_ 10
-#define PARAMLOG_SHORT_LIST_ 64
 #define PARAMLOG_SHORT_TEXT_ 256
 
 #define PARAMLOG_IS_SEVERAL_(form) (form >= PARAMLOG_FORM_ARRAY_ && form <= PARAMLOG_FORM_SHAPE_)
@@ -35,53 +33,29 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_reserve_(struct paramlog_packing_ *p, size_
     return __builtin_expect(p->out <= p->limit, 1);
 }
 
-PARAMLOG_ALWAYS_INLINE_ void paramlog_copy_ends_(unsigned char *out, const unsigned char *from,
-                                                 size_t size, size_t piece)
-{
-    __builtin_memcpy(out, from, piece);
-    __builtin_memcpy(out + size - piece, from + size - piece, piece);
-}
-
-/* Up to 64 bytes of items, without a call: two moves that overlap serve a range of sizes. */
-PARAMLOG_ALWAYS_INLINE_ void paramlog_put_items_(struct paramlog_packing_ *p,
-                                                 const unsigned char *from, size_t count,
-                                                 size_t item)
-{
-    const size_t size = count * item;
-    if (size > 16) {
-        if (__builtin_expect(size <= 32, 1)) {
-            paramlog_copy_ends_(p->out, from, size, 16);
-        } else {
-            paramlog_copy_ends_(p->out, from, size, 32);
-        }
-    } else if (size >= 8) {
-        paramlog_copy_ends_(p->out, from, size, 8);
-    } else if (item < 8 && size >= 4) {
-        paramlog_copy_ends_(p->out, from, size, 4);
-    } else if (item < 4 && size) {
-        p->out[size / 2] = from[size / 2];
-        paramlog_copy_ends_(p->out, from, size, 1);
-    }
-    p->out += size;
-}
-
-/* 1, 2, 4 or 8 bytes. */
-PARAMLOG_ALWAYS_INLINE_ int paramlog_put_scalar_(struct paramlog_packing_ *p, const void *from,
-                                                 size_t size)
+/* 1, 2, 4 or 8 bytes. Each has a branch, so that a size that is no constant needs no call. */
+PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_scalar_(struct paramlog_packing_ *p, const void *from,
+                                                  size_t size)
 {
     if (size == 4) {
-        __builtin_memcpy(p->out, from, 4);
+        p->out = paramlog_put_bytes_(p->out, from, 4);
     } else if (size == 8) {
-        __builtin_memcpy(p->out, from, 8);
+        p->out = paramlog_put_bytes_(p->out, from, 8);
     } else if (size == 1) {
-        __builtin_memcpy(p->out, from, 1);
+        p->out = paramlog_put_bytes_(p->out, from, 1);
     } else if (size == 2) {
-        __builtin_memcpy(p->out, from, 2);
+        p->out = paramlog_put_bytes_(p->out, from, 2);
     } else {
         return 0;
     }
-    p->out += size;
     return 1;
+}
+
+/* Of up to 8 bytes. An address counts too. */
+PARAMLOG_ALWAYS_INLINE_ int paramlog_is_number_(unsigned kind)
+{
+    return kind != PARAMLOG_KIND_OPAQUE_ && kind != PARAMLOG_KIND_STRING_ &&
+           kind <= PARAMLOG_KIND_F64_;
 }
 
 /* The lowest 8 bytes of an integer, without its sign. */
@@ -103,10 +77,10 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_follow_(struct paramlog_packing_ *p,
 {
     *from = paramlog_pointer_at_(*from);
     if (__builtin_expect(!*from, 0)) {
-        *p->out++ = PARAMLOG_NULL_TAG_;
+        p->out = paramlog_put_null_(p->out);
         return 0;
     }
-    *p->out++ = 1;
+    p->out = paramlog_put_count_(p->out, 1);
     return 1;
 }
 
@@ -119,19 +93,14 @@ PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_text_(unsigned char *out, unsign
     if (limit - out < (ptrdiff_t)most) {
         return 0;
     }
+    if (!text) {
+        return paramlog_put_null_text_(out);
+    }
     size_t length = 0;
-    while (text && length < most && (out[2 + length] = text[length]) != 0) {
+    while (length < most && (out[PARAMLOG_LENGTH_SIZE_ + length] = text[length]) != 0) {
         length++;
     }
-    const uint16_t stored = text ? (uint16_t)length : PARAMLOG_NULL_TEXT_;
-    __builtin_memcpy(out, &stored, 2);
-    return length < PARAMLOG_SHORT_TEXT_ ? out + 2 + length : 0;
-}
-
-/* Whether the items, or what they point to, have a description other than an enum's. */
-PARAMLOG_ALWAYS_INLINE_ int paramlog_is_composite_(const struct paramlog_ref_ *ref)
-{
-    return ref->type && !ref->type->enumerators;
+    return length < PARAMLOG_SHORT_TEXT_ ? paramlog_put_length_(out, length, 0) + length : 0;
 }
 
 /* One item. */
@@ -143,7 +112,7 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_one_(struct paramlog_packing_ *p,
         paramlog_packer_ *pack = ref->type->pack;
         if (ref->kind == PARAMLOG_KIND_POINTER_) {
             if (ref->type->flags & PARAMLOG_NOT_FOLLOWED_) {
-                return paramlog_put_scalar_(p, from, sizeof(void *));
+                return paramlog_pack_scalar_(p, from, sizeof(void *));
             }
             if (!paramlog_follow_(p, &from)) {
                 return 1;
@@ -165,7 +134,7 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_one_(struct paramlog_packing_ *p,
         return p->out != 0;
     }
     return ref->kind == PARAMLOG_KIND_OPAQUE_ ||
-           (ref->kind <= PARAMLOG_KIND_F64_ && paramlog_put_scalar_(p, from, ref->size));
+           (ref->kind <= PARAMLOG_KIND_F64_ && paramlog_pack_scalar_(p, from, ref->size));
 }
 
 /* An array or a list, of `count` items if it is `counted`. */
@@ -174,7 +143,7 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_list_(struct paramlog_packing_ *p,
                                                 const unsigned char *from, int counted,
                                                 uint64_t count)
 {
-    const int is_text = ref->kind == PARAMLOG_KIND_CHAR_ && !ref->type;
+    const int is_text = paramlog_is_text_(ref);
     const int is_plain = !paramlog_is_composite_(ref) && ref->kind != PARAMLOG_KIND_OPAQUE_ &&
                          ref->kind != PARAMLOG_KIND_STRING_;
     const unsigned char *items = ref->indirect ? paramlog_pointer_at_(from) : from;
@@ -188,19 +157,27 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_list_(struct paramlog_packing_ *p,
     count = counted ? count : ref->extent;
     /* Such a list often has one item, such as the scale of a whole tensor. */
     if (is_plain && !is_text && ref->indirect && __builtin_expect(count == 1 && items, 1)) {
-        *p->out++ = 1;
-        return paramlog_put_scalar_(p, items, ref->size);
+        p->out = paramlog_put_count_(p->out, 1);
+        return paramlog_pack_scalar_(p, items, ref->size);
     }
-    const uint64_t most = is_plain ? PARAMLOG_SHORT_LIST_ / ref->size : PARAMLOG_ITEM_LIMIT_;
+    /* A struct's packer calls nothing for a list, so that it need not save its registers. */
+    const uint64_t most = is_plain && p->in_struct ? PARAMLOG_SHORT_LIST_ / ref->size
+                          : is_text                ? PARAMLOG_TEXT_LIMIT_
+                                                   : PARAMLOG_ITEM_LIMIT_;
     if (__builtin_expect(count > (ref->extent && ref->extent < most ? ref->extent : most) ||
                              (ref->indirect && !items && count),
                          0)) {
         return 0;
     }
-    paramlog_put_scalar_(p, &count, is_text ? 2 : 1);
+    p->out = is_text ? paramlog_put_length_(p->out, count, 0) : paramlog_put_count_(p->out, count);
     if (is_plain) {
-        paramlog_put_items_(p, items, count, ref->size);
-        return 1;
+        const size_t size = count * ref->size;
+        if (p->in_struct || size <= PARAMLOG_SHORT_LIST_) {
+            p->out = paramlog_put_few_bytes_(p->out, items, size, ref->size);
+            return 1;
+        }
+        return p->limit - p->out >= (ptrdiff_t)size &&
+               (p->out = paramlog_put_bytes_(p->out, items, size)) != 0;
     }
     for (; count; count--, items += ref->size) {
         if (p->limit - p->out < PARAMLOG_VALUE_ROOM_ || p->depth >= PARAMLOG_DEPTH_LIMIT_ ||
@@ -220,7 +197,7 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_single_(struct paramlog_packing_ *p,
     if (ref->form != PARAMLOG_FORM_ONE_) {
         if (ref->form != PARAMLOG_FORM_MAYBE_ || !ref->size) {
             return ref->form == PARAMLOG_FORM_ADDRESS_ &&
-                   paramlog_put_scalar_(p, from, sizeof(void *));
+                   paramlog_pack_scalar_(p, from, sizeof(void *));
         }
         if (!paramlog_follow_(p, &from)) {
             return 1;
@@ -252,10 +229,10 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_skips_(struct paramlog_packing_ *p,
         }
     }
     if (field->guard == PARAMLOG_GUARD_NONZERO_ ? __builtin_expect(bits != 0, 0) : bits != 0) {
-        *p->out++ = 1;
+        p->out = paramlog_put_presence_(p->out, 1);
         return 0;
     }
-    *p->out++ = 0;
+    p->out = paramlog_put_presence_(p->out, 0);
     return 1;
 }
 
@@ -324,28 +301,38 @@ PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_other_(unsigned char *out, unsig
     return paramlog_pack_argument_(&p, ref, value) ? p.out : 0;
 }
 
+#define PARAMLOG_IS_A_(ref, its_kind, its_form)                                                    \
+    (ref->kind == PARAMLOG_KIND_##its_kind && ref->form == PARAMLOG_FORM_##its_form)
+
 /* The same for a loop over refs, which the compiler cannot see through. The commonest cases come
- * first: a struct behind a pointer, which has this `kind` and `form`, and a plain number. */
+ * first: a struct, however it is passed, a number and a string. */
 PARAMLOG_ALWAYS_INLINE_ unsigned char *paramlog_pack_any_(unsigned char *out, unsigned char *limit,
                                                           const struct paramlog_ref_ *ref,
-                                                          const unsigned char *from, unsigned kind,
-                                                          unsigned form)
+                                                          const unsigned char *from)
 {
     const struct paramlog_type_ *type = ref->type;
-    if (__builtin_expect(type != 0, 1)) {
-        if (__builtin_expect(ref->kind == kind && ref->form == form && type->pack &&
-                                 !(type->flags & PARAMLOG_NOT_FOLLOWED_) &&
-                                 paramlog_pointer_at_(from),
-                             1)) {
-            paramlog_packer_ *pack = type->pack;
+    if (type && type->pack) {
+        paramlog_packer_ *pack = type->pack;
+        if (__builtin_expect(
+                (PARAMLOG_IS_A_(ref, POINTER_, ONE_) || PARAMLOG_IS_A_(ref, OPAQUE_, MAYBE_)) &&
+                    !(type->flags & PARAMLOG_NOT_FOLLOWED_) && paramlog_pointer_at_(from),
+                1)) {
             const unsigned char *object = paramlog_pointer_at_(from);
-            *out = 1;
-            return pack(out + 1, limit, object, 1);
+            return pack(paramlog_put_count_(out, 1), limit, object, 1);
         }
-    } else if (ref->form == PARAMLOG_FORM_ONE_ && ref->kind != PARAMLOG_KIND_OPAQUE_ &&
-               ref->kind != PARAMLOG_KIND_STRING_ && ref->kind <= PARAMLOG_KIND_F64_) {
-        struct paramlog_packing_ p = {out, limit, 0, 0};
-        return paramlog_put_scalar_(&p, from, ref->size) ? p.out : 0;
+        if (PARAMLOG_IS_A_(ref, OPAQUE_, ONE_)) {
+            return pack(out, limit, from, 0);
+        }
+    } else if (__builtin_expect(ref->form == PARAMLOG_FORM_ONE_ && !paramlog_is_composite_(ref),
+                                1)) {
+        const unsigned kind = ref->kind;
+        if (kind == PARAMLOG_KIND_STRING_) {
+            return paramlog_pack_text_(out, limit, paramlog_pointer_at_(from), SIZE_MAX);
+        }
+        if (__builtin_expect(paramlog_is_number_(kind), 1)) {
+            struct paramlog_packing_ p = {out, limit, 0, 0};
+            return paramlog_pack_scalar_(&p, from, ref->size) ? p.out : 0;
+        }
     }
     return paramlog_pack_other_(out, limit, ref, from);
 }

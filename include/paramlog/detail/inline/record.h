@@ -4,12 +4,15 @@
  *     if (!cursor || !paramlog_end_(cursor, <the end of the values, or NULL>)) {
  *         paramlog_write_and_renew_(...);
  *     }
+ *
+ * The library does the same for a site that has no such code, with the ticket of the site's plan.
  */
 #ifndef PARAMLOG_DETAIL_INLINE_RECORD_H
 #define PARAMLOG_DETAIL_INLINE_RECORD_H
 #pragma GCC system_header
 
 #include <paramlog/detail/inline/counter.h>
+#include <paramlog/detail/inline/cursor.h>
 #include <paramlog/detail/inline/pack.h>
 
 #define PARAMLOG_HEAD_SIZE_ 16
@@ -17,8 +20,9 @@
 #if PARAMLOG_HEAD_SIZE_ + PARAMLOG_MAX_ARGUMENTS_ * PARAMLOG_VALUE_ROOM_ > PARAMLOG_LEAST_ROOM_
 #error "a site stores its scalars with no check"
 #endif
-/* A site with more values than this, unless all are scalars, packs them in a loop that the sites of
- * its file share. That keeps it as small, and as quick to compile, as a call into the library. */
+/* A site with more values than this packs them in a loop that the sites of its file share. That
+ * keeps it as small, and as quick to compile, as a call into the library. In C, numbers and strings
+ * do not count: each is only a store or a call. */
 #ifndef PARAMLOG_FEW_VALUES_
 #define PARAMLOG_FEW_VALUES_ 4
 #endif
