@@ -97,7 +97,8 @@ def update_page(rounds: Rounds, figures: list[Figure], page: Path) -> None:
 def draw_chart(rounds: Rounds, figures: list[Figure], path: Path) -> None:
     """A panel for each figure, with a bar for each median and a line over its middle half."""
     try:
-        from matplotlib import figure as drawing, rcParams
+        from matplotlib import figure as drawing
+        from matplotlib import rcParams
     except ImportError as error:
         raise Skipped("needs Python's matplotlib") from error
 

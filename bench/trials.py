@@ -169,8 +169,8 @@ class Instructions:
         if not which("valgrind"):
             raise Skipped("needs valgrind")
         counts = scratch / "counts"
-        callgrind = ("valgrind", "--tool=callgrind", "--fair-sched=yes", "--combine-dumps=yes")
-        callgrind += ("--toggle-collect=log_burst", "--dump-after=log_burst")
+        callgrind = ["valgrind", "--tool=callgrind", "--fair-sched=yes", "--combine-dumps=yes"]
+        callgrind += ["--toggle-collect=log_burst", "--dump-after=log_burst"]
         Run(self.logger, self.workload, "caller", COUNTED_BURSTS, 500_000).measure(
             scratch, (*callgrind, f"--callgrind-out-file={counts}")
         )
