@@ -267,7 +267,7 @@ static void free_call_table(struct call_table *table)
 
 /* --- Lists configurations as a table for people, or as CSV. */
 
-enum { MAX_FUNCTION_WIDTH = 40 };
+enum { MAX_FUNCTION_WIDTH = 40, MAX_FIELDS_WITH_HANDLES = 40 };
 
 /* How many configurations each function has, and how many of them have each key, and each key and
  * value. */
@@ -358,6 +358,7 @@ static void print_fields(struct field_counts *field_counts, const struct configu
     const uint32_t siblings = field_counts->of_function[row->function_id];
     struct plg_signature_field field;
     const bool shortens = !full && has_handles(row);
+    int room = MAX_FIELDS_WITH_HANDLES;
     bool hidden = false;
     for (size_t at = 0; plg_next_field(&row->fields, &at, &field);) {
         const uint32_t alike = *count_with(field_counts, row, &field, false);
@@ -365,7 +366,8 @@ static void print_fields(struct field_counts *field_counts, const struct configu
         const bool is_name = shortens && strchr(field.key, '.') && !plg_is_digit(*field.value) &&
                              !strchr("[-", *field.value);
         const uint32_t peers = is_name ? *count_with(field_counts, row, &field, true) : siblings;
-        if (full || peers == 1 || alike < peers) {
+        if (full || ((peers == 1 || alike < peers) && room > 0)) {
+            room -= shortens;
             if (shortens) {
                 print_short_key(field.key);
             } else {

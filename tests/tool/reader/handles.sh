@@ -68,6 +68,9 @@ same "$({
 } >long.log
 fields=$(runs long.log | wc -w)
 ((fields > 100 && fields <= 514)) || fail "$fields fields"
+same "$(paramlog stats long.log | grep ' run ' | grep -o = | wc -l)" 40
+contains "$(paramlog stats chain.log)" ' plan.desc.dims=[64,3] '
+contains "$(paramlog stats long.log)" ' x..a.made_by=add '
 
 need_json_input
 same "$(paramlog show --format=json chain.log | runs)" "$(runs chain.log)"
