@@ -29,7 +29,7 @@ static const char help[] =
     "  -H, --header=HEADER      a file, or a name as in #include <HEADER>\n"
     "  -f, --functions=PATTERN  log only these functions; * is any text, and ? any byte\n"
     "  -o, --output=LOG         write a new LOG instead of standard error\n"
-    "  -I, --search=DIR         look for headers here too\n"
+    "  -I, --include=DIR        look for headers here too\n"
     "  -D, --define=NAME[=X]    define a macro for the headers\n"
     "      --emit=FILE.c        write the source of the shim, to edit or cross-compile\n"
     "\n" PLG_RULES_HELP
@@ -80,15 +80,15 @@ static char *header_named(const char *name)
 static struct plg_run_request parse_options(struct plg_arguments *arguments)
 {
     enum { EMIT = PLG_LONG_ONLY };
-    static const struct plg_option options[] = {{"header", true, 'H'}, {"functions", true, 'f'},
-                                                {"output", true, 'o'}, {"search", true, 'I'},
-                                                {"define", true, 'D'}, {"emit", true, EMIT},
-                                                PLG_RULE_OPTIONS,      {0}};
+    static const struct plg_option options[] = {{"header", true, 'H'},  {"functions", true, 'f'},
+                                                {"output", true, 'o'},  {"define", true, 'D'},
+                                                {"emit", true, EMIT},   PLG_RULE_OPTIONS,
+                                                {"include", true, 'I'}, {0}};
     struct plg_run_request request = {.compiler = plg_default_command()};
     arguments->options_come_first = true;
     for (int option; (option = plg_next_option(arguments, options, help)) != PLG_OPTIONS_END;) {
         char *value = arguments->value;
-        /* Release 0.2 had --include for -I. */
+        /* --include names a folder, as -I does, or else a header of the user's. */
         option = option == PLG_RULE_INCLUDE && is_folder(value) ? 'I' : option;
         if (plg_take_rule_option(&request.rules, option, value)) {
             continue;

@@ -19,6 +19,7 @@ contains "$("${run[@]}" ./app shapes 2>&1)" ' first=6'
 contains "$("${run[@]}" grep libparamlog /proc/self/maps 2>/dev/null)" "$(realpath "$libdir")/"
 contains "$(PATH=/nowhere "${run[@]}" ./app shapes 2>&1)" ' first=6'
 echo 'int pool_tail(int second);' >include/inner.h
+contains "$("$tool" run --include include -H outer.h ./app shapes 2>&1)" ' second=6'
 contains "$("${run[@]}" ./app shapes 2>&1)" ' second=6'
 
 # A damaged shim is built again.
