@@ -68,7 +68,7 @@ char *plg_tool_beside_program(const char *name);
 /* Executes the program at the path `words[0]`. The words end with NULL. Returns only on failure. */
 void plg_tool_exec(char *const *words);
 
-/* Matches as fnmatch does, with no escapes. Only a build with libdw has this. */
+/* Matches as fnmatch does, with no escapes. Only a build with libdw or libclang has this. */
 bool plg_tool_matches_glob(const char *glob, const char *text, bool ignore_case);
 
 bool plg_tool_output_is_terminal(void);
