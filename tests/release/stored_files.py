@@ -67,7 +67,8 @@ def check_diff(release, same, other, name):
         assert log(other, "calls", format=name)
         report = tool(*arguments, "--max-count=all", status=1)
         dumps = len(list((release.folder / "npy").iterdir()))
-        assert report.stdout.count("[1,1,0,1]: 3 -> 4") == dumps > 0, report.stdout
+        listed = report.stdout.partition("First difference")[2]  # the largest jump comes before
+        assert listed.count("[1,1,0,1]: 3 -> 4") == dumps > 0, report.stdout
 
 
 def check_recorder_files(release):

@@ -4,8 +4,8 @@
 source "${top_srcdir:?}/tests/tool/reader/common.sh"
 awk -v head="$(line 05.0 1 '')" 'BEGIN {
     for (i = 0; i < 200000; i++)
-        print head "event=" (i < 100000 ? "enter" : "exit") " span_id=" i " span_depth=0" \
-            (i < 100000 ? "" : " duration_ns=1")
+        print head "event=" (i < 100000 ? "enter" : "exit") " span_id=" i " span_depth=" \
+            (i < 100000 ? i : "0 duration_ns=1")
 }' >deep
 ulimit -t 10
 contains "$(paramlog stats deep 2>&1)" 'no entry or no duration, left out: 100000'
