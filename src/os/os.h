@@ -230,6 +230,9 @@ int plg_os_write(int file, const void *bytes, size_t size, size_t *written,
 /* Whether PLG_OS_WHOLE_WRITE bytes can now be written without a wait. It waits for that for up to
  * the time given, and meanwhile the host's signals come as if they were not blocked. */
 bool plg_os_await_room(int file, int milliseconds, const struct plg_os_blocked *blocked);
+/* Returns once a write that anyone has begun on this file is complete, where the system can tell.
+ */
+void plg_os_await_writes(int file);
 /* Reads up to `size` bytes, and says how many. */
 int plg_os_read_at(int file, uint64_t offset, void *bytes, size_t size, size_t *got);
 

@@ -140,8 +140,9 @@ int plg_use_stream(struct plg_writing *w, int stream)
 }
 
 /* Ends a line that an earlier run left half written. A line that is being written now looks the
- * same for a moment, so the file has to stay as it is across a pause. Of several that open it at
- * once, the one with the lock writes the newline, and the others see that. */
+ * same for a moment, so the file has to stay as it is across a pause and the end of any write. Of
+ * several that open it at once, the one with the lock writes the newline, and the others see that.
+ */
 static void end_cut_line(struct plg_log_file *file, const char *path)
 {
     enum { LOOKS = 20, PAUSE_US = 5000 };
@@ -160,6 +161,7 @@ static void end_cut_line(struct plg_log_file *file, const char *path)
         if (last == '\n') {
             break;
         }
+        plg_os_await_writes(reader);
         if (now.size == size_before && (plg_os_lock_file(reader) || look == LOOKS) &&
             plg_os_identify(reader).size == now.size) {
             set_flag(&file->torn, plg_write_to_disk(file->fd, plg_slice_of("\n")) != 0);

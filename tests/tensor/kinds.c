@@ -60,8 +60,8 @@ static void log_dlpack(void)
     PARAMLOG_STATS(managed);
     dl->device.device_type = kDLCUDA;
     PARAMLOG_STATS(PARAMLOG_NAMED("cuda", dl));
-    dl->dtype.lanes = 4;
-    PARAMLOG_STATS(PARAMLOG_NAMED("lanes", dl));
+    dl->dtype.bits = 24;
+    PARAMLOG_STATS(PARAMLOG_NAMED("odd", dl));
 #endif
 }
 

@@ -15,7 +15,7 @@ if "${c[@]}" -include dlpack/dlpack.h -E -x c /dev/null >/dev/null 2>&1; then
     flags+=(-DWITH_DLPACK)
     keys+=' dl managed'
     errors+=' cuda.error="the data is on a device, and there is no map hook"'
-    errors+=' lanes.error="the element type is unknown"'
+    errors+=' odd.error="the element type is unknown"'
 else
     skip_part "DLPack's tensors" dlpack/dlpack.h
 fi

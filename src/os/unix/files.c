@@ -177,6 +177,17 @@ int plg_os_write(int file, const void *bytes, size_t size, size_t *written,
     return error;
 }
 
+/* A search for data takes the file's lock in the kernel, which a write holds to its end. A file's
+ * size grows a page at a time meanwhile, and asking for that takes no lock. */
+void plg_os_await_writes(int file)
+{
+#ifdef SEEK_DATA
+    lseek(file, 0, SEEK_DATA);
+#else
+    (void)file;
+#endif
+}
+
 int plg_os_read_at(int file, uint64_t offset, void *bytes, size_t size, size_t *got)
 {
     const ssize_t result = pread(file, bytes, size, (off_t)offset);

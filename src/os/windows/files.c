@@ -182,6 +182,11 @@ bool plg_os_await_room(int file, int milliseconds, const struct plg_os_blocked *
     return true;
 }
 
+void plg_os_await_writes(int file)
+{
+    (void)file;
+}
+
 int plg_os_read_at(int file, uint64_t offset, void *bytes, size_t size, size_t *got)
 {
     OVERLAPPED place = {.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
