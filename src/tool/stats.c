@@ -217,6 +217,18 @@ static void warn_of(const char *what, uint64_t count)
     }
 }
 
+/* The table lacks the calls that paramlog run could not log, and a warning's own row comes last. */
+static void repeat_warning(const struct plg_log_record *record)
+{
+    const struct plg_slice message = plg_own_value(record, PLG_KEY_MSG);
+    if (plg_contains(plg_own_value(record, PLG_KEY_LEVEL), "warn") &&
+        plg_contains(message, " not logged: ")) {
+        plg_hide_progress();
+        plg_cli_warn("the log says %.*s",
+                     (int)(record->line.text + record->line.length - message.text), message.text);
+    }
+}
+
 static void count_calls(struct call_table *table, struct plg_log *log,
                         const struct plg_key_patterns *ignored)
 {
@@ -232,7 +244,10 @@ static void count_calls(struct call_table *table, struct plg_log *log,
         } else if (record->event == PLG_ENTERS_SCOPE) {
             enter_scope(&c, record, count_call(&c, record, ignored));
         } else {
-            count_call(&c, record, ignored);
+            const uint32_t row = count_call(&c, record, ignored);
+            if (table->rows.items[row].calls == 1) {
+                repeat_warning(record);
+            }
             count_inner_line(&c, record);
         }
     }

@@ -1,6 +1,7 @@
 #include "os/linux/shim/binding.h"
 
 #include "os/linux/shim/stubs.h"
+#include "os/linux/shim/unseen.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -189,11 +190,6 @@ static bool overwrite(const struct dl_phdr_info *info, uintptr_t *place, uintptr
 
 /* --- Wrapped functions and their definitions. Only one thread at a time changes them. */
 
-/* The linker defines these. */
-extern
-    __attribute__((__visibility__("hidden"))) struct paramlog_wrapped_ __start_paramlog_functions[],
-    __stop_paramlog_functions[];
-
 static struct paramlog_wrapped_ **bucket_of(const char *symbol)
 {
     static struct paramlog_wrapped_ *buckets[NAME_BUCKETS];
@@ -213,7 +209,7 @@ static void index_functions(void)
     }
 }
 
-static struct paramlog_wrapped_ *wrapped_as(const char *symbol)
+struct paramlog_wrapped_ *plg_wrapped_as(const char *symbol)
 {
     struct paramlog_wrapped_ *function = *bucket_of(symbol);
     while (function && strcmp(function->symbol, symbol) != 0) {
@@ -225,8 +221,8 @@ static struct paramlog_wrapped_ *wrapped_as(const char *symbol)
 /* Release pairs with acquire, here and for a function's list. */
 static atomic_size_t definition_count;
 
-static struct paramlog_definition_ *definition_at(const struct paramlog_wrapped_ *function,
-                                                  uintptr_t address)
+struct paramlog_definition_ *plg_definition_at(const struct paramlog_wrapped_ *function,
+                                               uintptr_t address)
 {
     struct paramlog_definition_ *definition = function->definitions;
     while (definition && (uintptr_t)definition->real != address) {
@@ -240,18 +236,18 @@ static struct paramlog_definition_ *add_definition(struct paramlog_wrapped_ *fun
                                                    uintptr_t address)
 {
     const size_t number = atomic_load_explicit(&definition_count, memory_order_relaxed);
-    if (!definition_at(function, address) && number < PLG_STUB_COUNT) {
-        plg_definitions[number] = (struct paramlog_definition_){function, (paramlog_code_)address,
-                                                                function->definitions, 0, true};
+    if (!plg_definition_at(function, address) && number < PLG_STUB_COUNT) {
+        plg_definitions[number] = (struct paramlog_definition_){
+            function, (paramlog_code_)address, function->definitions, 0, true, NULL};
         __atomic_store_n(&function->definitions, plg_definitions + number, __ATOMIC_RELEASE);
         atomic_store_explicit(&definition_count, number + 1, memory_order_release);
     }
-    return definition_at(function, address);
+    return plg_definition_at(function, address);
 }
 
 paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call, const char *symbol)
 {
-    const struct paramlog_wrapped_ *function = wrapped_as(symbol);
+    const struct paramlog_wrapped_ *function = plg_wrapped_as(symbol);
     const struct plg_object *library = plg_object_at((uintptr_t)call->real);
     for (const struct paramlog_definition_ *definition =
              function ? __atomic_load_n(&function->definitions, __ATOMIC_ACQUIRE) : NULL;
@@ -287,7 +283,7 @@ static size_t redirect_definitions(const struct dl_phdr_info *info)
         const bool may_be_code = symbol->st_shndx != SHN_UNDEF &&
                                  (type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE);
         struct paramlog_wrapped_ *function =
-            may_be_code ? wrapped_as(names + symbol->st_name) : NULL;
+            may_be_code ? plg_wrapped_as(names + symbol->st_name) : NULL;
         /* A symbol that has been redirected lies in no segment. */
         const ElfW(Phdr) *segment = function ? segment_at(info, PT_LOAD, address) : NULL;
         if (!segment || !(segment->p_flags & PF_X)) {
@@ -300,6 +296,7 @@ static size_t redirect_definitions(const struct dl_phdr_info *info)
             address ? add_definition(function, address) : NULL;
         if (definition) {
             const unsigned version = versions ? versions[i] : 0;
+            definition->object = plg_object_at(address);
             definition->size = type == STT_GNU_IFUNC ? 0 : (uint32_t)symbol->st_size;
             definition->is_other_version &=
                 (version & VERSION_HIDDEN) ||
@@ -325,12 +322,13 @@ static size_t redirect_slots(const struct dl_phdr_info *info, int table_tag, int
         const ElfW(Rel) *relocation = (const void *)(table + at);
         const size_t index = relocation->r_info >> (__ELF_NATIVE_CLASS == 64 ? 32 : 8);
         uintptr_t *slot = (uintptr_t *)(info->dlpi_addr + relocation->r_offset);
-        const struct paramlog_wrapped_ *function = index && (uintptr_t)slot % sizeof *slot == 0
-                                                       ? wrapped_as(names + symbols[index].st_name)
-                                                       : NULL;
+        const struct paramlog_wrapped_ *function =
+            index && (uintptr_t)slot % sizeof *slot == 0
+                ? plg_wrapped_as(names + symbols[index].st_name)
+                : NULL;
         /* Relaxed: the loader may be filling the slot for another thread. */
         const struct paramlog_definition_ *definition =
-            function ? definition_at(function, __atomic_load_n(slot, __ATOMIC_RELAXED)) : NULL;
+            function ? plg_definition_at(function, __atomic_load_n(slot, __ATOMIC_RELAXED)) : NULL;
         failures += definition && !overwrite(info, slot, plg_stub_of(definition), NULL);
     }
     return failures;
@@ -347,6 +345,7 @@ struct visit {
     size_t index, first_new;
     bool after_shim;
     size_t failures;
+    struct plg_unseen *unseen;
 };
 
 static int visit_object(struct dl_phdr_info *info, size_t size, void *data)
@@ -396,8 +395,16 @@ static int redirect_under_lock(struct dl_phdr_info *info, size_t size, void *dat
             index_functions();
         }
         loads_seen = info->dlpi_adds;
+        const struct plg_object *known = plg_newest_object();
         visit_all(visit, DEFINITIONS);
         visit_all(visit, SLOTS);
+        const size_t count = atomic_load_explicit(&definition_count, memory_order_relaxed);
+        for (const struct plg_object *object = plg_newest_object(); object != known;
+             object = object->older) {
+            if (object != plg_object_at((uintptr_t)plg_stubs)) {
+                visit->unseen = plg_find_unseen(visit->unseen, object, count);
+            }
+        }
     }
     return 1;
 }
@@ -407,6 +414,7 @@ static void redirect_new_objects(uintptr_t caller)
     const int saved = errno;
     struct visit visit = {.caller = caller};
     dl_iterate_phdr(redirect_under_lock, &visit);
+    plg_warn_of_unseen(visit.unseen);
     if (visit.failures) {
         PARAMLOG_MSG(PARAMLOG_WARN,
                      "some calls are not logged: the shim has no stub left, or may not write to a "

@@ -33,6 +33,16 @@ const struct plg_object *plg_newest_object(void);
 /* The newest object that holds the address, or NULL. */
 const struct plg_object *plg_object_at(uintptr_t address);
 
+/* The wrapped functions, as the linker has gathered them. */
+extern
+    __attribute__((__visibility__("hidden"))) struct paramlog_wrapped_ __start_paramlog_functions[],
+    __stop_paramlog_functions[];
+
+/* Each gives NULL if there is none. */
+struct paramlog_wrapped_ *plg_wrapped_as(const char *symbol);
+struct paramlog_definition_ *plg_definition_at(const struct paramlog_wrapped_ *function,
+                                               uintptr_t address);
+
 /* Zeroed memory that is never freed, or NULL. It does not use the program's allocator. */
 void *plg_shim_allocate(size_t size);
 

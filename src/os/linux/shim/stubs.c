@@ -58,7 +58,7 @@
     ".popsection\n"
 
 __attribute__((__used__)) struct paramlog_definition_ plg_definitions[PLG_STUB_COUNT];
-#define DEFINITION_SIZE (3 * __SIZEOF_POINTER__ + 8)
+#define DEFINITION_SIZE (4 * __SIZEOF_POINTER__ + 8)
 _Static_assert(sizeof *plg_definitions == DEFINITION_SIZE, "the assembly counts on this");
 
 __asm__(FUNCTION("plg_dispatch", ".cfi_startproc\n" DISPATCH ".cfi_endproc\n"));

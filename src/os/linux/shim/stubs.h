@@ -19,6 +19,7 @@ struct paramlog_definition_ {
     /* Its symbol has another version than the first default one that was loaded, so the header
      * may not describe it. */
     uint32_t is_other_version;
+    const struct plg_object *object; /* the latest that had it */
 };
 
 #pragma GCC visibility push(hidden)
