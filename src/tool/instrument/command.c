@@ -185,9 +185,9 @@ int plg_instrument_main(struct plg_arguments *arguments)
     const bool adds_calls = !request.check && !request.remove;
     if (adds_calls) {
         plg_require_rules_applied(
-            &rules, request.describe ? ""
-                                     : ". Rules on types need --describe, and --exclude leaves out "
-                                       "a function");
+            &rules, request.describe
+                        ? ""
+                        : ". A function must match -f, and rules on types need --describe");
     }
     size_t fates[PLG_FATES] = {0}, files = 0;
     for (size_t i = 0; i < survey.sources.count; i++) {

@@ -2,6 +2,7 @@
 
 #include "text/slice.h"
 #include "tool/base/memory.h"
+#include "tool/base/messages.h"
 #include "tool/clang/declarations.h"
 #include "tool/clang/parse.h"
 #include "tool/instrument/gaps.h"
@@ -341,6 +342,11 @@ static void choose_arguments(const struct plg_unit_facts *facts, const struct de
         }
         if (choice.form > PLG_AS_ADDRESS) {
             *PLG_APPEND(read) = parameters.items[i];
+        }
+        const char *tensor = choice.suggestion ? strstr(choice.suggestion, "--tensor") : NULL;
+        if (choice.at_exit && tensor && gaps) {
+            plg_cli_warn("%s: --out reads one item of %s. If it has more, add %s", function->name,
+                         name, tensor);
         }
         if (choice.is_gap && gaps) {
             plg_add_gap(gaps, function->name,

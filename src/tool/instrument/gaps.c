@@ -65,20 +65,65 @@ static int compare_gaps(const void *a, const void *b)
     return x->calls != y->calls ? PLG_ORDER(y->calls, x->calls) : PLG_ORDER(x->order, y->order);
 }
 
-static void print_others(const struct plg_gaps *gaps)
+/* Returns the commonest gaps that have a rule, or that have none, and counts the rest. Parameters
+ * and fields each have the limit to themselves, so that one large struct hides no parameter. */
+static struct plg_gaps commonest(const struct plg_gaps *gaps, bool has_rule, size_t limit,
+                                 size_t *rest)
 {
-    size_t count = 0;
+    struct plg_gaps shown = {0};
+    size_t parameters = 0, fields = 0;
     for (size_t i = 0; i < gaps->count; i++) {
         const struct plg_counted_gap *gap = &gaps->items[i];
-        if (!gap->suggestion && count++ < OTHERS_SHOWN) {
-            fprintf(stderr, "%s %s (%zu)", count == 1 ? "  # No rule to suggest for" : ";",
-                    gap->name, gap->calls);
+        if ((gap->suggestion != NULL) == has_rule &&
+            (gap->function ? parameters++ : fields++) < limit) {
+            *PLG_APPEND(&shown) = *gap;
         }
     }
-    if (count > OTHERS_SHOWN) {
-        fprintf(stderr, "; and %zu more", count - OTHERS_SHOWN);
+    *rest = parameters + fields - shown.count;
+    plg_defer_free(shown.items);
+    return shown;
+}
+
+static void print_rules(const struct plg_gaps *gaps)
+{
+    size_t rest;
+    const struct plg_gaps shown = commonest(gaps, true, RULES_SHOWN, &rest);
+    int width = 0;
+    bool has_tensor = false;
+    for (size_t i = 0; i < shown.count; i++) {
+        const struct plg_counted_gap *gap = &shown.items[i];
+        const char *rule = rule_for(gap->function, gap->name, gap->suggestion);
+        const int needed = plg_column_width(rule, WIDEST_RULE);
+        width = needed > width ? needed : width;
+        has_tensor |= strstr(rule, "--tensor") != NULL;
     }
-    fputs(count ? "\n" : "", stderr);
+    for (size_t i = 0; i < shown.count; i++) {
+        const struct plg_counted_gap *gap = &shown.items[i];
+        fprintf(stderr, "  %-*s  # %s, in %zu call%s\n", width,
+                rule_for(gap->function, gap->name, gap->suggestion), gap->name, gap->calls,
+                gap->calls == 1 ? "" : "s");
+    }
+    if (rest) {
+        fprintf(stderr, "  # There are %zu more rules\n", rest);
+    }
+    if (has_tensor) {
+        fputs("  # --tensor shows a shape. For an output's values, add --out 'FUNCTION.NAME'\n",
+              stderr);
+    }
+}
+
+static void print_others(const struct plg_gaps *gaps)
+{
+    size_t rest;
+    const struct plg_gaps shown = commonest(gaps, false, OTHERS_SHOWN, &rest);
+    for (size_t i = 0; i < shown.count; i++) {
+        fprintf(stderr, "%s %s (%zu)", i ? ";" : "  # No rule to suggest for", shown.items[i].name,
+                shown.items[i].calls);
+    }
+    if (rest) {
+        fprintf(stderr, "; and %zu more", rest);
+    }
+    fputs(shown.count ? "\n" : "", stderr);
 }
 
 void plg_print_gaps(struct plg_gaps *gaps)
@@ -89,26 +134,7 @@ void plg_print_gaps(struct plg_gaps *gaps)
     qsort(gaps->items, gaps->count, sizeof *gaps->items, compare_gaps);
     plg_cli_warn(
         "these will show only as a size or an address. Each rule is a guess, so check it:");
-    size_t count = 0;
-    int width = 0;
-    for (size_t i = 0, shown = 0; i < gaps->count && shown < RULES_SHOWN; i++) {
-        const struct plg_counted_gap *gap = &gaps->items[i];
-        const int needed =
-            plg_column_width(rule_for(gap->function, gap->name, gap->suggestion), WIDEST_RULE);
-        width = needed > width ? needed : width;
-        shown += gap->suggestion != NULL;
-    }
-    for (size_t i = 0; i < gaps->count; i++) {
-        const struct plg_counted_gap *gap = &gaps->items[i];
-        if (gap->suggestion && count++ < RULES_SHOWN) {
-            fprintf(stderr, "  %-*s  # %s, in %zu call%s\n", width,
-                    rule_for(gap->function, gap->name, gap->suggestion), gap->name, gap->calls,
-                    gap->calls == 1 ? "" : "s");
-        }
-    }
-    if (count > RULES_SHOWN) {
-        fprintf(stderr, "  # There are %zu more rules, for fewer calls\n", count - RULES_SHOWN);
-    }
+    print_rules(gaps);
     print_others(gaps);
 }
 

@@ -341,7 +341,9 @@ static void survey_tree(struct walk *w)
     w->facts = plg_learn_unit(w->unit, w->request->rules, w->tree);
     w->wanted = (struct plg_wanted_types){.facts = &w->facts, .gaps = &w->survey.gaps};
     clang_getInclusions(w->tree, add_file, w);
-    find_definitions(w, clang_getTranslationUnitCursor(w->tree), clang_getNullCursor());
+    if (!w->request->remove_all) {
+        find_definitions(w, clang_getTranslationUnitCursor(w->tree), clang_getNullCursor());
+    }
     for (size_t i = 0; i < w->files.count && w->request->remove_all; i++) {
         if (w->files.items[i].changeable) {
             load(w, &w->files.items[i]);
@@ -465,6 +467,8 @@ static void survey_unit(struct walk *w, const struct plg_unit *unit)
 {
     const bool needs_directives =
         w->request->describe || plg_has_rule(w->request->rules, PLG_RULE_CONSTANTS);
+    /* Removing everything takes only tokens. A build must still parse, to show all its headers. */
+    const bool needs_only_tokens = w->request->remove_all && !w->request->build_folder;
     w->unit = unit;
     w->tree = NULL;
     if (plg_tool_enter_folder(unit->folder)) {
@@ -475,7 +479,7 @@ static void survey_unit(struct walk *w, const struct plg_unit *unit)
             .cxx = unit->cxx,
             .options = CXTranslationUnit_KeepGoing | CXTranslationUnit_Incomplete |
                        (needs_directives ? CXTranslationUnit_DetailedPreprocessingRecord : 0),
-            .excuses = is_excused});
+            .excuses = needs_only_tokens ? excuses_all : is_excused});
     } else {
         plg_cli_warn("cannot enter %s: %s", unit->folder, strerror(errno));
     }

@@ -13,6 +13,8 @@
 
 /* An array of more pointers than this is a table, which says nothing about a call. */
 enum { MAX_ADDRESSES = 8 };
+/* A message lists at most this many of an owner's names. */
+enum { NAMES_SHOWN = 24 };
 
 /* The member to decide on. */
 struct subject {
@@ -189,9 +191,12 @@ static const char *factor_of(struct subject *s, struct plg_slice name, const cha
     }
     const struct plg_member *end = &path.end;
     const bool is_field = !s->owner->is_function;
-    if (!found || end->item != PLG_ITEM_INTEGER || end->rank || end->is_container ||
-        end->pointers > (is_field ? 0U : 1U) ||
-        (is_field && (end->is_bit_field || end->union_number || (*path.pointers && !*object)))) {
+    if (strpbrk(text, "+-/%")) {
+        does_not_fit(s, "only numbers, names, paths with dots and products of those count here");
+    } else if (!found || end->item != PLG_ITEM_INTEGER || end->rank || end->is_container ||
+               end->pointers > (is_field ? 0U : 1U) ||
+               (is_field &&
+                (end->is_bit_field || end->union_number || (*path.pointers && !*object)))) {
         does_not_fit(s, PLG_TEMPORARY_TEXT(
                             "it has no %s %s that can be a count: %s",
                             is_field ? "field" : "parameter", text,
@@ -891,10 +896,36 @@ static struct plg_choice with_conditions(struct subject *s, struct plg_choice ch
     return choice;
 }
 
+/* Keeps the names that a rule could have had, in case the one that it has is mistyped. */
+static void note_choices(struct plg_rule *rule, const struct plg_owner *owner)
+{
+    const char *dot = strrchr(rule->target, '.');
+    if (rule->shipped || rule->applied || rule->choices || !dot || rule->kind == PLG_RULE_CALL ||
+        (rule->kind == PLG_RULE_OUT && !owner->is_function)) {
+        return;
+    }
+    const struct plg_rule on_owner = {
+        .target = PLG_TEMPORARY_TEXT("%.*s", (int)(dot - rule->target), rule->target)};
+    if (strpbrk(on_owner.target, "*?") || !names_member(&on_owner, owner, NULL)) {
+        return;
+    }
+    const char *names = "";
+    for (size_t i = 0; i < owner->count && i < NAMES_SHOWN; i++) {
+        if (!owner->items[i].obstacle) {
+            names = PLG_TEMPORARY_TEXT("%s%s %s", names, *names ? "," : "", owner->items[i].name);
+        }
+    }
+    rule->choices = plg_cli_format(": %s has%s%s", owner->names[0], *names ? names : " none",
+                                   owner->count > NAMES_SHOWN ? ", ..." : "");
+}
+
 struct plg_choice plg_choose(struct plg_rules *rules, const struct plg_owner *owner, size_t index)
 {
     const struct plg_member *member = &owner->items[index];
     struct subject s = {.rules = rules, .owner = owner, .member = member};
+    for (size_t i = 0; i < rules->count && index == 0; i++) {
+        note_choices(&rules->items[i], owner);
+    }
     const bool is_callable = is_marked(&s, PLG_RULE_CALL) || !member->is_unvouched_getter;
     const bool is_output = is_marked(&s, PLG_RULE_OUT);
     s.at_exit = is_output || member->is_result;
@@ -905,6 +936,9 @@ struct plg_choice plg_choose(struct plg_rules *rules, const struct plg_owner *ow
                  : is_output ? as_one_object(&s)
                              : as_declared(&s, is_callable);
         choice.is_changed = is_changed;
+        if (is_output && member->pointers == 1 && member->item == PLG_ITEM_NUMBER) {
+            choice.suggestion = plg_suggest_rule(owner, member);
+        }
         choice.by_rule = is_output || (member->is_unvouched_getter && is_callable);
     }
     if (!choice.text) {

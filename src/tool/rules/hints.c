@@ -11,6 +11,7 @@
 #define LENGTHS COUNTS " l size sz bytes nbytes cb chars nchars max"
 #define RANKS "rank ndim ndims nd num_dims n_dims dims_count dim_count num_dimensions"
 #define SHAPES "shape dim dims dimensions extents sizes ne"
+#define EXTENTS "b c d h k m w batch batches channels cols columns depth dim height rows width"
 #define BUILDERS "init initialise initialize build construct malloc"
 #define ENDS "end limit last"
 #define BUFFERS "buf buffer data bytes p ptr begin start first src dst dest " ENDS
@@ -242,6 +243,26 @@ static const char *rule_for(const char *option, const struct plg_owner *owner,
                               count ? ":" : "", count ? count : "");
 }
 
+/* Returns whether a function has sizes besides `count`, as gemm has M and K besides N. Then no name
+ * says which of them a buffer has, and a wrong guess would read past its end. */
+static bool has_other_extents(const struct plg_owner *owner, const struct plg_member *list,
+                              const char *count)
+{
+    if (!owner->is_function || plg_named_count(owner, list) || size_in_shape(owner, list)) {
+        return false;
+    }
+    for (size_t i = 0; i < owner->count; i++) {
+        const struct plg_member *other = &owner->items[i];
+        const bool is_extent =
+            seems_length(other) || (is_integer(other) && ends_in(other->name, EXTENTS));
+        if (is_extent && other != list && (!other->pointers || seems_fortran(owner)) &&
+            !(count && strcmp(other->name, count) == 0) && !counts_another(owner, other, list)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *suggest_for_numbers(const struct plg_owner *owner,
                                        const struct plg_member *member, const char *count)
 {
@@ -251,6 +272,9 @@ static const char *suggest_for_numbers(const struct plg_owner *owner,
     const char *extent = count ? count : size_in_shape(owner, member);
     if (extent && is_shape) {
         return rule_for("shape", owner, member, extent);
+    }
+    if (!is_shape && !seems_length(member) && has_other_extents(owner, member, count)) {
+        return PLG_TEMPORARY_TEXT("# %s", rule_for("tensor", owner, member, "EXTENT,..."));
     }
     if (extent) {
         const bool is_tensor = owner->is_function && (member->item == PLG_ITEM_NUMBER || !count);

@@ -20,7 +20,8 @@ bool plg_seems_unterminated(const struct plg_owner *owner, const struct plg_memb
 const struct plg_member *plg_named_count(const struct plg_owner *owner,
                                          const struct plg_member *list);
 
-/* Returns the options that would likely show a pointer or an array, or NULL. */
+/* Returns the options that would likely show a pointer or an array, or NULL. One that the user
+ * has to complete is a comment. */
 const char *plg_suggest_rule(const struct plg_owner *owner, const struct plg_member *member);
 
 #endif

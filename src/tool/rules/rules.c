@@ -321,6 +321,7 @@ void plg_free_rules(struct plg_rules *rules)
         free(rules->items[i].type);
         free(rules->items[i].condition);
         free(rules->items[i].misfit);
+        free(rules->items[i].choices);
     }
     for (size_t i = 0; i < rules->headers.count; i++) {
         free(rules->headers.items[i].name);
@@ -404,7 +405,8 @@ void plg_require_rules_applied(const struct plg_rules *rules, const char *hint)
         if (rule->misfit) {
             plg_cli_warn("%s does not fit %s", rule->shown, rule->misfit);
         } else {
-            plg_cli_warn("%s applies to no %s%s", rule->shown, what_it_names(rule->kind), hint);
+            plg_cli_warn("%s applies to no %s%s", rule->shown, what_it_names(rule->kind),
+                         rule->choices ? rule->choices : hint);
         }
     }
     if (failed) {

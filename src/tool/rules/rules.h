@@ -58,7 +58,8 @@ struct plg_rule {
     char *condition; /* after `if`: NAME=VALUE; or NULL */
     bool shipped;    /* it may match nothing, and it yields to the user's rules */
     bool applied;
-    char *misfit; /* why it did not fit the first thing that it matched; or NULL */
+    char *misfit;  /* why it did not fit the first thing that it matched; or NULL */
+    char *choices; /* the names in the owner that it names, for a message; or NULL */
 };
 
 /* A header that --include names. */
@@ -97,7 +98,7 @@ bool plg_has_rule(const struct plg_rules *rules, enum plg_rule_kind kind);
  * A rule may leave out the namespaces and the template arguments of the owner. */
 bool plg_rule_matches(const struct plg_rule *rule, const char *owner, const char *member);
 /* Reports each of the user's rules that applied to nothing, and then exits if there was one. `hint`
- * follows the message for a rule that matched no name. */
+ * follows the message for a rule whose owner was not seen. */
 void plg_require_rules_applied(const struct plg_rules *rules, const char *hint);
 
 /* Adds the types that the text of a source file describes to `types`, whose owner frees them. */

@@ -106,6 +106,14 @@ int main() { const short shift[4] = {0, 1, 2, 3}; return kernel(Shape(), Window(
         self.assertNotIn("only as a size", said.stderr)
         self.assertEqual(logged("a.cpp"), ['kernel shape.DimsData=3x4 window="224 by 3" shift=[0,1,2,3]'])
 
+    def test_a_large_struct_does_not_crowd_parameters_out_of_the_list(self):
+        fields = "".join(f"struct layer *link{i}; void *user{i}; " for i in range(30))
+        write("a.c", f"struct layer {{ {fields}}};\nvoid a(struct layer l) {{}}\nvoid b(struct layer l) {{}}\n"
+                     "void relu(float *x, int n, void *context) {}\n")
+        listed = self.instrument("-f '*' --describe a.c").stderr
+        for part in "--tensor 'relu.x:n'", "There are 5 more rules", "context (1); and 20 more":
+            self.assertIn(part, listed)
+
     def test_the_list_has_the_commonest_first_and_serves_as_a_rules_file(self):
         write("a.c", """struct t { const char *name; const long *dims; int rank; void *user; };
 static int op_a(const char *key, int key_len, const struct t *t) { return key[key_len - 1] + t->rank; }
@@ -118,6 +126,7 @@ int main(void) { const struct t t = {"w", (long[]){2, 3}, 2, 0}; return !op_a("a
         self.assertEqual([" ".join(line.split()) for line in listed.splitlines()], [
             "--follow 't.name' # t.name, in 3 calls", "--shape 't.dims:rank' # t.dims, in 3 calls",
             "--tensor 'op_*.x:n' # x, in 2 calls", "--follow 'op_a.key:key_len' # key, in 1 call",
+            "# --tensor shows a shape. For an output's values, add --out 'FUNCTION.NAME'",
             "# No rule to suggest for t.user (3)"])
         write("pasted", listed)
         self.instrument("-f 'op_*' --describe --rules pasted a.c")

@@ -204,10 +204,37 @@ int main() { nn::Mat m; nn::fill(m); }
         self.round_trip("-f fill --describe --tensor Mat.data:rows,2 --out fill.m a.cpp")
         self.assertEqual(dumped("a.cpp", "m"), ("2x2", "9", [9, 2, 3, 4]))
 
+    def test_no_extent_is_guessed_among_several(self):
+        write("a.c", "void gemm(int M, int N, int K, const float *A, float *C) {}\n"
+                     "void bias(signed char *y, int batch, int n, const int *v, int v_len) {}\n")
+        listed = self.instrument("-f '*' a.c").stderr.split("check it:\n")[1]
+        for name in "gemm.A", "gemm.C", "bias.y":
+            self.assertIn(f"  # --tensor '{name}:EXTENT,...'", listed)
+        write("pasted", listed)
+        self.instrument("-f '*' --rules pasted a.c")
+        self.assertIn("PARAMLOG(M, N, K, A, C); ", read("a.c"))
+        self.assertIn("PARAMLOG_ARRAY(v, v_len)", read("a.c"))
+
+    def test_an_output_buffer_without_extents_is_pointed_out(self):
+        write("a.c", "void relu(float *x, int n) {}\n")
+        self.assertIn("one item of x. If it has more, add --tensor 'relu.x:n'",
+                      self.instrument("-f relu --out relu.x a.c").stderr)
+        self.assertNotIn("one item", self.instrument("-f relu --out relu.x --tensor relu.x:n a.c").stderr)
+
+    def test_removing_everything_needs_no_flags(self):
+        write("include/real.h", "typedef float real;\n")
+        text = '#include "real.h"\nvoid relu(real *x, int n)\n{\n    x[n - 1] = ZERO;\n}\n'
+        for name in "a.c", "a.cpp":
+            write(name, text)
+            self.instrument(f"-f relu --out relu.x --tensor relu.x:n {name} -- -Iinclude -DZERO=0")
+            self.assertIn("1 removed", self.instrument(f"--remove {name}").stderr)
+            self.assertEqual(read(name), text)
+
     def test_a_rule_that_is_wrong_is_named_and_nothing_changes(self):
         write("a.c", MATMUL)
         for rule, part in {
-                "follow matmul.z": "applies to no field or parameter",
+                "follow matmul.z": "applies to no field or parameter that is logged: matmul has y, .*n_heads",
+                "follow matmull.y": "must match -f", "tensor matmul.y:n_heads/2": "products of those",
                 "tensor matmul.y:d": "does not fit matmul.y: it has no parameter d",
                 "shape matmul.y:n_heads": "a shape is made of integers",
                 "out matmul.n_heads": "not a pointer", "follow matmul.x:0": "at least 1",
