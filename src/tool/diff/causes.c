@@ -207,19 +207,34 @@ static double error_if_clamped(const struct sample *s, const float *held, const 
     return left_over;
 }
 
+/* Names only the ends that `unbounded` passes, since the values prove no other. */
+static char *describe_range(const struct sample *s, const char *verb, const float *unbounded,
+                            const float ends[2])
+{
+    /* Noise alone moves the value at an end by less than this. */
+    const double slack = ((double)ends[1] - (double)ends[0]) / 100;
+    bool below = false, above = false;
+    for (size_t i = 0; i < s->count; i++) {
+        below |= (double)unbounded[i] < (double)ends[0] - slack;
+        above |= (double)unbounded[i] > (double)ends[1] + slack;
+    }
+    return below == above
+               ? plg_cli_format("%s to [%.4g, %.4g]", verb, (double)ends[0], (double)ends[1])
+               : plg_cli_format("%s to at %s %.4g", verb, below ? "least" : "most",
+                                (double)ends[above]);
+}
+
 static void try_ranges(struct sample *s)
 {
     float ends[2];
     if (explains(s, error_if_clamped(s, s->bad, s->good, ends))) {
         name_cause(s, ends[0] == ends[1] ? plg_cli_format("every value is %.4g", (double)ends[0])
-                                         : plg_cli_format("clamped to [%.4g, %.4g]",
-                                                          (double)ends[0], (double)ends[1]));
+                                         : describe_range(s, "clamped", s->good, ends));
         s->cause.clamped = true;
     }
     const double range = (double)ends[1] - (double)ends[0];
     if (explains(s, error_if_clamped(s, s->good, s->bad, ends)) && ends[0] < ends[1]) {
-        name_cause(s,
-                   plg_cli_format("not clamped to [%.4g, %.4g]", (double)ends[0], (double)ends[1]));
+        name_cause(s, describe_range(s, "not clamped", s->bad, ends));
     }
     /* Values that wrap around are off by the width of their range, and no others are. */
     double wrapped = 0, sum = 0, left_over = 0;

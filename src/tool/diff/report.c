@@ -254,9 +254,78 @@ static char *describe_step(const struct plg_diff *diff, const struct plg_finding
     return finish(&text);
 }
 
+static void note_unpaired(struct plg_summary_text *summary, const struct plg_diff *diff, int side,
+                          const char *which, const struct plg_sequence *lines, size_t most)
+{
+    if (!lines->count) {
+        return;
+    }
+    struct plg_buffer text = {0};
+    append_and_free(&text, plg_cli_format("Tensors of %s %s: %zu (", diff->runs[side].name, which,
+                                          lines->count));
+    struct plg_ids listed = {0};
+    for (size_t i = 0; i < lines->count && listed.count <= most; i++) {
+        char *name = plg_name_tensor(diff, side, lines->items[i]);
+        bool fresh;
+        plg_id_of(&listed, plg_hash_text(plg_slice_of(name)), &fresh);
+        if (fresh) {
+            plg_append_text(&text, i ? ", " : "");
+            plg_append_text(&text, listed.count > most ? "..." : name);
+        }
+        free(name);
+    }
+    plg_free_ids(&listed);
+    plg_append_text(&text, ")");
+    note(summary, finish(&text));
+}
+
+/* A port that leaves out a step agrees with the reference's tensor from before that step. */
+static void note_skipped(struct plg_summary_text *summary, const struct plg_diff *diff,
+                         const struct plg_findings *found, size_t most)
+{
+    const struct plg_chart_row *jump = &found->chart.rows.items[found->chart.jump];
+    if (!found->chart.jump || jump[-1].pair.basis != PLG_BY_VALUE ||
+        !diff->runs[PLG_GOOD].ordered) {
+        return;
+    }
+    struct plg_sequence skipped = {0};
+    for (size_t i = 0; i < found->unpaired[PLG_GOOD].count; i++) {
+        const uint32_t line = found->unpaired[PLG_GOOD].items[i];
+        if (line > jump[-1].pair.lines[PLG_GOOD] && line < jump->pair.lines[PLG_GOOD]) {
+            *PLG_APPEND(&skipped) = line;
+        }
+    }
+    note_unpaired(summary, diff, PLG_GOOD, "just before the jump, whose steps the run may lack",
+                  &skipped, most);
+    free(skipped.items);
+}
+
+/* Two tensors with each other's weights both find an exact partner. Only their order shows it. */
+static void note_crossed(struct plg_summary_text *summary, const struct plg_diff *diff,
+                         const struct plg_chart *chart)
+{
+    enum { MOST_INPUTS = 3 }; /* of one step, such as a query, a key and a value */
+    const size_t first = chart->jump > MOST_INPUTS ? chart->jump - MOST_INPUTS : 0;
+    for (size_t i = first; diff->runs[PLG_GOOD].ordered && i + 1 < chart->jump; i++) {
+        const struct plg_chart_row *a = &chart->rows.items[i], *b = a + 1;
+        if (a->pair.basis == PLG_BY_VALUE && b->pair.basis == PLG_BY_VALUE &&
+            b->position == a->position && a->error.count == b->error.count &&
+            a->pair.lines[PLG_BAD] < b->pair.lines[PLG_BAD] &&
+            a->pair.lines[PLG_GOOD] > b->pair.lines[PLG_GOOD]) {
+            char *one = plg_label_row(diff, a), *other = plg_label_row(diff, b);
+            note(summary, plg_cli_format("Just before the jump, two tensors are in the opposite "
+                                         "order to their partners, and may be swapped: %s and %s",
+                                         one, other));
+            free(one);
+            free(other);
+            return;
+        }
+    }
+}
+
 /* These come last, and the very last says where the runs part. */
 static void note_steps(struct plg_summary_text *summary, const struct plg_diff *diff,
-                       const struct plg_findings *found)
+                       const struct plg_findings *found, size_t most)
 {
     const struct plg_chart *chart = &found->chart;
     const struct plg_chart_row *worst = NULL;
@@ -272,6 +341,8 @@ static void note_steps(struct plg_summary_text *summary, const struct plg_diff *
         note_count(summary,
                    "Tensors just before the jump that were not compared, and may hold the bug",
                    count_unseen_before(diff, chart, chart->jump));
+        note_skipped(summary, diff, found, most);
+        note_crossed(summary, diff, chart);
     }
     if (found->parting != PLG_NO_ID) {
         note(summary, plg_cli_format("At position %" PRIu32
@@ -307,31 +378,6 @@ static void note_steps(struct plg_summary_text *summary, const struct plg_diff *
     }
 }
 
-static void note_unpaired(struct plg_summary_text *summary, const struct plg_diff *diff, int side,
-                          const struct plg_sequence *lines, size_t most)
-{
-    if (!lines->count) {
-        return;
-    }
-    struct plg_buffer text = {0};
-    append_and_free(&text, plg_cli_format("Tensors of %s with no partner: %zu (",
-                                          diff->runs[side].name, lines->count));
-    struct plg_ids listed = {0};
-    for (size_t i = 0; i < lines->count && listed.count <= most; i++) {
-        char *name = plg_name_tensor(diff, side, lines->items[i]);
-        bool fresh;
-        plg_id_of(&listed, plg_hash_text(plg_slice_of(name)), &fresh);
-        if (fresh) {
-            plg_append_text(&text, i ? ", " : "");
-            plg_append_text(&text, listed.count > most ? "..." : name);
-        }
-        free(name);
-    }
-    plg_free_ids(&listed);
-    plg_append_text(&text, ")");
-    note(summary, finish(&text));
-}
-
 struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg_findings *found,
                                    size_t most)
 {
@@ -365,7 +411,7 @@ struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg
     note_count(&summary, "Values that the logs do not show, and so were not compared",
                found->unseen);
     for (int side = 0; side < PLG_SIDES; side++) {
-        note_unpaired(&summary, diff, side, &found->unpaired[side], most);
+        note_unpaired(&summary, diff, side, "with no partner", &found->unpaired[side], most);
     }
     note_count(&summary, "Tensors not compared, as their partners are ambiguous", found->ambiguous);
     for (size_t i = 0; i < diff->doubts.count && i < most; i++) {
@@ -375,7 +421,7 @@ struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg
     }
     note_count(&summary, "More names that are ambiguous",
                diff->doubts.count > most ? diff->doubts.count - most : 0);
-    note_steps(&summary, diff, found);
+    note_steps(&summary, diff, found, most);
     return summary;
 }
 

@@ -475,9 +475,9 @@ static bool can_pair(const struct search *s, const struct row *a, const struct r
            plg_views_fit(plg_view_at(s->diff, a->view), plg_view_at(s->diff, b->view));
 }
 
-/* It is 0 for equal rows, and about 1 for unrelated ones. Their directions count far more than
- * their lengths, so that a row with a wrong factor stays nearer than the rows that are made from
- * it. */
+/* It is 0 for equal rows, and about 1 for unrelated ones. Lengths count little where the
+ * directions agree, so that a row with a wrong factor stays nearer than the rows that are made from
+ * it. Otherwise they count, since the input of a norm has nearly the direction of its output. */
 static float distance_between(const struct row *a, const struct row *b)
 {
     enum { LANES = 4 };
@@ -490,7 +490,7 @@ static float distance_between(const struct row *a, const struct row *b)
     const double product = sums[0] + sums[1] + sums[2] + sums[3];
     const double by_direction = 1 - product / sqrt(a->energy * b->energy);
     const double by_value = 1 - 2 * product / (a->energy + b->energy);
-    return (float)fabs(by_direction + by_value / 100);
+    return (float)(sqrt(fabs(by_direction * by_value)) + fabs(by_value) / 100);
 }
 
 /* Unrelated vectors of n numbers reach a correlation r with a chance of about (1 - r^2)^(n/2 - 1).
@@ -595,6 +595,46 @@ static void find_matches(struct search *s)
             *PLG_APPEND(&s->matches) = (struct match){{bad->nearest, b}};
         }
     }
+}
+
+/* Whether a far closer match follows in the bad run, but comes first in the good one. */
+static bool is_too_early(const struct search *s, size_t at)
+{
+    enum { FAR_CLOSER = 10, MATCHES_AHEAD = 16 };
+    const struct row *good = row_at(s, PLG_GOOD, s->matches.items[at].rows[PLG_GOOD]);
+    for (size_t i = at + 1; i < s->matches.count && i <= at + MATCHES_AHEAD; i++) {
+        const struct row *later = row_at(s, PLG_GOOD, s->matches.items[i].rows[PLG_GOOD]);
+        if (later->index == good->index && later->tensor < good->tensor &&
+            FAR_CLOSER * later->distance < good->distance) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* If a layer's output is ruined, the sum from before its last branch may be the nearest to the
+ * reference's. That one comes too early, and its kind has had no partner in the layers before. */
+static void drop_forerunners(struct search *s)
+{
+    enum { SEEN = 1, MATCHED = 2 };
+    if (!s->diff->runs[PLG_GOOD].ordered || !s->diff->runs[PLG_BAD].ordered) {
+        return;
+    }
+    uint8_t *kinds = plg_filled(s->kind_ids.count, sizeof *kinds, 0);
+    const struct tensor *passed = s->sides[PLG_BAD].tensors.items;
+    size_t count = 0;
+    for (size_t i = 0; i < s->matches.count; i++) {
+        const struct tensor *tensor = tensor_of(s, PLG_BAD, s->matches.items[i].rows[PLG_BAD]);
+        for (; passed < tensor; passed++) {
+            kinds[passed->kind] |= SEEN;
+        }
+        if (kinds[tensor->kind] != SEEN || !is_too_early(s, i)) {
+            kinds[tensor->kind] |= MATCHED;
+            s->matches.items[count++] = s->matches.items[i];
+        }
+    }
+    s->matches.count = count;
+    free(kinds);
 }
 
 static void add_pair(struct search *s, struct match match, enum plg_pairing basis)
@@ -904,13 +944,30 @@ static bool find_candidate(struct search *s, const struct gap *gap, const struct
 enum { HAS_PARTNERS = 1, LACKS_PARTNERS = 2 };
 
 /* Whether a tensor is a copy or a near relative of one that has a partner, as a query after RoPE
- * is of the query before. */
-static bool is_derived(struct search *s, uint32_t b)
+ * is of the query before. A copy whose kind always has partners is a step that did nothing. */
+static bool is_derived(struct search *s, uint32_t b, uint8_t kind)
 {
     const struct row *bad = row_at(s, PLG_BAD, b);
-    return (bad->original != b && bad->varies) ||
-           (bad->nearest != PLG_NO_ID && row_at(s, PLG_GOOD, bad->nearest)->paired &&
-            are_related(s, row_at(s, PLG_GOOD, bad->nearest), bad, GAP_REACH));
+    if (bad->original != b && bad->varies) {
+        return kind != HAS_PARTNERS;
+    }
+    return bad->nearest != PLG_NO_ID && row_at(s, PLG_GOOD, bad->nearest)->paired &&
+           are_related(s, row_at(s, PLG_GOOD, bad->nearest), bad, GAP_REACH);
+}
+
+/* Whether a later tensor of the gap is nearer to the good row of a match. */
+static bool has_rival(const struct search *s, const struct gap *gap, struct match match)
+{
+    const struct row *good = row_at(s, PLG_GOOD, match.rows[PLG_GOOD]);
+    const struct row *bad = row_at(s, PLG_BAD, match.rows[PLG_BAD]);
+    for (uint32_t t = bad->tensor + 1; t < gap->end[PLG_BAD] && t < bad->tensor + GAP_REACH; t++) {
+        const uint32_t rival = find_row(s, PLG_BAD, &s->sides[PLG_BAD].tensors.items[t], 0, good);
+        if (rival != PLG_NO_ID &&
+            distance_between(good, row_at(s, PLG_BAD, rival)) < distance_between(good, bad)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Pairs the tensors that are related to a candidate, and by its place the first that is not. */
@@ -923,7 +980,8 @@ static void fill_gap(struct search *s, struct gap gap, const uint8_t *kinds)
         bool related;
         if (kinds[tensor->kind] == LACKS_PARTNERS ||
             !find_candidate(s, &gap, tensor, &match, &related) ||
-            (!related && is_derived(s, match.rows[PLG_BAD])) ||
+            (related ? has_rival(s, &gap, match)
+                     : is_derived(s, match.rows[PLG_BAD], kinds[tensor->kind])) ||
             (!s->pairs.count && !row_at(s, PLG_BAD, match.rows[PLG_BAD])->varies)) {
             continue;
         }
@@ -1025,6 +1083,7 @@ void plg_pair_by_value(struct plg_diff *diff)
     sketch_side(&s, PLG_GOOD);
     sketch_side(&s, PLG_BAD);
     find_matches(&s);
+    drop_forerunners(&s);
     follow_tokens(&s, PLG_GOOD);
     follow_tokens(&s, PLG_BAD);
     accept_the_rest(&s, true);

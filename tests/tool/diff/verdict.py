@@ -117,6 +117,7 @@ class Steps(Verdict):
             "the same values in another order": self.chance.permutation(x.ravel()).reshape(x.shape),
             "a border of 1": np.pad(x[:, 1:-1, 1:-1], ((0, 0), (1, 1), (1, 1))), "one channel (2)": x * (by_channel != 3),
             "a tail: the last 4 of 20 columns": x * (index < 16), "clamped to [-1": x.clip(-1.5, 1.5),
+            "clamped to at least 0": x.clip(0), "clamped to at most 1": x.clip(None, 1),
             "overflow to infinity": np.where(x > 2, np.inf, x), "overflow that wraps around by 4": (x + 2) % 4 - 2,
             "unknown": self.noisy(x, 0.3),
         }.items():
@@ -181,6 +182,43 @@ class Values(Verdict):
         good, bad = same + [self.noisy(x, 1e-4), self.noisy(x, 1e-4), self.normal(256)], same + [x, self.normal(256)]
         self.judge(dict(zip("abcde", good)), dict(zip("ABCD", bad)))
         self.assertEqual((self.json["verdict"], self.partners), ("cannot tell", {}))
+
+    def ruined(self, good, bad):
+        """Both sides start alike, and end with a tensor that is wrong."""
+        start, end = self.normal(5, 256), self.normal(256)
+        good = {f"start{n}": x for n, x in enumerate(start)} | good | {"end": end}
+        bad = [*(("in", x) for x in start), *bad, ("out", self.noisy(end, 0.05))]
+        return self.judge(good, [dump(name, x, func=name) for name, x in bad])[0]
+
+    def test_the_input_of_a_wrong_norm_is_not_taken_for_its_output(self):
+        for _ in range(8):
+            x = self.normal(256)
+            right, wrong = x * np.exp(self.normal(2, 256) / 4)
+            step = self.ruined({"norm": right}, [("sum", x / 5), ("scaled", wrong)])
+            self.assertEqual((step["name"], step["partner"]), ("scaled", "norm"))
+
+    def test_a_layer_that_loses_its_residual_is_blamed_and_not_the_sum_before_it(self):
+        good, bad = {}, []
+        for n in range(3):
+            x, branch = self.normal(256), self.normal(256) / 5
+            good |= {f"mlp{n}": branch, f"layer{n}": x + branch}
+            bad += [("sum", x), ("branch", branch), ("residual", branch if n == 2 else x + branch)]
+        step = self.ruined(good, bad)
+        self.assertEqual((step["name"], step["partner"]), ("residual", "layer2"))
+
+    def test_a_step_that_is_left_out_is_named(self):
+        x = self.normal(256)
+        self.ruined({"add": x, "relu": x.clip(0)}, [("shortcut", x)])
+        self.assertIn("whose steps the run may lack: 1 (relu)", self.out)
+        self.ruined({"add": x, "relu": x.clip(0)}, [("shortcut", x.clip(0))])
+        self.assertNotIn("may lack", self.out)
+
+    def test_swapped_tensors_are_named(self):
+        x, y = self.normal(2, 256)
+        self.ruined({"w1": x, "w3": y}, [("gate", y), ("up", x)])
+        self.assertIn("may be swapped: gate ~ w3 and up ~ w1", self.out)
+        self.ruined({"w1": x, "w3": y}, [("gate", x), ("up", y)])
+        self.assertNotIn("swapped", self.out)
 
     def test_names_come_first(self):
         x, y = self.normal(2, 256)
