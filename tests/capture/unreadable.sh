@@ -101,7 +101,8 @@ if command -v valgrind >/dev/null; then
 else
     skip_part "the run under valgrind" valgrind
 fi
-if build sanitized "$top_srcdir/include" "${cc[@]}" -fsanitize=address 2>/dev/null; then
+if "${cc[@]}" -fsanitize=address -x c - -o empty <<<'int main(void) { return 0; }' 2>/dev/null; then
+    build sanitized "${cc[@]}" -fsanitize=address
     same "$(fields ./sanitized valid)" "$valid"
     same "$(fields ./sanitized unreadable)" "$unreadable"
 else

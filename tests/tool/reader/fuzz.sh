@@ -19,5 +19,5 @@ if pkg-config --exists yajl; then
 fi
 fuzz corpus "$top_srcdir/tests/tool/reader/fuzz.c" "$src/text/escape.c" \
     "$src"/tool/base/{ids,memory,messages,options}.c "$src/tool/output/print.c" \
-    "$src"/tool/reader/{log,parser,record,scopes,signature,value}.c \
+    "$src"/tool/reader/{callers,log,parser,record,scopes,signature,value}.c \
     "$src"/{os/tool_options,os/unix/tool,render/pretty}.c "${json[@]}" "$top_builddir/.libs/libinternal.a"
