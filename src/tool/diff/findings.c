@@ -517,6 +517,32 @@ static void count_pairs_with_views(struct plg_diff *diff, struct plg_findings *f
     found->unpaired_rows = rows > paired ? rows - paired : 0;
 }
 
+/* Finds the names that several functions of a run give their tensors. */
+static void find_shared_names(struct plg_diff *diff, const struct plg_chart *chart, int side)
+{
+    struct plg_ids ids = {0};
+    uint32_t *names = plg_filled(chart->rows.count, sizeof *names, 0);
+    uint32_t *owners = plg_filled(chart->rows.count, sizeof *owners, 0); /* by name */
+    const size_t count = diff->runs[side].container ? 0 : chart->rows.count;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t line = chart->rows.items[i].pair.lines[side];
+        const uint32_t function =
+            diff->operations.items[plg_signature_at(diff, side, line)->operation].function;
+        char *name = plg_name_tensor(diff, side, line);
+        bool fresh;
+        names[i] = plg_id_of(&ids, plg_hash_text(plg_slice_of(name)), &fresh);
+        owners[names[i]] = fresh || owners[names[i]] == function ? function : PLG_NO_ID;
+        free(name);
+    }
+    for (size_t i = 0; i < count; i++) {
+        diff->runs[side].lines.items[chart->rows.items[i].pair.lines[side]].shares_name =
+            owners[names[i]] == PLG_NO_ID;
+    }
+    free(names);
+    free(owners);
+    plg_free_ids(&ids);
+}
+
 static void count_repeats(const struct plg_diff *diff, struct plg_chart *chart)
 {
     struct plg_ids labels = {0};
@@ -552,6 +578,58 @@ static void mark_rows(const struct plg_diff *diff, struct plg_findings *found)
         *(step->noise ? &layers->entry : &layers->jump) = step->layer;
     } else {
         chart->entry = found->harmless.row;
+    }
+}
+
+/* The tensors between the jump and the last one that was compared. */
+static void suspect_not_compared(const struct plg_diff *diff, struct plg_findings *found)
+{
+    const struct plg_chart_row *rows = found->chart.rows.items;
+    size_t row = found->chart.jump;
+    const uint32_t end = rows[row].pair.lines[diff->lead];
+    while (row && !rows[row - 1].compared) {
+        row--;
+    }
+    for (uint32_t i = row ? rows[row - 1].pair.lines[diff->lead] + 1 : 0; i < end; i++) {
+        if (diff->runs[diff->lead].lines.items[i].has_dump) {
+            *PLG_APPEND(&found->suspects[PLG_NOT_COMPARED]) = i;
+        }
+    }
+}
+
+/* A port that leaves out a step agrees with the reference's tensor from before that step. */
+static void suspect_skipped(const struct plg_diff *diff, struct plg_findings *found)
+{
+    const struct plg_chart_row *jump = &found->chart.rows.items[found->chart.jump];
+    if (!found->chart.jump || jump[-1].pair.basis != PLG_BY_VALUE ||
+        !diff->runs[PLG_GOOD].ordered) {
+        return;
+    }
+    for (size_t i = 0; i < found->unpaired[PLG_GOOD].count; i++) {
+        const uint32_t line = found->unpaired[PLG_GOOD].items[i];
+        if (line > jump[-1].pair.lines[PLG_GOOD] && line < jump->pair.lines[PLG_GOOD]) {
+            *PLG_APPEND(&found->suspects[PLG_SKIPPED]) = line;
+        }
+    }
+}
+
+/* Two tensors with each other's weights both find an exact partner. Only their order shows it. */
+static void suspect_swapped(const struct plg_diff *diff, struct plg_findings *found)
+{
+    enum { MOST_INPUTS = 3 }; /* of one step, such as a query, a key and a value */
+    const struct plg_chart *chart = &found->chart;
+    const size_t first = chart->jump > MOST_INPUTS ? chart->jump - MOST_INPUTS : 0;
+    for (size_t i = first; diff->runs[PLG_GOOD].ordered && i + 1 < chart->jump; i++) {
+        const struct plg_chart_row *a = &chart->rows.items[i], *b = a + 1;
+        if (a->pair.basis == PLG_BY_VALUE && b->pair.basis == PLG_BY_VALUE &&
+            b->position == a->position && a->error.count == b->error.count &&
+            a->pair.lines[PLG_BAD] < b->pair.lines[PLG_BAD] &&
+            a->pair.lines[PLG_GOOD] > b->pair.lines[PLG_GOOD]) {
+            found->crossed = i;
+            *PLG_APPEND(&found->suspects[PLG_SWAPPED]) = a->pair.lines[PLG_BAD];
+            *PLG_APPEND(&found->suspects[PLG_SWAPPED]) = b->pair.lines[PLG_BAD];
+            return;
+        }
     }
 }
 
@@ -596,8 +674,15 @@ void plg_make_findings(struct plg_diff *diff, struct plg_findings *found)
         qsort(found->differences.items, found->differences.count, sizeof *found->differences.items,
               order_differences);
     }
+    find_shared_names(diff, &found->chart, PLG_GOOD);
+    find_shared_names(diff, &found->chart, PLG_BAD);
     count_repeats(diff, &found->chart);
     mark_rows(diff, found);
+    if (found->chart.jump != PLG_NO_ROW) {
+        suspect_swapped(diff, found);
+        suspect_skipped(diff, found);
+        suspect_not_compared(diff, found);
+    }
 }
 
 int plg_status_of(const struct plg_findings *found)
@@ -614,6 +699,9 @@ void plg_free_findings(struct plg_findings *found)
     free(found->functions);
     plg_clear_steps(found);
     free(found->steps.items);
+    for (int why = 0; why < PLG_SUSPICIONS; why++) {
+        free(found->suspects[why].items);
+    }
     free(found->members);
     free(found->layers.rows.items);
     free(found->chart.rows.items);

@@ -94,6 +94,14 @@ struct plg_step {
     bool first; /* nothing was compared before it */
 };
 
+/* Why a tensor just before the jump may hold the bug, though it shows no error. */
+enum plg_suspicion {
+    PLG_SWAPPED,      /* it and its neighbour are in the opposite order to their partners */
+    PLG_SKIPPED,      /* it is the reference's, and the run has nothing like it */
+    PLG_NOT_COMPARED, /* it is the leading run's */
+    PLG_SUSPICIONS
+};
+
 struct plg_findings {
     struct PLG_LIST(struct plg_difference) differences;
     size_t counts[PLG_OUTCOMES];
@@ -105,6 +113,8 @@ struct plg_findings {
     uint32_t parting; /* the position from which the runs' inputs differ, or PLG_NO_ID */
     struct PLG_LIST(struct plg_step) steps; /* the likeliest bug first */
     struct plg_step harmless; /* the first error that does not last, unless its row is PLG_NO_ROW */
+    struct plg_sequence suspects[PLG_SUSPICIONS]; /* lines of the side that plg_side_of() gives */
+    size_t crossed; /* the first of the two rows that may be swapped, if there are any */
 
     size_t same;
     size_t tolerated, unverified, restated; /* of those that are the same */
@@ -122,6 +132,11 @@ static inline const struct plg_chart_row *
 plg_member_row(const struct plg_findings *found, const struct plg_chart_row *layer, size_t index)
 {
     return &found->chart.rows.items[found->members[layer->first_member + index]];
+}
+
+static inline int plg_side_of(const struct plg_diff *diff, int suspicion)
+{
+    return suspicion == PLG_SWAPPED ? PLG_BAD : suspicion == PLG_SKIPPED ? PLG_GOOD : diff->lead;
 }
 
 /* Sets the layers and the steps from the chart, from which it drops the pairs that prove false. */

@@ -27,7 +27,7 @@ char *plg_label_row(const struct plg_diff *diff, const struct plg_chart_row *row
         label = counted;
     }
     if (row->pair.basis >= PLG_BY_VALUE) {
-        char *partner = plg_name_tensor(diff, !diff->lead, row->pair.lines[!diff->lead]);
+        char *partner = plg_title_tensor(diff, !diff->lead, row->pair.lines[!diff->lead]);
         char *both =
             plg_cli_format("%s %s %s", label, row->pair.basis == PLG_BY_VALUE ? "~" : "?", partner);
         free(partner);
@@ -39,8 +39,8 @@ char *plg_label_row(const struct plg_diff *diff, const struct plg_chart_row *row
 
 char *plg_label_layer(const struct plg_diff *diff, const struct plg_chart_row *layer)
 {
-    char *good = plg_name_tensor(diff, PLG_GOOD, layer->pair.lines[PLG_GOOD]),
-         *bad = plg_name_tensor(diff, PLG_BAD, layer->pair.lines[PLG_BAD]);
+    char *good = plg_title_tensor(diff, PLG_GOOD, layer->pair.lines[PLG_GOOD]),
+         *bad = plg_title_tensor(diff, PLG_BAD, layer->pair.lines[PLG_BAD]);
     char *label =
         layer->pair.basis < PLG_BY_VALUE
             ? plg_cli_format("%s", bad)
@@ -202,33 +202,76 @@ static void note_count(struct plg_summary_text *summary, const char *what, size_
     }
 }
 
-/* The tensors between a row and the last one that was compared. */
-static size_t count_unseen_before(const struct plg_diff *diff, const struct plg_chart *chart,
-                                  size_t row)
-{
-    const uint32_t end = chart->rows.items[row].pair.lines[diff->lead];
-    while (row && !chart->rows.items[row - 1].compared) {
-        row--;
-    }
-    size_t count = 0;
-    for (uint32_t i = row ? chart->rows.items[row - 1].pair.lines[diff->lead] + 1 : 0; i < end;
-         i++) {
-        count += diff->runs[diff->lead].lines.items[i].has_dump;
-    }
-    return count;
-}
-
 static const char *cause_of(const struct plg_step *step)
 {
     return step->noise ? "noise" : step->cause.text ? step->cause.text : "unknown";
+}
+
+static const struct {
+    const char *key, *words;
+} suspicions[PLG_SUSPICIONS] = {
+    [PLG_SWAPPED] = {"swapped", "which may be swapped"},
+    [PLG_SKIPPED] = {"skipped", "which the run may lack"},
+    [PLG_NOT_COMPARED] = {"not compared", "which could not be compared"}};
+
+static bool partners_stop_at(const struct plg_findings *found, const struct plg_step *step)
+{
+    return found->layers.rows.items[step->layer].pair.basis == PLG_BY_PLACE && !step->cause.text;
+}
+
+/* How sure it is that the bug is at the jump, and not before it. */
+enum confidence { UNSURE, LIKELY, SURE };
+
+static enum confidence confidence_in_jump(const struct plg_findings *found)
+{
+    const struct plg_step *step = found->steps.items;
+    if (step->first || partners_stop_at(found, step) || found->suspects[PLG_SWAPPED].count ||
+        found->suspects[PLG_SKIPPED].count) {
+        return UNSURE;
+    }
+    const bool proved = step->before <= PLG_FLOAT_ROUNDING || step->cause.text;
+    return proved && !found->suspects[PLG_NOT_COMPARED].count ? SURE : LIKELY;
+}
+
+/* Each name comes once. */
+static void append_names(struct plg_buffer *text, const struct plg_diff *diff, int side,
+                         const struct plg_sequence *lines, size_t most)
+{
+    struct plg_ids listed = {0};
+    for (size_t i = 0; i < lines->count && listed.count <= most; i++) {
+        char *name = plg_title_tensor(diff, side, lines->items[i]);
+        bool fresh;
+        plg_id_of(&listed, plg_hash_text(plg_slice_of(name)), &fresh);
+        if (fresh) {
+            plg_append_text(text, i ? ", " : "");
+            plg_append_text(text, listed.count > most ? "..." : name);
+        }
+        free(name);
+    }
+    plg_free_ids(&listed);
+}
+
+static void append_suspects(struct plg_buffer *text, const struct plg_diff *diff,
+                            const struct plg_findings *found)
+{
+    enum { MOST_NAMED = 3 };
+    const char *lead_in = ", but the bug may be earlier: at ";
+    for (int why = 0; why < PLG_SUSPICIONS; why++) {
+        const struct plg_sequence *lines = &found->suspects[why];
+        if (lines->count) {
+            plg_append_text(text, lead_in);
+            append_names(text, diff, plg_side_of(diff, why), lines, MOST_NAMED);
+            append_and_free(text, plg_cli_format(", %s", suspicions[why].words));
+            lead_in = ", or at ";
+        }
+    }
 }
 
 static char *describe_step(const struct plg_diff *diff, const struct plg_findings *found,
                            const struct plg_step *step)
 {
     const struct plg_chart_row *row = &found->chart.rows.items[step->row];
-    const bool stops =
-        found->layers.rows.items[step->layer].pair.basis == PLG_BY_PLACE && !step->cause.text;
+    const bool stops = partners_stop_at(found, step);
     struct plg_buffer text = {0};
     plg_append_text(&text, stops         ? "Partners stop at "
                            : step->noise ? "No error stands out from noise. It enters at "
@@ -245,12 +288,20 @@ static char *describe_step(const struct plg_diff *diff, const struct plg_finding
         return finish(&text);
     }
     append_and_free(&text, plg_cli_format(" Cause: %s. ", cause_of(step)));
-    plg_append_text(&text, step->first ? "It is the first tensor compared, so check the input."
-                           : stops     ? "Unsure: only its place suggests this partner."
+    if (step->first) {
+        plg_append_text(&text, "It is the first tensor compared, so check the input.");
+        return finish(&text);
+    }
+    static const char *const words[] = {
+        [UNSURE] = "Unsure: ", [LIKELY] = "Likely: ", [SURE] = "Sure: "};
+    plg_append_text(&text, words[confidence_in_jump(found)]);
+    plg_append_text(&text, stops ? "only its place suggests this partner"
                            : step->before <= PLG_FLOAT_ROUNDING
-                               ? "Sure: the runs agree to float rounding before it."
-                           : step->cause.text ? "Sure: the values show the cause."
-                                              : "Likely: it is far above the noise before it.");
+                               ? "the runs agree to float rounding before it"
+                           : step->cause.text ? "the values show the cause"
+                                              : "it is far above the noise before it");
+    append_suspects(&text, diff, found);
+    plg_append_text(&text, ".");
     return finish(&text);
 }
 
@@ -263,63 +314,26 @@ static void note_unpaired(struct plg_summary_text *summary, const struct plg_dif
     struct plg_buffer text = {0};
     append_and_free(&text, plg_cli_format("Tensors of %s %s: %zu (", diff->runs[side].name, which,
                                           lines->count));
-    struct plg_ids listed = {0};
-    for (size_t i = 0; i < lines->count && listed.count <= most; i++) {
-        char *name = plg_name_tensor(diff, side, lines->items[i]);
-        bool fresh;
-        plg_id_of(&listed, plg_hash_text(plg_slice_of(name)), &fresh);
-        if (fresh) {
-            plg_append_text(&text, i ? ", " : "");
-            plg_append_text(&text, listed.count > most ? "..." : name);
-        }
-        free(name);
-    }
-    plg_free_ids(&listed);
+    append_names(&text, diff, side, lines, most);
     plg_append_text(&text, ")");
     note(summary, finish(&text));
 }
 
-/* A port that leaves out a step agrees with the reference's tensor from before that step. */
-static void note_skipped(struct plg_summary_text *summary, const struct plg_diff *diff,
-                         const struct plg_findings *found, size_t most)
+static void note_suspects(struct plg_summary_text *summary, const struct plg_diff *diff,
+                          const struct plg_findings *found, size_t most)
 {
-    const struct plg_chart_row *jump = &found->chart.rows.items[found->chart.jump];
-    if (!found->chart.jump || jump[-1].pair.basis != PLG_BY_VALUE ||
-        !diff->runs[PLG_GOOD].ordered) {
-        return;
-    }
-    struct plg_sequence skipped = {0};
-    for (size_t i = 0; i < found->unpaired[PLG_GOOD].count; i++) {
-        const uint32_t line = found->unpaired[PLG_GOOD].items[i];
-        if (line > jump[-1].pair.lines[PLG_GOOD] && line < jump->pair.lines[PLG_GOOD]) {
-            *PLG_APPEND(&skipped) = line;
-        }
-    }
+    note_count(summary, "Tensors just before the jump that were not compared, and may hold the bug",
+               found->suspects[PLG_NOT_COMPARED].count);
     note_unpaired(summary, diff, PLG_GOOD, "just before the jump, whose steps the run may lack",
-                  &skipped, most);
-    free(skipped.items);
-}
-
-/* Two tensors with each other's weights both find an exact partner. Only their order shows it. */
-static void note_crossed(struct plg_summary_text *summary, const struct plg_diff *diff,
-                         const struct plg_chart *chart)
-{
-    enum { MOST_INPUTS = 3 }; /* of one step, such as a query, a key and a value */
-    const size_t first = chart->jump > MOST_INPUTS ? chart->jump - MOST_INPUTS : 0;
-    for (size_t i = first; diff->runs[PLG_GOOD].ordered && i + 1 < chart->jump; i++) {
-        const struct plg_chart_row *a = &chart->rows.items[i], *b = a + 1;
-        if (a->pair.basis == PLG_BY_VALUE && b->pair.basis == PLG_BY_VALUE &&
-            b->position == a->position && a->error.count == b->error.count &&
-            a->pair.lines[PLG_BAD] < b->pair.lines[PLG_BAD] &&
-            a->pair.lines[PLG_GOOD] > b->pair.lines[PLG_GOOD]) {
-            char *one = plg_label_row(diff, a), *other = plg_label_row(diff, b);
-            note(summary, plg_cli_format("Just before the jump, two tensors are in the opposite "
-                                         "order to their partners, and may be swapped: %s and %s",
-                                         one, other));
-            free(one);
-            free(other);
-            return;
-        }
+                  &found->suspects[PLG_SKIPPED], most);
+    if (found->suspects[PLG_SWAPPED].count) {
+        const struct plg_chart_row *rows = &found->chart.rows.items[found->crossed];
+        char *one = plg_label_row(diff, &rows[0]), *other = plg_label_row(diff, &rows[1]);
+        note(summary, plg_cli_format("Just before the jump, two tensors are in the opposite "
+                                     "order to their partners, and may be swapped: %s and %s",
+                                     one, other));
+        free(one);
+        free(other);
     }
 }
 
@@ -337,13 +351,7 @@ static void note_steps(struct plg_summary_text *summary, const struct plg_diff *
     if (!worst) {
         return;
     }
-    if (chart->jump != PLG_NO_ROW) {
-        note_count(summary,
-                   "Tensors just before the jump that were not compared, and may hold the bug",
-                   count_unseen_before(diff, chart, chart->jump));
-        note_skipped(summary, diff, found, most);
-        note_crossed(summary, diff, chart);
-    }
+    note_suspects(summary, diff, found, most);
     if (found->parting != PLG_NO_ID) {
         note(summary, plg_cli_format("At position %" PRIu32
                                      " the first tensor is another: the inputs differ from here "
@@ -384,17 +392,18 @@ struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg
     struct plg_summary_text summary = {
         .verdict = found->differences.count              ? "The runs differ."
                    : plg_status_of(found) == PLG_TROUBLE ? "Cannot tell."
-                   : found->unseen || found->unverified || found->addresses || diff->overtaken
+                   : found->unseen || found->unverified || found->addresses || diff->overtaken ||
+                           diff->unlogged
                        ? "The same, as far as the logs show."
                        : "No difference.",
         .counts = count_outcomes(diff, found)};
     for (const struct plg_diff_run *run = diff->runs; run < diff->runs + PLG_SIDES; run++) {
         if (run->restarts) {
             note(&summary,
-                 plg_cli_format(
-                     "%s holds %" PRIu32
-                     " runs, since each appends to its log; the second starts at line %" PRIu64,
-                     run->name, run->restarts + 1, run->restart_line));
+                 plg_cli_format("%s may hold %" PRIu32
+                                " runs, since each appends to its log: the process at line %" PRIu64
+                                " is either a second run or a child that starts with the same call",
+                                run->name, run->restarts + 1, run->restart_line));
         }
     }
     note_count(&summary, "Pairs made by their values (~)", found->by_value);
@@ -402,6 +411,8 @@ struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg
     note_count(&summary, "Tensors whose masked elements were left out", found->masked);
     note_count(&summary, "Rows of a batch that have no partner", (size_t)found->unpaired_rows);
     note_count(&summary, "Addresses, behind which nothing was compared", found->addresses);
+    note_count(&summary, "Warnings of calls that were not logged, and so not compared",
+               diff->unlogged);
     note_count(&summary, "Calls in another order, in threads that trade work", diff->overtaken);
     note_count(&summary, "Calls that moved to another thread", diff->moved);
     note_count(&summary, "Tensors that came in another order", found->reordered);
@@ -786,6 +797,14 @@ static void print_name(const char *key, const struct plg_diff *diff, int side, u
     free(escaped);
 }
 
+static void print_tensor(const struct plg_diff *diff, int side, uint32_t line)
+{
+    print_name("name", diff, side, line);
+    if (!diff->runs[side].container) {
+        printf(", \"line\": %" PRIu64, diff->runs[side].lines.items[line].number);
+    }
+}
+
 /* JSON has no infinity, so that is written as a very large number. */
 static void print_pair(const struct plg_diff *diff, const struct plg_findings *found,
                        const struct plg_chart_row *row, double nmse)
@@ -794,11 +813,7 @@ static void print_pair(const struct plg_diff *diff, const struct plg_findings *f
                                         [PLG_BY_NAME] = "name",
                                         [PLG_BY_VALUE] = "value",
                                         [PLG_BY_PLACE] = "place"};
-    print_name("name", diff, PLG_BAD, row->pair.lines[PLG_BAD]);
-    if (!diff->runs[PLG_BAD].container) {
-        printf(", \"line\": %" PRIu64,
-               diff->runs[PLG_BAD].lines.items[row->pair.lines[PLG_BAD]].number);
-    }
+    print_tensor(diff, PLG_BAD, row->pair.lines[PLG_BAD]);
     fputs(", ", stdout);
     print_name("partner", diff, PLG_GOOD, row->pair.lines[PLG_GOOD]);
     printf(", \"by\": \"%s\"", bases[row->pair.basis]);
@@ -806,6 +821,24 @@ static void print_pair(const struct plg_diff *diff, const struct plg_findings *f
         printf(", \"position\": %" PRIu32, row->position);
     }
     printf(", \"nmse\": %.6g", fmin(nmse, 1e308));
+}
+
+static void print_confidence(const struct plg_diff *diff, const struct plg_findings *found)
+{
+    static const char *const words[] = {[UNSURE] = "unsure", [LIKELY] = "likely", [SURE] = "sure"};
+    printf(", \"confidence\": \"%s\", \"suspects\": [", words[confidence_in_jump(found)]);
+    const char *separator = "";
+    for (int why = 0; why < PLG_SUSPICIONS; why++) {
+        const int side = plg_side_of(diff, why);
+        for (size_t i = 0; i < found->suspects[why].count; i++) {
+            printf("%s{", separator);
+            print_tensor(diff, side, found->suspects[why].items[i]);
+            printf(", \"side\": \"%s\", \"why\": \"%s\"}", plg_side_name(side),
+                   suspicions[why].key);
+            separator = ", ";
+        }
+    }
+    putchar(']');
 }
 
 void plg_print_json(const struct plg_diff *diff, const struct plg_findings *found)
@@ -819,7 +852,11 @@ void plg_print_json(const struct plg_diff *diff, const struct plg_findings *foun
         const struct plg_step *step = &found->steps.items[i];
         fputs(i ? ",\n  {" : "{", stdout);
         print_pair(diff, found, &found->chart.rows.items[step->row], step->nmse);
-        printf(", \"before\": %.6g, \"cause\": \"%s\"}", step->before, cause_of(step));
+        printf(", \"before\": %.6g, \"cause\": \"%s\"", step->before, cause_of(step));
+        if (step->row == found->chart.jump) {
+            print_confidence(diff, found);
+        }
+        putchar('}');
     }
     fputs("],\n \"tensors\": [", stdout);
     const char *separator = "";
@@ -845,7 +882,8 @@ void plg_print_json(const struct plg_diff *diff, const struct plg_findings *foun
                   {"ambiguous", found->ambiguous},
                   {"padded", found->padded},
                   {"masked", found->masked},
-                  {"order", diff->overtaken}};
+                  {"order", diff->overtaken},
+                  {"unlogged_calls", diff->unlogged}};
     fputs("],\n \"unseen\": {", stdout);
     separator = "";
     for (size_t i = 0; i < sizeof unseen / sizeof *unseen; i++) {

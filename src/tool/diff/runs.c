@@ -210,7 +210,8 @@ static void add_line(struct plg_diff *diff, int side, const struct plg_log_recor
 }
 
 /* A run appends to its log. A new one shows as a process that starts with the log's first call,
- * after which no earlier thread logs again. `firsts` has the first line of each process. */
+ * after which no earlier thread logs again. So may a child that logs last. `firsts` has the first
+ * line of each process. */
 static void find_restarts(struct plg_diff *diff, int side, const struct plg_sequence *firsts)
 {
     struct plg_diff_run *run = &diff->runs[side];
@@ -231,6 +232,19 @@ static void find_restarts(struct plg_diff *diff, int side, const struct plg_sequ
     }
 }
 
+/* paramlog run warns of the calls that it cannot see, in which the runs may differ. */
+static void repeat_warning(struct plg_diff *diff, int side, const struct plg_log_record *record)
+{
+    const struct plg_slice message = plg_own_value(record, PLG_KEY_MSG);
+    if (plg_contains(plg_own_value(record, PLG_KEY_LEVEL), "warn") &&
+        plg_contains(message, " not logged: ")) {
+        diff->unlogged++;
+        plg_hide_progress();
+        plg_cli_warn("%s says %.*s", diff->runs[side].name,
+                     (int)(record->line.text + record->line.length - message.text), message.text);
+    }
+}
+
 /* False if the log could not be read, which has been reported. */
 static bool load_log(struct plg_diff *diff, int side)
 {
@@ -248,6 +262,7 @@ static bool load_log(struct plg_diff *diff, int side)
     struct plg_log *log = plg_log_open(&run->path, 1, 0);
     struct plg_handles *handles = plg_new_handles(&diff->ignored);
     for (const struct plg_log_record *record; (record = plg_log_next(log));) {
+        repeat_warning(diff, side, record);
         record = plg_expand_handles(handles, record);
         const struct plg_position position =
             plg_track_scopes(&tracker, record, (uint32_t)run->lines.count);
@@ -590,7 +605,7 @@ char *plg_label_call(const struct plg_diff *diff, int side, uint32_t line,
     return finish(&label);
 }
 
-char *plg_name_tensor(const struct plg_diff *diff, int side, uint32_t line)
+static char *name_tensor(const struct plg_diff *diff, int side, uint32_t line, bool as_title)
 {
     if (diff->runs[side].container) {
         return plg_printable(diff->runs[side].arrays.items[line].name);
@@ -598,19 +613,32 @@ char *plg_name_tensor(const struct plg_diff *diff, int side, uint32_t line)
     struct plg_buffer signature = {0};
     plg_fetch_signature(diff, side, line, &signature);
     const struct plg_logged_tensor tensor = plg_tensor_in(&signature);
+    const struct plg_slice own = tensor.name ? plg_slice_of(tensor.name) : tensor.key;
+    /* A plain buffer is named after its parameter, which says nothing without its function. */
+    const bool is_key = own.length == tensor.key.length && plg_starts_with(own, tensor.key);
     char *name =
-        tensor.name
-            ? plg_cli_format("%s", tensor.name)
-            : plg_cli_format("%s %.*s", diff->names.items[operation_at(diff, side, line)->function],
-                             (int)tensor.key.length, tensor.key.text);
+        !tensor.name || (as_title && (is_key || diff->runs[side].lines.items[line].shares_name))
+            ? plg_cli_format("%s %.*s", diff->names.items[operation_at(diff, side, line)->function],
+                             (int)own.length, own.text)
+            : plg_cli_format("%s", tensor.name);
     free(signature.text);
     return name;
+}
+
+char *plg_name_tensor(const struct plg_diff *diff, int side, uint32_t line)
+{
+    return name_tensor(diff, side, line, false);
+}
+
+char *plg_title_tensor(const struct plg_diff *diff, int side, uint32_t line)
+{
+    return name_tensor(diff, side, line, true);
 }
 
 char *plg_label_tensor(const struct plg_diff *diff, int side, uint32_t line)
 {
     struct label label = {.limit = TENSOR_BYTES};
-    char *name = plg_name_tensor(diff, side, line);
+    char *name = plg_title_tensor(diff, side, line);
     plg_append_text(&label.text, name);
     free(name);
     struct plg_buffer signature = {0};

@@ -89,6 +89,7 @@ struct plg_diff_line {
     uint32_t scope;   /* the line that entered the innermost one; for an exit, its own entry */
     uint32_t partner; /* in the other run */
     bool has_values, has_dump;
+    bool shares_name; /* another function logs a tensor of the same name */
     uint8_t pairing;
 };
 
@@ -126,7 +127,7 @@ struct plg_diff_run {
     const char *layout; /* that the user gave for tensors that state none, or NULL */
     enum plg_container container;
     bool ordered;          /* its lines are in the order in which they were made */
-    uint32_t restarts;     /* how often the program was run again into this log */
+    uint32_t restarts;     /* processes that start over: later runs, or children */
     uint64_t restart_line; /* the number of the line where that first happened */
     struct plg_array_list arrays;
     struct PLG_LIST(struct plg_diff_line) lines;
@@ -153,6 +154,8 @@ struct plg_diff {
     /* The pairs that have views. All others are in their lines' `partner`. */
     struct PLG_LIST(struct plg_pair) pairs;
     struct PLG_LIST(struct plg_view) views;
+
+    size_t unlogged; /* warnings, in either log, of calls that could not be logged */
 
     uint32_t team_count; /* a team is a thread, with its partner in the other run if it has one */
     size_t moved;        /* calls that another thread made */
@@ -233,7 +236,9 @@ char *plg_label_call(const struct plg_diff *diff, int side, uint32_t line,
                      const struct plg_changes *changed);
 /* The tensor's name, or else its function and key. */
 char *plg_name_tensor(const struct plg_diff *diff, int side, uint32_t line);
-/* The same, with the other arguments of its line and of its scopes. */
+/* The same, but a name that does not tell which call it is has its function before it. */
+char *plg_title_tensor(const struct plg_diff *diff, int side, uint32_t line);
+/* That title, with the other arguments of its line and of its scopes. */
 char *plg_label_tensor(const struct plg_diff *diff, int side, uint32_t line);
 /* The log and the line's number, or the array's file. */
 char *plg_label_place(const struct plg_diff *diff, int side, uint32_t line);

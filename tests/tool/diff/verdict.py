@@ -63,6 +63,15 @@ class Steps(Verdict):
         self.assertEqual((self.json["verdict"], self.json["steps"]), ("differs", []))
         self.assertIn("agree to float rounding", self.last)
 
+    def test_a_label_has_the_function_where_the_name_does_not_tell(self):
+        x = self.normal(4, 256)
+        calls = [("gemm", "t", "h"), ("pool", "t", "h"), ("f", "t", "own"), ("add_bias", "output", "output")]
+        good, bad = ([dump(name, row, func=func, key=key) for (func, key, name), row in zip(calls, rows)]
+                     for rows in (x, x * [[1], [1], [1], [2]]))
+        self.assertEqual(self.judge(good, bad)[0]["name"], "output")
+        self.assertIn("jumps at add_bias output:", self.last)
+        self.assertRegex(self.out, r"\n  gemm h +\|.*\n  pool h +\|.*\n  own +\|.*\n  add_bias output +\|")
+
     def test_long_names_keep_the_bars_in_line(self):
         self.judge({"a": [1.0], "b" * 99: [1.0]}, {"a": [2.0], "b" * 99: [2.0]})
         self.assertEqual(len({line.index("|") for line in self.out.splitlines() if "|" in line}), 1)
@@ -152,14 +161,31 @@ class Unseen(Verdict):
         Path("once").write_text(log_of(["a", "b"]))
         Path("twice").write_text(log_of(["a", "b"]) + log_of(["a", "b"], seed=7).replace("a.c:8", "a.c:1"))
         self.assertEqual(self.tool("once", "twice"), 1)
-        self.assertRegex(self.out, "twice holds 2 runs.* line 3")
+        self.assertRegex(self.out, "twice may hold 2 runs.* line 3")
+
+    def test_a_child_that_logs_last_is_not_said_to_be_a_second_run(self):
+        Path("log").write_text(log_of(["a", "b"]) + log_of(["a"], seed=7).replace("a.c:8", "a.c:1"))
+        self.assertEqual(self.tool("log", "log"), 0)
+        self.assertRegex(self.out, "line 3 is either a second run or a child")
+        self.assertNotIn("holds 2 runs", self.out)
+
+    def test_a_warning_of_calls_that_are_not_logged_is_repeated_and_counted(self):
+        warning = 'msg="some calls are not logged: a file has its own copy of functions" in=libm.so'
+        Path("log").write_text(log_of([f"f {warning}", "g"]).replace("level=info", "level=warn", 1))
+        self.assertEqual(self.tool("log", "log"), 0)
+        self.assertIn("log says " + warning[4:], self.err)
+        self.assertIn("as far as the logs show", self.out)
+        self.tool("--format=json", "log", "log")
+        self.assertEqual(json.loads(self.out)["unseen"], {"unlogged_calls": 2})
+        self.judge([f"f {warning}"], [f"f {warning}"])
+        self.assertEqual((self.json["unseen"], self.err), ({}, ""))
 
     def test_each_output_of_an_exit_is_a_tensor(self):
         q, k = self.normal(2, 64)
         call = scope("rope pos=3")
         call[1] += dump("q", q, key="q")[1:] + dump("k", 2 * k, key="k")[1:]
         self.assertEqual(self.judge({"q": q, "k": k}, call)[0]["name"], "k")
-        self.assertRegex(self.out, r"\n  k pos=3 +\|")
+        self.assertRegex(self.out, r"\n  rope k pos=3 +\|")
 
 
 class Values(Verdict):
@@ -208,17 +234,31 @@ class Values(Verdict):
 
     def test_a_step_that_is_left_out_is_named(self):
         x = self.normal(256)
-        self.ruined({"add": x, "relu": x.clip(0)}, [("shortcut", x)])
+        step = self.ruined({"add": x, "relu": x.clip(0)}, [("shortcut", x)])
+        self.assertRegex(self.last, "Unsure: .* earlier: at relu, which the run may lack")
+        self.assertEqual((step["confidence"], step["suspects"]),
+                         ("unsure", [{"name": "relu", "side": "good", "why": "skipped"}]))
         self.assertIn("whose steps the run may lack: 1 (relu)", self.out)
         self.ruined({"add": x, "relu": x.clip(0)}, [("shortcut", x.clip(0))])
         self.assertNotIn("may lack", self.out)
 
     def test_swapped_tensors_are_named(self):
         x, y = self.normal(2, 256)
-        self.ruined({"w1": x, "w3": y}, [("gate", y), ("up", x)])
+        step = self.ruined({"w1": x, "w3": y}, [("gate", y), ("up", x)])
+        self.assertRegex(self.last, "Unsure: .* earlier: at gate, up, which may be swapped")
+        self.assertEqual((step["confidence"], [(s["line"], s["why"]) for s in step["suspects"]]),
+                         ("unsure", [(6, "swapped"), (7, "swapped")]))
         self.assertIn("may be swapped: gate ~ w3 and up ~ w1", self.out)
         self.ruined({"w1": x, "w3": y}, [("gate", x), ("up", y)])
         self.assertNotIn("swapped", self.out)
+
+    def test_a_mark_is_sure_only_if_all_just_before_it_was_compared(self):
+        step = self.ruined({}, [])
+        self.assertEqual((step["confidence"], step["suspects"]), ("sure", []))
+        self.assertIn("Sure: ", self.last)
+        step = self.ruined({}, [("heads", self.normal(100))])
+        self.assertEqual((step["confidence"], [s["name"] for s in step["suspects"]]), ("likely", ["heads"]))
+        self.assertRegex(self.last, "Likely: .* earlier: at heads, which could not be compared")
 
     def test_names_come_first(self):
         x, y = self.normal(2, 256)
