@@ -37,7 +37,7 @@
                                         (const void *const[count + !count]){PARAMLOG_EACH_INPUT_(  \
                                             count, PARAMLOG_BOUND_ADDRESS_, __VA_ARGS__)}))        \
                  : (void)0,                                                                        \
-             PARAMLOG_CHOOSE_(paramlog_void_, (PARAMLOG_INVOKE_(fn, count, __VA_ARGS__), 0),       \
+             PARAMLOG_CHOOSE_(paramlog_void_, ((void)PARAMLOG_INVOKE_(fn, count, __VA_ARGS__), 0), \
                               PARAMLOG_INVOKE_(fn, count, __VA_ARGS__)));                          \
         if (PARAMLOG_COMPILED_IN_(PARAMLOG_INFO) && paramlog_scope_.exit) {                        \
             PARAMLOG_PASS_(paramlog_exit_, (&paramlog_scope_), 1, paramlog_result_);               \
