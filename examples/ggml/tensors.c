@@ -7,7 +7,8 @@
 static bool on_gpu;
 static int fetches;
 
-static inline void fetch(const struct ggml_tensor *t, void *to, size_t offset, size_t size)
+static inline __attribute__((unused)) void fetch(const struct ggml_tensor *t, void *to,
+                                                 size_t offset, size_t size)
 {
     ggml_backend_tensor_get(t, to, offset, size);
     fetches++;

@@ -67,9 +67,9 @@ uint64_t plg_os_thread_id(void);
 /* True only if both addresses are surely on one stack, the calling thread's own. */
 bool plg_os_are_on_own_stack(uintptr_t low, uintptr_t high);
 
-/* Between these, the thread cannot be cancelled. The second takes what the first gave, and puts
+/* Between these, the thread cannot be cancelled. The second takes what the first noted, and puts
  * back the system's last error, where that is not errno. */
-int plg_os_hold_cancellation(void);
+void plg_os_hold_cancellation(int *before);
 void plg_os_resume_cancellation(int before);
 
 /* Starts the library's one thread. It takes none of the host's signals, and is not held to the

@@ -188,7 +188,8 @@ static size_t format_in(struct text_workspace *work, const struct paramlog_site_
 int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
                      const struct paramlog_ref_ *refs, const void *const *values)
 {
-    const int cancellation = plg_os_hold_cancellation(); /* for printers */
+    int cancellation;
+    plg_os_hold_cancellation(&cancellation); /* for printers */
     const int saved = errno;
     const struct plg_plan *plan = plg_plan_if_made(site);
     plan = plan ? plan : plg_plan_slowly(site, refs);

@@ -127,7 +127,9 @@ bool plg_recover_from_jump(uintptr_t frame)
     if (was_abandoned(busy, frame)) {
         plg_os_forget_admission(&blocked);
         clean_up_abandoned_call(busy);
-        host.cancellation = plg_thread.host_cancellation;
+        if (plg_thread.host_cancellation != PLG_NOT_YET_HELD) {
+            host.cancellation = plg_thread.host_cancellation;
+        }
         host.was_holding_cancellation = false;
         host.was_busy = 0;
     }

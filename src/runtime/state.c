@@ -29,11 +29,16 @@ struct plg_host_state plg_enter_library(void)
                                   .was_busy = paramlog_cursor_.busy};
     paramlog_cursor_.busy =
         host.was_busy ? host.was_busy & ~PARAMLOG_READING_ : (uintptr_t)__builtin_frame_address(0);
-    host.cancellation = plg_os_hold_cancellation();
-    if (!host.was_holding_cancellation) {
-        self->host_cancellation = host.cancellation;
-        self->holds_cancellation = true;
+    if (host.was_holding_cancellation) {
+        plg_os_hold_cancellation(&host.cancellation);
+        return host;
     }
+    /* In this order, a jump at any point leaves a note of what it has to undo. */
+    self->host_cancellation = PLG_NOT_YET_HELD;
+    atomic_signal_fence(memory_order_seq_cst);
+    self->holds_cancellation = true;
+    plg_os_hold_cancellation(&self->host_cancellation);
+    host.cancellation = self->host_cancellation;
     return host;
 }
 

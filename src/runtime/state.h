@@ -80,7 +80,7 @@ struct plg_thread {
     bool has_unfinished_line;
     bool runs_host_code;
     bool holds_cancellation;
-    int host_cancellation; /* as it was before that hold */
+    int host_cancellation; /* as it was before that hold, or PLG_NOT_YET_HELD */
     uint32_t scope_stack;  /* its number, or 0; see scopes.h */
     uint32_t span_depth;
     uint64_t tid;
@@ -89,6 +89,7 @@ struct plg_thread {
 };
 extern PLG_HIDDEN _Thread_local struct plg_thread plg_thread;
 
+#define PLG_NOT_YET_HELD (-1)
 #define PLG_CANARY ((uintptr_t)0x7c3a91e5d4b86f21)
 /* A value of `busy` for work that no one call does, and that is never taken for abandoned. */
 #define PLG_BUSY_THROUGHOUT (UINTPTR_MAX & ~PARAMLOG_READING_)

@@ -35,7 +35,7 @@ static const void *map(void *user)
     return user;
 }
 
-static void *log_while_cancelled(void *text)
+static __attribute__((noinline)) void log_while_cancelled(void *text)
 {
     const struct printed p = {1};
     const struct viewed v = {2};
@@ -53,6 +53,12 @@ static void *log_while_cancelled(void *text)
     }
     PARAMLOG_STATS(t, p);
     paramlog_to_string((char *)text, 8, p);
+}
+
+/* This frame has no variables, since ASan does not clean up one that a cancellation ends. */
+static void *log_and_be_cancelled(void *text)
+{
+    log_while_cancelled(text);
     pthread_testcancel();
     return NULL;
 }
@@ -63,7 +69,7 @@ static void check_in_mode(const char *mode)
     pthread_t thread;
     void *result = NULL;
     ck_assert_int_eq(paramlog_set("mode", mode), 0);
-    ck_assert_int_eq(pthread_create(&thread, NULL, log_while_cancelled, text), 0);
+    ck_assert_int_eq(pthread_create(&thread, NULL, log_and_be_cancelled, text), 0);
     ck_assert_int_eq(pthread_join(thread, &result), 0);
     ck_assert_ptr_eq(result, PTHREAD_CANCELED);
     ck_assert_str_eq(text, "p1");

@@ -118,7 +118,8 @@ static long next_nap(long slept)
 /* Relaxed: the caller reads the word again. */
 void plg_os_sleep_on(atomic_uint *word, unsigned value, long microseconds)
 {
-    const int cancellation = plg_os_hold_cancellation();
+    int cancellation;
+    plg_os_hold_cancellation(&cancellation);
     const uint64_t start = plg_os_steady_ns();
     atomic_fetch_add_explicit(&sleepers, 1, memory_order_relaxed);
     for (long slept = 0;

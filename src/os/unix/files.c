@@ -68,8 +68,10 @@ static void copy_permissions(int model, const struct stat *status, int file)
 }
 
 /* The file gets its name only once it has its permissions, or the next one might be modelled on a
- * file that is half made. If another writer was first, `link` fails and that file serves. */
-static void make_file_like(const char *path, int model, const struct stat *status)
+ * file that is half made. If another writer was first, `link` fails and that file serves. It is not
+ * inlined, so that a first line does not need the stack for its path. */
+static __attribute__((noinline)) void make_file_like(const char *path, int model,
+                                                     const struct stat *status)
 {
     static const char suffix[] = ".new";
     enum { ID_DIGITS = 8 };

@@ -113,7 +113,8 @@ static bool open_pipe(int ends[2])
  */
 bool plg_probe_with_pipe(const void *address)
 {
-    const int cancellation = plg_os_hold_cancellation();
+    int cancellation;
+    plg_os_hold_cancellation(&cancellation);
     bool readable = true;
     int ends[2];
     if (open_pipe(ends)) {
@@ -147,9 +148,9 @@ uint64_t plg_os_steady_ns(void)
 /* The writer's thread, and what the library asks of the host's threads. */
 
 #ifdef __ANDROID__ /* it cannot cancel a thread */
-int plg_os_hold_cancellation(void)
+void plg_os_hold_cancellation(int *before)
 {
-    return 0;
+    *before = 0;
 }
 
 void plg_os_resume_cancellation(int before)
@@ -157,11 +158,9 @@ void plg_os_resume_cancellation(int before)
     (void)before;
 }
 #else
-int plg_os_hold_cancellation(void)
+void plg_os_hold_cancellation(int *before)
 {
-    int before = PTHREAD_CANCEL_ENABLE;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before);
-    return before;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, before);
 }
 
 void plg_os_resume_cancellation(int before)

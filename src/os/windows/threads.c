@@ -43,9 +43,9 @@ bool plg_os_are_on_own_stack(uintptr_t low, uintptr_t high)
 
 /* No call that the library makes can be cancelled. What it does have to keep for the thread is the
  * last error, as a host may log between a call that failed and GetLastError. */
-int plg_os_hold_cancellation(void)
+void plg_os_hold_cancellation(int *before)
 {
-    return (int)GetLastError();
+    *before = (int)GetLastError();
 }
 
 void plg_os_resume_cancellation(int before)

@@ -848,8 +848,8 @@ static char *open_side(struct plg_array_reader *reader, const struct plg_diff *d
     return failure;
 }
 
-char *plg_open_tensor(struct plg_array_reader *reader, const struct plg_diff *diff, int side,
-                      uint32_t line)
+char *plg_open_compared_tensor(struct plg_array_reader *reader, const struct plg_diff *diff,
+                               int side, uint32_t line)
 {
     char *place = NULL, layout[PLG_ARRAY_MAX_RANK];
     *reader = (struct plg_array_reader){.input = -1};

@@ -128,8 +128,8 @@ struct plg_dumps {
 
 /* These return NULL, or why the arrays cannot be read or compared, for the caller to free. Close
  * the reader or the dumps whatever the result. */
-char *plg_open_tensor(struct plg_array_reader *reader, const struct plg_diff *diff, int side,
-                      uint32_t line);
+char *plg_open_compared_tensor(struct plg_array_reader *reader, const struct plg_diff *diff,
+                               int side, uint32_t line);
 char *plg_open_dumps(struct plg_dumps *dumps, const struct plg_diff *diff,
                      const struct plg_pair *pair);
 char *plg_read_dumps(struct plg_dumps *dumps, plg_piece_taker *take, void *user);

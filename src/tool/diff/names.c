@@ -624,7 +624,7 @@ static bool view_whole(struct plg_view *view, const struct plg_diff *diff,
                        const struct named_tensor *t)
 {
     struct plg_array_reader reader;
-    char *problem = plg_open_tensor(&reader, diff, t->side, t->line);
+    char *problem = plg_open_compared_tensor(&reader, diff, t->side, t->line);
     const bool viewed = !problem && plg_view_whole(view, &reader.format);
     plg_close_array(&reader);
     free(problem);

@@ -102,7 +102,7 @@ static void list_tensors(struct search *s, int side)
         }
         struct plg_array_reader reader;
         struct plg_view whole;
-        char *problem = plg_open_tensor(&reader, s->diff, side, i);
+        char *problem = plg_open_compared_tensor(&reader, s->diff, side, i);
         if (problem) {
             *PLG_APPEND(&s->diff->unreadable) = problem;
         } else if (plg_view_whole(&whole, &reader.format)) {
@@ -402,7 +402,7 @@ static void sketch_view(struct search *s, int side, uint32_t tensor, uint32_t vi
     }
     struct plg_array_reader reader;
     const uint32_t line = own->tensors.items[tensor].line;
-    char *failure = plg_open_tensor(&reader, s->diff, side, line);
+    char *failure = plg_open_compared_tensor(&reader, s->diff, side, line);
     const char *problem =
         failure ? NULL : plg_read_view(&reader, view, sketch_piece, own->rows.items + first);
     if (problem) {

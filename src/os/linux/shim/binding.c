@@ -1,5 +1,17 @@
-#include "os/linux/shim/binding.h"
-
+/* Puts stubs between the program and the functions that the shim wraps. The loader alone decides
+ * which definition a call reaches: the shim exports none of their names, and looks none up.
+ *
+ * When the loader has relocated new objects, and before their constructors run, each definition of
+ * a wrapped function gets a stub of its own. The stub's address replaces the definition's in:
+ *
+ *     the defining object's symbol table, where lazy binding, dlsym and later objects will find it
+ *     the slots that the loader has already filled with it
+ *
+ * Two other ways were rejected. A shim that exports the names has to redo the loader's search, with
+ * its scopes, versions and reference counts. An LD_AUDIT module is not told of calls that were
+ * compiled with -fno-plt, as all of conda-forge is, or of tables of functions, as SciPy has; and it
+ * stops a program whose libraries have a few kilobytes of static thread-local storage. */
+#include "os/linux/shim/objects.h"
 #include "os/linux/shim/stubs.h"
 #include "os/linux/shim/unseen.h"
 
@@ -11,57 +23,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define CHUNK_SIZE ((size_t)64 << 10)
-#define NAME_BUCKETS 8192
 #define VERSION_HIDDEN 0x8000U
 #define FIRST_VERSION 2
-
-void *plg_shim_allocate(size_t size)
-{
-    static struct chunk {
-        atomic_size_t used; /* relaxed: it only hands out room */
-        uintptr_t words[];
-    } * _Atomic latest; /* release pairs with acquire */
-    const size_t count = (size + sizeof(uintptr_t) - 1) / sizeof(uintptr_t);
-    for (struct chunk *chunk = atomic_load_explicit(&latest, memory_order_acquire);;) {
-        const size_t at =
-            chunk ? atomic_fetch_add_explicit(&chunk->used, count, memory_order_relaxed) : 0;
-        if (chunk && at + count < CHUNK_SIZE / sizeof(uintptr_t)) {
-            return chunk->words + at;
-        }
-        chunk = mmap(NULL, CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (chunk == MAP_FAILED) {
-            return NULL;
-        }
-        atomic_store_explicit(&latest, chunk, memory_order_release);
-    }
-}
-
-static const void *keep(const void *bytes, size_t size)
-{
-    void *copy = size < CHUNK_SIZE / 2 ? plg_shim_allocate(size) : NULL;
-    return copy ? memcpy(copy, bytes, size) : NULL;
-}
-
-/* --- Objects. The shim keeps its own list, since the loader's needs a lock that a forked child may
- * find taken for ever. */
-
-/* Release pairs with acquire. */
-static const struct plg_object *_Atomic newest_object;
-
-const struct plg_object *plg_newest_object(void)
-{
-    return atomic_load_explicit(&newest_object, memory_order_acquire);
-}
-
-const struct plg_object *plg_object_at(uintptr_t address)
-{
-    const struct plg_object *object = plg_newest_object();
-    while (object && (address < object->start || address >= object->end)) {
-        object = object->older;
-    }
-    return object;
-}
 
 static const ElfW(Phdr) *
     segment_at(const struct dl_phdr_info *info, uint32_t type, uintptr_t address)
@@ -72,30 +35,6 @@ static const ElfW(Phdr) *
         }
     }
     return NULL;
-}
-
-static void remember_object(const struct dl_phdr_info *info)
-{
-    uintptr_t start = UINTPTR_MAX, end = 0;
-    for (const ElfW(Phdr) *s = info->dlpi_phdr; s < info->dlpi_phdr + info->dlpi_phnum; s++) {
-        if (s->p_type == PT_LOAD) {
-            start = end ? start : info->dlpi_addr + s->p_vaddr;
-            end = info->dlpi_addr + s->p_vaddr + s->p_memsz;
-        }
-    }
-    const struct plg_object *known = plg_object_at(start);
-    if (known && known->start == start && known->end == end &&
-        strcmp(known->path, info->dlpi_name) == 0) {
-        return;
-    }
-    struct plg_object *object = plg_shim_allocate(sizeof *object);
-    const char *path = keep(info->dlpi_name, strlen(info->dlpi_name) + 1);
-    const ElfW(Phdr) *segments = keep(info->dlpi_phdr, info->dlpi_phnum * sizeof *segments);
-    if (object && path && segments) {
-        *object = (struct plg_object){
-            plg_newest_object(), info->dlpi_addr, start, end, segments, info->dlpi_phnum, path};
-        atomic_store_explicit(&newest_object, object, memory_order_release);
-    }
 }
 
 /* --- An object's tables. */
@@ -190,46 +129,8 @@ static bool overwrite(const struct dl_phdr_info *info, uintptr_t *place, uintptr
 
 /* --- Wrapped functions and their definitions. Only one thread at a time changes them. */
 
-static struct paramlog_wrapped_ **bucket_of(const char *symbol)
-{
-    static struct paramlog_wrapped_ *buckets[NAME_BUCKETS];
-    uint32_t hash = 0;
-    for (; *symbol; symbol++) {
-        hash = hash * 33 + (unsigned char)*symbol;
-    }
-    return buckets + hash % NAME_BUCKETS;
-}
-
-static void index_functions(void)
-{
-    for (struct paramlog_wrapped_ *function = __start_paramlog_functions;
-         function != __stop_paramlog_functions; function++) {
-        function->next = *bucket_of(function->symbol);
-        *bucket_of(function->symbol) = function;
-    }
-}
-
-struct paramlog_wrapped_ *plg_wrapped_as(const char *symbol)
-{
-    struct paramlog_wrapped_ *function = *bucket_of(symbol);
-    while (function && strcmp(function->symbol, symbol) != 0) {
-        function = function->next;
-    }
-    return function;
-}
-
 /* Release pairs with acquire, here and for a function's list. */
 static atomic_size_t definition_count;
-
-struct paramlog_definition_ *plg_definition_at(const struct paramlog_wrapped_ *function,
-                                               uintptr_t address)
-{
-    struct paramlog_definition_ *definition = function->definitions;
-    while (definition && (uintptr_t)definition->real != address) {
-        definition = definition->next;
-    }
-    return definition;
-}
 
 /* A library that is loaded again at the same address gets the same stubs. NULL if none is left. */
 static struct paramlog_definition_ *add_definition(struct paramlog_wrapped_ *function,
@@ -359,7 +260,7 @@ static int visit_object(struct dl_phdr_info *info, size_t size, void *data)
         return segment_at(info, PT_LOAD, visit->caller) != NULL;
     }
     if (is_new && visit->step == DEFINITIONS) {
-        remember_object(info);
+        plg_remember_object(info);
         /* The program's own functions, and those that the user preloads, are not the library's. */
         visit->failures += after_shim ? redirect_definitions(info) : 0;
     } else if (is_new && visit->step == SLOTS && !is_shim) {
@@ -392,7 +293,7 @@ static int redirect_under_lock(struct dl_phdr_info *info, size_t size, void *dat
     /* If an old object calls, the new ones are another thread's, which may be relocating them. */
     if (added && (!visit->caller || !loads_seen || visit_all(visit, FIND_CALLER))) {
         if (!loads_seen) {
-            index_functions();
+            plg_index_functions();
         }
         loads_seen = info->dlpi_adds;
         const struct plg_object *known = plg_newest_object();

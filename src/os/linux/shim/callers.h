@@ -2,7 +2,7 @@
 #ifndef PLG_SHIM_CALLERS_H
 #define PLG_SHIM_CALLERS_H
 
-#include "os/linux/shim/binding.h"
+#include "os/linux/shim/objects.h"
 
 #define PLG_PLACE_SIZE 672
 

@@ -1,6 +1,6 @@
 /* Takes a call from its stub to its wrapper, and keeps the wrapper's books. */
-#include "os/linux/shim/binding.h"
 #include "os/linux/shim/callers.h"
+#include "os/linux/shim/objects.h"
 #include "os/linux/shim/stubs.h"
 #include "os/linux/shim/watch.h"
 

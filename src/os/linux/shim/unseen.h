@@ -3,7 +3,7 @@
 #ifndef PLG_SHIM_UNSEEN_H
 #define PLG_SHIM_UNSEEN_H
 
-#include "os/linux/shim/binding.h"
+#include "os/linux/shim/objects.h"
 
 #include <stddef.h>
 
