@@ -165,7 +165,7 @@ paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call, const
 static bool is_first_version(struct paramlog_wrapped_ *function, const char *version)
 {
     if (version && !function->version) {
-        function->version = keep(version, strlen(version) + 1);
+        function->version = plg_shim_copy(version, strlen(version) + 1);
     }
     return !version || !function->version || strcmp(function->version, version) == 0;
 }

@@ -1,5 +1,7 @@
 #include "os/linux/shim/objects.h"
 
+#include "os/linux/shim/stubs.h"
+
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -28,7 +30,7 @@ void *plg_shim_allocate(size_t size)
     }
 }
 
-static const void *keep(const void *bytes, size_t size)
+const void *plg_shim_copy(const void *bytes, size_t size)
 {
     void *copy = size < CHUNK_SIZE / 2 ? plg_shim_allocate(size) : NULL;
     return copy ? memcpy(copy, bytes, size) : NULL;
@@ -69,8 +71,9 @@ void plg_remember_object(const struct dl_phdr_info *info)
         return;
     }
     struct plg_object *object = plg_shim_allocate(sizeof *object);
-    const char *path = keep(info->dlpi_name, strlen(info->dlpi_name) + 1);
-    const ElfW(Phdr) *segments = keep(info->dlpi_phdr, info->dlpi_phnum * sizeof *segments);
+    const char *path = plg_shim_copy(info->dlpi_name, strlen(info->dlpi_name) + 1);
+    const ElfW(Phdr) *segments =
+        plg_shim_copy(info->dlpi_phdr, info->dlpi_phnum * sizeof *segments);
     if (object && path && segments) {
         *object = (struct plg_object){
             plg_newest_object(), info->dlpi_addr, start, end, segments, info->dlpi_phnum, path};

@@ -38,5 +38,7 @@ void plg_index_functions(void);
 
 /* Zeroed memory that is never freed, or NULL. It does not use the program's allocator. */
 void *plg_shim_allocate(size_t size);
+/* A copy in such memory, or NULL. */
+const void *plg_shim_copy(const void *bytes, size_t size);
 
 #endif
