@@ -527,6 +527,11 @@ void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t 
     }
 }
 
+int paramlog_recover_(uintptr_t frame)
+{
+    return plg_recover_from_jump(frame);
+}
+
 void paramlog_state_changed_(void)
 {
     struct plg_producer *producer = plg_thread.producer;

@@ -10,7 +10,7 @@ library=$top_builddir/.libs/libparamlog.so
 }
 
 names=(close_unit_0_3_ exit_ flush format_ is_due_ measure_blocks_ move_on_ open_scope_ printf_
-    readable_ set set_callback set_default state_changed_ tensor_task_ wanted_ write_
+    readable_ recover_ set set_callback set_default state_changed_ tensor_task_ wanted_ write_
     write_and_renew_ write_tensors_)
 diff <({
     printf 'T paramlog_%s@@PARAMLOG_0.3\n' "${names[@]}"

@@ -221,7 +221,7 @@ static void *log_hundred(void *source)
 }
 
 /* The timer's first tick comes at a different place in each round. */
-static void log_until_timer(long microseconds)
+static void log_until_timer(long microseconds, bool logs_again)
 {
     if (!sigsetjmp(back, 1)) {
         const struct itimerval once = {.it_value = {0, microseconds}};
@@ -229,6 +229,10 @@ static void log_until_timer(long microseconds)
         for (;;) {
             log_lines(0, 1);
         }
+    }
+    if (logs_again) {
+        pthread_join(start_thread(log_hundred, 2), NULL);
+        log_lines(1, 1); /* from as deep in the stack as the call that was left */
     }
 }
 
@@ -239,9 +243,7 @@ static void jump_often(void)
     REQUIRE(sigaction(SIGALRM, &(struct sigaction){.sa_handler = jump_back}, NULL) == 0);
     log_lines(1, 1);
     for (int round = 0; round < JUMPS; round++) {
-        log_until_timer(100 + round);
-        pthread_join(start_thread(log_hundred, 2), NULL);
-        log_lines(1, 1);
+        log_until_timer(100 + round, true);
     }
     int state;
     REQUIRE(pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, &state) == 0 &&
@@ -265,7 +267,7 @@ static void jump_from_full_pipe(void)
 {
     log_to_pipe();
     REQUIRE(sigaction(SIGALRM, &(struct sigaction){.sa_handler = jump_back}, NULL) == 0);
-    log_until_timer(300000);
+    log_until_timer(300000, false);
     shared->step = 1;
     pthread_join(start_thread(log_hundred, 1), NULL);
 }

@@ -47,6 +47,9 @@ extern __thread struct paramlog_cursor_ paramlog_cursor_;
  * describes. */
 void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t *ticket,
                                const struct paramlog_ref_ *refs, const void *const *values);
+/* For a call at this place on the stack that finds its thread busy. If the thread has left the
+ * earlier call by a jump, this cleans up after that one, and is true. */
+int paramlog_recover_(uintptr_t frame);
 /* For a busy thread whose open cursor has reached `last`: finds more room if that is quick. */
 int paramlog_move_on_(void);
 /* For a thread that is still busy, if the state changed while it wrote a record. */

@@ -36,7 +36,8 @@ PARAMLOG_ONE_COPY_ struct paramlog_cursor_ *paramlog_begin_(const struct paramlo
 {
     struct paramlog_cursor_ *cursor = &paramlog_cursor_;
     PARAMLOG_HIDE_(cursor); /* or the compiler looks that address up again and again */
-    if (__builtin_expect(cursor->busy != 0, 0)) {
+    if (__builtin_expect(cursor->busy != 0, 0) &&
+        !paramlog_recover_((uintptr_t)__builtin_frame_address(0))) {
         return 0;
     }
     cursor->busy = (uintptr_t)__builtin_frame_address(0) | PARAMLOG_READING_;
