@@ -1,7 +1,7 @@
 /* What the source of a shim uses, which `paramlog run` writes. The functions are in
  * libparamlog-shim.a. A call of a wrapped function goes this way:
  *
- *     stub        stands in the place of the real function; see src/os/linux/shim/binding.c
+ *     stub        stands in the place of the real function; see src/os/linux/shim/binding.h
  *     route       says who calls, and whether the call is logged; see calls.c beside it
  *     wrapper     has the header's prototype. It logs, calls the real function and logs again */
 #ifndef PARAMLOG_DETAIL_SHIM_H

@@ -1,16 +1,5 @@
-/* Puts stubs between the program and the functions that the shim wraps. The loader alone decides
- * which definition a call reaches: the shim exports none of their names, and looks none up.
- *
- * When the loader has relocated new objects, and before their constructors run, each definition of
- * a wrapped function gets a stub of its own. The stub's address replaces the definition's in:
- *
- *     the defining object's symbol table, where lazy binding, dlsym and later objects will find it
- *     the slots that the loader has already filled with it
- *
- * Two other ways were rejected. A shim that exports the names has to redo the loader's search, with
- * its scopes, versions and reference counts. An LD_AUDIT module is not told of calls that were
- * compiled with -fno-plt, as all of conda-forge is, or of tables of functions, as SciPy has; and it
- * stops a program whose libraries have a few kilobytes of static thread-local storage. */
+#include "os/linux/shim/binding.h"
+
 #include "os/linux/shim/objects.h"
 #include "os/linux/shim/stubs.h"
 #include "os/linux/shim/unseen.h"
@@ -337,7 +326,7 @@ static void (*next_shim)(uintptr_t caller);
 static int (*next_dladdr1)(const void *address, Dl_info *info, void **extra, int flags);
 
 /* This runs before main, when there is one thread, and no message of dlerror to keep. */
-static void start(void)
+void plg_start_binding(void)
 {
     if (!first_process) {
         const int saved = errno;
@@ -351,7 +340,7 @@ static void start(void)
 /* One paramlog run may be inside another. Only the first shim gets the call, and passes it on. */
 void paramlog_on_new_object_(uintptr_t caller)
 {
-    start();
+    plg_start_binding();
     redirect_new_objects(caller);
     if (next_shim) {
         next_shim(caller);
@@ -397,7 +386,7 @@ EXPORTED int dladdr(const void *address, Dl_info *info)
 
 EXPORTED int dladdr1(const void *address, Dl_info *info, void **extra_info, int flags)
 {
-    start();
+    plg_start_binding();
     const struct paramlog_definition_ *behind = plg_behind_stub((uintptr_t)address);
     const uintptr_t real = behind && behind->real ? (uintptr_t)behind->real : (uintptr_t)address;
     const int found = next_dladdr1((const void *)real, info, extra_info, flags);

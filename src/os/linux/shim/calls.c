@@ -1,4 +1,5 @@
 /* Takes a call from its stub to its wrapper, and keeps the wrapper's books. */
+#include "os/linux/shim/binding.h"
 #include "os/linux/shim/callers.h"
 #include "os/linux/shim/objects.h"
 #include "os/linux/shim/stubs.h"
@@ -13,6 +14,10 @@
 #define BUCKET_BITS 12
 /* How many signal handlers may interrupt each other, each between a stub and its wrapper. */
 #define MAX_HANDOVERS 16
+
+/* Only the loader calls into binding.c, so without this the linker would leave it in the archive.
+ */
+__attribute__((used)) static void (*const keeps_binding_linked)(void) = plg_start_binding;
 
 /* The site of an entry or an exit. A route has several of each if a rule lets one argument decide
  * the type of another. */
