@@ -20,6 +20,7 @@
  *   PLG_OS_HAS_FILES         whether a path can be an output or hold dumps
  *   PLG_OS_HAS_MAPPED_FILES  whether a file can be memory too, which mode=recorder needs
  *   PLG_OS_HAS_READ_CHECK    whether plg_os_can_read can tell, which pointers=check needs
+ *   PLG_OS_APPENDS_WHOLE     whether threads can append to one open file at the same time
  *   PLG_OS_WHOLE_WRITE       the most bytes that a pipe keeps in one piece
  *   struct plg_os_blocked    what plg_os_block_signals has to remember */
 #if PLG_OS_UNIX

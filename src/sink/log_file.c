@@ -532,6 +532,9 @@ int plg_write_lines(struct plg_writing *w, struct plg_slice *text)
         give_up_pipe_lock();
         return error;
     }
+    if (!PLG_OS_APPENDS_WHOLE && !take_pipe_lock(w)) { /* plg_end_writing gives it up */
+        return ETIMEDOUT;
+    }
     /* Two threads may both end the line. An empty line is better than two lines in one. */
     if (is_set(&file->torn)) {
         const int error = write_unlocked(w, &(struct plg_slice){"\n", 1});

@@ -9,6 +9,7 @@
 #define PLG_OS_HAS_FILES 1
 #define PLG_OS_HAS_MAPPED_FILES 1
 #define PLG_OS_HAS_READ_CHECK 1
+#define PLG_OS_APPENDS_WHOLE 1
 #ifdef __linux__
 #define PLG_OS_WHOLE_WRITE 4096
 #else

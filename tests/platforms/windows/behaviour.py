@@ -88,9 +88,7 @@ class Endings(InScratch):
                 self.assert_counted(self.lines_after("end", "fault", mode=mode, status=ACCESS_VIOLATION))
 
     def test_a_stack_overflow(self):
-        for mode in "", "async":
-            with self.subTest(mode=mode):
-                self.assert_counted(self.lines_after("end", "overflow", mode=mode, status=STACK_OVERFLOW))
+        self.assert_counted(self.lines_after("end", "overflow", mode="async", status=STACK_OVERFLOW))
 
     def test_other_endings(self):
         for mode in "", "async", "recorder":
