@@ -40,6 +40,10 @@ PARAMLOG_ONE_COPY_ struct paramlog_cursor_ *paramlog_begin_(const struct paramlo
         !paramlog_recover_((uintptr_t)__builtin_frame_address(0))) {
         return 0;
     }
+    /* A sync line must not be busy before it blocks signals, or a handler could cost a line. */
+    if (__builtin_expect(!cursor->opened_in, 0)) {
+        return 0;
+    }
     cursor->busy = (uintptr_t)__builtin_frame_address(0) | PARAMLOG_READING_;
     cursor->site = site;
     __atomic_signal_fence(__ATOMIC_SEQ_CST); /* a handler sees `busy` before anything is read */
