@@ -110,7 +110,9 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-/* Changes a setting. Returns 0, or a negative errno value with the setting left as it was. */
+/* Changes a setting. Returns 0, or a negative errno value with the setting left as it was: -EINVAL
+ * for a wrong key or value, -EDEADLK inside a callback, printer or view, or the error of opening a
+ * text output's path, which it does at once. */
 int paramlog_set(const char *key, const char *value);
 
 /* The same, unless the environment or paramlog_set has set this key. */

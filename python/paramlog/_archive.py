@@ -1,4 +1,7 @@
-"""Writes arrays to a .npz file in the order in which they come, one in memory at a time."""
+"""Writes arrays to a .npz file in the order in which they come, one in memory at a time.
+
+The safetensors package would not do: it sorts its keys, and so loses the order of the run.
+"""
 
 import dataclasses
 import os

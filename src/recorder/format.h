@@ -1,5 +1,14 @@
-/* The flight recorder's file; docs/recorder.md describes it. With record/layout.h, this is stored
- * data: a change to either needs a new version, and a reader for the old one. */
+/* The format of the flight recorder's file. With record/layout.h, which specifies records and
+ * layouts, this is stored data: a change to either needs a new version, and a reader for the old.
+ *
+ * The file is a plg_file_header of 64 bytes, and then blocks of 64 + 32,768 bytes. All numbers are
+ * little-endian. A block holds records, each at a multiple of 8. The first record of a block has a
+ * mark. A time that is not after its thread's last, by less than a second, is read as one
+ * nanosecond after that.
+ *
+ * Version 1 has no marks or ticks, and has the thread's id in the 22 bits of a record's header that
+ * are now zero. The samples are tests/release/0.1/version1.rec.gz and
+ * tests/recorder/version2.rec.gz. */
 #ifndef PLG_RECORDER_FORMAT_H
 #define PLG_RECORDER_FORMAT_H
 
@@ -17,7 +26,9 @@ struct plg_file_header {
     uint32_t exited; /* 1 once the process has reached the end of exit */
     uint64_t dropped;
     uint64_t fields_lost_at; /* if not 0, the time from which the constant fields are unknown */
-    uint64_t overwritten;    /* records; it rises just after their block is reused */
+    /* Records; it rises just after their block is reused, and may be 0. A reader takes this or the
+     * gaps in the rings, whichever is more. */
+    uint64_t overwritten;
     unsigned char unused[16];
 };
 
@@ -25,10 +36,12 @@ enum { PLG_BLOCK_RECORDS = 0x52474c50, PLG_BLOCK_DEFINITIONS = 0x44474c50 }; /* 
 
 struct plg_block_header {
     uint32_t contents; /* 0 if never used */
-    uint32_t ring;
-    uint64_t first;  /* how many records the ring had before this block */
-    uint32_t used;   /* bytes of whole records */
-    uint32_t reuses; /* rises before anything else in the block is overwritten */
+    uint32_t ring;     /* that it belongs to; one thread at a time writes a ring */
+    uint64_t first;    /* how many records the ring had before this block */
+    uint32_t used;     /* bytes of whole records; stored after each record */
+    /* It rises before anything else in the block is overwritten. A reader of a live file checks it
+     * before and after it copies the block. */
+    uint32_t reuses;
     /* While a thread reads a call's arguments on the general path: its id, and the call's plan plus
      * 1, or else 0. A site on the inline path instead has a record of size 0 just after `used`. */
     uint64_t reading_thread;
@@ -44,7 +57,9 @@ struct plg_block {
 };
 
 /* A definition is stored in pieces. Each is a record whose plan is the one defined, whose level is
- * one of these, and whose values are a plg_piece and then the bytes. */
+ * one of these, and whose values are a plg_piece and then the bytes. The constant fields hold from
+ * the record's time on, and are three strings that each end in NUL: the keys, the logfmt text and
+ * the JSON text. */
 enum { PLG_DEFINES_LAYOUT = 1, PLG_DEFINES_FIELDS };
 
 struct plg_piece {

@@ -16,7 +16,9 @@ _Static_assert(RECORD_TEXT_ROOM >= PLG_LINE_ROOM, "a line must fit too");
 #define DROPS_MESSAGE "lines were dropped"
 
 /* The outputs as the settings had them at one time. A change publishes a new snapshot, so a line is
- * written wholly the old way or wholly the new, and neither side waits for the other. */
+ * written wholly the old way or wholly the new, and neither side waits for the other. Snapshots
+ * and open files count their users, so no descriptor is closed under a write. Unlike dup3, that
+ * works on every system. */
 struct snapshot {
     struct plg_counted counted;
     uint64_t generation; /* tells it from an earlier snapshot in the same memory */

@@ -27,7 +27,9 @@ struct command {
 
 #ifdef HAVE_LIBCLANG
 #define WITH_LIBCLANG exec_clang_program, NULL
-/* Executes the program in clang_main.c. Its path replaces this program's name in argv. */
+/* Executes the program in clang_main.c, which is apart since libclang is optional and slow to load.
+ * It is in this program's folder, whether installed, moved or in the build tree. Its path replaces
+ * this program's name in argv. */
 static int exec_clang_program(struct plg_arguments *arguments)
 {
     char **words = arguments->words - 1;

@@ -1,5 +1,6 @@
 /* A file that may be changed: its bytes, its tokens, and what the compiler found in it. All of it
- * outlasts the parse, as a header is seen through many sources and rewritten once. */
+ * outlasts the parse, as a header is seen through many sources and rewritten once. It is edited
+ * by its tokens, which are there in every branch of an #if. */
 #ifndef PLG_TOOL_INSTRUMENT_SOURCE_H
 #define PLG_TOOL_INSTRUMENT_SOURCE_H
 

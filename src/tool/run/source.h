@@ -1,4 +1,6 @@
-/* Writes a shim in C. The rules decide what each parameter becomes. */
+/* Writes a shim in C. The rules decide what each parameter becomes. Its wrappers share a function
+ * for each kind of argument, since the logging macros take milliseconds to compile for each
+ * argument, and a header can have 50,000. */
 #ifndef PLG_TOOL_RUN_SOURCE_H
 #define PLG_TOOL_RUN_SOURCE_H
 

@@ -5,7 +5,22 @@
  *         paramlog_write_and_renew_(...);
  *     }
  *
- * The library does the same for a site that has no such code, with the ticket of the site's plan.
+ * The library does the same, with the steps and the ticket of the site's plan, for:
+ *
+ *   - Scopes, wrapped calls and checks, and files for which choice.h leaves the inline path out.
+ *   - Sites whose ticket is refused: wide text, an optional text array or padded struct, and in C a
+ *     type that refers to itself or to a later description.
+ *   - Values at which a packer gives up; see pack.h.
+ *
+ * These take the general path instead:
+ *
+ *   - All lines in sync mode, with pointers=check, or while the writer sleeps: no cursor is open.
+ *   - A thread's first line in each 17 ms or block of the file, one that finds its ring over half
+ *     full, and a record of over 16 KiB: the cursor has run out.
+ *   - A site's first line after a change of settings: its ticket is out of date.
+ *   - Views, printers and getters: a line at the cursor may have to start again, and the host's
+ *     code must run only once.
+ *   - PARAMLOG_IF_NEW and PARAMLOG_PRINTF, which need the thread's producer.
  */
 #ifndef PARAMLOG_DETAIL_INLINE_RECORD_H
 #define PARAMLOG_DETAIL_INLINE_RECORD_H

@@ -1,5 +1,6 @@
 /* The shim's side of the message that no call was seen. The tool becomes the program, and leaves a
- * process behind that watches a named pipe. Its path is in the environment.
+ * process behind that watches a named pipe. Its path is in the environment. (A parent that stayed
+ * to pass signals on would deliver a process group's signals twice, and could not pass SIGSTOP.)
  *
  * The first call, in any process, removes the pipe, and the watcher goes without a word. If the
  * pipe is still there when the program ends, the watcher gives the message and removes it. */
