@@ -262,6 +262,36 @@ START_TEST(after_a_jump_from_a_handler_every_thread_logs_on)
     ck_assert_int_le(t.dropped, mode_is("sync") ? 0 : JUMPS);
 }
 
+static void log_in_handler(int signal)
+{
+    (void)signal;
+    log_lines(1, 1);
+}
+
+enum { INTERRUPTIONS = 10000 };
+
+static void interrupt_often(void)
+{
+    REQUIRE(sigaction(SIGALRM, &(struct sigaction){.sa_handler = log_in_handler}, NULL) == 0);
+    log_lines(0, 1);
+    for (int round = 0; round < INTERRUPTIONS; round++) {
+        const struct itimerval once = {.it_value = {0, 10 + round % 10}};
+        REQUIRE(setitimer(ITIMER_REAL, &once, NULL) == 0);
+        while (shared->returned[1] == round) {
+            log_lines(0, 1);
+        }
+    }
+}
+
+START_TEST(a_handler_loses_no_line_wherever_it_interrupts)
+{
+    SKIP_UNLESS(!INSTRUMENTED, "a plain build, in which a signal comes between any instructions")
+    run(interrupt_often);
+    const struct tally t = tally_text(log_text(LOG_FILE));
+    ck_assert(t.lines[0] == shared->returned[0] && t.lines[1] == INTERRUPTIONS && !t.cut);
+    ck_assert_int_eq(t.dropped, 0);
+}
+
 /* No one reads yet, so the jump comes from the wait for room, and this thread never logs again. */
 static void jump_from_full_pipe(void)
 {
@@ -480,6 +510,7 @@ MODED_SUITE("own_lines", {threads_that_share_a_file_make_no_futex_call, "sync"},
             {threads_that_share_a_pipe_keep_long_lines_whole, WRITING_MODES},
             {a_thread_that_a_debugger_has_stopped_holds_up_no_other, WRITING_MODES},
             {a_change_of_outputs_loses_no_line_and_no_descriptor, WRITING_MODES},
+            {a_handler_loses_no_line_wherever_it_interrupts, "sync"},
             {after_a_jump_from_a_handler_every_thread_logs_on, EVERY_MODE},
             {a_jump_from_a_full_pipe_holds_up_no_other_for_good, "sync"},
             {a_jump_from_a_printer_costs_that_line_and_counts_it, EVERY_MODE},
