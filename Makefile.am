@@ -54,6 +54,7 @@ include python/local.am
 include examples/ggml/local.am
 include examples/armnn/local.am
 include examples/cortex-m/local.am
+include examples/decoder/local.am
 include examples/network/local.am
 include examples/xnnpack/local.am
 include bench/local.am

@@ -4,11 +4,15 @@ A block marked `c` or `cpp` is a whole program, built as ./app. A `text` block a
 A `console` block is a session: its `$ ` lines run in one directory for the page, with ./app and
 paramlog at hand. In any output, `...` stands for any text within a line, or alone for any
 lines. Each command must succeed; to show a failure, a page prints `$?`.
+
+A session may use this build as if it were installed: `cc` is its compiler, `pkg-config` finds
+paramlog-on, and `python3` is MODELS_PYTHON, with our package. `cd examples/NAME` goes to a copy.
 """
 
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -17,6 +21,17 @@ from support import BUILD, SOURCE, Scratch, has_cxx, skip_part
 
 BLOCK = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.M | re.S)
 ENVIRONMENT = os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"}
+AS_INSTALLED = """
+cc() { command $CC $CFLAGS $LDFLAGS "$@"; }
+pkg-config() { PKG_CONFIG_PATH=. command pkg-config "$@"; }
+python3() { PYTHONPATH=$top_srcdir/python "$MODELS_PYTHON" "$@"; }
+"""
+PACKAGE = f"""Name: paramlog
+Description: the build under test
+Version: 0
+Cflags: -I{SOURCE}/include -DPARAMLOG_ENABLED=1
+Libs: {BUILD}/.libs/libinternal.a -pthread -lm
+"""
 
 
 def matches(shown, actual):
@@ -31,7 +46,9 @@ class Missing(Exception):
 
 
 def check_output(command, shown, where):
-    actual = subprocess.run(["bash", "-o", "pipefail", "-c", f"ulimit -c 0; {command}"], text=True,
+    if "pkg-config" in command:
+        Path("paramlog-on.pc").write_text(PACKAGE)
+    actual = subprocess.run(["bash", "-o", "pipefail", "-c", f"ulimit -c 0{AS_INSTALLED}{command}"], text=True,
                             env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert matches(shown, actual.stdout), f"{where}: {command}\n{actual.stdout}is not\n{shown}"
     # The end of a pipeline may stop reading early, as `grep -m 1` does.
@@ -65,6 +82,13 @@ def check_page(page):
                     raise Missing("libclang")
                 if re.search("(paramlog |--)describe", command) and os.environ["with_libdw"] != "yes":
                     raise Missing("libdw")
+                if command.startswith("python3 ") and not os.environ.get("MODELS_PYTHON"):
+                    raise Missing("PyTorch, in the Python that MODELS_PYTHON names")
+                if ".npz" in command and os.environ["with_libzip"] != "yes":
+                    raise Missing("libzip")
+                if command.startswith("cd examples/"):
+                    shutil.copytree(SOURCE / command.split()[1], ".", dirs_exist_ok=True)
+                    continue
                 check_output(command, shown, page.name)
                 checked += 1
         previous = language
