@@ -2,6 +2,15 @@
 #   paramlog::on        logging on; builds and links libparamlog
 #   paramlog::off       logging off; headers only
 #   paramlog::paramlog  one of the two, as PARAMLOG_ENABLE_LOGGING says
+#
+# The library is compiled only if something links paramlog::on. It takes the project's flags for the
+# processor, optimisation and sanitizers, but keeps its own C standard, shows no warnings, and turns
+# -ffast-math off. paramlog_VERSION is set, as by find_package. A project may first set these:
+#   BUILD_SHARED_LIBS         makes the library a shared one, which `cmake --install` then installs
+#   paramlog_USE_STATIC_LIBS  ON or OFF, overrides that for paramlog alone
+#   PARAMLOG_BACKEND          posix or none, in place of the system's own back end. The system name
+#                             Generic means none, which is always static
+#
 # The project's own build is Autotools, whose files this one reads. See docs/install.md.
 cmake_minimum_required(VERSION 3.13...3.31)
 

@@ -118,17 +118,29 @@ check_random_values() {
     expect_no_difference "$out/random.log" "$directory/random.log" --rtol=1e-9
 }
 
-# The figures of docs/bare-metal.md.
+# stack_and_instructions FLAG: prints the two figures for the example, built with that flag.
+stack_and_instructions() {
+    arm-none-eabi-gcc "${flags[@]}" "$1" -Iinclude $example/{main,board}.c tests/bare/stack.c \
+        "$directory/paramlog.o" -Wl,--wrap=main "${for_board[@]}" -o "$directory/stack.elf"
+    run "$directory/stack.elf" | sed -n 's/^stack \([0-9]*\), instructions /\1 /p' | grep .
+}
+
+# cost_row TITLE PROGRAM FLAG
+cost_row() {
+    local off on
+    off=$(stack_and_instructions -UPARAMLOG_ENABLED)
+    on=$(stack_and_instructions "$3")
+    echo "$(growth "$out/cmake/off.elf" "$out/cmake/$2.elf") $on $off" |
+        awk -v title="$1" '{ printf "| %s | %d | %d | %d | %d |\n", title, $1, $2, $3 - $5, $4 - $6 }' |
+        sed -E ':more; s/([0-9])([0-9]{3})\b/\1,\2/; t more'
+}
+
+# The table of docs/bare-metal.md.
 report_costs() {
-    local name defines
-    for name in arguments values; do
-        [[ $name == values ]] && defines=-DLOG_VALUES || defines=-ULOG_VALUES
-        build_and_run stack $example/main.c $defines tests/bare/stack.c -Wl,--wrap=main
-        echo "$name: flash and RAM $(growth "$out/cmake/off.elf" "$out/cmake/$name.elf"), $(tail -n 1 "$directory/stack.log")"
-    done
-    arm-none-eabi-gcc "${flags[@]}" -UPARAMLOG_ENABLED -Iinclude $example/{main,board}.c \
-        tests/bare/stack.c -Wl,--wrap=main "${for_board[@]}" -o "$directory/stack.elf"
-    echo "off: $(run "$directory/stack.elf")"
+    echo "| The program logs | Flash | Static RAM | Stack | Instructions |"
+    echo "|---|---|---|---|---|"
+    cost_row "The convolution's arguments" arguments -ULOG_VALUES
+    cost_row "Those, statistics and a grid" values -DLOG_VALUES
 }
 
 quick() {

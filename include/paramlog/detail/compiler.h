@@ -1,5 +1,21 @@
 /* Which compiler reads the headers. Logging needs GNU C. Without logging, any compiler of C99 or
- * C++11 will do, and the headers use an extension only where this file has found it. */
+ * C++11 will do, and the headers use an extension only where this file has found it.
+ *
+ * With logging off, arguments are always compiled and never evaluated. Before GCC 9 and Clang 12,
+ * and with other compilers, these things differ:
+ *
+ * - A printf format, and in C a jump past PARAMLOG_SCOPE, may go unchecked.
+ * - PARAMLOG_CALL takes at most 64 arguments, and PARAMLOG_CHECK_ONE_OF at most 64 members.
+ * - In C, a check knows a tensor only by its size, so a pointer of a wrong type is not an error.
+ *   PARAMLOG_CHECK_PERMUTATION takes an array of the size of a pointer for a pointer, and so does
+ *   not check `n` against its length.
+ * - In C, two of PARAMLOG_ENTRY and PARAMLOG_SCOPE on one line need __COUNTER__. Without it, the
+ *   function of a view or a printer may also be reported as unused.
+ * - C99 has no _Generic, so a comparison takes only pointers to complete object types. For void *,
+ *   a function or NULL, use PARAMLOG_CHECK(a == b) or PARAMLOG_CHECK_NOT_NULL. A tensor's
+ *   `type_name` behind a pointer is not compared.
+ * - C99 has no union without a name, so the members of paramlog_pixel_value follow each other. Do
+ *   not pass one to code that is compiled otherwise. */
 #ifndef PARAMLOG_DETAIL_COMPILER_H
 #define PARAMLOG_DETAIL_COMPILER_H
 

@@ -1,9 +1,18 @@
-/* What a program for a microcontroller may choose, with -D where the library is compiled.
- * docs/bare-metal.md says what each costs, and what happens beyond it. */
+/* What a program for a microcontroller may choose, with -D where the library is compiled. In CMake:
+ *
+ *     target_compile_definitions(libparamlog PRIVATE PARAMLOG_MAX_FIELDS=200) */
 #ifndef PLG_NONE_LIMITS_H
 #define PLG_NONE_LIMITS_H
 
-/* In the types of one call: arguments and fields, enumerators, and the bytes of all their names. */
+/* These limit the types of one call: its arguments and their fields, at about 110 bytes each; the
+ * enumerators, at 16 bytes each; and the bytes of all their names, with the function's and the
+ * file's counted twice. Beyond a limit the last arguments are left out, the line ends with
+ * truncated=true, and there is one warning.
+ *
+ * A type counts once in a call, with all that it can lead to. A paramlog_tensor takes most of the
+ * default, and is cheaper by pointer than by value. Two more things count as too many fields: a
+ * struct with integer fields that is larger than 42 bytes times PARAMLOG_MAX_FIELDS, and a
+ * PARAMLOG_WHEN whose value needs more than 32 bits. */
 #ifndef PARAMLOG_MAX_FIELDS
 #define PARAMLOG_MAX_FIELDS 110
 #endif
@@ -14,7 +23,9 @@
 #define PARAMLOG_MAX_NAME_BYTES 1408
 #endif
 
-/* One call's values in binary, with their strings and lists; and its line. */
+/* These limit one call's values in binary, with their strings and lists, and its line. Beyond them
+ * a string ends in "...", later fields are left out, and the line ends with truncated=true. A call
+ * whose function and file names alone take more than half a line is dropped and counted. */
 #ifndef PARAMLOG_MAX_VALUE_BYTES
 #define PARAMLOG_MAX_VALUE_BYTES 1024
 #endif
@@ -22,12 +33,13 @@
 #define PARAMLOG_MAX_LINE 1792
 #endif
 
-/* The text of `filter`, and of `fields`. */
+/* The bytes of the setting `filter`, and of `fields`. A longer one is refused. */
 #ifndef PARAMLOG_MAX_SETTING
 #define PARAMLOG_MAX_SETTING 96
 #endif
 
-/* The values that all PARAMLOG_IF_NEW sites remember, and the tasks that can be inside scopes. */
+/* The values that all PARAMLOG_IF_NEW sites remember; others are logged each time. The tasks that
+ * can be inside scopes at once; others have a span_depth of 0, with one warning. */
 #ifndef PARAMLOG_MAX_SEEN
 #define PARAMLOG_MAX_SEEN 16
 #endif
