@@ -43,7 +43,7 @@ static const char *take_quantization(struct plg_reader *r, const paramlog_tensor
         return NULL;
     }
     if (q->axis < 0 || q->axis >= info->rank) {
-        return "the axis of the quantization is not in the shape";
+        return "the axis of the quantization is unknown or not in the shape";
     }
     r->channels = info->shape[q->axis];
     for (ptrdiff_t d = 0; d <= q->axis && r->channel_run; d++) {

@@ -102,7 +102,7 @@ static void map_and_read(struct plg_task *task, struct plg_report *report)
     const paramlog_tensor *t = report->tensor;
     const void *data = t->map(t->user);
     if (!data) {
-        report->error = "the map hook failed";
+        report->error = "the tensor is not allocated, or its map hook cannot reach it";
         return;
     }
     plg_read_task_at(task, report, data);

@@ -2,7 +2,6 @@
 
 #include "text/product.h"
 
-#define XXH3_SMALL_1 UINT64_C(0x9e3779b1)
 #define XXH3_SMALL_2 UINT64_C(0x85ebca77)
 #define XXH3_SMALL_3 UINT64_C(0xc2b2ae3d)
 #define XXH3_PRIME_1 UINT64_C(0x9e3779b185ebca87)

@@ -6,7 +6,7 @@ read -ra compiler <<<"${CXX:-c++}"
 need "${compiler[0]}"
 
 cat >prelude.h <<'END'
-#include <paramlog.h>
+#include <paramlog/tensor.h>
 namespace nn { struct conv { int n; float scale, *weights; }; }
 struct owner { ~owner(); };
 owner own(const nn::conv *);
@@ -48,6 +48,7 @@ call 'PARAMLOG(PARAMLOG_ARRAY(n, 2))' 'takes a pointer or an array'
 call 'PARAMLOG(PARAMLOG_ARRAY(raw, 2))' 'elements need a type of constant size'
 call 'PARAMLOG(PARAMLOG_HEX(raw))' 'HEX takes an integer'
 call 'PARAMLOG(PARAMLOG_HEX(n * 0.5))' 'HEX takes an integer'
+call 'PARAMLOG(PARAMLOG_TENSOR(&n, 2, n * 0.5))' 'extent of a tensor is an integer'
 call 'PARAMLOG_CALL(take, 5)' "invalid conversion from 'int'|no matching function for call to 'take'"
 
 ! "${compiler[@]}" -std=c++11 -E -DPARAMLOG_ENABLED=1 -I"$top_srcdir/include" -xc++ prelude.h \
@@ -57,6 +58,7 @@ contains "$(<said)" '-std=c++14 or later'
 description STRUCT 'conv, n, stirde' "no member named 'stirde'"
 description STRUCT 'conv, PARAMLOG_ARRAY(weights, scale)' 'count is an integer'
 description STRUCT 'conv, PARAMLOG_WHEN(scale, 1, n)' 'tag is an integer'
+description STRUCT 'conv, PARAMLOG_TENSOR(weights, n)' 'TENSOR is no field'
 description STRUCT 'nn::conv, n' 'in the global namespace or in its own' other
 description STRUCT 'conv' 'a type and 1 to 512 fields'
 description ENUM 'conv, 1' 'takes an enum'

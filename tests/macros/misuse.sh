@@ -51,6 +51,8 @@ call 'PARAMLOG(PARAMLOG_ARRAY(n, 2))' 'takes a pointer or an array' 2
 call 'PARAMLOG(PARAMLOG_ADDRESS(n))' 'takes a pointer or an array'
 call 'PARAMLOG(PARAMLOG_ARRAY(raw, 2))' 'elements need a type of constant size'
 call 'PARAMLOG(PARAMLOG_ARRAY(rows, 2))' 'elements need a type of constant size'
+call 'PARAMLOG(PARAMLOG_ARRAY(rows[0], &n))' 'argument.* to unary'
+call 'PARAMLOG_CALL(f, n, PARAMLOG_ARRAY(rows[0], &n), rows)' 'argument.* to unary'
 call 'PARAMLOG(PARAMLOG_NAMED(n, n))' 'key is a string literal'
 call 'PARAMLOG(PARAMLOG_HEX(n * 0.5))' 'HEX takes an integer'
 call 'PARAMLOG(PARAMLOG_HEX(raw))' 'HEX takes an integer'
@@ -62,6 +64,8 @@ call 'PARAMLOG_SCOPE(PARAMLOG_OUT(PARAMLOG_HEX(n)))' 'in hexadecimal is a PARAML
 call 'PARAMLOG(PARAMLOG_TENSOR(raw, n))' 'takes a pointer to numbers'
 call 'PARAMLOG(PARAMLOG_TENSOR(&raw, n))' 'takes a pointer to numbers'
 call 'PARAMLOG(PARAMLOG_TENSOR(&n, 1, 1, 1, 1, 1, 1, 1, 1, 1))' '1 to 8 extents'
+call 'PARAMLOG(PARAMLOG_TENSOR(&n, 2, n * 0.5))' 'extent of a tensor is an integer'
+call 'PARAMLOG_SCOPE(PARAMLOG_OUT(PARAMLOG_TENSOR(rows[0], &n)))' 'extent of a tensor is an integer'
 call 'PARAMLOG_EVERY_MS(100, n)' 'first argument is a level'
 call 'PARAMLOG_MSG("text", n)' 'first argument is a level' 9
 call 'PARAMLOG_EVERY(100, n)' 'first argument is a level'
@@ -76,6 +80,7 @@ description STRUCT 'struct conv, PARAMLOG_ARRAY(weights, 0)' 'constant count is 
 description STRUCT 'struct conv, PARAMLOG_ARRAY(pads, 3)' 'at most its array.*s length'
 description STRUCT 'struct conv, PARAMLOG_ARRAY(tail, 1)' 'at most its array.*s length'
 description STRUCT 'struct conv, PARAMLOG_WHEN(scale, 1, n)' 'tag is an integer'
+description STRUCT 'struct conv, PARAMLOG_TENSOR(weights, n)' 'TENSOR is no field' 2
 description STRUCT 'struct conv, inner->depth' 'cannot lie behind a pointer' 3
 description STRUCT 'struct conv, sizes[0]' 'non-array' 2
 description STRUCT 'struct conv, tail' 'length with PARAMLOG_ARRAY' 2

@@ -141,7 +141,7 @@ START_TEST(memory_that_cannot_be_read_is_not)
     t = on_device();
     device.fails = true;
     PARAMLOG_STATS(t);
-    assert_line_has("t.error=\"the map hook failed\"");
+    assert_line_has("t.error=\"the tensor is not allocated, or its map hook cannot reach it\"");
     ck_assert_int_eq(device.unmaps, 0);
     t.map = NULL;
     PARAMLOG_STATS(t);

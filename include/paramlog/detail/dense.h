@@ -78,6 +78,7 @@ static inline paramlog_tensor paramlog_dense_(const char *name, uintptr_t data,
 #define PARAMLOG_NO_NUMBERS_                                                                       \
     "paramlog: PARAMLOG_TENSOR takes a pointer to numbers; cast the pointer"
 #define PARAMLOG_BAD_RANK_ "paramlog: a tensor has 1 to 8 extents"
+#define PARAMLOG_BAD_EXTENT_ "paramlog: an extent of a tensor is an integer"
 
 #define PARAMLOG_AS_TENSOR_(text, pointer, ...)                                                    \
     PARAMLOG_WRAP_(PARAMLOG_FORM_TENSOR_, text, pointer, PARAMLOG_EXTENTS_(__VA_ARGS__),           \
@@ -106,6 +107,7 @@ buffer<T_, paramlog_tensor> make_buffer(const char *name, T_ *pointer, Extent...
     using element = std::remove_cv_t<std::remove_all_extents_t<T_>>;
     static_assert(PARAMLOG_IS_NUMBER_KIND_(element_kind<element>()), PARAMLOG_NO_NUMBERS_);
     static_assert(sizeof...(extents) - 1 < PARAMLOG_MAX_RANK, PARAMLOG_BAD_RANK_);
+    static_assert((!std::is_floating_point<Extent>::value && ...), PARAMLOG_BAD_EXTENT_);
     const int64_t shape[] = {static_cast<int64_t>(extents)..., 0};
     return {pointer, paramlog_dense_(name, reinterpret_cast<uintptr_t>(pointer),
                                      paramlog_dtype_of_(element_kind<element>(), sizeof(element)),
@@ -123,7 +125,14 @@ buffer<T_, paramlog_tensor> make_buffer(const char *name, T_ *pointer, Extent...
 #else
 #define PARAMLOG_EXTENTS_(...)                                                                     \
     (PARAMLOG_EACH_(PARAMLOG_COUNT_(__VA_ARGS__), PARAMLOG_NEXT_EXTENT_, ~, __VA_ARGS__) 0)
-#define PARAMLOG_NEXT_EXTENT_(unused, i, rest, x) (int64_t)(x),
+/* A struct is the only place for an assertion within an expression. */
+#define PARAMLOG_NEXT_EXTENT_(unused, i, rest, x)                                                  \
+    ((void)sizeof(struct {                                                                         \
+         _Static_assert(PARAMLOG_IS_INTEGER_CLASS_(PARAMLOG_CLASS_(__typeof__((x) + 0))),          \
+                        PARAMLOG_BAD_EXTENT_);                                                     \
+         char paramlog_unused_;                                                                    \
+     }),                                                                                           \
+     (int64_t)(x)),
 
 /* Declares `to`: the type of an element of `from` if that is an array, and else `from` itself. */
 #define PARAMLOG_STEP_INTO_(from, to)                                                              \

@@ -143,6 +143,7 @@
 #define PARAMLOG_INSPECT_FIELD_(s, n, form, key, e, count, how, tag, wanted)                       \
     _Static_assert(PARAMLOG_FOLDED_(!__builtin_strchr(#e, '>')),                                   \
                    "paramlog: a field cannot lie behind a pointer; describe the pointer's type");  \
+    PARAMLOG_IF_TENSOR_(form, _Static_assert(0, PARAMLOG_NO_TENSOR_FIELD_);, )                     \
     typedef __typeof__((void)0, PARAMLOG_MEMBER_(s, e)) n##value;                                  \
     PARAMLOG_IF_AS_(form, typedef count n##as;, )                                                  \
     PARAMLOG_INSPECT_(n, form, PARAMLOG_MEMBER_(s, e))                                             \

@@ -83,7 +83,8 @@
                          PARAMLOG_IF_TENSOR_(form, PARAMLOG_ITSELF_, PARAMLOG_COPY_))              \
     (n, PARAMLOG_LOGGED_(form, key, e, count), count),
 /* clang-format off */
-#define PARAMLOG_ITEMS_(n, e, count) {(e), (int64_t)(count)}
+/* The plus refuses a pointer as the count, which the cast alone would take. */
+#define PARAMLOG_ITEMS_(n, e, count) {(e), (int64_t)+(count)}
 #define PARAMLOG_COPY_(n, e, count)                                                                \
     PARAMLOG_CHOOSE_(n##points, (uintptr_t)PARAMLOG_CHOOSE_(n##points, (e), 0),                    \
     PARAMLOG_CHOOSE_(PARAMLOG_IS_LARGE_(n),                                                        \

@@ -426,6 +426,7 @@ template <class D_> struct struct_description {
 #define PARAMLOG_DECLARE_FIELD_(i, form, key, e, count, guard, tag, value)                         \
     static_assert(PARAMLOG_BY_COUNT_(form, count, true, PARAMLOG_IS_NAME_(count), true),           \
                   PARAMLOG_BARE_COUNT_);                                                           \
+    static_assert(PARAMLOG_IF_TENSOR_(form, false, true), PARAMLOG_NO_TENSOR_FIELD_);              \
     PARAMLOG_IF_AS_(form, PARAMLOG_RETYPED_PART_, PARAMLOG_PLAIN_PART_)                            \
     (paramlog_value##i##_, e, PARAMLOG_KEY_OR_(#e, key), count) PARAMLOG_BY_COUNT_(                \
         form, count, PARAMLOG_NO_PART_, PARAMLOG_PART_, PARAMLOG_CONSTANT_PART_)(                  \

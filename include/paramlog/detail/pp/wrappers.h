@@ -74,6 +74,7 @@
 #define PARAMLOG_SET_OUTPUT_(text, form, key, e, count, ...)                                       \
     PARAMLOG_WRAP_(form, PARAMLOG_IF_PLAIN_(form, PARAMLOG_KEY_OR_(text, key), key), e, count,     \
                    PARAMLOG_GUARD_AT_EXIT_, ~, 0)
+#define PARAMLOG_NO_TENSOR_FIELD_ "paramlog: PARAMLOG_TENSOR is no field; give the type a view"
 #define PARAMLOG_NO_EXIT_ "paramlog: PARAMLOG_OUT is for PARAMLOG_SCOPE and PARAMLOG_CALL only"
 
 /* Three wrappers for the fields of our own types. The first two log a field only if another one is
