@@ -194,6 +194,9 @@ int plg_os_open(const char *path, enum plg_os_purpose purpose, int *file);
 /* The same, for a file that takes the place of the open file `model`. If it has to be made, it gets
  * the model's permissions, and its owner as far as the process may give that. */
 int plg_os_open_like(const char *path, enum plg_os_purpose purpose, int model, int *file);
+/* Opens the file behind PLG_OS_STDOUT or PLG_OS_STDERR once more, as PLG_OS_READ does. It fails if
+ * closing that could cost the host a lock. */
+int plg_os_read_stream(int stream, int *file);
 int plg_os_close(int file);
 
 /* Which file is behind a number or a path. All zero if there is none. */
@@ -242,6 +245,9 @@ int64_t plg_os_disk_usage(const char *path);
 
 /* Replaces `to` if it exists. */
 int plg_os_rename(const char *from, const char *to);
+/* The same for the open file `model`, and makes an empty one like it at `from`. Where the system
+ * can exchange two names, there is a file at `from` at every moment. */
+int plg_os_move_aside(const char *from, const char *to, int model);
 int plg_os_remove(const char *path);
 int plg_os_make_directory(const char *path);
 /* Calls `visit` with each name in a directory. That may remove files there. */

@@ -22,6 +22,7 @@ struct plg_log_file {
     atomic_bool limit_is_loose; /* see plg_make_room */
     atomic_size_t reserved;     /* the bytes that threads are about to write */
     _Atomic uint64_t next_check;
+    _Atomic uint64_t examined; /* a stream: the file that end_cut_line has last looked at */
 };
 
 static plg_counted_ref log_file_pool;
@@ -142,12 +143,13 @@ int plg_use_stream(struct plg_writing *w, int stream)
 /* Ends a line that an earlier run left half written. A line that is being written now looks the
  * same for a moment, so the file has to stay as it is across a pause and the end of any write. Of
  * several that open it at once, the one with the lock writes the newline, and the others see that.
- */
-static void end_cut_line(struct plg_log_file *file, const char *path)
+ * `path` is NULL for a stream. */
+static void end_cut_line(struct plg_log_file *file, struct plg_os_identity found, const char *path)
 {
     enum { LOOKS = 20, PAUSE_US = 5000 };
     int reader;
-    if (!file->opened.regular || !file->opened.size || plg_os_open(path, PLG_OS_READ, &reader)) {
+    if (!found.regular || !found.size ||
+        (path ? plg_os_open(path, PLG_OS_READ, &reader) : plg_os_read_stream(file->fd, &reader))) {
         return;
     }
     uint64_t size_before = 0;
@@ -155,7 +157,7 @@ static void end_cut_line(struct plg_log_file *file, const char *path)
         const struct plg_os_identity now = plg_os_identify(reader);
         char last = '\n';
         size_t got;
-        if (plg_os_same_file(now, file->opened) && now.size) {
+        if (plg_os_same_file(now, found) && now.size) {
             plg_os_read_at(reader, now.size - 1, &last, 1, &got);
         }
         if (last == '\n') {
@@ -191,7 +193,7 @@ static int open_path(struct plg_writing *w, int model)
     if (opened.is_device && !is_set(&plg_drops_on_overflow)) {
         plg_os_make_writes_whole(fd);
     }
-    end_cut_line(file, w->path);
+    end_cut_line(file, opened, w->path);
     replace_file(w, file);
     return 0;
 }
@@ -224,12 +226,24 @@ static void follow_rotation(struct plg_writing *w)
     }
 }
 
+/* The host can redirect a stream at any time. A file counts as examined only afterwards, so that no
+ * thread writes to it while another is still looking. */
+static int check_stream(struct plg_writing *w)
+{
+    w->found = plg_os_identify_stream(w->file->fd);
+    const uint64_t key = w->found.number ^ w->found.device << 32;
+    if (w->found.regular && key != atomic_load_explicit(&w->file->examined, memory_order_relaxed)) {
+        end_cut_line(w->file, w->found, NULL);
+        atomic_store_explicit(&w->file->examined, key, memory_order_relaxed);
+    }
+    return w->found.exists ? 0 : EBADF;
+}
+
 int plg_check_file(struct plg_writing *w)
 {
     w->file = w->file ? w->file : plg_acquire(w->place);
     if (w->file && w->file->is_stream) {
-        w->found = plg_os_identify_stream(w->file->fd);
-        return w->found.exists ? 0 : EBADF;
+        return check_stream(w);
     }
     if (!w->file || !is_still_ours(w->file, &w->found)) {
         plg_finish_path(w->path, w->pattern);
@@ -275,7 +289,7 @@ static int move_full_file(struct plg_writing *w)
     plg_finish_path(w->path, w->pattern);
     plg_os_follow_links(w->path); /* so that the file is moved, and not a link to it */
     *plg_put(plg_put(w->old_path, w->path), ".1") = '\0';
-    int fd, fresh;
+    int fd;
     int error = plg_os_open_like(w->path, PLG_OS_APPEND, w->file->fd, &fd);
     if (error) {
         return error;
@@ -284,10 +298,7 @@ static int move_full_file(struct plg_writing *w)
         if (!plg_os_lock_file(fd)) {
             error = EBUSY;
         } else if (plg_os_same_file(plg_os_identify_path(w->path), w->found)) {
-            error = plg_os_rename(w->path, w->old_path);
-            if (!error && plg_os_open_like(w->path, PLG_OS_APPEND, fd, &fresh) == 0) {
-                plg_os_close(fresh);
-            }
+            error = plg_os_move_aside(w->path, w->old_path, fd);
         }
     }
     plg_os_close(fd);

@@ -1,5 +1,17 @@
 /* Real logrotate, and output_size, while threads and processes log. */
+#include "support/forbid.h"
 #include "support/scenario.h"
+
+#include <glob.h>
+#include <linux/userfaultfd.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+
+#ifdef PARAMLOG_BACKEND_POSIX
+#define ON_LINUX_BACKEND 0
+#else
+#define ON_LINUX_BACKEND 1
+#endif
 
 #define LOGROTATE "PATH=$PATH:/usr/sbin:/sbin logrotate"
 
@@ -156,6 +168,118 @@ START_TEST(a_run_starts_on_a_fresh_line_after_one_that_was_cut)
     ck_assert(t.total == SHARERS * 1000 && t.cut == 1);
 }
 
+static void log_to_stderr_in_two_files(void)
+{
+    REQUIRE(paramlog_set("output", "stderr") == 0);
+    log_on_threads();
+    paramlog_flush();
+    REQUIRE(freopen("second", "a", stderr));
+    log_lines(SHARERS, 1);
+}
+
+START_TEST(so_does_a_run_that_logs_to_stderr_and_each_file_that_it_is_redirected_to)
+{
+    SKIP_UNLESS(ON_LINUX_BACKEND, "the linux back end")
+    make_file(ERROR_FILE, 0600, "ts=20");
+    make_file("second", 0600, "ts=21");
+    run(log_to_stderr_in_two_files);
+    ck_assert_int_eq(strncmp(file_text(ERROR_FILE), "ts=20\nts=", 9), 0);
+    ck_assert_int_eq(strncmp(file_text("second"), "ts=21\nts=", 9), 0);
+    const struct tally t = tally_text(file_text(ERROR_FILE));
+    ck_assert(t.total == SHARERS * 1000 && t.cut == 1);
+}
+
+static void log_to_locked_stderr(void)
+{
+    struct flock lock = {.l_type = F_WRLCK};
+    REQUIRE(fcntl(2, F_SETLK, &lock) == 0 && paramlog_set("output", "stderr") == 0);
+    log_lines(0, 1);
+    paramlog_flush();
+    REQUIRE(fcntl(2, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_WRLCK);
+}
+
+START_TEST(the_host_keeps_its_lock_on_stderr)
+{
+    make_file(ERROR_FILE, 0600, "earlier\n");
+    run(log_to_locked_stderr);
+    ck_assert_int_eq(tally_text(file_text(ERROR_FILE)).total, 1);
+}
+
+enum { LONG_WRITE = 8 << 20 };
+
+static void *append_long_line(void *text)
+{
+    const int fd = open(LOG_FILE, O_WRONLY | O_CREAT | O_APPEND, 0600);
+    REQUIRE(write(fd, text, LONG_WRITE) == LONG_WRITE);
+    return NULL;
+}
+
+static void await_step_and_log(void)
+{
+    AWAIT(shared->step)
+    log_lines(0, 1);
+}
+
+/* The end of the text is not in memory until the test supplies it. So that write stands still with
+ * half of its line in the file, as it does when a busy machine runs something else. */
+START_TEST(a_line_that_another_is_still_writing_is_not_taken_for_cut)
+{
+    SKIP_UNLESS(!SANITIZED && !EMULATED, "a plain build, in which only the kernel reads the text")
+    const size_t half = LONG_WRITE / 2;
+    char *text = mmap(NULL, LONG_WRITE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const int faults = (int)syscall(SYS_userfaultfd, O_CLOEXEC);
+    struct uffdio_register watched = {
+        {(uintptr_t)text + half, half}, UFFDIO_REGISTER_MODE_MISSING, 0};
+    SKIP_UNLESS(faults >= 0 &&
+                    ioctl(faults, UFFDIO_API, &(struct uffdio_api){.api = UFFD_API}) == 0 &&
+                    ioctl(faults, UFFDIO_REGISTER, &watched) == 0,
+                "the right to use userfaultfd")
+    memset(text, 'x', half);
+    const pid_t pid = start(await_step_and_log);
+    const pthread_t thread = start_thread(append_long_line, (intptr_t)text);
+    struct uffd_msg fault;
+    ck_assert_int_eq(read(faults, &fault, sizeof fault), sizeof fault);
+    shared->step = 1;
+    nap(100000);
+    char *rest = memset(
+        mmap(NULL, half, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 'x', half);
+    rest[half - 1] = '\n';
+    struct uffdio_copy supply = {.dst = watched.range.start, .src = (uintptr_t)rest, .len = half};
+    ck_assert_int_eq(ioctl(faults, UFFDIO_COPY, &supply), 0);
+    pthread_join(thread, NULL);
+    expect_end(pid, 0);
+    ck_assert_int_eq(system("tail -n +2 " LOG_FILE " >rest"), 0);
+    ck_assert_int_eq(expect_all_lines("rest").total, 1);
+}
+
+static unsigned fatal_call;
+
+static void die_during_a_move(void)
+{
+    shared->step = forbid(fatal_call, 0, SECCOMP_RET_KILL_PROCESS);
+    log_many();
+}
+
+START_TEST(a_kill_during_a_move_leaves_the_file_and_no_draft)
+{
+    SKIP_UNLESS(ON_LINUX_BACKEND, "the linux back end")
+    const unsigned calls[] = {SYS_flock, SYS_fchown, SYS_fchmod, SYS_linkat, SYS_renameat2};
+    ck_assert_int_eq(setenv("PARAMLOG_OUTPUT_SIZE", "64K", 1), 0);
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
+        int status;
+        glob_t drafts;
+        fatal_call = calls[i];
+        memset(shared, 0, sizeof *shared);
+        make_file(LOG_FILE, 0600, "");
+        ck_assert_int_gt(waitpid(start(die_during_a_move), &status, 0), 0);
+        SKIP_UNLESS(shared->step && !EMULATED, "seccomp")
+        ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS);
+        ck_assert_int_eq(glob("*.new*", 0, NULL, &drafts), GLOB_NOMATCH);
+        ck_assert_int_eq(tally_text(file_text(LOG_FILE)).total, shared->returned[0]);
+        ck_assert(mode_of(LOG_FILE) == 0600 && unlink(LOG_FILE) == 0);
+    }
+}
+
 /* Each round fills the file once, and the next starts when the test has taken the old one away. */
 enum { ROUNDS = 25, LINES_A_ROUND = 100 };
 
@@ -223,6 +347,11 @@ MODED_SUITE("rotation", {two_files_of_output_size_hold_the_last_lines, WRITING_M
             {threads_lose_nothing_at_a_switch_and_keep_to_the_limit, WRITING_MODES},
             {a_new_file_has_the_mode_of_the_one_that_it_follows, EVERY_MODE},
             {a_run_starts_on_a_fresh_line_after_one_that_was_cut, WRITING_MODES},
+            {so_does_a_run_that_logs_to_stderr_and_each_file_that_it_is_redirected_to,
+             WRITING_MODES},
+            {the_host_keeps_its_lock_on_stderr, "sync"},
+            {a_line_that_another_is_still_writing_is_not_taken_for_cut, "sync"},
+            {a_kill_during_a_move_leaves_the_file_and_no_draft, "sync"},
             {processes_that_share_a_file_lose_nothing_at_a_switch, WRITING_MODES},
             {a_link_stays_and_a_record_of_many_lines_is_not_split, WRITING_MODES},
             {a_file_that_cannot_be_moved_grows_after_one_warning, WRITING_MODES},

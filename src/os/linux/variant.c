@@ -152,6 +152,23 @@ bool plg_identify_quickly(int file, const char *path, struct plg_os_identity *id
     return false;
 }
 
+int plg_open_nameless_file(const char *directory)
+{
+    return open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+}
+
+bool plg_exchange_names(const char *first, const char *second)
+{
+    enum { EXCHANGE = 2 }; /* from the kernel's ABI */
+    return syscall(SYS_renameat2, AT_FDCWD, first, AT_FDCWD, second, EXCHANGE) == 0;
+}
+
+bool plg_may_be_locked(int file)
+{
+    struct flock all = {.l_type = F_WRLCK};
+    return fcntl(file, F_OFD_GETLK, &all) != 0 || all.l_type != F_UNLCK;
+}
+
 void plg_copy_access_list(int model, int file)
 {
     static const char name[] = "system.posix_acl_access";

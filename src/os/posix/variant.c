@@ -148,7 +148,27 @@ bool plg_identify_quickly(int file, const char *path, struct plg_os_identity *id
     return false;
 }
 
-/* There is no standard call for access control lists. */
+/* There is no standard call for any of the next four. F_GETLK hides the caller's own locks. */
+
+int plg_open_nameless_file(const char *directory)
+{
+    (void)directory;
+    return -1;
+}
+
+bool plg_exchange_names(const char *first, const char *second)
+{
+    (void)first;
+    (void)second;
+    return false;
+}
+
+bool plg_may_be_locked(int file)
+{
+    (void)file;
+    return true;
+}
+
 void plg_copy_access_list(int model, int file)
 {
     (void)model;

@@ -67,6 +67,37 @@ static void copy_permissions(int model, const struct stat *status, int file)
     fchmod(file, mode);
 }
 
+/* Writes the path by which a process can reach its own open file. */
+enum { OWN_PATH_ROOM = 32 };
+static const char *path_of_descriptor(char path[OWN_PATH_ROOM], int file)
+{
+    static const char folder[] = "/dev/fd/";
+    char *start = path + OWN_PATH_ROOM - 1;
+    *start = '\0';
+    do {
+        *--start = (char)('0' + file % 10);
+    } while (file /= 10);
+    return memcpy(start - (sizeof folder - 1), folder, sizeof folder - 1);
+}
+
+/* A file with no name leaves nothing behind if the process is killed. `room` is for a path. */
+static bool make_from_nameless_file(const char *path, int model, const struct stat *status,
+                                    char *room)
+{
+    char *slash = strrchr(memcpy(room, path, strlen(path) + 1), '/');
+    memcpy(slash ? slash + 1 : room, ".", sizeof ".");
+    const int file = plg_move_descriptor_up(plg_open_nameless_file(room));
+    if (file < 0) {
+        return false;
+    }
+    copy_permissions(model, status, file);
+    const bool exists =
+        linkat(AT_FDCWD, path_of_descriptor(room, file), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 ||
+        errno == EEXIST;
+    close(file);
+    return exists;
+}
+
 /* The file gets its name only once it has its permissions, or the next one might be modelled on a
  * file that is half made. If another writer was first, `link` fails and that file serves. It is not
  * inlined, so that a first line does not need the stack for its path. */
@@ -75,7 +106,10 @@ static __attribute__((noinline)) void make_file_like(const char *path, int model
 {
     static const char suffix[] = ".new";
     enum { ID_DIGITS = 8 };
-    char draft[PLG_PATH_ROOM + sizeof suffix + ID_DIGITS];
+    char draft[PLG_PATH_ROOM + sizeof ".1" + sizeof suffix + ID_DIGITS];
+    if (make_from_nameless_file(path, model, status, draft)) {
+        return;
+    }
     char *out = stpcpy(stpcpy(draft, path), suffix);
     const uint64_t id = plg_os_thread_id();
     for (int digit = 0; digit < ID_DIGITS; digit++) {
@@ -109,6 +143,15 @@ int plg_os_open_like(const char *path, enum plg_os_purpose purpose, int model, i
         make_file_like(path, model, &status);
     }
     return *file < 0 ? errno : 0;
+}
+
+/* A process loses its fcntl locks on a file when it closes any descriptor of that. */
+int plg_os_read_stream(int stream, int *file)
+{
+    char path[OWN_PATH_ROOM];
+    return plg_may_be_locked(stream)
+               ? EBUSY
+               : plg_os_open(path_of_descriptor(path, stream), PLG_OS_READ, file);
 }
 
 /* The descriptor is closed even if a signal interrupts this. */
@@ -288,6 +331,28 @@ int64_t plg_os_disk_usage(const char *path)
 int plg_os_rename(const char *from, const char *to)
 {
     return rename(from, to) != 0 ? errno : 0;
+}
+
+/* The empty file is made at `to`, and then the two change places. */
+int plg_os_move_aside(const char *from, const char *to, int model)
+{
+    struct stat status;
+    if (fstat(model, &status) != 0) {
+        return errno;
+    }
+    if (unlink(to) == 0 || errno == ENOENT) {
+        make_file_like(to, model, &status);
+        if (plg_exchange_names(from, to)) {
+            return 0;
+        }
+        unlink(to);
+    }
+    int fresh;
+    const int error = plg_os_rename(from, to);
+    if (!error && plg_os_open_like(from, PLG_OS_APPEND, model, &fresh) == 0) {
+        close(fresh);
+    }
+    return error;
 }
 
 int plg_os_remove(const char *path)

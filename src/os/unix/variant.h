@@ -32,6 +32,13 @@ void plg_discard_signal(int signal, const sigset_t *set);
 
 /* A quicker way than stat to identify `path`, or `file` if that is NULL. False if there is none. */
 bool plg_identify_quickly(int file, const char *path, struct plg_os_identity *identity);
+/* Makes a file in `directory` that has no name until it is linked. Returns its descriptor, or -1.
+ */
+int plg_open_nameless_file(const char *directory);
+/* Gives each of two files the other's name, in one step. False if that cannot be done. */
+bool plg_exchange_names(const char *first, const char *second);
+/* False only if no process, not even this one, has an fcntl lock on the file. */
+bool plg_may_be_locked(int file);
 /* Gives `file` the access control list of `model`, if that has one. */
 void plg_copy_access_list(int model, int file);
 /* Calls `visit` with each name in an open directory, and closes that. */

@@ -53,6 +53,13 @@ int plg_os_open_like(const char *path, enum plg_os_purpose purpose, int model, i
     return plg_os_open(path, purpose, file);
 }
 
+int plg_os_read_stream(int stream, int *file)
+{
+    HANDLE handle = ReOpenFile(plg_handle_of(stream), GENERIC_READ, PLG_SHARE_ALL, 0);
+    *file = (int)(intptr_t)handle;
+    return handle == INVALID_HANDLE_VALUE ? plg_last_error() : 0;
+}
+
 int plg_os_close(int file)
 {
     if (file == atomic_load_explicit(&marked_directory, memory_order_relaxed)) {
@@ -217,6 +224,16 @@ int plg_os_rename(const char *from, const char *to)
                    MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING)
                ? 0
                : plg_last_error();
+}
+
+int plg_os_move_aside(const char *from, const char *to, int model)
+{
+    int fresh;
+    const int error = plg_os_rename(from, to);
+    if (!error && plg_os_open_like(from, PLG_OS_APPEND, model, &fresh) == 0) {
+        plg_os_close(fresh);
+    }
+    return error;
 }
 
 int plg_os_remove(const char *path)
