@@ -158,6 +158,7 @@ void paramlog_flush(void)
 /* paramlog_to_string. It uses no lane, so it works inside a printer or a handler. */
 
 struct text_workspace {
+    struct plg_loan loan;
     _Alignas(64) unsigned char scratch[PLG_SCRATCH_SIZE];
     union {
         struct plg_record record;
@@ -167,7 +168,7 @@ struct text_workspace {
     char text[PLG_LINE_ROOM];
 };
 
-static struct plg_spares spare_text_workspaces;
+static struct plg_lender text_workspaces = {.size = sizeof(struct text_workspace)};
 
 static size_t format_in(struct text_workspace *work, const struct paramlog_site_ *site,
                         const struct plg_plan *plan, const void *const *values)
@@ -188,12 +189,14 @@ static size_t format_in(struct text_workspace *work, const struct paramlog_site_
 int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
                      const struct paramlog_ref_ *refs, const void *const *values)
 {
-    int cancellation;
-    plg_os_hold_cancellation(&cancellation); /* for printers */
-    const int saved = errno;
+    if (!paramlog_cursor_.busy) { /* a printer's call should not pay for the question */
+        plg_recover_from_jump(PLG_THIS_FRAME);
+    }
     const struct plg_plan *plan = plg_plan_if_made(site);
     plan = plan ? plan : plg_plan_slowly(site, refs);
-    struct text_workspace *work = plan ? plg_borrow(&spare_text_workspaces, sizeof *work) : NULL;
+    volatile uintptr_t canary;
+    struct plg_host_state host = plg_save_host_state();
+    struct text_workspace *work = plan ? plg_begin_loan(&text_workspaces, host, &canary) : NULL;
     const struct plg_slice text =
         work ? (struct plg_slice){work->text, format_in(work, site, plan, values)}
              : plg_slice_of("");
@@ -202,9 +205,11 @@ int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
                                                                                 : size - 1}) = '\0';
     }
     const int result = work ? (int)text.length : -1;
-    plg_give_back(&spare_text_workspaces, work, sizeof *work);
-    plg_os_resume_cancellation(cancellation);
-    errno = saved;
+    if (work) {
+        plg_end_loan(&work->loan);
+    }
+    host.was_busy = paramlog_cursor_.busy; /* a printer's line may have cleaned up after a jump */
+    plg_leave_library(host);
     return result;
 }
 

@@ -291,7 +291,8 @@ begin_line(struct call *call, struct paramlog_site_ *site, const struct paramlog
     struct paramlog_cursor_ *cursor = &paramlog_cursor_;
     /* Or the compiler looks these addresses up again and again. */
     __asm__("" : "+r"(self), "+r"(cursor));
-    if (__builtin_expect(cursor->busy != 0, 0) && !plg_recover_from_jump(PLG_THIS_FRAME)) {
+    if (__builtin_expect(cursor->busy || self->loans, 0) &&
+        !plg_recover_from_jump(PLG_THIS_FRAME)) {
         plg_drop_line();
         return false;
     }

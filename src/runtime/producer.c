@@ -79,17 +79,16 @@ is_overwritten(const volatile uintptr_t *canary)
 
 /* The host's code may have switched to a fiber whose stack is anywhere. Then the two frames must be
  * too near for two stacks, or be known to share one. */
-static bool was_abandoned(uintptr_t busy, uintptr_t frame)
+static bool was_abandoned(uintptr_t position, const volatile uintptr_t *canary, bool in_host_code,
+                          uintptr_t frame)
 {
-    const uintptr_t position = busy & ~PARAMLOG_READING_;
-    const bool in_host_code = plg_thread.runs_host_code || plg_holds(&plg_consumer_lock);
     if (frame >= position &&
         (!in_host_code || frame - position < PLG_PAGE_MIN ||
          plg_os_are_on_own_stack(position, frame)) &&
         !plg_os_is_on_signal_stack()) {
         return true;
     }
-    return is_overwritten(plg_thread.canary);
+    return is_overwritten(canary);
 }
 
 /* The mark that the reader has is unknown, so the next record carries a new one. */
@@ -115,16 +114,82 @@ static void clean_up_abandoned_call(uintptr_t busy)
     }
 }
 
+/* A handler may end the loans of calls that were left, so the list changes in single steps.
+ * Relaxed: only this thread uses it. */
+__attribute__((noinline)) void *
+plg_begin_loan(struct plg_lender *lender, struct plg_host_state host, volatile uintptr_t *canary)
+{
+    struct plg_loan *loan = plg_borrow(&lender->spares, lender->size);
+    if (loan) {
+        *canary = PLG_CANARY;
+        *loan =
+            (struct plg_loan){NULL, lender, canary, PLG_THIS_FRAME, host, plg_thread.tensor_call};
+        atomic_signal_fence(memory_order_seq_cst);
+        while (!__atomic_compare_exchange_n(&plg_thread.loans, &loan->outer, loan, false,
+                                            __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+        }
+    }
+    return loan;
+}
+
+/* Fibers can end their loans in any order. If one has moved to another thread, the first thread
+ * finds the call gone and gives the area back. */
+void plg_end_loan(struct plg_loan *loan)
+{
+    struct plg_loan **link = &plg_thread.loans;
+    struct plg_os_blocked blocked;
+    const bool is_latest = *link == loan;
+    if (!is_latest) {
+        plg_os_block_signals(&blocked);
+    }
+    while (*link && *link != loan) {
+        link = &(*link)->outer;
+    }
+    if (*link) {
+        *link = loan->outer;
+        atomic_signal_fence(memory_order_seq_cst);
+        plg_give_back(&loan->lender->spares, loan, loan->lender->size);
+    }
+    if (!is_latest) {
+        plg_os_unblock_signals(&blocked);
+    }
+}
+
+static void end_abandoned_loan(struct plg_loan *loan)
+{
+    if (loan->lender->after_jump) {
+        loan->lender->after_jump(loan);
+    }
+    plg_thread.tensor_call = loan->tensor_call;
+    plg_thread.writes_for_loan = false;
+    plg_end_loan(loan);
+}
+
+/* The call that began the hold on cancellation says what `host` has to put back. */
+static void end_abandoned_loans(uintptr_t frame, struct plg_host_state *host)
+{
+    struct plg_loan *loan;
+    while ((loan = plg_thread.loans) && was_abandoned(loan->position, loan->canary, true, frame)) {
+        if (!loan->host.was_holding_cancellation) {
+            host->cancellation = loan->host.cancellation;
+            host->was_holding_cancellation = false;
+        }
+        end_abandoned_loan(loan);
+    }
+}
+
 bool plg_recover_from_jump(uintptr_t frame)
 {
     const uintptr_t busy = paramlog_cursor_.busy;
-    if (!busy || busy == PLG_BUSY_THROUGHOUT || !plg_is_our_cursor(&paramlog_cursor_)) {
+    if (busy ? busy == PLG_BUSY_THROUGHOUT || !plg_is_our_cursor(&paramlog_cursor_)
+             : !plg_thread.loans || plg_thread.writes_for_loan) {
         return !busy;
     }
     struct plg_os_blocked blocked;
     struct plg_host_state host = plg_enter_library();
     plg_os_block_signals(&blocked);
-    if (was_abandoned(busy, frame)) {
+    if (busy && was_abandoned(busy & ~PARAMLOG_READING_, plg_thread.canary,
+                              plg_thread.runs_host_code || plg_holds(&plg_consumer_lock), frame)) {
         plg_os_forget_admission(&blocked);
         clean_up_abandoned_call(busy);
         if (plg_thread.host_cancellation != PLG_NOT_YET_HELD) {
@@ -132,6 +197,9 @@ bool plg_recover_from_jump(uintptr_t frame)
         }
         host.was_holding_cancellation = false;
         host.was_busy = 0;
+    }
+    if (!host.was_busy) {
+        end_abandoned_loans(frame, &host);
     }
     plg_leave_library(host);
     plg_os_unblock_signals(&blocked);
@@ -162,6 +230,9 @@ void plg_on_thread_end(void)
     paramlog_cursor_.busy = PLG_BUSY_THROUGHOUT;
     if (host.was_busy) {
         clean_up_abandoned_call(host.was_busy);
+    }
+    while (plg_thread.loans) {
+        end_abandoned_loan(plg_thread.loans);
     }
     plg_thread.end_unwatched = true;
     plg_detach_thread();

@@ -3,6 +3,7 @@
 #ifndef PLG_PRODUCER_H
 #define PLG_PRODUCER_H
 
+#include "os/memory.h"
 #include "os/sizes.h"
 #include "queue/lane.h"
 #include "record/steps.h"
@@ -52,6 +53,30 @@ void plg_detach_thread(void);
  * call that it has left by a jump, this cleans up after that call. True if it is now not busy. */
 bool plg_recover_from_jump(uintptr_t frame);
 #define PLG_THIS_FRAME ((uintptr_t)__builtin_frame_address(0))
+
+/* The first member of a work area in which a call runs the host's code while the thread is not
+ * busy. If the call is left by a jump, plg_recover_from_jump gives the area back, and undoes the
+ * rest. */
+struct plg_loan {
+    struct plg_loan *outer;
+    struct plg_lender *lender;
+    const volatile uintptr_t *canary;
+    uintptr_t position;
+    struct plg_host_state host;
+    struct paramlog_site_ *tensor_call;
+};
+
+struct plg_lender {
+    size_t size;                         /* of each area */
+    void (*after_jump)(void *work_area); /* may be NULL */
+    struct plg_spares spares;
+};
+
+/* An area as its last user left it, or NULL. The caller has just saved `host`, and `canary` is a
+ * variable in its frame. */
+void *plg_begin_loan(struct plg_lender *lender, struct plg_host_state host,
+                     volatile uintptr_t *canary);
+void plg_end_loan(struct plg_loan *loan);
 
 /* For a forked child, whose lanes lose their queued marks and whose other threads are gone. */
 void plg_reset_producers(void);

@@ -21,14 +21,11 @@ __attribute__((noinline)) uintptr_t plg_stack_position(void)
     return (uintptr_t)__builtin_frame_address(0);
 }
 
-struct plg_host_state plg_enter_library(void)
+static inline struct plg_host_state save_host_state(uintptr_t was_busy)
 {
     struct plg_thread *self = &plg_thread;
-    struct plg_host_state host = {.error = errno,
-                                  .was_holding_cancellation = self->holds_cancellation,
-                                  .was_busy = paramlog_cursor_.busy};
-    paramlog_cursor_.busy =
-        host.was_busy ? host.was_busy & ~PARAMLOG_READING_ : (uintptr_t)__builtin_frame_address(0);
+    struct plg_host_state host = {
+        .error = errno, .was_holding_cancellation = self->holds_cancellation, .was_busy = was_busy};
     if (host.was_holding_cancellation) {
         plg_os_hold_cancellation(&host.cancellation);
         return host;
@@ -40,6 +37,19 @@ struct plg_host_state plg_enter_library(void)
     plg_os_hold_cancellation(&self->host_cancellation);
     host.cancellation = self->host_cancellation;
     return host;
+}
+
+struct plg_host_state plg_save_host_state(void)
+{
+    return save_host_state(paramlog_cursor_.busy);
+}
+
+struct plg_host_state plg_enter_library(void)
+{
+    const uintptr_t busy = paramlog_cursor_.busy;
+    paramlog_cursor_.busy =
+        busy ? busy & ~PARAMLOG_READING_ : (uintptr_t)__builtin_frame_address(0);
+    return save_host_state(busy);
 }
 
 void plg_keep_thread_state(void)

@@ -77,6 +77,8 @@ struct plg_thread {
     bool has_crash_stack;
     /* What plg_recover_from_jump needs to know of the call that is inside the library. */
     const volatile uintptr_t *canary; /* NULL, or a word of its frame that holds PLG_CANARY */
+    struct plg_loan *loans;           /* the latest first; see producer.h */
+    bool writes_for_loan;             /* the call that has the latest is writing its own line */
     bool has_unfinished_line;
     bool runs_host_code;
     bool holds_cancellation;
@@ -110,5 +112,7 @@ struct plg_host_state {
  * cannot be cancelled; afterwards it has its errno back. They nest. */
 struct plg_host_state plg_enter_library(void);
 void plg_leave_library(struct plg_host_state host);
+/* Like the first, but the thread does not become busy, so a printer or a handler may log. */
+struct plg_host_state plg_save_host_state(void);
 
 #endif

@@ -91,6 +91,7 @@ static void create_dump_file(struct plg_dump_file *f, const char *path, int64_t 
     if (!f->error) {
         f->error = open_temporary(f->temporary, &f->descriptor);
     }
+    f->is_open = f->descriptor >= 0;
 }
 
 static void write_buffered(struct plg_dump_file *f)
@@ -117,8 +118,9 @@ static void append_to_dump_file(struct plg_dump_file *f, const void *data, size_
 /* Returns 0, or the error after which nothing is left of the file. */
 static int finish_dump_file(struct plg_dump_file *f, const char *path)
 {
-    if (f->descriptor >= 0) {
+    if (f->is_open) {
         write_buffered(f);
+        f->is_open = false;
         const int closing = plg_os_close(f->descriptor);
         f->error = f->error ? f->error : closing;
         charge_budget(f, plg_os_disk_usage(f->temporary));
@@ -131,6 +133,20 @@ static int finish_dump_file(struct plg_dump_file *f, const char *path)
         refund_budget(f->charged);
     }
     return f->error;
+}
+
+/* The host may have closed the descriptor since, and given its number to another file. */
+void plg_abandon_dump(struct plg_dump *d)
+{
+    struct plg_dump_file *f = &d->file;
+    if (f->is_open) {
+        f->is_open = false;
+        if (plg_os_same_file(plg_os_identify(f->descriptor), plg_os_identify_path(f->temporary))) {
+            plg_os_close(f->descriptor);
+        }
+        plg_os_remove(f->temporary);
+        refund_budget(f->charged);
+    }
 }
 
 /* NumPy's .npy format, version 1.0. */

@@ -19,6 +19,7 @@
 
 struct plg_dump_file {
     int descriptor;
+    bool is_open;
     int error; /* the first; nothing is written after it */
     int64_t budget;
     int64_t charged, written;
@@ -38,5 +39,7 @@ struct plg_dump {
  * tensor that has no name. */
 void plg_dump(struct plg_dump *dump, struct plg_reader *reader, const char *function,
               struct plg_report *report);
+/* Removes the file that a call was writing when it was left by a jump, if there is one. */
+void plg_abandon_dump(struct plg_dump *dump);
 
 #endif

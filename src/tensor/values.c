@@ -17,23 +17,40 @@
 #define GRID_WINDOW_BYTES ((size_t)256 << 10)
 
 struct workspace {
-    struct plg_task task; /* first, so that its hooks find the rest */
+    struct plg_loan loan;
+    struct plg_task task;
     paramlog_cuda_finder_ *find_in_cuda;
     struct plg_cuda cuda;
     struct plg_dump dump;
 };
 
-static struct plg_spares spare_workspaces;
+static struct workspace *workspace_of(struct plg_task *task)
+{
+    return (void *)((char *)task - offsetof(struct workspace, task));
+}
+
+/* A line that was begun counts itself. */
+static void clean_up_after_jump(void *work_area)
+{
+    struct workspace *w = work_area;
+    plg_abandon_dump(&w->dump);
+    if (!plg_thread.writes_for_loan) {
+        plg_drop_line();
+    }
+}
+
+static struct plg_lender tensor_workspaces = {.size = sizeof(struct workspace),
+                                              .after_jump = clean_up_after_jump};
 
 static void dump_to_file(struct plg_task *task, struct plg_report *report)
 {
-    struct workspace *w = (struct workspace *)task;
+    struct workspace *w = workspace_of(task);
     plg_dump(&w->dump, &task->reader, task->call.site->function, report);
 }
 
 static bool read_through_cuda(struct plg_task *task, struct plg_report *report)
 {
-    struct workspace *w = (struct workspace *)task;
+    struct workspace *w = workspace_of(task);
     if (!plg_needs_cuda(&w->cuda, w->find_in_cuda, &task->reader)) {
         return false;
     }
@@ -71,15 +88,19 @@ static void write_from_task(struct paramlog_site_ *site, int level,
                             const struct paramlog_ref_ *refs, const void *const *values)
 {
     const uintptr_t busy = paramlog_cursor_.busy;
+    plg_thread.writes_for_loan = true;
     paramlog_cursor_.busy = 0;
     paramlog_write_(site, level, refs, values);
     paramlog_cursor_.busy = busy;
+    plg_thread.writes_for_loan = false;
 }
 
-/* NULL if the line has to be dropped. */
-static struct workspace *take_workspace(struct plg_host_state host, paramlog_cuda_finder_ *find)
+/* NULL if the line has to be dropped. It is inlined, since a loan notes where its caller's frame
+ * is. */
+static inline __attribute__((always_inline)) struct workspace *
+take_workspace(struct plg_host_state host, paramlog_cuda_finder_ *find, volatile uintptr_t *canary)
 {
-    struct workspace *w = host.was_busy ? NULL : plg_borrow(&spare_workspaces, sizeof *w);
+    struct workspace *w = host.was_busy ? NULL : plg_begin_loan(&tensor_workspaces, host, canary);
     if (!w) {
         plg_drop_line();
         return NULL;
@@ -98,13 +119,14 @@ void paramlog_tensor_task_(struct paramlog_site_ *site, int level, int task,
 {
     plg_recover_from_jump(PLG_THIS_FRAME);
     const struct plg_host_state host = plg_enter_library();
-    struct workspace *w = take_workspace(host, find);
+    volatile uintptr_t canary;
+    struct workspace *w = take_workspace(host, find, &canary);
     if (w) {
         plg_start_task(&w->task, site, level, task, refs, values);
         struct paramlog_site_ *outer = plg_begin_tensor_call(site, w->task.call.refs);
         plg_run_task(&w->task, refs[0]);
         plg_end_tensor_call(outer);
-        plg_give_back(&spare_workspaces, w, sizeof *w);
+        plg_end_loan(&w->loan);
     }
     plg_leave_library(host);
 }
@@ -114,13 +136,14 @@ void paramlog_write_tensors_(struct paramlog_site_ *site, paramlog_cuda_finder_ 
 {
     plg_recover_from_jump(PLG_THIS_FRAME);
     const struct plg_host_state host = plg_enter_library();
-    struct workspace *w = take_workspace(host, find);
+    volatile uintptr_t canary;
+    struct workspace *w = take_workspace(host, find, &canary);
     if (w) {
         plg_start_exit_task(&w->task, site, outputs, refs);
         struct paramlog_site_ *outer = plg_begin_tensor_call(site, refs);
         plg_run_exit_task(&w->task, outputs, refs, values);
         plg_end_tensor_call(outer);
-        plg_give_back(&spare_workspaces, w, sizeof *w);
+        plg_end_loan(&w->loan);
     }
     plg_leave_library(host);
 }

@@ -3,6 +3,8 @@
 #include "support/forbid.h"
 #include "support/scenario.h"
 
+#include <glob.h>
+#include <paramlog/values.h>
 #include <setjmp.h>
 #include <sys/ptrace.h>
 #include <sys/time.h>
@@ -218,6 +220,13 @@ static void log_until_timer(long microseconds, bool logs_again)
 
 enum { JUMPS = 100 };
 
+static bool can_be_cancelled(void)
+{
+    int state;
+    REQUIRE(pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, &state) == 0);
+    return state == PTHREAD_CANCEL_ENABLE;
+}
+
 static void jump_often(void)
 {
     REQUIRE(sigaction(SIGALRM, &(struct sigaction){.sa_handler = jump_back}, NULL) == 0);
@@ -225,9 +234,7 @@ static void jump_often(void)
     for (int round = 0; round < JUMPS; round++) {
         log_until_timer(100 + round, true);
     }
-    int state;
-    REQUIRE(pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, &state) == 0 &&
-            state == PTHREAD_CANCEL_ENABLE);
+    REQUIRE(can_be_cancelled());
     REQUIRE(paramlog_set("level", "debug") == 0);
 }
 
@@ -351,6 +358,57 @@ START_TEST(a_jump_from_a_printer_costs_that_line_and_counts_it)
     const struct tally t = tally_text(log_text(LOG_FILE));
     ck_assert(t.lines[0] == 20 && t.lines[1] == shared->returned[1] && t.lines[2] == 1 &&
               t.dropped == 3 && !t.cut);
+}
+
+static int read_or_jump(void *jumps, int64_t first, int64_t count, float *out)
+{
+    (void)first;
+    if (*(const bool *)jumps) {
+        siglongjmp(back, 1);
+    }
+    memset(out, 0, (size_t)count * sizeof *out);
+    return 0;
+}
+
+static __attribute__((noinline)) void convert_or_read(bool reads, bool jumps)
+{
+    char text[16];
+    const paramlog_tensor tensor = {.info = {.rank = 1, .shape = {4}, .dtype = PARAMLOG_F32},
+                                    .read = read_or_jump,
+                                    .user = &jumps};
+    if (reads) {
+        PARAMLOG_DUMP(&tensor);
+    } else {
+        paramlog_to_string(text, sizeof text, (struct jumper){jumps});
+    }
+}
+
+static void jump_from_conversions_and_reads(void)
+{
+    REQUIRE(paramlog_set("dump_dir", "dumps") == 0);
+    log_lines(0, 1);
+    paramlog_flush();
+    convert_or_read(false, false);
+    convert_or_read(true, false);
+    const long memory = status_field(0, "VmData:"), descriptors = open_descriptors();
+    for (volatile int round = 0; round < JUMPS; round++) {
+        if (!sigsetjmp(back, 1)) {
+            convert_or_read(round % 2, true);
+        }
+        round % 4 < 2 ? paramlog_flush() : convert_or_read(false, false);
+        REQUIRE(can_be_cancelled());
+    }
+    REQUIRE(open_descriptors() == descriptors);
+    REQUIRE(INSTRUMENTED || status_field(0, "VmData:") < memory + 1024);
+}
+
+START_TEST(the_next_call_cleans_up_after_a_jump_from_to_string_or_a_tensor_read)
+{
+    SKIP_UNLESS(!SANITIZED, "a build without a sanitizer, which moves variables off the stack")
+    glob_t unfinished;
+    run(jump_from_conversions_and_reads);
+    ck_assert_int_eq(glob("dumps/*.tmp", 0, NULL, &unfinished), GLOB_NOMATCH);
+    ck_assert_int_eq(tally_text(log_text(LOG_FILE)).dropped, JUMPS / 2);
 }
 
 static void jump_at_line_five(void *user, paramlog_level level, const char *line, size_t length)
@@ -494,6 +552,7 @@ MODED_SUITE("own_lines", {threads_that_share_a_file_make_no_futex_call, "sync"},
             {after_a_jump_from_a_handler_every_thread_logs_on, EVERY_MODE},
             {a_jump_from_a_full_pipe_holds_up_no_other_for_good, "sync"},
             {a_jump_from_a_printer_costs_that_line_and_counts_it, EVERY_MODE},
+            {the_next_call_cleans_up_after_a_jump_from_to_string_or_a_tensor_read, EVERY_MODE},
             {the_next_call_after_a_jump_from_the_callback_frees_the_others, "sync"},
             {a_child_can_log_whenever_it_was_forked, "sync"},
             {a_handler_that_flushes_leaves_the_line_that_it_interrupted_whole, "sync"},
