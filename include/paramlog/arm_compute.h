@@ -5,7 +5,34 @@
  *     ARM_COMPUTE_LOG_PARAMS(input, conv_info);
  *     input.shape=2x224x224x3 input.dtype=f32 input.layout=nhwc conv_info.stride_x=2 ...
  *
- * With logging off it includes nothing of that library. */
+ * With logging off it includes nothing of that library. These types print as follows:
+ *
+ * - ITensor, ITensorInfo and all derived from them, CLTensor too, print as tensors.
+ * - TensorShape and ValidRegion print slowest first, as in NumPy.
+ * - Coordinates, Strides, PermutationVector, PaddingList, Multiples and Window keep the library's
+ *   order, fastest first, in which its `axis` arguments count too. PaddingList is only a name for
+ *   std::vector<std::pair<uint32_t, uint32_t>>, so every such vector prints `before` and `after`.
+ * - PadStrideInfo, GEMMInfo, LSTMParams and the others with a built-in type have its keys, less
+ *   those that the release lacks. 24.11 adds GEMMInfo's accumulate, and QuantizationInfo's
+ *   is_dynamic if it is set. Enums have the built-in names, or else their numbers.
+ * - Conv3dInfo, Pooling3dLayerInfo, Size3D, Padding2D, Padding3D, MatMulInfo and CpuMatMulSettings
+ *   have their fields, by the library's names.
+ * - Status has error_code, such as ok or runtime_error, and error_description.
+ * - ITensorPack has its size, and entries with an id and a tensor. Null tensors, and ids outside 0
+ *   to 2047, count only in the size.
+ * - PixelValue has its bits, since it does not record its type.
+ * - Any other type prints its own text, from utils/TypePrinter.h.
+ *
+ * A tensor has `padding` if it is padded, and `strides` and `offset` where they say more, as for a
+ * SubTensor. It has `details` if an element has several values, or if its shape is dynamic or its
+ * values are not constant. It has `quantization` if its type is quantized, with no offset if that
+ * is symmetric. Only a line with values calls buffer(), and the values leave out the padding.
+ *
+ * The library does not store the axis of the scales of qsymm8_per_channel, so it is the one whose
+ * extent is their count. If several fit, it is the one that a convolution takes: the kernels of
+ * weights with four dimensions, or the channels of those with three. Otherwise the line has
+ * axis=-1, and error= in the place of values. So has any other type with several scales or offsets,
+ * since a convolution applies each scale to its weights and a dequantization only the first. */
 #ifndef PARAMLOG_ARM_COMPUTE_H
 #define PARAMLOG_ARM_COMPUTE_H
 

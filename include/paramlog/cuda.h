@@ -1,12 +1,35 @@
 /* CUDA's own types, and the values of tensors in device and managed memory.
  *
- * dim3, the vector types, __half, __nv_bfloat16 and cudaError_t print as their values. A pointer to
- * one prints as an address, since it may be the device's.
+ * dim3 and the vectors from char1 to double4 print as v.x=4 v.y=1 v.z=1, and cudaError_t as its
+ * name or else its number. In C++, __half and __nv_bfloat16 print as floats, and their pairs as x
+ * and y. A pointer to any of these prints as an address, since it may be the device's. Without
+ * nvcc, link -lcudart as usual, and -ldl before glibc 2.34.
  *
- * Below this header, the macros of <paramlog/values.h> read a tensor that CUDA holds. They first
- * wait for its `stream`, or else for the default stream. They leave a stream that is being captured
- * alone, and also the error that cudaGetLastError would return. In a file that nvcc compiles, a
- * kernel takes the statistics of a dense tensor of floats. */
+ * Below this header, PARAMLOG_OUT and the macros of <paramlog/values.h> read a tensor that CUDA
+ * holds. They first wait for its `stream`, even if the tensor is in host memory, as the target of a
+ * copy is. With no stream, host memory is read at once. Other memory waits for the legacy default
+ * stream of the GPU that holds it, and of the thread's own GPU if that is another. A tensor with a
+ * `map` or a `read` hook is left to that hook, which has to do its own waiting.
+ *
+ * In a file that nvcc compiles, a kernel on that stream takes the statistics of a dense f32, f16 or
+ * bf16 tensor. It adds about 30 KB to the file for one architecture, and takes no device memory. It
+ * writes to 4 MiB of pinned host memory, which is kept until the context ends. There is one such
+ * buffer for each GPU and each thread that logs at the same time, up to 16. The first use loads the
+ * kernel and pins the buffer, and CUDA may wait for other streams to do so.
+ *
+ * Otherwise the elements are copied on that stream, through a buffer of 8 MiB and without the large
+ * gaps between them, and the host works out the figures. That is so in these cases:
+ * - A grid, and the file of a dump. Without the kernel, a dump of over 8 MiB is copied twice.
+ * - Other types and layouts, a quantization, managed or host memory, or up to about 4,100 elements.
+ * - No code for this GPU, no pinned memory to spare, or an error that waits in cudaGetLastError.
+ * - A GPU without concurrentManagedAccess, where a kernel would kill any thread that touches
+ *   managed memory.
+ * - A host with neither AVX2 nor NEON, or a library built with -ffast-math, whose sums would round
+ *   differently from the kernel's.
+ *
+ * The macros work through the driver, of version 11 or later, and ask the runtime for the kernel
+ * only while there is no error to lose. They never load or start the driver. The first look-up of
+ * each of its functions clears dlerror, as any call of dlsym does. */
 #ifndef PARAMLOG_CUDA_H
 #define PARAMLOG_CUDA_H
 

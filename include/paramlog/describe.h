@@ -10,21 +10,62 @@
  *     PARAMLOG_PRINTER T, fn              logs the text of  int fn(char *, size_t, const T *),
  *                                         which keeps snprintf's contract
  *
- * In C++ a field may be a getter, `rank()`, and a description covers the classes derived from T.
- * With  #define PARAMLOG_TEMPLATE class U, int N  it covers every T such as (grid<U, N>).
+ * T is a struct, a union or an enum, or a typedef of one. Descriptions may come in any order, and
+ * apply to the calls below them. The first description of a type is the one that counts. There is
+ * no include guard: each inclusion takes one description, and undefines its macro.
  *
- * Descriptions may come in any order, and apply to the calls below them. The first description of
- * a type is the one that counts. There is no include guard: each inclusion takes one description.
- */
+ * Enums. A value prints as the first enumerator listed that has it, and else as a number.
+ * PARAMLOG_NAMED("max", POOL_MAX) gives an enumerator another name. Flags that have no name as a
+ * whole print as the enumerators whose bits they have, in the order of the list, and then any other
+ * bits in hexadecimal. Each bit is named once, so list a combination before its parts. Zero prints
+ * as 0 unless it has a name. With gcc, an enum that is a bit-field prints as a number in C, because
+ * gcc gives it an integer type.
+ *
+ * Structs. Bit-fields and members of anonymous structs and unions need nothing special, but in C a
+ * count, a tag or a PARAMLOG_OPTIONAL field cannot be a bit-field. A flexible array member needs
+ * PARAMLOG_ARRAY with a count that is a field. It lies outside its struct, so log such a struct by
+ * pointer; by value it prints as its size.
+ *
+ * Views and printers. T may be incomplete. They run on the calling thread, only when the line is
+ * wanted, and never get NULL. With pointers=check, they run only if their object can be read. That
+ * is tested for all of an object that is held by value or has a view in C++, and else for its first
+ * byte.
+ *
+ * C++ adds these:
+ * - A description stands in the global namespace or in that of its type. It applies to the whole
+ *   file, the calls above it included, and covers the classes derived from T.
+ * - A field, a count or a tag is any expression that can follow `object.` for a const object:
+ *   PARAMLOG_SHAPE(dims(), rank()), info()->shape(). Its key has no ().
+ * - A type with a comma in its name goes in round brackets: (grid<float, 3>).
+ * - With  #define PARAMLOG_TEMPLATE class U, int N  the description covers every (grid<U, N>). The
+ *   function of a view or a printer is then a template. Describe a template once, and any single
+ *   instance before it.
+ * - The function of a view or a printer may be overloaded.
+ * - An exception is caught, and the line is still logged. A getter or a view then gives null. A
+ *   printer, or a view that returns std::string, gives <failed>.
+ *
+ * A description has at most 512 fields or enumerators, and a C file at most 998 descriptions, the
+ * built-in ones among them. In C, a field whose type has no description yet waits for one, unless
+ * it is a common arithmetic type, a string or a pointer to those. A description reaches the last
+ * 256 fields that waited. An earlier one stays undescribed, so in a large file describe its type
+ * first. */
 #include <paramlog.h>
 
 #ifndef PARAMLOG_WHEN
-/* A field takes the wrappers of <paramlog.h>, where a count is another field, a plain number, or a
- * constant in round brackets. PARAMLOG_NAMED("", field) puts the fields of a nested struct in its
- * place. Two more are for fields only. The first logs the field only if the field `tag` equals
- * `value`, as a tagged union needs; the second leaves it out when it is zero, as a struct is
- * whose described fields all are. */
+/* A field takes PARAMLOG_ARRAY, _SHAPE, _ADDRESS, _TEXT, _HEX and _NAMED. With "" as the key, the
+ * fields of a nested struct take its place.
+ *
+ * A count is an integer field or a constant. Any constant but a plain number up to 512 goes in
+ * round brackets: (MAX_RANK), (4U), (1024). It is at least 1, and at most the array's length. Text
+ * with a constant count ends at a NUL. */
+
+/* The field, which may be wrapped, if the integer or enum field `tag` equals the constant `value`.
+ * A tagged union needs this. */
 #define PARAMLOG_WHEN(tag, value, field) PARAMLOG_GUARDED_(EQUAL, tag, value, field)
+
+/* The field, which may be wrapped, unless it is zero, null or empty text in an array. An array is
+ * zero if all its elements are. A struct is zero if its described fields are, with their counts and
+ * tags. Any other type is zero if all its bytes are, so this does not suit C++'s standard types. */
 #define PARAMLOG_OPTIONAL(field) PARAMLOG_GUARDED_(NONZERO, PARAMLOG_EXPRESSION_(field), 0, field)
 #endif
 

@@ -1,7 +1,20 @@
 /* DLTensor, DLManagedTensor and DLManagedTensorVersioned log as tensors. It takes DLPack 0.6 or
  * later: your own copy if you include that first, and otherwise <dlpack/dlpack.h>.
  *
- * What a paramlog_tensor_info cannot hold follows it under key.dlpack., with DLPack's numbers. */
+ * The layout is unknown, since DLPack has none, and dense strides are left out. What a
+ * paramlog_tensor_info cannot hold follows it under key.dlpack., with DLPack's numbers:
+ *
+ * device_type, device_id  For any device but the CPU. Only pinned CUDA and ROCm memory still counts
+ *                         as the host's.
+ * byte_offset             If it is no whole number of elements. Otherwise it prints as key.offset.
+ * code, bits, lanes       With dtype=unknown, for several lanes or a type that has no name here.
+ *                         Lanes are read as one more dimension, the last, so PyTorch's FP4 has two
+ *                         values for each element. kDLUInt of 1 bit is read once you set info.dtype
+ *                         to PARAMLOG_BIN or PARAMLOG_BOOL.
+ * padded                  Narrow elements take a byte each, and are read from its low bits.
+ * ndim, shape             For over 8 dimensions, of which key.shape has the first 8. A negative
+ *                         ndim or a missing shape gives key.shape="<count -1>".
+ * major_version           For another major version, of which nothing else is read. */
 #ifndef PARAMLOG_DLPACK_H
 #define PARAMLOG_DLPACK_H
 
@@ -167,7 +180,9 @@ static inline paramlog_tensor paramlog_dlpack_convert_(const DLTensor *from, boo
     return to;
 }
 
-/* For what a DLTensor cannot say: give the result a name, a layout or a stream, and log that. */
+/* For what a DLTensor cannot say: give the result a name, a layout or a stream, and log that.
+ * Elements of under 8 bits are taken as packed, which is DLPack's default. So if the DLTensor is
+ * part of a DLManagedTensorVersioned, give the whole to paramlog_from_dlpack_versioned. */
 static inline paramlog_tensor paramlog_from_dlpack(const DLTensor *from)
 {
     return paramlog_dlpack_convert_(from, false);

@@ -1,5 +1,13 @@
 /* ggml and llama.cpp. A ggml_tensor logs as a tensor, in C and C++, with its shape in NumPy's
- * order. The macros of <paramlog/values.h> read its values, quantized or not, from any backend. */
+ * order. The macros of <paramlog/values.h> read its values, quantized or not, from any backend.
+ *
+ * They read floats, integers and the quantized types, also transposed or permuted. ggml decodes a
+ * quantized tensor, a piece at a time, and a type that it cannot decode, such as q8_K, gets error=.
+ * A node with no rows is an empty tensor.
+ *
+ * A tensor in a GPU's buffer is copied whole to the host, with ggml_backend_tensor_get and malloc.
+ * Weights that the CPU backend has repacked cannot be read back, and get error=; llama.cpp's
+ * --no-repack leaves them readable. */
 #ifndef PARAMLOG_GGML_H
 #define PARAMLOG_GGML_H
 
@@ -10,9 +18,9 @@
 #include <paramlog/detail/ggml_view.h>
 #endif
 
-/* Dumps each node of a graph, with its operation and its first two operands. Give it to
- * ggml_backend_sched_set_eval_callback, or to llama.cpp as its cb_eval. With logging off it asks
- * for no node, so the graph runs in one piece. */
+/* Dumps each node of a graph, with its operation and its first two operands as op, a and b. Give
+ * it to ggml_backend_sched_set_eval_callback, or to llama.cpp as its cb_eval. ggml then runs one
+ * node at a time. With logging off it asks for no node, so the graph runs in one piece. */
 static inline bool paramlog_dump_ggml_node(struct ggml_tensor *node, bool ask, void *user)
 {
     (void)user;

@@ -1,5 +1,10 @@
-/* Every built-in type but those of <paramlog/dlpack.h>. A file that needs few of them compiles
- * faster with their own headers. */
+/* Every built-in type that needs no other library. A file that needs few of them compiles faster
+ * with their own headers.
+ *
+ * The operators' types, field names and defaults follow Arm Compute Library. An all-zero value is
+ * safe to log, and a type whose usual values are not all zero has an initialiser,
+ * PARAMLOG_<TYPE>_DEFAULT. A list `x` is a pointer with its length in `x_count`, and may be empty.
+ * An enumerator prints in lower case without its prefix, and a value with no name as its number. */
 #ifndef PARAMLOG_NN_H
 #define PARAMLOG_NN_H
 

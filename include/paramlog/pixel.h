@@ -1,4 +1,5 @@
-/* A constant that knows its type, such as the value that fills a border. */
+/* A constant that knows its type, such as the value that fills a border. It prints the member that
+ * its type names: v.type=rgb v.rgb=[1,2,3]. With no type it prints v.type=unknown v.bits=258. */
 #ifndef PARAMLOG_PIXEL_H
 #define PARAMLOG_PIXEL_H
 

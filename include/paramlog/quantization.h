@@ -1,4 +1,8 @@
-/* How stored integers stand for real values: real = (stored - offset) * scale. */
+/* How stored integers stand for real values: real = (stored - offset) * scale.
+ *
+ * That is worked out in float, or in double for f64 and for integers of over 16 bits. Integers of
+ * up to 8 bits with one scale and offset are summed before they are scaled, so their mean and std
+ * can differ from those of a dump by a float's rounding. */
 #ifndef PARAMLOG_QUANTIZATION_H
 #define PARAMLOG_QUANTIZATION_H
 

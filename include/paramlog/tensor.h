@@ -13,17 +13,38 @@
 
 #define PARAMLOG_MAX_RANK 8
 
-/* The members after `shape` are left out of a line while they are zero. */
+/* Describes a tensor. The members after `shape` are left out of a line while they are zero.
+ *
+ * Counted in elements, an element lies at `offset` plus the sum of (index + padding.before) *
+ * stride over the dimensions. Strides may be negative or zero. Without them, the shape with its
+ * padding is dense, except that a `bin` tensor in nhwc has its channels rounded up to 8.
+ *
+ * `blocking` names a blocked layout in one of three ways:
+ * - A generic tag of oneDNN, such as aBcd8b, ABcd4b16a4b or acdb. Its letters stand for the entries
+ *   of `shape`, from a.
+ * - A name of oneDNN, such as nChw8c, OIhw4i16o4i or nhwc. Its letters mean what `layout` says.
+ *   With no layout, the shape is in the order tncdhw, goidhw, ldnc or ldigo. A few names, such as
+ *   OhwI32o and gIOhw2i8o16i2o, do not spell their layout, and are read as oneDNN defines them.
+ * - A name of clDNN, likewise, with the order bfyx: bfyx, byxf, yxfb, fyxb, byxf_af32, bf8_xy16,
+ *   bs_x_bsv16, bs_xs_xsv8_bsv8, bs_xs_xsv8_bsv16, os_iyx_osv16 (or 32, 64) and b_fs_yx_fsv4 (or
+ *   16, 32).
+ *
+ * With blocks, `shape` is still the logical one, and `strides` are those between whole blocks, as
+ * in oneDNN. The line adds what follows from them. bf8_xy16 pads y and x as one, so it shows three
+ * dimensions there.
+ *
+ *     t.shape=2x17x5x4 ... t.blocking=nChw8c t.padded_shape=2x24x5x4 t.outer_strides=[480,160,32,8]
+ */
 typedef struct paramlog_tensor_info {
-    int32_t rank; /* 0 is a scalar */
+    int32_t rank; /* 0 is a scalar. Whatever it is, at most 8 entries of each list are read. */
     paramlog_data_type dtype;
     paramlog_data_layout layout;
-    int64_t shape[PARAMLOG_MAX_RANK]; /* slowest first, without padding */
+    int64_t shape[PARAMLOG_MAX_RANK]; /* slowest first, as in NumPy, and without padding */
     const int64_t *strides;           /* `rank` of them, in elements; NULL is dense */
     paramlog_quantization_info quantization;
     int64_t offset;                       /* from the start of the data, in elements */
     const paramlog_padding_info *padding; /* `rank` of them */
-    const char *blocking;                 /* a oneDNN tag, "aBcd8b", or its usual name, "nChw8c" */
+    const char *blocking;
     const paramlog_tensor_details *details;
 } paramlog_tensor_info;
 
@@ -71,7 +92,8 @@ typedef struct paramlog_dlpack_rest_ {
         PARAMLOG_IF_SET_(has_device, device_type), PARAMLOG_IF_SET_(has_device, device_id)
 #include <paramlog/describe.h>
 
-/* Prints as its info and its name. Only the macros of <paramlog/values.h> use the data. */
+/* Prints as its info and its name, never with an address. Only PARAMLOG_OUT and the macros of
+ * <paramlog/values.h> read the data or call the hooks. A hook may log. */
 typedef struct paramlog_tensor {
     paramlog_tensor_info info;
     const char *name;
@@ -84,11 +106,15 @@ typedef struct paramlog_tensor {
     void (*unmap)(void *user, const void *mapped);
     void *user;
     /* For a packed type. It stores `count` values, from number `first` in logical order, and
-     * returns 0. `first` is a multiple of 256, and so is `count` unless the tensor ends there. With
-     * it, the values need only the shape. */
+     * returns 0 unless it fails. It is asked for a few thousand at a time, and may be asked for a
+     * piece again. `first` is a multiple of 256, and so is `count` unless the tensor ends there, so
+     * blocks of 32 or 256 are never split. Only the rank and the shape count: the hook applies any
+     * strides, padding and scales. The figures, the hash and the dump are those of an f32 tensor.
+     */
     int (*read)(void *user, int64_t first, int64_t count, float *out);
-    const char *type_name; /* if set, it prints as the dtype: "q4_0" */
-    void *stream;          /* with <paramlog/cuda.h>, the cudaStream_t whose work comes first */
+    /* If set, it prints as the dtype: "q4_0". Without `read`, info.dtype says how to read. */
+    const char *type_name;
+    void *stream; /* with <paramlog/cuda.h>, the cudaStream_t whose work comes first */
     paramlog_dlpack_rest_ from_dlpack_;
 } paramlog_tensor;
 
@@ -102,8 +128,13 @@ typedef struct paramlog_tensor {
 #include <paramlog/describe.h>
 
 /* PARAMLOG_TENSOR(pointer, extents...): a wrapper, for an argument of any logging macro. It is a
- * dense tensor over a plain buffer, with 1 to 8 extents, slowest first. Its dtype is that of the
- * elements, and its key and name are the pointer's text, unless PARAMLOG_NAMED gives another. */
+ * dense tensor over a plain buffer, with 1 to 8 integer extents, slowest first. Its key and name
+ * are the pointer's text, unless PARAMLOG_NAMED gives another. It is no field of a description and
+ * no operand of a check.
+ *
+ * Its dtype is that of the elements: any integer, enum, bool, floating or complex type, and in C++
+ * CUDA's __half and __nv_bfloat16. A number of over 64 bits, such as x86's long double, has none.
+ * It gets error= wherever values are read, and so does a negative or overflowing extent. */
 #define PARAMLOG_TENSOR(pointer, ...) PARAMLOG_AS_TENSOR_(#pointer, pointer, __VA_ARGS__)
 #include <paramlog/detail/dense.h>
 

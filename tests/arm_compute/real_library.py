@@ -7,11 +7,13 @@ Debian 13 also needs that system's C library, in the root that QEMU_LD_PREFIX na
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
-from support import BUILD, SOURCE, Scratch, skip
+from manual import BLOCK, COMMAND, check_command, write_packages
+from support import BUILD, SOURCE, Scratch, skip, skip_part
 
 try:
     import numpy as np
@@ -22,6 +24,8 @@ TARGET = "aarch64-linux-gnu"
 PREFIX = Path(os.environ.get("ARM_COMPUTE_PREFIX") or "/usr")
 INCLUDE, LIB = PREFIX / "include" / TARGET, PREFIX / "lib" / TARGET
 CXX = [f"{TARGET}-g++", "-std=c++14", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]
+LINK = [*LIB.glob("libarm_compute_core.so"), f"-Wl,-rpath,{LIB},--allow-shlib-undefined"]
+os.environ.setdefault("QEMU_LD_PREFIX", f"/usr/{TARGET}")
 
 # The built-in types have these, and a release does not.
 LACKING_IN_BOTH = {"constant_weights"}
@@ -141,11 +145,26 @@ def build_and_run():
     # With its assertions on, a getter that is called too early throws, and the value is null.
     run(*CXX, "-DARM_COMPUTE_LOGGING_ENABLED", "-DARM_COMPUTE_ASSERTS_ENABLED", f"-I{SOURCE}/include",
         "-isystem", INCLUDE, SOURCE / "tests/arm_compute/program.cpp",
-        "library.o", LIB / "libarm_compute.so", *LIB.glob("libarm_compute_core.so"), "-pthread",
-        f"-Wl,-rpath,{LIB},--allow-shlib-undefined", "-o", "program")
+        "library.o", LIB / "libarm_compute.so", *LINK, "-pthread", "-o", "program")
     settings = {"PARAMLOG_OUTPUT": "log", "PARAMLOG_FORMAT": "json", "PARAMLOG_DUMP_DIR": "dumps"}
-    run("qemu-aarch64", "./program", env={"QEMU_LD_PREFIX": f"/usr/{TARGET}", **os.environ, **settings})
+    run("qemu-aarch64", "./program", env=os.environ | settings)
     return Path("log").read_text()
+
+
+def check_guide():
+    """Follows the guide as on an Arm machine: g++ cross-compiles, and ./app starts QEMU."""
+    page = SOURCE / "docs/guide-logging.md"
+    blocks = dict(BLOCK.findall(page.read_text()))
+    Path("app.cpp").write_text(blocks["c++ arm64"])
+    write_packages("library.o")
+    compiler = f"""g++() {{
+        {shlex.join([*CXX, "-isystem", str(INCLUDE), f"-L{LIB}"])} "$@" {shlex.join(map(str, LINK))} &&
+            mv app app.arm64 && echo 'exec qemu-aarch64 app.arm64' >app && chmod +x app
+    }}"""
+    commands = COMMAND.findall(blocks["console arm64"])
+    assert commands
+    for command, shown in commands:
+        check_command(command, shown, page.name, compiler)
 
 
 def check_keys_and_names(logged):
@@ -238,3 +257,7 @@ with Scratch():
     assert logged["lstm"].items() >= {"input_to_input_weights": plain([4, 8]), "has_cifg_opt": False,
                                       "cell_to_input_weights": None}.items()
     check_values(logged, lines)
+    if os.environ["gate"] == "on":
+        check_guide()
+    else:
+        skip_part("the guide", "--enable-logging")
