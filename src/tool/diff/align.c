@@ -455,8 +455,8 @@ static void make_teams(struct plg_diff *diff)
 /* --- Pairs the lines of each team, after taking out the work that moves between teams.
  *
  * A task is a line, or a scope with all in it, of an operation that some thread runs at its top
- * level. A team that has lost or gained a task is part of a pool, and the order of its tasks means
- * nothing. Everywhere else, order counts. */
+ * level. A team that has lost and gained as many tasks as it has kept is part of a pool, and the
+ * order of its tasks means nothing. Everywhere else, the order of what stays in the team counts. */
 
 struct operation_use {
     uint32_t team; /* plus 1 */
@@ -469,11 +469,17 @@ struct task {
     uint32_t count, team;
 };
 
+/* How many tasks a team has in both runs, and in only one. */
+struct turnover {
+    size_t kept, traded;
+};
+
 struct pool {
     struct PLG_LIST(struct task) tasks[PLG_SIDES];
     struct plg_keyed *keyed[PLG_SIDES];
     uint32_t counts[PLG_SIDES];
-    bool *has_team;
+    struct turnover *teams;
+    struct plg_ids moved_keys; /* of the tasks that moved; the last keys are of their first lines */
 };
 
 /* How many lines, from `start`, are that line or in its scope. */
@@ -582,11 +588,30 @@ static void find_moves(struct plg_diff *diff, struct pool *pool)
     for (uint32_t t = 0; t < pool->counts[PLG_GOOD]; t++) {
         const uint32_t partner = pool->keyed[PLG_GOOD][t].partner;
         const uint32_t from = pool->tasks[PLG_GOOD].items[t].team;
-        if (partner != PLG_NO_ID && pool->tasks[PLG_BAD].items[partner].team != from) {
-            pool->has_team[from] = pool->has_team[pool->tasks[PLG_BAD].items[partner].team] = true;
-            diff->moved++;
+        if (partner == PLG_NO_ID) {
+            continue;
         }
+        const uint32_t to = pool->tasks[PLG_BAD].items[partner].team;
+        if (to == from) {
+            pool->teams[from].kept++;
+            continue;
+        }
+        pool->teams[from].traded++;
+        pool->teams[to].traded++;
+        plg_id_of(&pool->moved_keys, pool->keyed[PLG_GOOD][t].key, NULL);
+        diff->moved++;
     }
+}
+
+/* Whether a task is paired regardless of its place in its thread. Besides those of a pool, that
+ * goes for any that may have moved: one with no partner, or one that starts as a moved task does.
+ */
+static bool is_loose(const struct pool *pool, int side, uint32_t task)
+{
+    const struct turnover *team = &pool->teams[pool->tasks[side].items[task].team];
+    const struct plg_keyed *keyed = &pool->keyed[side][task];
+    return team->traded && (team->traded >= team->kept || keyed->partner == PLG_NO_ID ||
+                            plg_find_id(&pool->moved_keys, keyed->key) != PLG_NO_ID);
 }
 
 /* Counts the tasks of a pool that stayed in their thread, and ran before one that they followed. */
@@ -597,7 +622,7 @@ static size_t count_overtaken(const struct plg_diff *diff, const struct pool *po
     for (uint32_t t = 0; t < pool->counts[PLG_GOOD]; t++) {
         const uint32_t partner = pool->keyed[PLG_GOOD][t].partner;
         const uint32_t team = pool->tasks[PLG_GOOD].items[t].team;
-        if (partner != PLG_NO_ID && pool->has_team[team] &&
+        if (partner != PLG_NO_ID && is_loose(pool, PLG_GOOD, t) &&
             pool->tasks[PLG_BAD].items[partner].team == team) {
             count += partner < latest[team];
             latest[team] = partner < latest[team] ? latest[team] : partner;
@@ -623,7 +648,7 @@ static void align_pool(struct plg_diff *diff, const struct pool *pool)
         for (uint32_t t = 0; t < pool->counts[side]; t++) {
             const struct task *task = &pool->tasks[side].items[t];
             const uint32_t partner = pool->keyed[side][t].partner;
-            if (!pool->has_team[task->team]) {
+            if (!is_loose(pool, side, t)) {
                 continue;
             }
             if (partner == PLG_NO_ID) {
@@ -646,7 +671,7 @@ static void align_pool(struct plg_diff *diff, const struct pool *pool)
 static void pair_moved_work(struct plg_diff *diff)
 {
     struct operation_use *uses = plg_filled(diff->operation_ids.count, sizeof *uses, 0);
-    struct pool pool = {.has_team = plg_filled(diff->team_count, sizeof(bool), 0)};
+    struct pool pool = {.teams = plg_filled(diff->team_count, sizeof(struct turnover), 0)};
     for (int side = 0; side < PLG_SIDES; side++) {
         for (uint32_t t = 0; t < diff->runs[side].threads.count; t++) {
             survey_thread(diff, side, &diff->runs[side].threads.items[t], uses);
@@ -661,7 +686,8 @@ static void pair_moved_work(struct plg_diff *diff)
         free(pool.tasks[side].items);
         free(pool.keyed[side]);
     }
-    free(pool.has_team);
+    free(pool.teams);
+    plg_free_ids(&pool.moved_keys);
     free(uses);
 }
 

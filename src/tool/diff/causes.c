@@ -31,11 +31,6 @@ struct sample {
     struct plg_cause cause;
 };
 
-static double square(double x)
-{
-    return x * x;
-}
-
 static double error_at(const struct sample *s, size_t i)
 {
     return (double)s->bad[i] - (double)s->good[i];
@@ -202,7 +197,7 @@ static double error_if_clamped(const struct sample *s, const float *held, const 
         const float clamped = unbounded[i] < ends[0]   ? ends[0]
                               : unbounded[i] > ends[1] ? ends[1]
                                                        : unbounded[i];
-        left_over += square((double)held[i] - (double)clamped);
+        left_over += plg_square((double)held[i] - (double)clamped);
     }
     return left_over;
 }
@@ -244,7 +239,7 @@ static void try_ranges(struct sample *s)
         sum += size > range / 2 ? size : 0;
     }
     for (size_t i = 0; wrapped > 2 && i < s->count; i++) {
-        left_over += square(remainder(error_at(s, i), sum / wrapped));
+        left_over += plg_square(remainder(error_at(s, i), sum / wrapped));
     }
     if (wrapped > 2 && sum / wrapped >= range && explains(s, left_over)) {
         name_cause(s, plg_cli_format("overflow that wraps around by %.4g", sum / wrapped));
@@ -257,13 +252,21 @@ static bool is_confined(struct sample *s, double outside, double share_outside)
     return share_outside > 0 && explains(s, outside / share_outside);
 }
 
+/* An error that grows slowly is there before it passes the noise, so only a rise shows its start.
+ */
+char *plg_describe_onset(size_t position, double before, double error)
+{
+    return error > PLG_RISE * before ? plg_cli_format("from position %zu", position)
+                                     : plg_cli_format("worse at later positions");
+}
+
 static void try_stretches(struct sample *s, const struct axis *axis)
 {
     double *errors = plg_filled(axis->extent, sizeof *errors, 0);
     const double extent = (double)axis->extent;
     size_t worst = 0, first = 0;
     for (size_t i = 0; i < s->count; i++) {
-        errors[index_along(axis, i)] += square(error_at(s, i));
+        errors[index_along(axis, i)] += plg_square(error_at(s, i));
     }
     for (size_t i = 0; i < axis->extent; i++) {
         worst = errors[i] > errors[worst] ? i : worst;
@@ -281,7 +284,7 @@ static void try_stretches(struct sample *s, const struct axis *axis)
         name_cause(s, plg_cli_format("one %s (%zu)", axis->name, worst));
     } else if (2 * wrong > axis->extent - first && (in_time || 2 * first >= axis->extent) &&
                is_confined(s, before, (double)first / extent)) {
-        name_cause(s, in_time ? plg_cli_format("from position %zu", first)
+        name_cause(s, in_time ? plg_describe_onset(first, errors[first - 1], errors[first])
                               : plg_cli_format("a tail: the last %zu of %zu %ss",
                                                axis->extent - first, axis->extent, axis->name));
     }
@@ -300,7 +303,7 @@ static void try_border(struct sample *s)
             depth = axis->spatial && inside < depth ? inside : depth;
         }
         for (size_t width = 1; width <= depth; width++) {
-            inner[width] += square(error_at(s, i));
+            inner[width] += plg_square(error_at(s, i));
             counts[width]++;
         }
     }
@@ -333,7 +336,7 @@ static bool is_moved(struct sample *s, enum move move, const struct axis *a, ptr
         } else {
             continue;
         }
-        left_over += square((double)s->bad[i] - (double)s->good[from]);
+        left_over += plg_square((double)s->bad[i] - (double)s->good[from]);
         seen++;
     }
     return 2 * seen > (double)s->count && explains(s, left_over);
@@ -370,7 +373,7 @@ static double error_when_sorted(float *a, float *b, size_t count)
     qsort(a, count, sizeof *a, order_floats);
     qsort(b, count, sizeof *b, order_floats);
     for (size_t i = 0; i < count; i++) {
-        error += square((double)a[i] - (double)b[i]);
+        error += plg_square((double)a[i] - (double)b[i]);
     }
     return error;
 }
@@ -401,14 +404,14 @@ struct plg_cause plg_find_cause(const struct plg_diff *diff, const struct plg_pa
     double energy = 0, bad_mean = 0;
     size_t exact = 0, nonzero = 0;
     for (size_t i = 0; i < s.count; i++) {
-        energy += square((double)s.good[i]);
-        s.error += square(error_at(&s, i));
+        energy += plg_square((double)s.good[i]);
+        s.error += plg_square(error_at(&s, i));
         const double deviation = (double)s.bad[i] - bad_mean;
         bad_mean += deviation / (double)(i + 1);
         s.bad_spread += deviation * ((double)s.bad[i] - bad_mean);
         nonzero += s.good[i] != 0;
         exact += s.good[i] != 0 &&
-                 square(error_at(&s, i)) <= PLG_FLOAT_ROUNDING * square((double)s.good[i]);
+                 plg_square(error_at(&s, i)) <= PLG_FLOAT_ROUNDING * plg_square((double)s.good[i]);
     }
     /* A layer's own noise is a few times that before it. Where the noise is not known yet, a cause
      * has to explain 99% of the error. */

@@ -858,6 +858,16 @@ char *plg_open_compared_tensor(struct plg_array_reader *reader, const struct plg
     return problem;
 }
 
+bool plg_view_tensor(struct plg_view *view, const struct plg_diff *diff, int side, uint32_t line)
+{
+    struct plg_array_reader reader;
+    char *problem = plg_open_compared_tensor(&reader, diff, side, line);
+    const bool viewed = !problem && plg_view_whole(view, &reader.format);
+    plg_close_array(&reader);
+    free(problem);
+    return viewed;
+}
+
 static char *match_dumps(struct plg_dumps *dumps)
 {
     const char *const layouts[] = {*dumps->layouts[PLG_GOOD] ? dumps->layouts[PLG_GOOD] : NULL,

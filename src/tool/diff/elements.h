@@ -43,6 +43,8 @@ bool plg_is_padding(uint64_t used, uint64_t extent);
 
 /* The whole array as one row, without its dimensions of 1. False if it has no such view. */
 bool plg_view_whole(struct plg_view *view, const struct plg_array_format *format);
+/* The same for a line's tensor. False too if its file cannot be read. */
+bool plg_view_tensor(struct plg_view *view, const struct plg_diff *diff, int side, uint32_t line);
 /* The view cut into a row for each index along an axis. */
 struct plg_view plg_cut_into_rows(const struct plg_view *whole, uint64_t axis);
 /* The number of elements in one row. */
@@ -94,6 +96,11 @@ static inline double plg_distance(double good, double bad)
 {
     const double distance = fabs(bad - good);
     return !isnan(distance) ? distance : good == bad || (isnan(good) && isnan(bad)) ? 0 : HUGE_VAL;
+}
+
+static inline double plg_square(double x)
+{
+    return x * x;
 }
 
 struct plg_error {

@@ -581,58 +581,6 @@ static void mark_rows(const struct plg_diff *diff, struct plg_findings *found)
     }
 }
 
-/* The tensors between the jump and the last one that was compared. */
-static void suspect_not_compared(const struct plg_diff *diff, struct plg_findings *found)
-{
-    const struct plg_chart_row *rows = found->chart.rows.items;
-    size_t row = found->chart.jump;
-    const uint32_t end = rows[row].pair.lines[diff->lead];
-    while (row && !rows[row - 1].compared) {
-        row--;
-    }
-    for (uint32_t i = row ? rows[row - 1].pair.lines[diff->lead] + 1 : 0; i < end; i++) {
-        if (diff->runs[diff->lead].lines.items[i].has_dump) {
-            *PLG_APPEND(&found->suspects[PLG_NOT_COMPARED]) = i;
-        }
-    }
-}
-
-/* A port that leaves out a step agrees with the reference's tensor from before that step. */
-static void suspect_skipped(const struct plg_diff *diff, struct plg_findings *found)
-{
-    const struct plg_chart_row *jump = &found->chart.rows.items[found->chart.jump];
-    if (!found->chart.jump || jump[-1].pair.basis != PLG_BY_VALUE ||
-        !diff->runs[PLG_GOOD].ordered) {
-        return;
-    }
-    for (size_t i = 0; i < found->unpaired[PLG_GOOD].count; i++) {
-        const uint32_t line = found->unpaired[PLG_GOOD].items[i];
-        if (line > jump[-1].pair.lines[PLG_GOOD] && line < jump->pair.lines[PLG_GOOD]) {
-            *PLG_APPEND(&found->suspects[PLG_SKIPPED]) = line;
-        }
-    }
-}
-
-/* Two tensors with each other's weights both find an exact partner. Only their order shows it. */
-static void suspect_swapped(const struct plg_diff *diff, struct plg_findings *found)
-{
-    enum { MOST_INPUTS = 3 }; /* of one step, such as a query, a key and a value */
-    const struct plg_chart *chart = &found->chart;
-    const size_t first = chart->jump > MOST_INPUTS ? chart->jump - MOST_INPUTS : 0;
-    for (size_t i = first; diff->runs[PLG_GOOD].ordered && i + 1 < chart->jump; i++) {
-        const struct plg_chart_row *a = &chart->rows.items[i], *b = a + 1;
-        if (a->pair.basis == PLG_BY_VALUE && b->pair.basis == PLG_BY_VALUE &&
-            b->position == a->position && a->error.count == b->error.count &&
-            a->pair.lines[PLG_BAD] < b->pair.lines[PLG_BAD] &&
-            a->pair.lines[PLG_GOOD] > b->pair.lines[PLG_GOOD]) {
-            found->crossed = i;
-            *PLG_APPEND(&found->suspects[PLG_SWAPPED]) = a->pair.lines[PLG_BAD];
-            *PLG_APPEND(&found->suspects[PLG_SWAPPED]) = b->pair.lines[PLG_BAD];
-            return;
-        }
-    }
-}
-
 void plg_make_findings(struct plg_diff *diff, struct plg_findings *found)
 {
     *found = (struct plg_findings){.reordered = count_reordered(diff)};
@@ -667,6 +615,7 @@ void plg_make_findings(struct plg_diff *diff, struct plg_findings *found)
     }
     plg_free_comparison(&comparison);
     plg_find_steps(diff, found);
+    plg_unmask_impostors(diff, found);
     count_pairs_with_views(diff, found);
     find_unpaired(diff, found, PLG_GOOD);
     find_unpaired(diff, found, PLG_BAD);
@@ -678,11 +627,7 @@ void plg_make_findings(struct plg_diff *diff, struct plg_findings *found)
     find_shared_names(diff, &found->chart, PLG_BAD);
     count_repeats(diff, &found->chart);
     mark_rows(diff, found);
-    if (found->chart.jump != PLG_NO_ROW) {
-        suspect_swapped(diff, found);
-        suspect_skipped(diff, found);
-        suspect_not_compared(diff, found);
-    }
+    plg_find_suspects(diff, found);
 }
 
 int plg_status_of(const struct plg_findings *found)

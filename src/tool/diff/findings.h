@@ -55,6 +55,10 @@ struct plg_function_tally {
 #define PLG_EIGHT_BIT_NOISE 2e-3
 #define PLG_FOUR_BIT_NOISE 0.02
 
+/* An error must grow this many times to count as a rise. Noise doubles from one layer to the next,
+ * where two noisy values are multiplied. */
+#define PLG_RISE 5
+
 /* The error of a tensor with fewer elements has no pattern to speak of. */
 enum { PLG_MANY_ELEMENTS = 64 };
 
@@ -90,8 +94,9 @@ struct plg_step {
     size_t layer, row;
     double nmse, before;
     struct plg_cause cause;
-    bool noise; /* quantization can explain it */
-    bool first; /* nothing was compared before it */
+    bool noise;    /* quantization can explain it */
+    bool first;    /* nothing was compared before it */
+    bool impostor; /* it equals another tensor of the reference, so its inputs are right */
 };
 
 /* Why a tensor just before the jump may hold the bug, though it shows no error. */
@@ -142,9 +147,17 @@ static inline int plg_side_of(const struct plg_diff *diff, int suspicion)
 /* Sets the layers and the steps from the chart, from which it drops the pairs that prove false. */
 void plg_find_steps(const struct plg_diff *diff, struct plg_findings *found);
 void plg_clear_steps(struct plg_findings *found);
+/* If the other layers show that a tensor just before the first step has the wrong partner, gives it
+ * the right one, and finds the steps again. */
+void plg_unmask_impostors(const struct plg_diff *diff, struct plg_findings *found);
+/* Lists the suspects, once the jump is marked and the tensors with no partner are known. */
+void plg_find_suspects(const struct plg_diff *diff, struct plg_findings *found);
 /* The pairs are those of one layer, and `noise` is the NMSE before it. */
 struct plg_cause plg_find_cause(const struct plg_diff *diff, const struct plg_pair *pairs,
                                 size_t count, double noise);
+/* The cause of an error that passes the noise at a position, from its size there and at the
+ * position before. For the caller to free. */
+char *plg_describe_onset(size_t position, double before, double error);
 
 /* Warns of the dumps that it cannot compare. */
 void plg_make_findings(struct plg_diff *diff, struct plg_findings *found);

@@ -92,15 +92,10 @@ static void add_rule(struct plg_name_rules *rules, struct plg_slice text, size_t
 
 void plg_read_name_rules(struct plg_name_rules *rules, const char *path)
 {
-    FILE *file = plg_tool_open_file(path, false);
     struct plg_buffer all = {0};
-    for (size_t count = 1; file && count; all.length += count) {
-        count = fread(plg_reserve(&all, BUFSIZ), 1, BUFSIZ, file);
-    }
-    if (!file || ferror(file)) {
+    if (!plg_append_file(&all, path)) {
         plg_cli_die("%s: %s", path, strerror(errno));
     }
-    fclose(file);
     struct plg_slice rest = plg_contents(&all);
     if (memchr(rest.text, '\0', rest.length)) {
         plg_cli_die("%s is not UTF-8 text", path);
@@ -134,8 +129,7 @@ static char *rename_by(const struct plg_name_rule *rule, const char *name)
         }
         plg_append(&out, part);
     }
-    *plg_reserve(&out, 1) = '\0';
-    return out.text;
+    return plg_finish_text(&out);
 }
 
 /* The index of the first rule for a tensor of this side, or the count of rules. */
@@ -620,17 +614,6 @@ static char *doubt_about(const struct plg_diff *diff, const struct group *group)
     return NULL;
 }
 
-static bool view_whole(struct plg_view *view, const struct plg_diff *diff,
-                       const struct named_tensor *t)
-{
-    struct plg_array_reader reader;
-    char *problem = plg_open_compared_tensor(&reader, diff, t->side, t->line);
-    const bool viewed = !problem && plg_view_whole(view, &reader.format);
-    plg_close_array(&reader);
-    free(problem);
-    return viewed;
-}
-
 /* One tensor goes with several of its name if they are its rows, as the steps of a decoder are of
  * one batch. Returns whether they are. */
 static bool pair_rows(struct plg_diff *diff, const struct group *group, int side)
@@ -638,8 +621,8 @@ static bool pair_rows(struct plg_diff *diff, const struct group *group, int side
     const struct named_tensor *batch = group->items[side], *steps = group->items[!side];
     struct plg_view view;
     if (group->counts[side] != 1 || group->counts[!side] < 2 || !diff->runs[!side].ordered ||
-        has_several_threads(diff, group) || !view_whole(&view, diff, batch) || view.rank < 2 ||
-        view.extents[0] < group->counts[!side]) {
+        has_several_threads(diff, group) || !plg_view_tensor(&view, diff, side, batch->line) ||
+        view.rank < 2 || view.extents[0] < group->counts[!side]) {
         return false;
     }
     const size_t first_view = diff->views.count, first_pair = diff->pairs.count;
@@ -647,7 +630,7 @@ static bool pair_rows(struct plg_diff *diff, const struct group *group, int side
     uint32_t row = 0;
     bool fit = true;
     for (size_t i = 0; i < group->counts[!side] && fit; i++) {
-        fit = view_whole(&view, diff, &steps[i]);
+        fit = plg_view_tensor(&view, diff, !side, steps[i].line);
         if (fit && view.rank > 1 && plg_row_size(&view) != plg_row_size(&rows)) {
             view = plg_cut_into_rows(&view, 0);
         }
@@ -818,10 +801,5 @@ bool plg_write_names(struct plg_diff *diff, const struct plg_pair *pairs, size_t
     free(signature.text);
     plg_free_ids(&names);
     plg_free_ids(&written);
-    const bool failed = fflush(file) != 0 || ferror(file);
-    if (fclose(file) != 0 || failed) {
-        plg_cli_warn("%s: %s", path, strerror(errno));
-        return false;
-    }
-    return true;
+    return plg_close_written(file, path);
 }

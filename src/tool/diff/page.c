@@ -218,7 +218,7 @@ static const char head[] =
     ".grid{display:flex;height:16px;gap:1px;background:Canvas}.grid "
     "b{flex:1;background:var(--bad)}\n"
     ".grid .exact{background:var(--tint)}.grid "
-    "i{flex:1;white-space:nowrap;width:0}.wide{width:42%}\n"
+    "i{flex:1;white-space:nowrap;width:0}.wide{width:36%}\n"
     ".bars{width:100%;height:46px;fill:var(--bad)}\n</style>\n";
 
 /* Everything that came from the user goes through this. */
@@ -487,10 +487,5 @@ bool plg_write_page(const struct plg_diff *diff, const struct plg_findings *foun
     }
     put_calls(page, diff, found);
     fputs("</html>\n", page);
-    const bool failed = fflush(page) != 0 || ferror(page);
-    if (fclose(page) != 0 || failed) {
-        plg_cli_warn("%s: %s", path, strerror(errno));
-        return false;
-    }
-    return true;
+    return plg_close_written(page, path);
 }

@@ -162,12 +162,6 @@ static void append_and_free(struct plg_buffer *buffer, char *text)
     free(text);
 }
 
-static char *finish(struct plg_buffer *buffer)
-{
-    *plg_reserve(buffer, 1) = '\0';
-    return buffer->text;
-}
-
 static char *count_outcomes(const struct plg_diff *diff, const struct plg_findings *found)
 {
     struct plg_buffer text = {0};
@@ -187,7 +181,7 @@ static char *count_outcomes(const struct plg_diff *diff, const struct plg_findin
     if (found->undecided) {
         append_and_free(&text, plg_cli_format(", %zu not compared", found->undecided));
     }
-    return finish(&text);
+    return plg_finish_text(&text);
 }
 
 static void note(struct plg_summary_text *summary, char *text)
@@ -260,7 +254,15 @@ static void append_suspects(struct plg_buffer *text, const struct plg_diff *diff
         const struct plg_sequence *lines = &found->suspects[why];
         if (lines->count) {
             plg_append_text(text, lead_in);
-            append_names(text, diff, plg_side_of(diff, why), lines, MOST_NAMED);
+            if (why == PLG_SWAPPED) {
+                /* One kernel may have made both, so their partners tell which they are. */
+                const struct plg_chart_row *rows = &found->chart.rows.items[found->crossed];
+                append_and_free(text, plg_label_layer(diff, &rows[0]));
+                plg_append_text(text, " and ");
+                append_and_free(text, plg_label_layer(diff, &rows[1]));
+            } else {
+                append_names(text, diff, plg_side_of(diff, why), lines, MOST_NAMED);
+            }
             append_and_free(text, plg_cli_format(", %s", suspicions[why].words));
             lead_in = ", or at ";
         }
@@ -285,12 +287,12 @@ static char *describe_step(const struct plg_diff *diff, const struct plg_finding
             &text, step->nmse > PLG_EIGHT_BIT_NOISE
                        ? " It is even, but more than 8 bits make: a bug, unless the run has fewer."
                        : " It is even: a bug only if the run is not quantized.");
-        return finish(&text);
+        return plg_finish_text(&text);
     }
     append_and_free(&text, plg_cli_format(" Cause: %s. ", cause_of(step)));
     if (step->first) {
         plg_append_text(&text, "It is the first tensor compared, so check the input.");
-        return finish(&text);
+        return plg_finish_text(&text);
     }
     static const char *const words[] = {
         [UNSURE] = "Unsure: ", [LIKELY] = "Likely: ", [SURE] = "Sure: "};
@@ -302,7 +304,7 @@ static char *describe_step(const struct plg_diff *diff, const struct plg_finding
                                               : "it is far above the noise before it");
     append_suspects(&text, diff, found);
     plg_append_text(&text, ".");
-    return finish(&text);
+    return plg_finish_text(&text);
 }
 
 static void note_unpaired(struct plg_summary_text *summary, const struct plg_diff *diff, int side,
@@ -316,7 +318,7 @@ static void note_unpaired(struct plg_summary_text *summary, const struct plg_dif
                                           lines->count));
     append_names(&text, diff, side, lines, most);
     plg_append_text(&text, ")");
-    note(summary, finish(&text));
+    note(summary, plg_finish_text(&text));
 }
 
 static void note_suspects(struct plg_summary_text *summary, const struct plg_diff *diff,
@@ -326,15 +328,6 @@ static void note_suspects(struct plg_summary_text *summary, const struct plg_dif
                found->suspects[PLG_NOT_COMPARED].count);
     note_unpaired(summary, diff, PLG_GOOD, "just before the jump, whose steps the run may lack",
                   &found->suspects[PLG_SKIPPED], most);
-    if (found->suspects[PLG_SWAPPED].count) {
-        const struct plg_chart_row *rows = &found->chart.rows.items[found->crossed];
-        char *one = plg_label_row(diff, &rows[0]), *other = plg_label_row(diff, &rows[1]);
-        note(summary, plg_cli_format("Just before the jump, two tensors are in the opposite "
-                                     "order to their partners, and may be swapped: %s and %s",
-                                     one, other));
-        free(one);
-        free(other);
-    }
 }
 
 /* These come last, and the very last says where the runs part. */
@@ -438,10 +431,7 @@ struct plg_summary_text plg_sum_up(const struct plg_diff *diff, const struct plg
 
 void plg_free_summary(struct plg_summary_text *summary)
 {
-    for (size_t i = 0; i < summary->notes.count; i++) {
-        free(summary->notes.items[i]);
-    }
-    free((void *)summary->notes.items);
+    plg_free_words(&summary->notes);
     free(summary->counts);
 }
 
@@ -609,9 +599,8 @@ static void print_differences(const struct plg_diff *diff, const struct plg_find
     }
 }
 
-static void print_row(const struct plg_diff *diff, const struct plg_chart *chart, size_t index)
+static void print_bar(const struct plg_diff *diff, const struct plg_chart_row *row)
 {
-    const struct plg_chart_row *row = &chart->rows.items[index];
     const struct plg_error *error = &row->error;
     const double reach = round(plg_bar_length(diff->tolerance, error) * (double)CELLS);
     printf("|%s", plg_paint(error->too_large ? PLG_RED : PLG_GREEN));
@@ -624,11 +613,6 @@ static void print_row(const struct plg_diff *diff, const struct plg_chart *chart
     } else {
         fputs(" not compared", stdout);
     }
-    const char *mark = plg_mark_of_row(chart, index);
-    if (*mark) {
-        printf("  %s%s%s", plg_paint(PLG_BOLD), mark, plg_paint(PLG_PLAIN));
-    }
-    putchar('\n');
 }
 
 /* A long label loses its middle, so that the bars stay in line. This frees it. */
@@ -651,26 +635,61 @@ static void print_label(char *label, int width)
     free(label);
 }
 
-/* The marked layer has the label of the call at which its error enters. */
-static char *label_in_grid(const struct plg_diff *diff, const struct plg_findings *found,
-                           size_t layer)
+/* A layer has the label of its first pair, but the marked one has that of the call at which its
+ * error enters. */
+static char *label_in_chart(const struct plg_diff *diff, const struct plg_findings *found,
+                            const struct plg_chart *chart, size_t row)
 {
-    return layer == found->layers.jump
-               ? plg_label_row(diff, &found->chart.rows.items[found->chart.jump])
-               : plg_label_layer(diff, &found->layers.rows.items[layer]);
+    return chart == &found->chart ? plg_label_row(diff, &chart->rows.items[row])
+           : row == chart->jump   ? plg_label_row(diff, &found->chart.rows.items[found->chart.jump])
+                                  : plg_label_layer(diff, &chart->rows.items[row]);
+}
+
+/* That of the longest label that is shown, or `width` if that is more. */
+static int width_of_labels(const struct plg_diff *diff, const struct plg_findings *found,
+                           const struct plg_chart *chart, const bool *shown, int width)
+{
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        char *label = shown[i] ? label_in_chart(diff, found, chart, i) : NULL;
+        const int length = label ? plg_column_width(label, MAX_LABEL_WIDTH) : 0;
+        width = length > width ? length : width;
+        free(label);
+    }
+    return width;
+}
+
+static void print_rows(const struct plg_diff *diff, const struct plg_findings *found,
+                       const struct plg_chart *chart, const bool *shown, int width)
+{
+    for (size_t i = 0; i < chart->rows.count;) {
+        if (!shown[i]) {
+            fputs("  ", stdout);
+            print_and_free(plg_fold_rows(chart, shown, &i));
+            putchar('\n');
+            continue;
+        }
+        const struct plg_chart_row *row = &chart->rows.items[i];
+        print_label(label_in_chart(diff, found, chart, i), width);
+        if (chart == &found->chart) {
+            print_bar(diff, row);
+        } else {
+            const struct plg_cells cells = plg_cells_of(found, row);
+            printf("|%s| %8.2g", cells.text, row->error.nmse);
+        }
+        const char *mark = plg_mark_of_row(chart, i++);
+        if (*mark) {
+            printf("  %s%s%s", plg_paint(PLG_BOLD), mark, plg_paint(PLG_PLAIN));
+        }
+        putchar('\n');
+    }
+    putchar('\n');
 }
 
 static void print_layers(const struct plg_diff *diff, const struct plg_findings *found, size_t most)
 {
     const struct plg_chart *layers = &found->layers;
     bool *shown = plg_choose_rows(layers, most);
-    int width = (int)strlen("position");
-    for (size_t i = 0; i < layers->rows.count; i++) {
-        char *label = shown[i] ? label_in_grid(diff, found, i) : NULL;
-        const int length = label ? plg_column_width(label, MAX_LABEL_WIDTH) : 0;
-        width = length > width ? length : width;
-        free(label);
-    }
+    const int width = width_of_labels(diff, found, layers, shown, (int)strlen("position"));
     const struct plg_cells first = plg_cells_of(found, layers->rows.items);
     printf("%sNMSE by layer and position%s (. float rounding, 0 from 1e-10, ... 8 from 0.01, 9 "
            "from 0.1)\n  %*s  ",
@@ -680,35 +699,14 @@ static void print_layers(const struct plg_diff *diff, const struct plg_findings 
         printf("%-*zu", cell + step < count ? (int)step : 0, cell * first.each);
     }
     putchar('\n');
-    for (size_t i = 0; i < layers->rows.count;) {
-        if (!shown[i]) {
-            char *text = plg_fold_rows(layers, shown, &i);
-            printf("  %s\n", text);
-            free(text);
-            continue;
-        }
-        const size_t index = i;
-        const struct plg_chart_row *layer = &layers->rows.items[i];
-        const struct plg_cells cells = plg_cells_of(found, layer);
-        const char *mark = plg_mark_of_row(layers, i++);
-        print_label(label_in_grid(diff, found, index), width);
-        printf("|%s| %8.2g%s%s%s%s\n", cells.text, layer->error.nmse, *mark ? "  " : "",
-               plg_paint(PLG_BOLD), mark, plg_paint(PLG_PLAIN));
-    }
-    putchar('\n');
+    print_rows(diff, found, layers, shown, width);
     free(shown);
 }
 
-static void print_chart(const struct plg_diff *diff, const struct plg_chart *chart, size_t most)
+static void print_chart(const struct plg_diff *diff, const struct plg_findings *found, size_t most)
 {
-    bool *shown = plg_choose_rows(chart, most);
-    int width = 0;
-    for (size_t i = 0; i < chart->rows.count; i++) {
-        char *label = shown[i] ? plg_label_row(diff, &chart->rows.items[i]) : NULL;
-        const int length = label ? plg_column_width(label, MAX_LABEL_WIDTH) : 0;
-        width = length > width ? length : width;
-        free(label);
-    }
+    bool *shown = plg_choose_rows(&found->chart, most);
+    const int width = width_of_labels(diff, found, &found->chart, shown, 0);
     const struct plg_chart_scale *scale = plg_scale_of_chart(diff->tolerance);
     printf("%s%s%s (# beyond the tolerance, = within it)\n  %*s ", plg_paint(PLG_BOLD),
            scale->title, plg_paint(PLG_PLAIN), width, "");
@@ -717,17 +715,7 @@ static void print_chart(const struct plg_diff *diff, const struct plg_chart *cha
     }
     printf("%-5s%6s %8s %9s %8s\n", scale->ticks[PLG_TICKS - 2], scale->ticks[PLG_TICKS - 1],
            "nmse", "cosine", "largest");
-    for (size_t i = 0; i < chart->rows.count;) {
-        if (shown[i]) {
-            print_label(plg_label_row(diff, &chart->rows.items[i]), width);
-            print_row(diff, chart, i++);
-        } else {
-            char *text = plg_fold_rows(chart, shown, &i);
-            printf("  %s\n", text);
-            free(text);
-        }
-    }
-    putchar('\n');
+    print_rows(diff, found, &found->chart, shown, width);
     free(shown);
 }
 
@@ -761,12 +749,13 @@ void plg_print_report(const struct plg_diff *diff, const struct plg_findings *fo
                       struct plg_report_options options)
 {
     print_differences(diff, found, options);
+    const size_t most_rows = options.shown > MAX_ROWS ? options.shown : MAX_ROWS;
     const bool by_position = found->positions > 1 && (found->differences.count || found->tolerated);
     if (by_position) {
-        print_layers(diff, found, options.shown > MAX_ROWS ? options.shown : MAX_ROWS);
+        print_layers(diff, found, most_rows);
     }
     if (found->chart.rows.count > found->problems && (!by_position || options.shown > MAX_ROWS)) {
-        print_chart(diff, &found->chart, options.shown > MAX_ROWS ? options.shown : MAX_ROWS);
+        print_chart(diff, found, most_rows);
     }
     struct plg_summary_text summary =
         plg_sum_up(diff, found, options.shown > MAX_NAMES ? options.shown : MAX_NAMES);
@@ -781,20 +770,13 @@ void plg_print_report(const struct plg_diff *diff, const struct plg_findings *fo
     plg_free_summary(&summary);
 }
 
-/* --- JSON. */
+/* --- JSON. docs/tool-diff-tensors.md describes it. */
 
-/* The escapes of a log are those of JSON. */
 static void print_name(const char *key, const struct plg_diff *diff, int side, uint32_t line)
 {
-    char *name = plg_name_tensor(diff, side, line);
-    char *plain = diff->runs[side].container
-                      ? plg_cli_format("%s", diff->runs[side].arrays.items[line].name)
-                      : plg_unquoted(name);
-    char *escaped = plg_printable(plain);
-    printf("\"%s\": \"%s\"", key, escaped);
+    char *name = plg_name_in_json(diff, side, line);
+    printf("\"%s\": \"%s\"", key, name);
     free(name);
-    free(plain);
-    free(escaped);
 }
 
 static void print_tensor(const struct plg_diff *diff, int side, uint32_t line)

@@ -64,7 +64,7 @@ bool plg_write_page(const struct plg_diff *diff, const struct plg_findings *foun
 struct plg_summary_text {
     const char *verdict;
     char *counts;
-    struct PLG_LIST(char *) notes; /* a line each */
+    struct plg_words notes; /* a line each */
 };
 
 /* No list of names is longer than `most`. */

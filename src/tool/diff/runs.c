@@ -313,18 +313,9 @@ void plg_free_diff(struct plg_diff *diff)
         free(run->name);
         plg_free_array_list(&run->arrays);
     }
-    for (size_t i = 0; i < diff->doubts.count; i++) {
-        free(diff->doubts.items[i]);
-    }
-    free((void *)diff->doubts.items);
-    for (uint32_t i = 0; i < diff->name_ids.count; i++) {
-        free(diff->names.items[i]);
-    }
-    free((void *)diff->names.items);
-    for (size_t i = 0; i < diff->unreadable.count; i++) {
-        free(diff->unreadable.items[i]);
-    }
-    free((void *)diff->unreadable.items);
+    plg_free_words(&diff->doubts);
+    plg_free_words(&diff->names);
+    plg_free_words(&diff->unreadable);
     free(diff->pairs.items);
     free(diff->views.items);
     free(diff->ignored.items);
@@ -336,6 +327,16 @@ void plg_free_diff(struct plg_diff *diff)
     if (diff->signature_texts) {
         fclose(diff->signature_texts);
     }
+}
+
+bool plg_close_written(FILE *file, const char *path)
+{
+    const bool failed = fflush(file) != 0 || ferror(file);
+    if (fclose(file) != 0 || failed) {
+        plg_cli_warn("%s: %s", path, strerror(errno));
+        return false;
+    }
+    return true;
 }
 
 /* --- Loads both sides, each of which is a log or arrays, and settles whose order counts. */
@@ -547,8 +548,7 @@ static void add_field(struct label *label, const struct plg_signature_field *fie
 static char *finish(struct label *label)
 {
     plg_append_text(&label->text, label->cut ? " ..." : "");
-    *plg_reserve(&label->text, 1) = '\0';
-    return label->text.text;
+    return plg_finish_text(&label->text);
 }
 
 static bool is_name(const char *key)
@@ -628,6 +628,19 @@ static char *name_tensor(const struct plg_diff *diff, int side, uint32_t line, b
 char *plg_name_tensor(const struct plg_diff *diff, int side, uint32_t line)
 {
     return name_tensor(diff, side, line, false);
+}
+
+/* The escapes of a log are those of JSON. */
+char *plg_name_in_json(const struct plg_diff *diff, int side, uint32_t line)
+{
+    char *name = plg_name_tensor(diff, side, line);
+    if (diff->runs[side].container) {
+        return name;
+    }
+    char *plain = plg_unquoted(name), *escaped = plg_printable(plain);
+    free(name);
+    free(plain);
+    return escaped;
 }
 
 char *plg_title_tensor(const struct plg_diff *diff, int side, uint32_t line)

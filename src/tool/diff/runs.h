@@ -143,13 +143,13 @@ struct plg_diff {
     uint64_t signature_bytes;
     struct PLG_LIST(struct plg_diff_signature) signatures;
     struct PLG_LIST(struct plg_diff_operation) operations;
-    struct PLG_LIST(char *) names;
+    struct plg_words names;
     struct plg_ids signature_ids, operation_ids, name_ids;
 
-    int lead;                       /* the side whose order and names the report follows */
-    bool ordered;                   /* whether that is the order in which the tensors were made */
-    struct plg_words unreadable;    /* why tensors could not be paired by their values */
-    struct PLG_LIST(char *) doubts; /* what to tell the user of the pairing */
+    int lead;                    /* the side whose order and names the report follows */
+    bool ordered;                /* whether that is the order in which the tensors were made */
+    struct plg_words unreadable; /* why tensors could not be paired by their values */
+    struct plg_words doubts;     /* what to tell the user of the pairing */
 
     /* The pairs that have views. All others are in their lines' `partner`. */
     struct PLG_LIST(struct plg_pair) pairs;
@@ -185,6 +185,8 @@ void plg_fetch_signature(const struct plg_diff *diff, int side, uint32_t line,
                          struct plg_buffer *signature);
 uint32_t plg_name_id(struct plg_diff *diff, struct plg_slice name);
 void plg_free_diff(struct plg_diff *diff);
+/* Closes a file of results. False if it could not be written, which has been reported. */
+bool plg_close_written(FILE *file, const char *path);
 
 /* --- Loads both sides, each of which is a log or arrays, and settles whose order counts. */
 
@@ -236,7 +238,9 @@ char *plg_label_call(const struct plg_diff *diff, int side, uint32_t line,
                      const struct plg_changes *changed);
 /* The tensor's name, or else its function and key. */
 char *plg_name_tensor(const struct plg_diff *diff, int side, uint32_t line);
-/* The same, but a name that does not tell which call it is has its function before it. */
+/* That name as it stands between the quotes of a JSON string. */
+char *plg_name_in_json(const struct plg_diff *diff, int side, uint32_t line);
+/* The name, with its function before it if the name does not tell which call it is. */
 char *plg_title_tensor(const struct plg_diff *diff, int side, uint32_t line);
 /* That title, with the other arguments of its line and of its scopes. */
 char *plg_label_tensor(const struct plg_diff *diff, int side, uint32_t line);
@@ -245,6 +249,13 @@ char *plg_label_place(const struct plg_diff *diff, int side, uint32_t line);
 
 /* A hash of the tensor's name without its digits, which the same tensor of each layer shares. */
 uint64_t plg_kind_of(const struct plg_diff *diff, int side, uint32_t line);
+
+/* Ends the buffer's text with a NUL, and returns it. */
+static inline char *plg_finish_text(struct plg_buffer *buffer)
+{
+    *plg_reserve(buffer, 1) = '\0';
+    return buffer->text;
+}
 
 /* A copy of any bytes. */
 char *plg_printable(const char *text);

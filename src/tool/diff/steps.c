@@ -8,19 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Noise doubles from one layer to the next, where two noisy values are multiplied. */
-#define RISE 5
 /* Tensors that are this far apart have other inputs, or are not the same tensor. */
 #define UNRELATED 0.1
 /* Quantization starts with the first weights, which come within this many tensors. */
 enum { FIRST_TENSORS = 4 };
 /* A branch beside the wrong one may have this many tensors, which are right. */
 enum { LONGEST_BRANCH = 8 };
-
-static double squared(double x)
-{
-    return x * x;
-}
 
 /* No id is close to another, and an error larger than the values says no more than one as large. */
 static double size_of(const struct plg_error *error)
@@ -118,7 +111,7 @@ static bool place_by_cycle(const struct plg_diff *diff, const struct plg_chart *
         if (size > UNRELATED) {
             break;
         }
-        cycles = size <= fmax(RISE * start, PLG_FLOAT_ROUNDING);
+        cycles = size <= fmax(PLG_RISE * start, PLG_FLOAT_ROUNDING);
     }
     for (size_t i = 0; cycles && i < count; i++) {
         places[order[i].row] = (struct place){i % period, (uint32_t)(i / period), order[i].row};
@@ -219,9 +212,10 @@ static bool is_gone(const struct walk *w, size_t at)
     const double size = size_of(&layers->rows.items[at].error);
     const bool ids = layers->rows.items[at].error.ids;
     /* Where its kind has been right, the pair is beyond doubt, and noise may hide what follows. */
-    const double level = w->kinds[w->kind_of[at]].was_right && w->nmse > PLG_FLOAT_ROUNDING && !ids
-                             ? 0
-                             : fmin(fmax(RISE * w->nmse, PLG_FLOAT_ROUNDING), size / (RISE * RISE));
+    const double level =
+        w->kinds[w->kind_of[at]].was_right && w->nmse > PLG_FLOAT_ROUNDING && !ids
+            ? 0
+            : fmin(fmax(PLG_RISE * w->nmse, PLG_FLOAT_ROUNDING), size / (PLG_RISE * PLG_RISE));
     size_t right = 0, wrong = 0, in_a_row = 0;
     for (size_t i = at + 1; i < layers->rows.count && i < at + 8 * LONGEST_BRANCH; i++) {
         const struct plg_chart_row *layer = &layers->rows.items[i];
@@ -255,7 +249,8 @@ static const struct plg_chart_row *next_layer(const struct plg_chart *layers, si
 static struct plg_step describe(const struct walk *w, size_t at)
 {
     const struct plg_chart_row *layer = &w->found->layers.rows.items[at];
-    const double level = fmin(fmax(RISE * w->nmse, PLG_FLOAT_ROUNDING), size_of(&layer->error) / 2);
+    const double level =
+        fmin(fmax(PLG_RISE * w->nmse, PLG_FLOAT_ROUNDING), size_of(&layer->error) / 2);
     struct plg_step step = {
         .layer = at, .row = PLG_NO_ROW, .before = w->nmse, .nmse = layer->error.nmse};
     struct plg_pair *pairs = plg_filled(layer->member_count, sizeof *pairs, 0);
@@ -279,15 +274,18 @@ static struct plg_step describe(const struct walk *w, size_t at)
         pairs[0] = pairs[first];
         count = 1;
     }
-    const double earlier = size_of(&plg_member_row(w->found, layer, 0)->error);
-    if (position && first && 2 * wrong > count - first && RISE * earlier < size_of(&layer->error)) {
-        step.cause.text = plg_cli_format("from position %u", (unsigned)position);
+    const double start = size_of(&plg_member_row(w->found, layer, 0)->error);
+    if (position && first && 2 * wrong > count - first &&
+        PLG_RISE * start < size_of(&layer->error)) {
+        step.cause.text = plg_describe_onset(
+            position, size_of(&plg_member_row(w->found, layer, first - 1)->error),
+            size_of(&plg_member_row(w->found, layer, first)->error));
     } else {
         step.cause = plg_find_cause(w->diff, pairs, count, w->nmse);
     }
     free(pairs);
     if (!step.cause.text && fabs(layer->error.cosine) > 1 - PLG_FLOAT_ROUNDING &&
-        layer->error.count > 8 && squared(layer->error.gain - 1) > 0.99 * layer->error.nmse) {
+        layer->error.count > 8 && plg_square(layer->error.gain - 1) > 0.99 * layer->error.nmse) {
         /* The sums prove this much of a tensor that is too large to be loaded. */
         step.cause.text = plg_cli_format("a factor of %.6g", layer->error.gain);
     }
@@ -303,7 +301,7 @@ static bool is_noise(const struct walk *w, const struct plg_step *step, bool pea
     const double size = size_of(&layer->error);
     const bool exact = w->nmse <= PLG_FLOAT_ROUNDING, late = w->passed >= FIRST_TENSORS;
     if (exact ? late || step->cause.uneven || size > PLG_FOUR_BIT_NOISE
-              : size > fmax(PLG_FOUR_BIT_NOISE, RISE * w->nmse)) {
+              : size > fmax(PLG_FOUR_BIT_NOISE, PLG_RISE * w->nmse)) {
         return false;
     }
     if (step->cause.text) {
@@ -312,7 +310,7 @@ static bool is_noise(const struct walk *w, const struct plg_step *step, bool pea
     /* A part of the network may have fewer bits, but not a single tensor, nor one layer alone. */
     const bool alone =
         w->kinds[w->kind_of[step->layer]].was_right || (next && 2 * next->error.nmse < size);
-    return layer->error.clipped || !(peaks || (late && alone && size > 2 * RISE * w->nmse));
+    return layer->error.clipped || !(peaks || (late && alone && size > 2 * PLG_RISE * w->nmse));
 }
 
 static void judge_layer(struct walk *w, size_t at)
@@ -321,20 +319,20 @@ static void judge_layer(struct walk *w, size_t at)
     struct plg_chart_row *layer = &found->layers.rows.items[at];
     const struct plg_error *error = &layer->error;
     struct kind *kind = &w->kinds[w->kind_of[at]];
-    const double size = size_of(error), gain = fmin(1, squared(error->gain - 1));
-    const double peak = error->largest > 0 ? fmin(1, squared(error->largest / error->scale)) : 0;
+    const double size = size_of(error), gain = fmin(1, plg_square(error->gain - 1));
+    const double peak = error->largest > 0 ? fmin(1, plg_square(error->largest / error->scale)) : 0;
     const bool exact = w->nmse <= PLG_FLOAT_ROUNDING, by_place = layer->pair.basis == PLG_BY_PLACE;
     /* A tensor of few elements has a large NMSE whenever they all happen to be small. */
-    const double rise =
-        (exact ? 4 * RISE * RISE : RISE) * pow(1000, 1 / (double)(error->count + !error->count));
+    const double rise = (exact ? 4 * PLG_RISE * PLG_RISE : PLG_RISE) *
+                        pow(1000, 1 / (double)(error->count + !error->count));
     /* A few wrong elements, or a wrong factor, show through noise that hides them in the NMSE. */
     const bool many = error->count >= PLG_MANY_ELEMENTS && w->passed;
     const double heavy = fmin(1, error->heavy);
     const bool peaks = many && !error->clipped && peak > PLG_FLOAT_ROUNDING * rise &&
-                       (peak > 2 * RISE * fmax(fmax(w->peak, w->nmse), size) ||
-                        (heavy > 2 * size && heavy > RISE * fmax(w->heavy, w->nmse)));
+                       (peak > 2 * PLG_RISE * fmax(fmax(w->peak, w->nmse), size) ||
+                        (heavy > 2 * size && heavy > PLG_RISE * fmax(w->heavy, w->nmse)));
     const bool scaled = many && size > PLG_FLOAT_ROUNDING && error->cosine > 1 - UNRELATED &&
-                        gain > size / 3 && gain > 2 * RISE * fmax(w->gain, w->nmse / 30);
+                        gain > size / 3 && gain > 2 * PLG_RISE * fmax(w->gain, w->nmse / 30);
     const bool rises = size > PLG_FLOAT_ROUNDING && size > rise * w->nmse;
     if (rises && ((kind->was_harmless && !kind->was_right) || is_gone(w, at))) {
         layer->unpaired = by_place || (layer->pair.basis == PLG_BY_VALUE && !kind->was_right);

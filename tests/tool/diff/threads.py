@@ -28,6 +28,16 @@ class Threads(DiffTest):
         self.assertEqual(self.threads([["a s=1", "b s=1"], ["a s=2", "b s=2"]],
                                       [["a s=1", "b s=1"], ["b s=2", "a s=2"]]), (0, 1, 1))
 
+    def test_order_counts_in_a_thread_that_keeps_most_of_its_work(self):
+        one, two = ["a", "b", "c"], ["d", "e", "f"]
+        good = [one + ["x", "init", "use"], two]
+        self.assertEqual(self.threads(good, [one + ["init", "use"], two + ["x"]]), SAME)
+        self.assertEqual(self.threads(good, [one + ["use", "init"], two + ["x"]]), (0, 1, 1))
+
+    def test_any_of_several_equal_calls_may_be_the_one_that_moved(self):
+        one, two = ["x", "y"] * 4, ["d", "e", "f"]
+        self.assertEqual(self.threads([one, two], [one[1:], two + ["x"]]), SAME)
+
     def test_a_missing_thread_is_missing(self):
         self.assertEqual(self.threads([["a"], ["b", "c"]], [["a"]]), (0, 2, 0))
 

@@ -152,9 +152,8 @@ class Unseen(Verdict):
     def test_a_size_in_a_message_is_no_address(self):
         self.assertEqual(self.diff(['f msg="size 0x100000000"'], ['f msg="size 0x200000000"']), (1, 0, 0))
 
-    def test_another_order_in_threads_that_trade_work_is_counted(self):
-        one, two = ["a", "b", "c"], ["d", "e", "f"]
-        self.assertEqual(self.threads([one + ["x", "init", "use"], two], [one + ["use", "init"], two + ["x"]]), SAME)
+    def test_another_order_in_a_pool_is_counted(self):
+        self.assertEqual(self.threads([["a", "b", "x", "y"], ["d", "e"]], [["y", "x", "d"], ["a", "b", "e"]]), SAME)
         self.assertIn("in threads that trade work: 1", self.out)
 
     def test_a_log_that_two_runs_appended_to(self):
@@ -245,12 +244,40 @@ class Values(Verdict):
     def test_swapped_tensors_are_named(self):
         x, y = self.normal(2, 256)
         step = self.ruined({"w1": x, "w3": y}, [("gate", y), ("up", x)])
-        self.assertRegex(self.last, "Unsure: .* earlier: at gate, up, which may be swapped")
+        self.assertRegex(self.last, "Unsure: .* earlier: at gate ~ w3 and up ~ w1, which may be swapped")
         self.assertEqual((step["confidence"], [(s["line"], s["why"]) for s in step["suspects"]]),
                          ("unsure", [(6, "swapped"), (7, "swapped")]))
-        self.assertIn("may be swapped: gate ~ w3 and up ~ w1", self.out)
         self.ruined({"w1": x, "w3": y}, [("gate", x), ("up", y)])
         self.assertNotIn("swapped", self.out)
+
+    def stack(self, names, port, wrong_from):
+        """Three layers, each with two tensors and an output. `port` gives a layer's dumps of those two."""
+        good, bad = {f"start{n}": x for n, x in enumerate(self.normal(5, 256))}, []
+        bad += [dump("in", x) for x in good.values()]
+        for n in range(3):
+            x, y, out = self.normal(3, 256)
+            y = x.clip(0) if names[1] == "relu" else y
+            good |= {f"l{n}.{names[0]}": x, f"l{n}.{names[1]}": y, f"l{n}.out": out}
+            noise = 0.01 * (n > wrong_from)
+            bad += [dump("h", self.noisy(t, noise)) for t in port(n, x, y)]
+            bad += [dump("sum", self.noisy(out, 0.01 * (n >= wrong_from)))]
+        step = self.judge(good, bad)[0]
+        return step["partner"], step["cause"], [suspect["why"] for suspect in step["suspects"]]
+
+    def test_the_other_layers_show_that_an_activation_is_left_out(self):
+        for at in range(3):
+            self.assertEqual(self.stack(("add", "relu"), lambda n, x, y, at=at: [x if n == at else y], at),
+                             (f"l{at}.relu", "not clamped to at least 0", []))
+
+    def test_the_other_layers_show_that_two_weights_are_swapped(self):
+        for at in range(3):
+            self.assertEqual(self.stack(("w1", "w3"), lambda n, x, y, at=at: [y, x] if n == at else [x, y], at),
+                             (f"l{at}.w1", f"the values of l{at}.w3", []))
+
+    def test_a_port_may_fuse_or_reorder_its_steps_in_every_layer(self):
+        self.assertEqual(self.stack(("add", "relu"), lambda n, x, y: [x], 1), ("l1.out", "unknown", ["skipped"]))
+        self.assertEqual(self.stack(("w1", "w3"), lambda n, x, y: [y, x], 1), ("l1.out", "unknown", []))
+        self.assertEqual(self.stack(("w1", "w3"), lambda n, x, y: [y, x], 0), ("l0.out", "unknown", ["swapped"] * 2))
 
     def test_a_mark_is_sure_only_if_all_just_before_it_was_compared(self):
         step = self.ruined({}, [])
@@ -339,6 +366,14 @@ class Decoder(Verdict):
         self.assertEqual((step["partner"], step["cause"]), ("1.wo", "from position 4"))
         self.assertRegex(self.out, r"1\.wo +\|\.{4}[89]{4}\|.*<- largest jump")
         self.assertRegex(Path("page").read_text(), r"class=marked.*?grid>(<b class=exact></b>){4}<b style")
+
+    def test_an_error_that_grows_out_of_the_noise_has_no_known_start(self):
+        good = {f"l{n}": self.normal(12, 1024) for n in range(7)}
+        growth = [0.001, 0.001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.1]
+        bad = [dump(name, self.noisy(x[at], growth[at] if name > "l4" else 0.001))
+               for at in range(12) for name, x in good.items()]
+        step = self.judge(good, bad)[0]
+        self.assertEqual((step["name"], step["cause"]), ("l5", "worse at later positions"))
 
     def test_nothing_is_blamed_once_the_inputs_part(self):
         self.assertEqual(self.judge(self.reference, self.port(self.forward((*self.TOKENS[:5], 4, 0, 6), 1e-4))), [])
