@@ -29,6 +29,10 @@ def save(
 ) -> list[Any]:
     """Runs the model, saves to the .npz file `path`, and returns the model's outputs.
 
+    The file has the inputs, and then the outputs of every node but Constant, under their names in
+    the graph. Functions are inlined. Types that NumPy lacks become float32, in the result too. The
+    real values of a quantized model are the outputs of its DequantizeLinear nodes.
+
     The run has a session of its own, with no optimisations, since they fuse nodes away. It is on
     the CPU, or on the providers of a session that is given as the model. `options` is for custom
     operators and the like, and is changed.

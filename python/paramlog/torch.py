@@ -25,6 +25,11 @@ def recording(path: FilePath, model: torch.nn.Module) -> Iterator[None]:
     """Saves to the .npz file `path` all that the model computes within the block.
 
     Meanwhile the model is in evaluation mode, and runs uncompiled. It is then left as it was.
+
+    A module is saved as it returns, so a block comes after its parts. A direct call of its
+    `forward` counts too. Each tensor goes at once, from any device, to a temporary directory beside
+    the file, so later changes in place do not reach it. Sparse tensors become dense, quantized ones
+    hold their real values, a nested one is saved in its parts, and None is left out.
     """
     if not isinstance(model, torch.nn.Module) or isinstance(model, torch.jit.ScriptModule):
         raise TypeError(f"the model must be an eager torch.nn.Module, not a {type(model).__name__}")
