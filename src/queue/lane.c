@@ -101,6 +101,8 @@ void plg_reset_lanes(struct plg_lane *kept)
 
 /* The merge */
 
+#define LOOK_AHEAD 1024
+
 /* The lanes that have records, as a binary heap: entry i is no later than 2i + 1 and 2i + 2. It has
  * copies of the times, since each lane is on a page of its own, which is slow to reach. */
 static struct entry {
@@ -158,7 +160,9 @@ struct plg_lane *plg_next_in_merge(struct plg_merge *merge)
     if (lane) {
         const bool has_more = lane->ring.read != lane->limit;
         merge->waiting -= !has_more;
-        sift_down(0, has_more ? entry_for(lane) : heap[merge->waiting], merge->waiting);
+        if (merge->waiting > 1 || !has_more) {
+            sift_down(0, has_more ? entry_for(lane) : heap[merge->waiting], merge->waiting);
+        }
     }
     /* One of these two is likely to come after this one. */
     for (size_t at = 1; at <= 2 && at < merge->waiting; at++) {
@@ -168,6 +172,12 @@ struct plg_lane *plg_next_in_merge(struct plg_merge *merge)
         __builtin_prefetch((const char *)heap[at].record + 64);
     }
     lane = heap[0].lane;
+    /* The records are in another core's cache, and each says only where the next one starts. */
+    if (lane->limit - lane->ring.read >= LOOK_AHEAD + 256) {
+        for (unsigned at = 0; at < 256; at += 64) {
+            __builtin_prefetch(plg_ring_at(&lane->ring, lane->ring.read + LOOK_AHEAD + at));
+        }
+    }
     const unsigned stride = lane->due ? plg_record_stride(plg_next_record(lane)) : 0;
     lane->due -= stride;
     merge->due -= stride;

@@ -233,8 +233,9 @@ enum action {
     ACT_I32,
     ACT_U64,
     ACT_I64,
+    ACT_BOOL,
     ACT_F32,
-    ACT_ENUM,
+    ACT_ENUM,    /* none of its names needs quotes in logfmt */
     ACT_NONZERO, /* an integer; the template does not fit if it is 0 */
     ACT_OTHER,
     ACT_NOTHING,
@@ -253,48 +254,99 @@ static struct plg_template_slot *slot_for(struct plg_templates *t, struct plg_te
     return t->slots + (mixed * 0x9e3779b97f4a7c15U >> 40) % PLG_TEMPLATE_SLOTS;
 }
 
+/* A value of varying size may have left too little of the record, or of the line, for the pieces
+ * that follow. The other values need no such check. */
+static inline bool rest_fits(const struct plg_template_piece *piece, const struct plg_walk *w,
+                             const unsigned char *in, const char *out)
+{
+    return piece->bytes_to_end <= w->end - in && piece->text_to_end <= w->limit - out;
+}
+
+static inline char *put_piece_text(char *out, const char *text, size_t length)
+{
+    memcpy(out, text, PLG_TEXT_SLACK);
+    if (length > PLG_TEXT_SLACK) {
+        plg_put_blocks(out, (struct plg_slice){text, length});
+    }
+    return out + length;
+}
+
 static char *fill_template(const struct plg_templates *t, const struct plg_template_piece *piece,
                            struct plg_walk *w, char *out)
 {
-    const unsigned char *in = w->in, *const end = w->end;
-    const char *const limit = w->limit;
-    for (const struct plg_enumerator *name;; piece++) {
-        if ((plg_load_integer(in, 8, false) & piece->tag_mask) != piece->tags || in > end ||
-            piece->text_length > limit - out) {
-            return NULL;
-        }
-        in += piece->tag_count;
-        out = plg_put_blocks(out, (struct plg_slice){t->text + piece->text, piece->text_length});
-        if (piece->action <= ACT_I32) {
-            out = plg_put_i64(out, (int64_t)plg_load_integer(in, 4, piece->action == ACT_I32));
-            in += 4;
-        } else if (piece->action == ACT_I64) {
-            out = plg_put_i64(out, (int64_t)plg_load_integer(in, 8, true));
-            in += 8;
-        } else if (piece->action == ACT_U64) {
-            out = plg_put_u64(out, plg_load_integer(in, 8, false));
-            in += 8;
-        } else if (piece->action == ACT_F32 && (~plg_load_integer(in, 4, false) & 0x7f800000)) {
-            out = plg_put_f32(out, (uint32_t)plg_load_integer(in, 4, false)); /* finite */
-            in += 4;
-        } else if (piece->action == ACT_ENUM &&
-                   (name = plg_direct_name(w, piece->node, plg_load_integer(in, 4, false)))) {
-            out = plg_put_name(w, out, name);
-            in += 4;
-        } else if (piece->action == ACT_NONZERO) {
-            const bool is_signed = piece->node->encoding == PLG_SIGNED;
-            const uint64_t value = plg_load_integer(in, piece->node->size, is_signed);
-            if (!value) {
+    static const char truths[2][8] = {"false", "true"};
+    const unsigned char *in = w->in;
+    const bool json = w->style == PLG_STYLE_JSON;
+    if (!rest_fits(piece, w, in, out)) {
+        return NULL;
+    }
+    for (;; piece++) {
+        if (piece->tag_count) {
+            if ((plg_load_integer(in, 8, false) ^ piece->tags) << (64 - 8 * piece->tag_count)) {
                 return NULL;
             }
-            out = is_signed ? plg_put_i64(out, (int64_t)value) : plg_put_u64(out, value);
-            in += piece->node->size;
-        } else if (piece->action == ACT_END) {
-            return in == end && !w->stopped && !w->shortened ? out : NULL;
-        } else if (piece->action != ACT_NOTHING) {
-            w->in = in < end ? in : end;
-            out = put_scalar(w, out, piece->node);
-            in = w->in;
+            in += piece->tag_count;
+        }
+        out = put_piece_text(out, t->text + piece->text, piece->text_length);
+        const struct plg_enumerator *name;
+        uint64_t value;
+        switch ((enum action)piece->action) {
+        case ACT_U32:
+            out = plg_put_u64(out, plg_load_integer(in, 4, false));
+            in += 4;
+            continue;
+        case ACT_I32:
+            out = plg_put_i64(out, (int64_t)plg_load_integer(in, 4, true));
+            in += 4;
+            continue;
+        case ACT_U64:
+            out = plg_put_u64(out, plg_load_integer(in, 8, false));
+            in += 8;
+            continue;
+        case ACT_I64:
+            out = plg_put_i64(out, (int64_t)plg_load_integer(in, 8, true));
+            in += 8;
+            continue;
+        case ACT_BOOL:
+            value = *in++ != 0;
+            memcpy(out, truths[value], sizeof *truths);
+            out += 5 - value;
+            continue;
+        case ACT_F32:
+            value = plg_load_integer(in, 4, false);
+            if (!(~value & 0x7f800000)) {
+                break; /* not finite */
+            }
+            out = plg_put_f32(out, (uint32_t)value);
+            in += 4;
+            continue;
+        case ACT_ENUM:
+            name = plg_direct_name(w, piece->node, plg_load_integer(in, 4, false));
+            if (!name) {
+                break;
+            }
+            out = put_piece_text(plg_put_quote_if(out, json), w->text + name->name.at,
+                                 name->name.length);
+            out = plg_put_quote_if(out, json);
+            in += 4;
+            continue;
+        case ACT_NONZERO:
+            if (!plg_load_integer(in, piece->node->size, false)) {
+                return NULL;
+            }
+            break;
+        case ACT_OTHER:
+            break;
+        case ACT_NOTHING:
+            continue;
+        case ACT_END:
+            return in == w->end && !w->stopped && !w->shortened ? out : NULL;
+        }
+        w->in = in;
+        out = put_scalar(w, out, piece->node);
+        in = w->in;
+        if (!rest_fits(piece + 1, w, in, out)) {
+            return NULL;
         }
     }
 }
@@ -327,26 +379,54 @@ char *plg_put_from_template(struct plg_templates *t, struct plg_walk *w, char *o
     return end;
 }
 
-static enum action action_for(const struct plg_node *node)
+/* What is done for a value, and the most text that this writes unless it checks for room itself. */
+struct treatment {
+    enum action action;
+    unsigned most_text;
+};
+
+static struct treatment treatment_of_enum(const struct plg_walk *w, const struct plg_node *node)
 {
-    if (node->flags & PLG_IN_HEX) {
-        return ACT_OTHER;
+    unsigned longest = 0;
+    for (uint32_t i = node->first; i < node->first + node->count; i++) {
+        const struct plg_slice name = plg_walk_text(w, w->enumerators[i].name);
+        if (plg_is_value_word(name)) {
+            return (struct treatment){ACT_OTHER, 0};
+        }
+        longest = name.length > longest ? (unsigned)name.length : longest;
     }
-    if (node->encoding <= PLG_UNSIGNED && (node->size == 4 || node->size == 8)) {
-        const bool is_signed = node->encoding == PLG_SIGNED;
-        return node->size == 4 ? is_signed ? ACT_I32 : ACT_U32 : is_signed ? ACT_I64 : ACT_U64;
+    return (struct treatment){ACT_ENUM, longest + 2};
+}
+
+static struct treatment treatment_of(const struct plg_walk *w, const struct plg_node *node)
+{
+    const bool is_signed = node->encoding == PLG_SIGNED;
+    if (w->next_is_nonzero || (node->flags & PLG_IN_HEX)) {
+        return (struct treatment){w->next_is_nonzero ? ACT_NONZERO : ACT_OTHER, 0};
+    }
+    if (node->encoding <= PLG_UNSIGNED && node->size == 4) {
+        return (struct treatment){is_signed ? ACT_I32 : ACT_U32, sizeof "-2147483648"};
+    }
+    if (node->encoding <= PLG_UNSIGNED && node->size == 8) {
+        return (struct treatment){is_signed ? ACT_I64 : ACT_U64, sizeof "18446744073709551615"};
     }
     if ((node->encoding == PLG_SIGNED_ENUM || node->encoding == PLG_UNSIGNED_ENUM) &&
         node->size == 4) {
-        return ACT_ENUM;
+        return treatment_of_enum(w, node);
     }
-    return node->encoding == PLG_F32 ? ACT_F32 : ACT_OTHER;
+    if (node->encoding == PLG_BOOL && node->size == 1) {
+        return (struct treatment){ACT_BOOL, sizeof "false"};
+    }
+    if (node->encoding == PLG_F32 && node->size == 4) {
+        return (struct treatment){ACT_F32, sizeof "-1000000000000000"};
+    }
+    return (struct treatment){ACT_OTHER, 0};
 }
 
 /* Notes what the walk has read and written since its last value. If that does not fit, the walk is
  * noted no further. */
 static void add_pieces(struct plg_walk *w, const char *out, const struct plg_node *node,
-                       enum action action)
+                       struct treatment treatment)
 {
     struct plg_templates *t = w->templates;
     const size_t length = (size_t)(out - t->out), pieces = (size_t)(w->in - t->in) / 8 + 1;
@@ -357,16 +437,18 @@ static void add_pieces(struct plg_walk *w, const char *out, const struct plg_nod
     }
     for (size_t i = 0; i < pieces; i++) {
         const unsigned count = i + 1 < pieces ? 8 : (unsigned)(w->in - t->in);
-        t->pieces[t->piece_count++] = (struct plg_template_piece){
-            .tags = plg_load_integer(t->in, count, false),
-            .tag_mask = count < 8 ? ((uint64_t)1 << 8 * count) - 1 : UINT64_MAX,
-            .tag_count = (uint8_t)count,
-            .action = ACT_NOTHING};
+        t->pieces[t->piece_count++] =
+            (struct plg_template_piece){.tags = plg_load_integer(t->in, count, false),
+                                        .bytes_to_end = (int32_t)count,
+                                        .tag_count = (uint8_t)count,
+                                        .action = ACT_NOTHING};
         t->in += count;
     }
     struct plg_template_piece *piece = t->pieces + t->piece_count - 1;
     piece->node = node;
-    piece->action = (uint8_t)action;
+    piece->action = (uint8_t)treatment.action;
+    piece->bytes_to_end += node ? node->size : 0;
+    piece->text_to_end = (int32_t)(length + treatment.most_text);
     piece->text = t->text_size;
     piece->text_length = (uint16_t)length;
     memcpy(t->text + t->text_size, t->out, length);
@@ -377,7 +459,7 @@ static void add_pieces(struct plg_walk *w, const char *out, const struct plg_nod
 static char *put_noted_scalar(struct plg_walk *w, char *out, const struct plg_node *node)
 {
     struct plg_templates *t = w->templates;
-    add_pieces(w, out, node, w->next_is_nonzero ? ACT_NONZERO : action_for(node));
+    add_pieces(w, out, node, treatment_of(w, node));
     w->next_is_nonzero = false;
     out = put_scalar(w, out, node);
     t->in = w->in;
@@ -385,12 +467,22 @@ static char *put_noted_scalar(struct plg_walk *w, char *out, const struct plg_no
     return out;
 }
 
+/* So far, each piece has only its own needs. */
+static void publish_template(struct plg_templates *t)
+{
+    for (uint32_t i = t->piece_count - 1; i > t->noted.first; i--) {
+        t->pieces[i - 1].bytes_to_end += t->pieces[i].bytes_to_end;
+        t->pieces[i - 1].text_to_end += t->pieces[i].text_to_end;
+    }
+    *slot_for(t, t->noted) = t->noted;
+}
+
 void plg_end_template(struct plg_walk *w, const char *out)
 {
     if (w->templates && !w->shortened) {
-        add_pieces(w, out, NULL, ACT_END);
+        add_pieces(w, out, NULL, (struct treatment){ACT_END, 0});
         if (w->templates) {
-            *slot_for(w->templates, w->templates->noted) = w->templates->noted;
+            publish_template(w->templates);
         }
     }
 }

@@ -104,8 +104,10 @@ char *plg_put_field(struct plg_walk *walk, char *out, const struct plg_node *nod
 /* Tags to expect, then text to copy, then a value to write. */
 struct plg_template_piece {
     uint64_t tags;
-    uint64_t tag_mask;
     const struct plg_node *node;
+    /* From here to the end, leaving out values of varying size: the bytes of the record, and the
+     * most text. */
+    int32_t bytes_to_end, text_to_end;
     uint32_t text;
     uint16_t text_length;
     uint8_t tag_count;

@@ -23,24 +23,12 @@ const struct plg_small_number plg_small_numbers[PLG_SMALL_NUMBERS] = {
 };
 /* clang-format on */
 
-#define EIGHT_DIGITS 100000000U
 #define NINE_DIGITS 1000000000U
-
-/* The digits of a value below 10^8, one to a byte, the first in the lowest. Each step halves all
- * the groups at once; the multiplications and shifts divide by 100 and by 10. */
-static inline uint64_t spread_digits(uint32_t value)
-{
-    const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
-    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    const uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    return tens | (twos - 10 * tens) << 8;
-}
 
 /* Writes the last `count` of eight spread digits. */
 static inline char *put_spread(char *out, uint64_t digits, unsigned count)
 {
-    const uint64_t text = (digits | 0x3030303030303030) >> (64 - 8 * count);
+    const uint64_t text = (digits | PLG_ZEROS) >> (64 - 8 * count);
     memcpy(out, &text, sizeof text);
     return out + count;
 }
@@ -48,33 +36,33 @@ static inline char *put_spread(char *out, uint64_t digits, unsigned count)
 /* The value is 1 to 10^8 - 1. */
 static inline char *put_leading_digits(char *out, uint32_t value)
 {
-    const uint64_t digits = spread_digits(value);
+    const uint64_t digits = plg_spread_digits(value);
     return put_spread(out, digits, 8 - (unsigned)__builtin_ctzll(digits) / 8);
 }
 
 char *plg_put_large(char *out, uint64_t value)
 {
-    if (value < EIGHT_DIGITS) {
+    if (value < PLG_EIGHT_DIGITS) {
         return put_leading_digits(out, (uint32_t)value);
     }
-    const uint64_t upper = value / EIGHT_DIGITS;
-    if (upper < EIGHT_DIGITS) {
+    const uint64_t upper = value / PLG_EIGHT_DIGITS;
+    if (upper < PLG_EIGHT_DIGITS) {
         out = put_leading_digits(out, (uint32_t)upper);
     } else {
-        out = put_leading_digits(out, (uint32_t)(upper / EIGHT_DIGITS));
-        out = put_spread(out, spread_digits((uint32_t)(upper % EIGHT_DIGITS)), 8);
+        out = put_leading_digits(out, (uint32_t)(upper / PLG_EIGHT_DIGITS));
+        out = put_spread(out, plg_spread_digits((uint32_t)(upper % PLG_EIGHT_DIGITS)), 8);
     }
-    return put_spread(out, spread_digits((uint32_t)(value % EIGHT_DIGITS)), 8);
+    return put_spread(out, plg_spread_digits((uint32_t)(value % PLG_EIGHT_DIGITS)), 8);
 }
 
 char *plg_put_padded(char *out, uint32_t value, unsigned width)
 {
     if (width == 9) {
-        *out++ = (char)('0' + value / EIGHT_DIGITS);
-        value %= EIGHT_DIGITS;
+        *out++ = (char)('0' + value / PLG_EIGHT_DIGITS);
+        value %= PLG_EIGHT_DIGITS;
         width = 8;
     }
-    return put_spread(out, spread_digits(value), width);
+    return put_spread(out, plg_spread_digits(value), width);
 }
 
 char *plg_put_u128(char *out, uint64_t low, uint64_t high)

@@ -19,6 +19,20 @@ struct plg_small_number {
 };
 extern const struct plg_small_number plg_small_numbers[PLG_SMALL_NUMBERS] PLG_HIDDEN;
 
+#define PLG_EIGHT_DIGITS 100000000U
+#define PLG_ZEROS UINT64_C(0x3030303030303030) /* the character 0, eight times */
+
+/* The digits of a value below 10^8, one to a byte, the first in the lowest. Each step halves all
+ * the groups at once; the multiplications and shifts divide by 100 and by 10. */
+static inline uint64_t plg_spread_digits(uint32_t value)
+{
+    const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
+}
+
 /* The value must not be 0. */
 char *plg_put_large(char *out, uint64_t value);
 

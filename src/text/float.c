@@ -22,22 +22,25 @@ static inline int decimal_scale(int q, bool lopsided)
     return (int)((q * INT64_C(661971961083) - (lopsided ? INT64_C(274743187321) : 0)) >> 41);
 }
 
-/* Chooses the last digit, 0 to 10. In quarters, the number lies `rest` above a multiple of ten, and
- * its interval reaches `below` and `above` it. `has_tens` is false if that multiple is zero. */
-static inline unsigned plg_last_digit(unsigned rest, unsigned below, unsigned above, bool has_tens)
+/* In quarters, the number lies `rest` above a multiple of ten, and its interval reaches `below` and
+ * `above` it. This is the last digit, 0 to 10, of the nearest integer in the interval. */
+static inline unsigned nearest_digit(unsigned rest, unsigned below, unsigned above)
 {
-    if (has_tens && rest <= below) {
-        return 0;
-    }
-    if (has_tens && 40 - rest <= above) {
-        return 10;
-    }
     const unsigned digit = rest / 4;
     const unsigned fraction = rest % 4;
     const bool down_fits = fraction <= below;
     const bool up_fits = 4 - fraction <= above;
     const bool up_is_nearer = fraction + digit % 2 > 2;
     return digit + (down_fits == up_fits ? up_is_nearer : up_fits);
+}
+
+/* The same, but it takes a multiple of ten if one fits. `has_tens` is false if the one below is
+ * zero. Which of the two fits is a matter of chance, so no branch asks. */
+static inline unsigned plg_last_digit(unsigned rest, unsigned below, unsigned above, bool has_tens)
+{
+    const bool down_fits = rest <= below, up_fits = 40 - rest <= above;
+    return has_tens && down_fits + up_fits > 0 ? 10U * !down_fits
+                                               : nearest_digit(rest, below, above);
 }
 
 static inline char *plg_put_sign(char *out, bool negative)
@@ -133,6 +136,40 @@ static inline int remove_zeros(uint64_t *value, uint64_t power, int zeros)
     return exact ? zeros : 0;
 }
 
+/* Writes digits * 10^exponent, where the integer may end in zeros. */
+static char *put_long_decimal(char *out, uint64_t digits, int exponent)
+{
+    if (digits % 10 == 0) {
+        exponent += remove_zeros(&digits, 10000, 4);
+        exponent += remove_zeros(&digits, 100, 2);
+        exponent += remove_zeros(&digits, 10, 1);
+    }
+    return plg_put_decimal(out, digits, 0, count_digits(digits), exponent);
+}
+
+/* The same for up to eight digits. They fit a word, in which the zeros at each end are quickly
+ * found, and the point is quickly put among them. */
+static inline char *put_short_decimal(char *out, uint32_t digits, int exponent)
+{
+    const uint64_t spread = plg_spread_digits(digits);
+    const int leading = __builtin_ctzll(spread) / 8;
+    const int count = 8 - leading - __builtin_clzll(spread) / 8, point = 8 - leading + exponent;
+    const uint64_t text = (spread | PLG_ZEROS) >> 8 * leading;
+    if (point < -3 || point >= count) {
+        return put_long_decimal(out, digits, exponent);
+    }
+    if (point <= 0) {
+        memcpy(out, "0.00000", 8);
+        memcpy(out + 2 - point, &text, sizeof text);
+        return out + 2 - point + count;
+    }
+    const uint64_t fraction = text >> 8 * point;
+    memcpy(out, &text, sizeof text);
+    out[point] = '.';
+    memcpy(out + point + 1, &fraction, sizeof fraction);
+    return out + count + 1;
+}
+
 /* Writes c * 2^q, where 0 < c < 2^53. */
 static char *put_shortest(char *out, uint64_t c, int q, bool lopsided)
 {
@@ -149,19 +186,14 @@ static char *put_shortest(char *out, uint64_t c, int q, bool lopsided)
     uint64_t digits = middle / 40;
     const unsigned last = plg_last_digit((unsigned)(middle % 40), (unsigned)(middle - lower - odd),
                                          (unsigned)(upper - middle - odd), digits != 0);
-    if (last == 0 || last == 10) {
-        digits += last == 10;
-        exponent++;
-        if (digits % 10 == 0) {
-            exponent += remove_zeros(&digits, 100000000, 8);
-            exponent += remove_zeros(&digits, 10000, 4);
-            exponent += remove_zeros(&digits, 100, 2);
-            exponent += remove_zeros(&digits, 10, 1);
-        }
-    } else {
-        digits = 10 * digits + last;
+    const bool ends_in_zero = last % 10 == 0;
+    digits = ends_in_zero ? digits + (last != 0) : 10 * digits + last;
+    exponent += ends_in_zero;
+    if (digits >= PLG_EIGHT_DIGITS) {
+        exponent += remove_zeros(&digits, PLG_EIGHT_DIGITS, 8);
     }
-    return plg_put_decimal(out, digits, 0, count_digits(digits), exponent);
+    return digits < PLG_EIGHT_DIGITS ? put_short_decimal(out, (uint32_t)digits, exponent)
+                                     : put_long_decimal(out, digits, exponent);
 }
 
 static inline char *put_binary(char *out, uint64_t bits, int exponent_bits, int fraction_bits)
