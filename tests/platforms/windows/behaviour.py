@@ -1,6 +1,7 @@
 """What is particular to Windows, seen from outside: the ends of a process, paths, DLLs and the tool.
     behaviour.py PROGRAMS TOOL [TEST...]
 PROGRAMS is a folder with host.exe, throws.exe and plug_in.dll. They and TOOL run under Wine."""
+import contextlib
 import json
 import os
 import re
@@ -30,20 +31,31 @@ def start(*words, program="host.exe", **settings):
 def is_stuck_in_wine(pid):
     """Wine kills the other threads as a process ends, and can then wait for ever for a mutex of its own
     that one of them held. That is a futex wait with glibc's value 2; a Windows program's own have 0."""
-    call = Path(f"/proc/{pid}/syscall").read_text().split()
-    return len(os.listdir(f"/proc/{pid}/task")) == 1 and call[:1] + call[2:4] == ["202", "0x80", "0x2"]
+    if len(os.listdir(f"/proc/{pid}/task")) > 1:
+        return False
+    try:
+        call = Path(f"/proc/{pid}/syscall").read_text().split()
+    except OSError:  # it has just ended
+        return False
+    return call[:1] + call[2:4] == ["202", "0x80", "0x2"]
+
+
+def await_output(process):
+    for _ in range(90):
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return process.communicate(timeout=1)
+        if is_stuck_in_wine(process.pid):
+            print("SKIP: one ending needs a Wine that does not hang as it ends the process", flush=True)
+            raise unittest.SkipTest("Wine hung")
+    raise TimeoutError(f"{process.args} does not end")
 
 
 def finish(process, status=0):
-    try:
-        output, errors = process.communicate(timeout=90)
-    except subprocess.TimeoutExpired as hang:
-        if not is_stuck_in_wine(process.pid):
-            raise
-        print("SKIP: one ending needs a Wine that does not hang as it ends the process", flush=True)
-        raise unittest.SkipTest("Wine hung") from hang
-    finally:
-        process.kill()
+    with process:
+        try:
+            output, errors = await_output(process)
+        finally:
+            process.kill()
     assert process.returncode == status, (process.returncode, errors[-1000:])
     return output.decode(), errors.decode()
 
