@@ -152,10 +152,11 @@ class Host(InScratch):
 
     def test_a_plug_in_logs_as_it_comes_and_goes(self):
         text = self.lines_after("plug_in", "plug_in.dll", mode="async")
-        stages = re.findall(r" when=(\w+) n=29999\n", text)
+        self.assertGreater(len(text), 4 * 300 * 4000)
+        stages = re.findall(r" when=(\w+) n=299\n", text)
         # A DLL with a copy of the library stays until the process ends.
         self.assertIn(" ".join(stages), ("load work unload load work unload", "load work work unload"))
-        self.assertTrue(numbers(text) == list(range(30000)) * len(stages))
+        self.assertTrue(numbers(text) == list(range(300)) * len(stages))
 
 
 class Files(InScratch):

@@ -2,12 +2,16 @@
 #include <windows.h>
 
 #include <paramlog.h>
+#include <string.h>
 
 static void count(const char *when)
 {
-    /* More than a ring holds, so that waiting for a writer that cannot start would hang. */
-    for (int n = 0; n < 30000; n++) {
-        PARAMLOG(when, n);
+    /* More than a ring holds, so that waiting for a writer that cannot start would hang. The lines
+     * are few and long, because each write is slow under Wine. */
+    char text[4000] = {0};
+    memset(text, 'x', sizeof text - 1);
+    for (int n = 0; n < 300; n++) {
+        PARAMLOG(text, when, n);
     }
 }
 
