@@ -17,7 +17,9 @@ static bool can_read_page(struct plg_pages *pages, uintptr_t address)
     const int saved = errno;
     const bool readable = pages->ask((const void *)address);
     errno = saved;
-    *plg_slot_of_page(pages, address) = readable ? address | (PLG_PAGE_MIN - 1) : 0;
+    if (readable) {
+        plg_note_readable(pages, address);
+    }
     return readable;
 }
 

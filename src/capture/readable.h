@@ -23,6 +23,11 @@ static inline uintptr_t *plg_slot_of_page(struct plg_pages *pages, uintptr_t add
     return pages->last_bytes + address / PLG_PAGE_MIN % PLG_PAGES_REMEMBERED;
 }
 
+static inline void plg_note_readable(struct plg_pages *pages, uintptr_t address)
+{
+    *plg_slot_of_page(pages, address) = address | (PLG_PAGE_MIN - 1);
+}
+
 /* Whether the bytes lie in one page that has been found readable, as most do. */
 static inline bool plg_is_known_readable(struct plg_pages *pages, uintptr_t start, size_t size)
 {

@@ -210,6 +210,12 @@ struct plg_os_identity {
 struct plg_os_identity plg_os_identify(int file);
 struct plg_os_identity plg_os_identify_path(const char *path);
 
+/* A quicker way to know a file that plg_os_open gave, where the system has one. A tag stays with
+ * that opening of the file. Neither the host's files nor those of another copy of the library have
+ * it. */
+void plg_os_tag(int file);
+bool plg_os_is_tagged(int file);
+
 /* When an open file was last written, in nanoseconds since 1970; or 0. */
 uint64_t plg_os_time_written(int file);
 

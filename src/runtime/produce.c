@@ -388,6 +388,9 @@ static inline __attribute__((always_inline)) void make_record(struct call *call,
                                   .end = start + PLG_RECORD_MAX,
                                   .scratch = call->self->producer->scratch,
                                   .pages = plg_begin_checks(&pages)};
+    if (capture.pages && call->values) {
+        plg_note_readable(&pages, (uintptr_t)call->values); /* the caller's frame */
+    }
     record->time = next_time(call);
     begin_reading(call);
     const size_t size =

@@ -175,6 +175,27 @@ static void end_cut_line(struct plg_log_file *file, struct plg_os_identity found
     plg_os_close(reader);
 }
 
+/* All of our files have one tag, so this says which was the last to get a descriptor's number.
+ * Sequentially consistent: the store comes before the tag is set, and the load after it is read. */
+static _Atomic(const struct plg_log_file *) *last_user_of(int fd)
+{
+    static _Atomic(const struct plg_log_file *) users[64];
+    return users + (unsigned)fd % (sizeof users / sizeof *users);
+}
+
+static void tag_file(const struct plg_log_file *file)
+{
+    atomic_store_explicit(last_user_of(file->fd), file, memory_order_seq_cst);
+    plg_os_tag(file->fd);
+}
+
+/* Like is_still_ours, in half the time. But false only means that it is not sure. */
+static bool is_surely_ours(const struct plg_log_file *file)
+{
+    return !is_set(&file->taken_by_host) && plg_os_is_tagged(file->fd) &&
+           atomic_load_explicit(last_user_of(file->fd), memory_order_seq_cst) == file;
+}
+
 /* `model` is the descriptor of the file that this one follows, or PLG_OS_NO_FILE. */
 static int open_path(struct plg_writing *w, int model)
 {
@@ -192,6 +213,9 @@ static int open_path(struct plg_writing *w, int model)
     file->opened = w->found = opened;
     if (opened.is_device && !is_set(&plg_drops_on_overflow)) {
         plg_os_make_writes_whole(fd);
+    }
+    if (opened.regular) {
+        tag_file(file);
     }
     end_cut_line(file, opened, w->path);
     replace_file(w, file);
@@ -245,13 +269,19 @@ int plg_check_file(struct plg_writing *w)
     if (w->file && w->file->is_stream) {
         return check_stream(w);
     }
+    const bool is_on_disk = w->file && w->file->opened.regular;
+    const uint64_t now = is_on_disk ? plg_os_steady_ns() : 0;
+    const bool is_due =
+        is_on_disk && now >= atomic_load_explicit(&w->file->next_check, memory_order_relaxed);
+    if (is_on_disk && !is_due && is_surely_ours(w->file)) {
+        w->found = w->file->opened;
+        return 0;
+    }
     if (!w->file || !is_still_ours(w->file, &w->found)) {
         plg_finish_path(w->path, w->pattern);
         return open_path(w, PLG_OS_NO_FILE);
     }
-    const uint64_t now = plg_os_steady_ns();
-    if (w->found.regular &&
-        now >= atomic_load_explicit(&w->file->next_check, memory_order_relaxed)) {
+    if (is_due) {
         follow_rotation(w);
         /* Only now, so that no thread skips the check while another is still opening the path. */
         atomic_store_explicit(&w->file->next_check, now + ROTATION_CHECK_NS, memory_order_relaxed);

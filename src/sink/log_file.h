@@ -23,7 +23,7 @@ struct plg_writing {
     const struct plg_os_blocked *blocked;
 
     struct plg_log_file *file;
-    struct plg_os_identity found; /* at the last check */
+    struct plg_os_identity found; /* at the last check, but the size may be older */
     size_t reserved;              /* see plg_make_room */
     bool inside_line;             /* the last write stopped there, and the next goes on */
     char path[PLG_PATH_ROOM];

@@ -225,9 +225,30 @@ START_TEST(several_copies_share_one_file)
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 30004);
 }
 
+static void pass_descriptor_to_copy(void)
+{
+    REQUIRE(paramlog_set("output", "first") == 0);
+    void *plugin = load(EMBEDDING);
+    log_lines(1, 1);
+    for (int fd = 3; fd <= 250; fd++) {
+        close(fd);
+    }
+    plugin_log(0, 1);
+    log_lines(1, 1);
+    REQUIRE(dlclose(plugin) == 0);
+}
+
+START_TEST(a_copy_does_not_take_the_file_of_another_for_its_own)
+{
+    run(pass_descriptor_to_copy);
+    ck_assert_int_eq(tally_text(file_text("first")).total, 2);
+    ck_assert_int_eq(tally_text(file_text(LOG_FILE)).lines[1], 0);
+}
+
 MODED_SUITE("plugins", {lines_and_settings_outlive_a_plugin, EVERY_MODE},
             {a_plugin_loaded_again_and_again_leaks_nothing, EVERY_MODE},
             {an_embedded_copy_leaves_no_memory_file_key_thread_or_handler, WRITING_MODES},
             {an_embedded_copy_goes_on_working_during_exit, EVERY_MODE},
             {an_embedded_copy_lets_go_of_its_recorder, "recorder"},
+            {a_copy_does_not_take_the_file_of_another_for_its_own, "sync"},
             {several_copies_share_one_file, EVERY_MODE})

@@ -127,6 +127,26 @@ START_TEST(after_a_close_all_the_log_is_opened_again)
     ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 11);
 }
 
+/* The two are opened again in the other order, so the first gets the number that the second had. */
+static void exchange_descriptors(void)
+{
+    REQUIRE(paramlog_set("output", "none") == 0 && paramlog_set("output2", "second") == 0 &&
+            paramlog_set("output", LOG_FILE) == 0);
+    log_lines(0, 1);
+    paramlog_flush();
+    for (int fd = 3; fd <= 250; fd++) {
+        close(fd);
+    }
+    log_lines(0, 10);
+}
+
+START_TEST(an_output_does_not_take_another_outputs_file_for_its_own)
+{
+    run(exchange_descriptors);
+    ck_assert_int_eq(expect_all_lines(LOG_FILE).total, 11);
+    ck_assert_int_eq(expect_all_lines("second").total, 11);
+}
+
 START_TEST(a_data_file_in_the_place_of_stderr_gets_no_line)
 {
     ck_assert_int_eq(setenv("PARAMLOG_OUTPUT", "stderr", 1), 0);
@@ -331,6 +351,7 @@ MODED_SUITE("outputs",
             {a_recorder_that_the_disk_cannot_hold_warns_and_lines_go_to_stderr, "recorder"},
             {a_reader_that_leaves_kills_only_at_the_hosts_own_write, WRITING_MODES},
             {after_a_close_all_the_log_is_opened_again, EVERY_MODE},
+            {an_output_does_not_take_another_outputs_file_for_its_own, WRITING_MODES},
             {a_data_file_in_the_place_of_stderr_gets_no_line, WRITING_MODES},
             {lines_follow_freopen_and_dup2, WRITING_MODES},
             {processes_that_share_a_file_write_whole_lines, WRITING_MODES},

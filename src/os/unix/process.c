@@ -269,4 +269,43 @@ void plg_os_stop_watching_threads(void)
         pthread_key_delete(end_key);
     }
 }
+
+/* Tags of open files */
+
+#ifdef F_SETSIG
+/* The tag is the signal that the file would send if it were set to, which it never is. No program
+ * chooses one of these for that. Copies of the library have different keys, and so different tags;
+ * one whose key is too high has none, which is 0. */
+static int own_tag(void)
+{
+    static const int tags[] = {SIGKILL, SIGSTOP, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,  SIGFPE,
+                               SIGSEGV, SIGSYS,  SIGXCPU, SIGXFSZ, SIGTSTP, SIGTTIN, SIGTTOU};
+    return atomic_load_explicit(&has_end_key, memory_order_acquire) &&
+                   (size_t)end_key < sizeof tags / sizeof *tags
+               ? tags[end_key]
+               : 0;
+}
+
+void plg_os_tag(int file)
+{
+    fcntl(file, F_SETSIG, own_tag());
+}
+
+bool plg_os_is_tagged(int file)
+{
+    const int tag = own_tag();
+    return tag && fcntl(file, F_GETSIG) == tag;
+}
+#else
+void plg_os_tag(int file)
+{
+    (void)file;
+}
+
+bool plg_os_is_tagged(int file)
+{
+    (void)file;
+    return false;
+}
+#endif
 #endif

@@ -189,6 +189,17 @@ bool plg_os_await_room(int file, int milliseconds, const struct plg_os_blocked *
     return true;
 }
 
+void plg_os_tag(int file)
+{
+    (void)file;
+}
+
+bool plg_os_is_tagged(int file)
+{
+    (void)file;
+    return false;
+}
+
 void plg_os_await_writes(int file)
 {
     (void)file;
