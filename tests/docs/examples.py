@@ -1,4 +1,4 @@
-"""Compiles and runs the examples of the manual, and checks the output that it shows.
+"""Compiles and runs the examples of the manual, and checks the output that it shows, and its links.
 
 A block marked `c` or `cpp` is a whole program, built as ./app. A `text` block after it is its output.
 A `console` block is a session: its `$ ` lines run in one directory for the page, with ./app and
@@ -70,11 +70,25 @@ def check_page(page):
     return checked
 
 
+def anchors(text):
+    """The names that GitHub gives to the headings of a page."""
+    headings = re.findall(r"^#+ +(.*)", BLOCK.sub("", text), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", BLOCK.sub("", page.read_text())):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target.read_text())):
+            yield f"{page.name} links to the missing {path}{'#' if anchor else ''}{anchor}"
+
+
+assert anchors("# A file's `size_of`?\n```sh\n# no\n```\n") == {"a-files-size_of"}
 assert matches("a ... c\n...\nd\n", "a b c\nx\ny\nd\n") and not matches("a ... c\n", "a b\nb c\n")
 pages, total = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))], 0
+broken = [link for page in pages for link in broken_links(page)]
+assert not broken, "\n".join(broken)
 for page in pages:
-    for target in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text()):
-        assert (page.parent / target).exists(), f"{page.name} links to the missing {target}"
     assert page == pages[0] or f"(docs/{page.name})" in pages[0].read_text(), f"no link to {page.name}"
     with Scratch():
         try:
