@@ -9,7 +9,8 @@
  * holds. They first wait for its `stream`, even if the tensor is in host memory, as the target of a
  * copy is. With no stream, host memory is read at once. Other memory waits for the legacy default
  * stream of the GPU that holds it, and of the thread's own GPU if that is another. A tensor with a
- * `map` or a `read` hook is left to that hook, which has to do its own waiting.
+ * `map` or a `read` hook is left to that hook, which has to do its own waiting. A stream that
+ * is being captured is not touched, and the captures of other streams go on, in any mode.
  *
  * In a file that nvcc compiles, a kernel on that stream takes the statistics of a dense f32, f16 or
  * bf16 tensor. It adds about 30 KB to the file for one architecture, and takes no device memory. It
