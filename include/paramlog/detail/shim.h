@@ -27,21 +27,20 @@ struct paramlog_wrapped_ {
     const char *version;
 };
 
-/* An argument or a result, as the library takes it. A small value is in `room`. */
-struct paramlog_input_ {
-    const struct paramlog_ref_ *ref;
-    void *value;
-    union {
-        struct paramlog_items_ items;
-        long double aligned;
-    } room;
+/* Holds a small argument or result while its line is written. */
+union paramlog_input_room_ {
+    struct paramlog_items_ items;
+    long double aligned;
 };
 
 /* One call that is in progress. */
 struct paramlog_wrapped_call_ {
     const struct paramlog_site_ *model; /* from which its sites are made */
-    struct paramlog_input_ *inputs;
-    unsigned input_count;
+    /* The arguments, and later the result. Each has a place in these three arrays. */
+    const struct paramlog_ref_ **refs;
+    const void **values;
+    union paramlog_input_room_ *rooms;
+    size_t input_count;
     struct paramlog_scope_ scope; /* has the outputs */
     paramlog_code_ real;
     struct paramlog_route_ *route;
@@ -53,7 +52,8 @@ struct paramlog_wrapped_call_ {
 /* The first and the third return whether a line is wanted. If so, the wrapper adds its values, and
  * calls the function that follows. */
 int paramlog_begin_call_(struct paramlog_wrapped_call_ *call, const struct paramlog_site_ *model,
-                         struct paramlog_input_ *inputs, struct paramlog_output_ *outputs);
+                         const struct paramlog_ref_ **refs, const void **values,
+                         union paramlog_input_room_ *rooms, struct paramlog_output_ *outputs);
 void paramlog_log_entry_(void *frame, void *return_address, struct paramlog_wrapped_call_ *call);
 int paramlog_end_call_(struct paramlog_wrapped_call_ *call);
 void paramlog_log_exit_(struct paramlog_wrapped_call_ *call);
@@ -106,10 +106,13 @@ paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call, const
  * each. So thousands of wrappers can share a few functions that hold those statements. */
 #define PARAMLOG_BEGIN_(inputs, outputs)                                                           \
     PARAMLOG_STATIC_SITE_(paramlog_model_, 1, PARAMLOG_ROLE_ENTER_, 0, 0, "", "");                 \
-    struct paramlog_input_ paramlog_inputs_[(inputs) + 1];                                         \
+    const struct paramlog_ref_ *paramlog_types_[(inputs) + 1];                                     \
+    const void *paramlog_inputs_[(inputs) + 1];                                                    \
+    union paramlog_input_room_ paramlog_rooms_[(inputs) + 1];                                      \
     struct paramlog_output_ paramlog_outputs_[(outputs) + 1];                                      \
     struct paramlog_wrapped_call_ paramlog_call_[1];                                               \
-    if (paramlog_begin_call_(paramlog_call_, &paramlog_model_, paramlog_inputs_, paramlog_outputs_))
+    if (paramlog_begin_call_(paramlog_call_, &paramlog_model_, paramlog_types_, paramlog_inputs_,  \
+                             paramlog_rooms_, paramlog_outputs_))
 #define PARAMLOG_LOG_ENTRY_() paramlog_log_entry_(PARAMLOG_THIS_CALL_, paramlog_call_)
 #define PARAMLOG_REAL_(wrapper) ((__typeof__(wrapper) *)paramlog_call_->real)
 #define PARAMLOG_END_() if (paramlog_end_call_(paramlog_call_))
@@ -120,14 +123,14 @@ paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call, const
 #define PARAMLOG_INPUT_(x)                                                                         \
     do {                                                                                           \
         PARAMLOG_DECLARE_FRAME_(1, x)                                                              \
-        struct paramlog_input_ *const paramlog_input_ =                                            \
-            paramlog_call_->inputs + paramlog_call_->input_count++;                                \
-        paramlog_input_->ref = paramlog_refs_;                                                     \
-        paramlog_input_->value = PARAMLOG_CHOOSE_(                                                 \
-            sizeof(struct paramlog_frame_) <= sizeof paramlog_input_->room,                        \
-            &paramlog_input_->room, __builtin_alloca(sizeof(struct paramlog_frame_)));             \
-        __builtin_memcpy(paramlog_input_->value, PARAMLOG_FRAME_(1, x),                            \
-                         sizeof(struct paramlog_frame_));                                          \
+        const size_t paramlog_at_ = paramlog_call_->input_count++;                                 \
+        void *const paramlog_copy_ =                                                               \
+            PARAMLOG_CHOOSE_(sizeof(struct paramlog_frame_) <= sizeof(union paramlog_input_room_), \
+                             paramlog_call_->rooms + paramlog_at_,                                 \
+                             __builtin_alloca(sizeof(struct paramlog_frame_)));                    \
+        paramlog_call_->refs[paramlog_at_] = paramlog_refs_;                                       \
+        paramlog_call_->values[paramlog_at_] = paramlog_copy_;                                     \
+        __builtin_memcpy(paramlog_copy_, PARAMLOG_FRAME_(1, x), sizeof(struct paramlog_frame_));   \
     } while (0)
 #define PARAMLOG_OUTPUT_(x)                                                                        \
     do {                                                                                           \

@@ -261,7 +261,8 @@ static void link_header(const struct installation *installation, const char *nam
 }
 
 /* What is preloaded is an empty library, which names the shim as its auxiliary. glibc's loader then
- * loads the shim in its place. musl's, in a child that has it, knows no such thing, and goes on. */
+ * loads the shim in its place. musl's, in a child that has it, knows no such thing, and goes on.
+ * With -O2 the wrappers would take twice as long to compile as with -O1, and run no faster. */
 static void compile_shim(struct plg_run_request *request, const struct plg_interface *interface,
                          const struct installation *installation, const char *shim,
                          const char *preloaded)
@@ -273,7 +274,7 @@ static void compile_shim(struct plg_run_request *request, const struct plg_inter
     link_header(installation, "paramlog");
     /* clang-format off */
     const char *const for_shim[] = {
-        "-w", "-shared", "-fPIC", "-O0", "-funwind-tables", "-DPARAMLOG_ENABLED=1",
+        "-w", "-shared", "-fPIC", "-O1", "-funwind-tables", "-DPARAMLOG_ENABLED=1",
         "-I", plg_temporary_path(""), "-iquote", ".", "-o", built, source,
         installation->shim_library, "-L", installation->libraries, "-lparamlog",
         "-Xlinker", "-rpath", "-Xlinker", installation->libraries, "-ldl", "-pthread", NULL};

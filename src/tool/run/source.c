@@ -13,7 +13,7 @@
 
 enum {
     MOST_SPARES = 8, /* of PARAMLOG_SPARES_ */
-    INPUT_ROOM = 16  /* of struct paramlog_input_ */
+    INPUT_ROOM = 16  /* of union paramlog_input_room_ */
 };
 
 struct writer {

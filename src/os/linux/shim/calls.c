@@ -38,7 +38,7 @@ struct paramlog_route_ {
     /* The newest object when `caller` was last found to be right. Relaxed: it is only compared. */
     const struct plg_object *_Atomic checked_at;
     atomic_bool has_warned; /* relaxed too */
-    struct line *_Atomic lines;
+    struct line *_Atomic entries, *_Atomic exits;
     /* Says whether lines are wanted, and writes none. */
     struct paramlog_site_ *_Atomic probe;
     char place[]; /* empty if the caller is the logger itself */
@@ -229,10 +229,11 @@ static struct paramlog_site_ site_of(const struct paramlog_wrapped_call_ *call)
     return site;
 }
 
-static struct paramlog_site_ *probe_of(const struct paramlog_wrapped_call_ *call)
+static __attribute__((__noinline__)) struct paramlog_site_ *
+add_probe(const struct paramlog_wrapped_call_ *call)
 {
-    struct paramlog_site_ *probe = atomic_load_explicit(&call->route->probe, memory_order_acquire);
-    if (!probe && (probe = allocate(sizeof *probe))) {
+    struct paramlog_site_ *probe = allocate(sizeof *probe);
+    if (probe) {
         *probe = site_of(call);
         atomic_store_explicit(&call->route->probe, probe, memory_order_release);
     }
@@ -261,13 +262,19 @@ static const char *exit_text(bool has_result, const char *keys, size_t count)
 
 static const struct paramlog_ref_ *source_of(const struct paramlog_wrapped_call_ *call, size_t i)
 {
-    return i < call->input_count ? call->inputs[i].ref
-                                 : call->scope.outputs[i - call->input_count].ref;
+    return i < call->input_count ? call->refs[i] : call->scope.outputs[i - call->input_count].ref;
+}
+
+static struct line *_Atomic *lines_of(const struct paramlog_wrapped_call_ *call,
+                                      enum paramlog_role_ role)
+{
+    return role == PARAMLOG_ROLE_EXIT_ ? &call->route->exits : &call->route->entries;
 }
 
 static __attribute__((__noinline__)) struct line *
-add_line(const struct paramlog_wrapped_call_ *call, enum paramlog_role_ role, size_t count)
+add_line(const struct paramlog_wrapped_call_ *call, enum paramlog_role_ role)
 {
+    const size_t count = call->input_count + call->scope.output_count;
     const struct paramlog_wrapped_ *function = call->route->definition->function;
     struct line *line = allocate(sizeof *line + count * sizeof(void *));
     struct paramlog_ref_ *refs = allocate((call->input_count + 1) * sizeof *refs);
@@ -287,48 +294,67 @@ add_line(const struct paramlog_wrapped_call_ *call, enum paramlog_role_ role, si
         line->sources[i] = source_of(call, i);
     }
     for (size_t i = 0; i < call->input_count; i++) {
-        refs[i] = *call->inputs[i].ref;
+        refs[i] = *call->refs[i];
         refs[i].framed = 0; /* each value is a frame of its own */
     }
-    while (!atomic_compare_exchange_weak_explicit(&call->route->lines, &line->next, line,
+    while (!atomic_compare_exchange_weak_explicit(lines_of(call, role), &line->next, line,
                                                   memory_order_acq_rel, memory_order_acquire)) {
     }
     return line;
 }
 
-static struct line *line_for(const struct paramlog_wrapped_call_ *call, enum paramlog_role_ role)
+/* Returns whether the line was made for values of the types that the call has now. */
+static inline bool fits(const struct line *line, const struct paramlog_wrapped_call_ *call)
 {
-    const size_t count = call->input_count + call->scope.output_count;
-    for (struct line *line = atomic_load_explicit(&call->route->lines, memory_order_acquire); line;
-         line = line->next) {
-        bool fits = line->site.role == role && line->site.count == count;
-        for (size_t i = 0; fits && i < count; i++) {
-            fits = line->sources[i] == source_of(call, i);
-        }
-        if (fits) {
-            return line;
+    const size_t inputs = call->input_count, outputs = call->scope.output_count;
+    if (line->site.count != inputs + outputs) {
+        return false;
+    }
+    for (size_t i = 0; i < inputs; i++) {
+        if (line->sources[i] != call->refs[i]) {
+            return false;
         }
     }
-    return add_line(call, role, count);
+    for (size_t i = 0; i < outputs; i++) {
+        if (line->sources[inputs + i] != call->scope.outputs[i].ref) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline struct line *line_for(const struct paramlog_wrapped_call_ *call,
+                                    enum paramlog_role_ role)
+{
+    struct line *line = atomic_load_explicit(lines_of(call, role), memory_order_acquire);
+    while (line && !fits(line, call)) {
+        line = line->next;
+    }
+    return line ? line : add_line(call, role);
 }
 
 /* --- A wrapper's steps. The time that it takes to log a call is left out of the durations of the
  * calls around it. */
 
 int paramlog_begin_call_(struct paramlog_wrapped_call_ *call, const struct paramlog_site_ *model,
-                         struct paramlog_input_ *inputs, struct paramlog_output_ *outputs)
+                         const struct paramlog_ref_ **refs, const void **values,
+                         union paramlog_input_room_ *rooms, struct paramlog_output_ *outputs)
 {
     struct paramlog_route_ *route = thread.handed_over[(thread.handovers - 1) % MAX_HANDOVERS];
     atomic_signal_fence(memory_order_seq_cst); /* the slot is read before a handler can reuse it */
     thread.handovers--;
-    *call = (struct paramlog_wrapped_call_){.model = model,
-                                            .inputs = inputs,
-                                            .scope.outputs = outputs,
-                                            .real = route->definition->real,
-                                            .route = route,
-                                            .outer = thread.inside};
+    call->model = model;
+    call->refs = refs;
+    call->values = values;
+    call->rooms = rooms;
+    call->input_count = 0;
+    call->scope = (struct paramlog_scope_){.outputs = outputs};
+    call->real = route->definition->real;
+    call->route = route;
+    call->outer = thread.inside;
     thread.inside = route;
-    struct paramlog_site_ *probe = probe_of(call);
+    struct paramlog_site_ *probe = atomic_load_explicit(&route->probe, memory_order_acquire);
+    probe = probe ? probe : add_probe(call);
     const bool is_wanted = probe && paramlog_is_wanted_(probe, PARAMLOG_INFO);
     call->paused_at = is_wanted && call->outer ? now_ns() : 0;
     return is_wanted;
@@ -337,14 +363,10 @@ int paramlog_begin_call_(struct paramlog_wrapped_call_ *call, const struct param
 void paramlog_log_entry_(void *frame, void *return_address, struct paramlog_wrapped_call_ *call)
 {
     struct line *line = line_for(call, PARAMLOG_ROLE_ENTER_);
-    const void *values[PARAMLOG_MAX_ARGUMENTS_];
-    for (size_t i = 0; i < call->input_count; i++) {
-        values[i] = call->inputs[i].value;
-    }
     if (line && paramlog_is_wanted_(&line->site, PARAMLOG_INFO)) {
         /* The exit's site is not known yet, so this one stands in for it. */
         paramlog_open_scope_(frame, return_address, &call->scope, &line->site, &line->site,
-                             line->refs, values);
+                             line->refs, call->values);
         thread.logging_ns += call->paused_at ? call->scope.start - call->paused_at : 0;
     }
     call->input_count = 0;
@@ -366,8 +388,7 @@ void paramlog_log_exit_(struct paramlog_wrapped_call_ *call)
     struct line *line = line_for(call, PARAMLOG_ROLE_EXIT_);
     if (line) {
         call->scope.exit = &line->site;
-        const void *result = call->input_count ? call->inputs->value : NULL;
-        paramlog_exit_(&call->scope, line->refs, &result);
+        paramlog_exit_(&call->scope, line->refs, call->values);
     }
     thread.logging_ns += call->paused_at ? now_ns() - now : 0;
 }

@@ -39,13 +39,7 @@ const void *plg_shim_copy(const void *bytes, size_t size)
 /* --- Objects. The shim keeps its own list, since the loader's needs a lock that a forked child may
  * find taken for ever. */
 
-/* Release pairs with acquire. */
-static const struct plg_object *_Atomic newest_object;
-
-const struct plg_object *plg_newest_object(void)
-{
-    return atomic_load_explicit(&newest_object, memory_order_acquire);
-}
+const struct plg_object *_Atomic plg_object_list;
 
 const struct plg_object *plg_object_at(uintptr_t address)
 {
@@ -77,7 +71,7 @@ void plg_remember_object(const struct dl_phdr_info *info)
     if (object && path && segments) {
         *object = (struct plg_object){
             plg_newest_object(), info->dlpi_addr, start, end, segments, info->dlpi_phnum, path};
-        atomic_store_explicit(&newest_object, object, memory_order_release);
+        atomic_store_explicit(&plg_object_list, object, memory_order_release);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include <link.h>
 #include <paramlog/detail/shim.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -17,8 +18,15 @@ struct plg_object {
     const char *path; /* empty for the program */
 };
 
-/* The object that was loaded last. Each function here is free of locks. */
-const struct plg_object *plg_newest_object(void);
+/* The release that adds an object pairs with the acquire below. */
+extern __attribute__((__visibility__("hidden"))) const struct plg_object *_Atomic plg_object_list;
+
+/* Returns the object that was loaded last. Each function here is free of locks. */
+static inline const struct plg_object *plg_newest_object(void)
+{
+    return atomic_load_explicit(&plg_object_list, memory_order_acquire);
+}
+
 /* The newest object that holds the address, or NULL. */
 const struct plg_object *plg_object_at(uintptr_t address);
 
