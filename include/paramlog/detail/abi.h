@@ -265,6 +265,8 @@ int paramlog_format_(struct paramlog_site_ *site, char *buffer, size_t size,
                      const struct paramlog_ref_ *refs, const void *const *values);
 int paramlog_is_due_(struct paramlog_period_ *period, int64_t ms);
 void paramlog_close_unit_(struct paramlog_unit_ *unit);
+/* For a shim, on Unix: only their owner may read the files that the library creates from now on. */
+void paramlog_keep_files_private_(void);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -7,6 +7,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <paramlog.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -47,9 +49,18 @@ static int open_file(const char *path, enum plg_os_purpose purpose, bool may_cre
     return plg_move_descriptor_up(open(path, wanted | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, mode));
 }
 
+/* Relaxed: it is set before the process has a second thread. */
+static atomic_bool files_are_private;
+
+void paramlog_keep_files_private_(void)
+{
+    atomic_store_explicit(&files_are_private, true, memory_order_relaxed);
+}
+
 int plg_os_open(const char *path, enum plg_os_purpose purpose, int *file)
 {
-    *file = open_file(path, purpose, true, 0666);
+    const bool is_private = atomic_load_explicit(&files_are_private, memory_order_relaxed);
+    *file = open_file(path, purpose, true, is_private ? 0600 : 0666);
     return *file < 0 ? errno : 0;
 }
 

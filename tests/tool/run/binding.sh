@@ -250,8 +250,9 @@ same "$(results)" '10 10'
 
 echo 'int main(void) { return 7; }' >seven.c
 if musl-gcc seven.c -o musl; then
-    exits_with 7 "$tool" run -H scale.h -- sh -c './musl; exit' 2>errors
-    contains "$(<errors)" 'no call was seen'
+    # A shell may end by _exit, and the message then comes just after it. A pipe waits for that.
+    errors=$(exits_with 7 "$tool" run -H scale.h -- sh -c './musl; exit' 2>&1)
+    contains "$errors" 'no call was seen'
     refuses 'Shims need glibc' run -H scale.h ./musl
 else
     skip_part 'a child with another C library' musl-gcc

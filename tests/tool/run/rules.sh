@@ -10,7 +10,9 @@ run=("$tool" run -H "$here/plans.h" --rules "$here/plans.rules")
 umask 022
 
 same "$("${run[@]}" -o good.log ./user 64)" "$(./user 64)"
-same "$(stat -c %a good.log)" 600
+"${run[@]}" -o 'private.%p' ./user 64 >/dev/null
+PARAMLOG_MODE=recorder PARAMLOG_OUTPUT=private.rec "${run[@]}" ./user 64 >/dev/null
+same "$(stat -c %a good.log private.* | xargs)" '600 600 600'
 calls good.log | sed -E 's/ caller=[^ ]*//; s/ span_depth=0//; s/ duration_ns=[N0-9]+//
     s/ y.mean=.*//; /func=(inner|outer)/d; 13,24d' >actual
 diff -u - actual <<'END'

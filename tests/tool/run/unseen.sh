@@ -97,3 +97,21 @@ int main(void)
 END
 build_program swap swap.c
 contains "$(warnings ./swap)" 'in=./libtwo.so count=1 functions=inner'
+
+# A library in another namespace is out of reach, even if it has gone again by the end.
+cat >apart.c <<'END'
+#include <dlfcn.h>
+#include <stdio.h>
+int main(void)
+{
+    void *library = dlmopen(LM_ID_NEWLM, "./libnet.so", RTLD_NOW);
+    printf("%d\n", ((int (*)(int))dlsym(library, "outer"))(20));
+    return dlclose(library);
+}
+END
+build_program apart apart.c
+if grep -q r_debug_extended <($CC -E - <<<'#include <link.h>'); then
+    same "$(warnings ./apart)" 'libraries were loaded into another namespace, as by dlmopen"'
+else
+    skip_part dlmopen 'glibc 2.35'
+fi

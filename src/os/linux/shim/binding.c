@@ -299,12 +299,25 @@ static int redirect_under_lock(struct dl_phdr_info *info, size_t size, void *dat
     return 1;
 }
 
+/* The shim sees only its own namespace. From 2.35 on, glibc raises the version of its interface for
+ * debuggers once there has been another. The flag is relaxed, since it publishes nothing. */
+static void warn_of_namespaces(void)
+{
+    static atomic_bool has_warned;
+    if (_r_debug.r_version > 1 &&
+        !atomic_exchange_explicit(&has_warned, true, memory_order_relaxed)) {
+        PARAMLOG_MSG(PARAMLOG_WARN, "some calls are not logged: libraries were loaded into another "
+                                    "namespace, as by dlmopen");
+    }
+}
+
 static void redirect_new_objects(uintptr_t caller)
 {
     const int saved = errno;
     struct visit visit = {.caller = caller};
     dl_iterate_phdr(redirect_under_lock, &visit);
     plg_warn_of_unseen(visit.unseen);
+    warn_of_namespaces();
     if (visit.failures) {
         PARAMLOG_MSG(PARAMLOG_WARN,
                      "some calls are not logged: the shim has no stub left, or may not write to a "
@@ -331,6 +344,7 @@ void plg_start_binding(void)
     if (!first_process) {
         const int saved = errno;
         first_process = getpid();
+        paramlog_keep_files_private_(); /* nobody has chosen what goes into these lines */
         *(void **)&next_shim = dlsym(RTLD_NEXT, "paramlog_on_new_object_");
         *(void **)&next_dladdr1 = dlsym(RTLD_NEXT, "dladdr1"); /* success clears that message */
         errno = saved;
@@ -367,6 +381,7 @@ __attribute__((__destructor__)) static void on_unload(void)
     if (first_process == getpid()) {
         redirect_new_objects(0);
     }
+    warn_of_namespaces();
     if (atomic_load_explicit(&definition_count, memory_order_acquire) > before) {
         const struct plg_object *library = plg_object_at((uintptr_t)plg_definitions[before].real);
         PARAMLOG_MSG(PARAMLOG_WARN,

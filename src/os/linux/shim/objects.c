@@ -2,9 +2,13 @@
 
 #include "os/linux/shim/stubs.h"
 
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define CHUNK_SIZE ((size_t)64 << 10)
 #define NAME_BUCKETS 8192
@@ -73,6 +77,78 @@ void plg_remember_object(const struct dl_phdr_info *info)
             plg_newest_object(), info->dlpi_addr, start, end, segments, info->dlpi_phnum, path};
         atomic_store_explicit(&plg_object_list, object, memory_order_release);
     }
+}
+
+/* --- An object's file. */
+
+struct file {
+    const char *bytes;
+    size_t size;
+};
+
+/* The C library's open and close could cancel this thread, while it holds the loader's lock. */
+static struct file map_file(const char *path)
+{
+    const int descriptor =
+        (int)syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) {
+        return (struct file){0};
+    }
+    struct stat status;
+    const size_t size = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
+    const void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    syscall(SYS_close, descriptor);
+    return bytes == MAP_FAILED ? (struct file){0} : (struct file){bytes, size};
+}
+
+/* Returns NULL if the file is too short for the part. */
+static const void *part_of(struct file file, size_t offset, size_t size)
+{
+    return offset <= file.size && size <= file.size - offset ? file.bytes + offset : NULL;
+}
+
+/* Returns NULL if the file is not the one that was loaded. */
+static const ElfW(Ehdr) * header_of(struct file file, const struct plg_object *object)
+{
+    const ElfW(Ehdr) *header = part_of(file, 0, sizeof *header);
+    const size_t size = object->segment_count * sizeof *object->segments;
+    const void *segments = header ? part_of(file, header->e_phoff, size) : NULL;
+    return segments && memcmp(segments, object->segments, size) == 0 ? header : NULL;
+}
+
+void plg_visit_symbols(const struct plg_object *object,
+                       bool (*visit)(const struct plg_symbols *symbols, void *data), void *data)
+{
+    const struct file file = map_file(*object->path ? object->path : PLG_PROGRAM_FILE);
+    if (!file.bytes) {
+        return;
+    }
+    const ElfW(Ehdr) *header = header_of(file, object);
+    const ElfW(Shdr) *sections =
+        header ? part_of(file, header->e_shoff, header->e_shnum * sizeof *sections) : NULL;
+    for (size_t i = 0; sections && i < header->e_shnum; i++) {
+        const ElfW(Shdr) *table = sections + i;
+        if ((table->sh_type != SHT_SYMTAB && table->sh_type != SHT_DYNSYM) ||
+            table->sh_link >= header->e_shnum) {
+            continue;
+        }
+        const size_t size = sections[table->sh_link].sh_size;
+        const char *names = part_of(file, sections[table->sh_link].sh_offset, size);
+        const ElfW(Sym) *first = part_of(file, table->sh_offset, table->sh_size);
+        if (first && names && size && !names[size - 1] &&
+            visit(&(struct plg_symbols){first, first + table->sh_size / sizeof *first, names, size},
+                  data)) {
+            break;
+        }
+    }
+    munmap((void *)(uintptr_t)file.bytes, file.size);
+}
+
+const char *plg_function_name(const struct plg_symbols *symbols, const ElfW(Sym) * symbol)
+{
+    const bool is_function = ELF32_ST_TYPE(symbol->st_info) == STT_FUNC &&
+                             symbol->st_shndx != SHN_UNDEF && symbol->st_name < symbols->names_size;
+    return is_function ? symbols->names + symbol->st_name : NULL;
 }
 
 /* --- Wrapped functions and their definitions. Only one thread at a time changes them. */

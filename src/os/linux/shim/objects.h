@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define PLG_PROGRAM_FILE "/proc/self/exe"
+
 /* A program or library that is, or once was, loaded. */
 struct plg_object {
     const struct plg_object *older;
@@ -29,6 +31,20 @@ static inline const struct plg_object *plg_newest_object(void)
 
 /* The newest object that holds the address, or NULL. */
 const struct plg_object *plg_object_at(uintptr_t address);
+
+/* A table of symbols in an object's file. Each name in it ends within `names_size` bytes. */
+struct plg_symbols {
+    const ElfW(Sym) * first, *end;
+    const char *names;
+    size_t names_size;
+};
+
+/* Calls `visit` for each such table, until it returns true. Only the file names the functions that
+ * are not exported. There is no table if the file is gone, or was replaced after it was loaded. */
+void plg_visit_symbols(const struct plg_object *object,
+                       bool (*visit)(const struct plg_symbols *symbols, void *data), void *data);
+/* Returns the name of the function that the symbol defines, or NULL if it defines none. */
+const char *plg_function_name(const struct plg_symbols *symbols, const ElfW(Sym) * symbol);
 
 /* The wrapped functions, as the linker has gathered them. */
 extern

@@ -2,12 +2,8 @@
 
 #include "os/linux/shim/stubs.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #define NAMES_SIZE 240
 #define PLACE_COUNT (2 * PLG_STUB_COUNT)
@@ -180,30 +176,12 @@ static void search_segments(struct search *search)
 
 /* --- The object's file, which also names the functions that it does not export. */
 
-struct file {
-    const unsigned char *bytes;
-    size_t size;
-};
-
-/* NULL if the file is too short for the part. */
-static const void *part_of(struct file file, size_t offset, size_t size)
+static bool search_symbols(const struct plg_symbols *symbols, void *data)
 {
-    return offset <= file.size && size <= file.size - offset ? file.bytes + offset : NULL;
-}
-
-static void search_symbols(struct search *search, struct file file, const ElfW(Shdr) * table,
-                           const ElfW(Shdr) * strings)
-{
-    const ElfW(Sym) *symbols = part_of(file, table->sh_offset, table->sh_size);
-    const char *names = part_of(file, strings->sh_offset, strings->sh_size);
-    if (!symbols || !names || !strings->sh_size || names[strings->sh_size - 1]) {
-        return;
-    }
-    for (const ElfW(Sym) *s = symbols; s < symbols + table->sh_size / sizeof *s; s++) {
-        const bool is_function = ELF32_ST_TYPE(s->st_info) == STT_FUNC &&
-                                 s->st_shndx != SHN_UNDEF && s->st_name < strings->sh_size;
-        const struct paramlog_wrapped_ *function =
-            is_function ? plg_wrapped_as(names + s->st_name) : NULL;
+    struct search *search = data;
+    for (const ElfW(Sym) *s = symbols->first; s < symbols->end; s++) {
+        const char *name = plg_function_name(symbols, s);
+        const struct paramlog_wrapped_ *function = name ? plg_wrapped_as(name) : NULL;
         if (function && !plg_definition_at(function, search->object->base + s->st_value)) {
             note(search, function, OWN_COPY);
         } else if (function && ELF32_ST_VISIBILITY(s->st_other) == STV_PROTECTED) {
@@ -211,43 +189,7 @@ static void search_symbols(struct search *search, struct file file, const ElfW(S
             note(search, function, OWN_CALL);
         }
     }
-}
-
-static void search_sections(struct search *search, struct file file)
-{
-    const ElfW(Ehdr) *header = part_of(file, 0, sizeof *header);
-    const size_t size = search->object->segment_count * sizeof(ElfW(Phdr));
-    const void *segments = header ? part_of(file, header->e_phoff, size) : NULL;
-    /* The path may lead to another file by now. */
-    if (!segments || memcmp(segments, search->object->segments, size) != 0) {
-        return;
-    }
-    const ElfW(Shdr) *sections = part_of(file, header->e_shoff, header->e_shnum * sizeof *sections);
-    for (size_t i = 0; sections && i < header->e_shnum; i++) {
-        if ((sections[i].sh_type == SHT_SYMTAB || sections[i].sh_type == SHT_DYNSYM) &&
-            sections[i].sh_link < header->e_shnum) {
-            search_symbols(search, file, sections + i, sections + sections[i].sh_link);
-        }
-    }
-}
-
-/* The C library's open and close could cancel this thread, while it holds the loader's lock. */
-static void search_file(struct search *search)
-{
-    const char *path = *search->object->path ? search->object->path : "/proc/self/exe";
-    const int descriptor =
-        (int)syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0) {
-        return;
-    }
-    struct stat status;
-    const size_t size = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    syscall(SYS_close, descriptor);
-    if (bytes != MAP_FAILED) {
-        search_sections(search, (struct file){bytes, size});
-        munmap(bytes, size);
-    }
+    return false;
 }
 
 struct plg_unseen *plg_find_unseen(struct plg_unseen *list, const struct plg_object *object,
@@ -270,7 +212,7 @@ struct plg_unseen *plg_find_unseen(struct plg_unseen *list, const struct plg_obj
     if (search->highest) {
         search_segments(search);
     }
-    search_file(search);
+    plg_visit_symbols(object, search_symbols, search);
     list = search->list;
     munmap(search, size);
     return list;
