@@ -229,22 +229,62 @@ static CXType object_type_of(CXCursor parameter)
                : type;
 }
 
-/* Returns the token of the parameter in std::move(parameter) or its like, or PLG_NOWHERE. */
-static size_t moved_at(const struct definition *d, CXCursor parameter, const char *name)
+static enum CXChildVisitResult visit_callee(CXCursor cursor, CXCursor parent, void *name)
 {
-    const CXType type = object_type_of(parameter);
-    if ((type.kind != CXType_Record && type.kind != CXType_Unexposed) || clang_isPODType(type) ||
-        clang_isConstQualifiedType(type)) {
-        return PLG_NOWHERE;
+    (void)parent;
+    if (cursor.kind != CXCursor_OverloadedDeclRef) {
+        return CXChildVisit_Recurse;
     }
-    for (size_t at = plg_tokens_of(d->source, parameter).last + 1; at < d->brace; at++) {
-        if (plg_token_is(d->source, at, name) && plg_token_is(d->source, at - 1, "(") &&
-            plg_token_is(d->source, at - 2, "move > >>") &&
-            plg_token_is(d->source, at + 1, ") .")) {
-            return at;
+    *(CXCursor *)name = cursor;
+    return CXChildVisit_Break;
+}
+
+/* Returns whether an expression lets what is in it be moved: std::move, its like, or a cast. In a
+ * template, a call has only a name. */
+static bool can_move(CXCursor expression)
+{
+    if (expression.kind != CXCursor_CallExpr) {
+        return !clang_isPODType(clang_getCursorType(expression)) &&
+               (expression.kind == CXCursor_CXXStaticCastExpr ||
+                expression.kind == CXCursor_CStyleCastExpr);
+    }
+    CXCursor callee = clang_getCursorReferenced(expression);
+    if (!clang_isDeclaration(callee.kind)) {
+        clang_visitChildren(expression, visit_callee, &callee);
+    }
+    return clang_getCursorResultType(callee).kind == CXType_RValueReference ||
+           plg_is_among(plg_slice_of(plg_kept_text(clang_getCursorSpelling(callee))),
+                        "move forward exchange");
+}
+
+/* Returns the use of the parameter by which it, or a field of it, is moved below `node`; or the
+ * null cursor. `is_moved` says whether `node` itself is. */
+static CXCursor find_move(CXCursor node, CXCursor parameter, bool is_moved)
+{
+    if (is_moved && node.kind == CXCursor_DeclRefExpr &&
+        clang_equalCursors(clang_getCursorReferenced(node), parameter)) {
+        return node;
+    }
+    const bool is_part = node.kind == CXCursor_ParenExpr || node.kind == CXCursor_MemberRefExpr ||
+                         node.kind == CXCursor_UnexposedExpr;
+    is_moved = is_part ? is_moved : can_move(node);
+    const struct plg_cursors children = plg_children_of(node);
+    CXCursor found = clang_getNullCursor();
+    for (size_t i = 0; i < children.count && clang_Cursor_isNull(found); i++) {
+        if (clang_isExpression(children.items[i].kind)) {
+            found = find_move(children.items[i], parameter, is_moved);
         }
     }
-    return PLG_NOWHERE;
+    free(children.items);
+    return found;
+}
+
+/* Returns whether moving from the parameter may change it. */
+static bool can_be_emptied(CXCursor parameter)
+{
+    const CXType type = object_type_of(parameter);
+    return (type.kind == CXType_Record || type.kind == CXType_Unexposed) &&
+           !clang_isPODType(type) && !clang_isConstQualifiedType(type);
 }
 
 /* Returns the field of the same type that the initialiser `field(std::move(p))` fills, or NULL. */
@@ -275,11 +315,15 @@ static const char *field_that_takes(const struct definition *d, CXCursor paramet
 static void account_for_move(const struct definition *d, CXCursor parameter,
                              struct plg_member *member)
 {
-    const size_t move = moved_at(d, parameter, member->name);
-    const char *field = move == PLG_NOWHERE ? NULL : field_that_takes(d, parameter, move);
+    const CXCursor move =
+        can_be_emptied(parameter) ? find_move(d->cursor, parameter, false) : clang_getNullCursor();
+    if (clang_Cursor_isNull(move)) {
+        return;
+    }
+    const char *field = field_that_takes(d, parameter, plg_tokens_of(d->source, move).first);
     if (field) {
         member->expression = PLG_TEMPORARY_TEXT("this->%s", field);
-    } else if (move != PLG_NOWHERE) {
+    } else {
         member->obstacle = "an initialiser has moved it";
     }
 }

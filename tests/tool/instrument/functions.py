@@ -108,6 +108,31 @@ class Functions(Project):
         self.assertEqual(instructions("a.c", *flags), plain)
         self.assertEqual(logged("a.c", *flags)[-2:], ["pick event=enter which=1", "pick event=exit"])
 
+    def test_an_object_that_was_moved_in_any_way_is_not_read(self):
+        if not has_cxx():
+            return skip_part("C++", "a C++ compiler")
+        write("a.cpp", """#include <string>
+#include <utility>
+#define TAKE(x) std::move(x)
+using text = std::string;
+inline text &&steal(text &s) { return std::move(s); }
+struct pair { text first; };
+struct Plain {
+    Plain(text a, text b, text c, text d, pair e, text kept, text copied)
+        : all{TAKE(a), steal(b), std::exchange(c, ""), (text &&)d, std::move(e.first), copied},
+          size(static_cast<int>(kept.size())) { all[0] = std::move(kept); }
+    text all[6];
+    int size;
+};
+template <class T> struct Held {
+    Held(T a, T b, T copied) : x(TAKE(a)), y(std::move(b)), z(copied) {}
+    T x, y, z;
+};
+int main() { Plain("a", "b", "c", "d", {"e"}, "k", "l"); Held<text>("a", "b", "l"); }
+""")
+        self.instrument("-f Plain::Plain -f Held::Held a.cpp -- -std=c++17")
+        self.assertEqual(logged("a.cpp"), ["Plain kept=k copied=l", "Held b=b copied=l"])
+
     def test_cxx(self):
         if not has_cxx():
             return skip_part("C++", "a C++ compiler")
