@@ -175,10 +175,10 @@ static bool take_step(const struct subject *s, struct path *path, struct plg_sli
     return !suffix.length || (path->end.is_getter && plg_is_among(suffix, "()"));
 }
 
-/* Returns the code for one factor of a count. With `as_pointer`, a count that the function sets
+/* Returns the code for one operand of a count. With `as_pointer`, a count that the function sets
  * stays behind its pointer. */
-static const char *factor_of(struct subject *s, struct plg_slice name, const char *object,
-                             bool as_pointer)
+static const char *operand_of(struct subject *s, struct plg_slice name, const char *object,
+                              bool as_pointer)
 {
     const char *text = PLG_TEMPORARY_TEXT("%.*s", (int)name.length, name.text);
     if (is_number(name)) {
@@ -191,12 +191,9 @@ static const char *factor_of(struct subject *s, struct plg_slice name, const cha
     }
     const struct plg_member *end = &path.end;
     const bool is_field = !s->owner->is_function;
-    if (strpbrk(text, "+-/%")) {
-        does_not_fit(s, "only numbers, names, paths with dots and products of those count here");
-    } else if (!found || end->item != PLG_ITEM_INTEGER || end->rank || end->is_container ||
-               end->pointers > (is_field ? 0U : 1U) ||
-               (is_field &&
-                (end->is_bit_field || end->union_number || (*path.pointers && !*object)))) {
+    if (!found || end->item != PLG_ITEM_INTEGER || end->rank || end->is_container ||
+        end->pointers > (is_field ? 0U : 1U) ||
+        (is_field && (end->is_bit_field || end->union_number || (*path.pointers && !*object)))) {
         does_not_fit(s, PLG_TEMPORARY_TEXT(
                             "it has no %s %s that can be a count: %s",
                             is_field ? "field" : "parameter", text,
@@ -209,30 +206,16 @@ static const char *factor_of(struct subject *s, struct plg_slice name, const cha
         if (as_pointer) {
             return PLG_TEMPORARY_TEXT("%s%s", end->pointers ? "" : "&", path.code);
         }
-        does_not_fit(s, PLG_TEMPORARY_TEXT("an extent or a product is read at the entry, when %s "
-                                           "may not be set yet",
-                                           text));
+        does_not_fit(
+            s, PLG_TEMPORARY_TEXT("an extent, a sum or a product is read at the entry, when %s "
+                                  "may not be set yet",
+                                  text));
     } else if (end->pointers) {
         pass_pointer(&path);
         path.code = PLG_TEMPORARY_TEXT("*%s", path.code);
     }
     return *path.pointers ? PLG_TEMPORARY_TEXT("(%s ? %s : 0)", path.pointers, path.code)
                           : path.code;
-}
-
-/* `object` comes before the name of a field. */
-static char *product_of(struct subject *s, struct plg_slice factors, const char *object,
-                        bool as_pointer)
-{
-    const bool several = memchr(factors.text, '*', factors.length) != NULL;
-    char *code = PLG_TEMPORARY(1);
-    while (factors.length) {
-        const char *factor =
-            factor_of(s, plg_take_until(&factors, '*'), object, as_pointer && !several);
-        code = PLG_TEMPORARY_TEXT("%s%s%s%s", code, *code ? " * " : "",
-                                  several ? "(long long)" : "", factor);
-    }
-    return code;
 }
 
 /* Checks a word of a rule that must be a number, a parameter, or something that the headers
@@ -269,18 +252,35 @@ static const char *question_of(struct subject *s, struct plg_slice call)
     return PLG_TEMPORARY_TEXT("PARAMLOG_ASK_(%s)", code);
 }
 
+/* Returns the code for operands with +, - and * between them. `object` comes before the name of a
+ * field. */
+static char *arithmetic_of(struct subject *s, struct plg_slice text, const char *object,
+                           bool as_pointer)
+{
+    const char *at = PLG_TEMPORARY_TEXT("%.*s", (int)text.length, text.text);
+    const bool several = strpbrk(at, "+-*") != NULL;
+    if (strpbrk(at, "/%>")) {
+        does_not_fit(
+            s, "only numbers, names, paths with dots, and sums and products of those count here");
+    }
+    char *code = PLG_TEMPORARY(1);
+    while (*at) {
+        const struct plg_slice name = {at, strcspn(at, "+-*")};
+        const char *operand = memchr(name.text, '&', name.length)
+                                  ? question_of(s, name)
+                                  : operand_of(s, name, object, as_pointer && !several);
+        at += name.length;
+        code = PLG_TEMPORARY_TEXT("%s%s%s%s", code, several ? "(long long)" : "", operand,
+                                  *at ? PLG_TEMPORARY_TEXT(" %c ", *at) : "");
+        at += *at != '\0';
+    }
+    return code;
+}
+
 /* A description takes one field or a constant as a count, and no expression. */
 static const char *count_of(struct subject *s, const char *count)
 {
-    const struct plg_slice base = {count, strcspn(count, "+-")};
-    const char *offset = count + base.length;
-    const bool has_offset = *offset && is_number(plg_slice_of(offset + 1));
-    if (s->owner->is_function && (has_offset || (!*offset && strchr(count, '&')))) {
-        const char *code =
-            strchr(count, '&') ? question_of(s, base) : product_of(s, base, "", false);
-        return PLG_TEMPORARY_TEXT("(long long)(%s)%s", code, offset);
-    }
-    const char *code = product_of(s, plg_slice_of(count), "", true);
+    const char *code = arithmetic_of(s, plg_slice_of(count), "", true);
     const bool is_constant = is_number(plg_slice_of(count));
     const uint64_t number = is_constant ? strtoull(count, NULL, 10) : 1;
     if (number == 0 || (s->member->length && number > s->member->length)) {
@@ -289,7 +289,7 @@ static const char *count_of(struct subject *s, const char *count)
     if (s->owner->is_function) {
         return code;
     }
-    if (strchr(count, '*') || (is_constant && s->member->rank && !s->member->length)) {
+    if (strpbrk(count, "+-*") || (is_constant && s->member->rank && !s->member->length)) {
         does_not_fit(s, "the count of this field must be one other field");
     }
     return number > PLG_MAX_ITEMS ? PLG_TEMPORARY_TEXT("(%s)", code) : code;
@@ -404,7 +404,8 @@ static struct plg_choice as_tensor(struct subject *s, const char *list)
     struct plg_words extents = {0};
     const char *text = expression_of(member);
     for (struct plg_slice rest = plg_slice_of(list); rest.length;) {
-        char *extent = product_of(s, plg_take_until(&rest, ','), is_field ? PLG_VIEWED : "", false);
+        char *extent =
+            arithmetic_of(s, plg_take_until(&rest, ','), is_field ? PLG_VIEWED : "", false);
         *PLG_APPEND(&extents) = extent;
         text = PLG_TEMPORARY_TEXT("%s, %s", text, extent);
     }

@@ -46,6 +46,8 @@ static const char *syntax_of(enum plg_rule_kind kind)
         return "TYPE or OWNER.NAME";
     case PLG_RULE_OUT:
         return "FUNCTION.NAME";
+    case PLG_RULE_NAMES:
+        return "FUNCTION:NAME, with commas between different names";
     default:
         return "TYPE.FUNCTION";
     }
@@ -76,13 +78,13 @@ static char *without_spaces(const char *text)
     return copy;
 }
 
-/* Returns whether no count in a list of products is empty, and there are at most `most`. */
+/* Returns whether no count in a list is empty or lacks an operand, and there are at most `most`. */
 static bool is_list_of_counts(const char *text, int most)
 {
     char before = ',';
     int depth = 0;
     for (const char *c = text;; before = *c++) {
-        if (strchr(",*", *c) && strchr(",*", before)) {
+        if (strchr(",*+-", *c) && strchr(",*+-", before)) {
             return false;
         }
         depth += (*c == '(') - (*c == ')');
@@ -93,10 +95,30 @@ static bool is_list_of_counts(const char *text, int most)
     }
 }
 
+static bool is_list_of_names(const char *text)
+{
+    const char *list = PLG_TEMPORARY_TEXT("%s,", text);
+    for (struct plg_slice rest = plg_slice_of(list); rest.length;) {
+        const struct plg_slice name = plg_take_until(&rest, ',');
+        size_t length = 0;
+        while (length < name.length && plg_is_word(name.text[length])) {
+            length++;
+        }
+        if (!length || length < name.length || plg_is_digit(*name.text) ||
+            strstr(name.text, PLG_TEMPORARY_TEXT(",%.*s,", (int)length, name.text))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool is_well_formed(const struct plg_rule *rule)
 {
     enum { MAX_EXTENTS = 8 };
     const char *dot = strrchr(rule->target, '.');
+    if (rule->kind == PLG_RULE_NAMES) {
+        return *rule->target && !dot && rule->detail && is_list_of_names(rule->detail);
+    }
     /* A lone star has always stood for every field of every type. */
     if (dot ? dot == rule->target || !dot[1]
             : !*rule->target || (rule->kind != PLG_RULE_SKIP && !strchr(rule->target, '*'))) {
@@ -279,7 +301,7 @@ static void read_line(struct plg_rules *rules, struct origin *origin, struct plg
         }
     }
     plg_cli_die("%s:%u: unknown rule '%.*s': a line starts with follow, shape, tensor, out, "
-                "constants, call, skip, omit-zero, include or rules",
+                "constants, call, names, skip, omit-zero, include or rules",
                 origin->path, origin->line, (int)end, line.text);
 }
 
@@ -388,6 +410,8 @@ static const char *what_it_names(enum plg_rule_kind kind)
         return "public const function that takes nothing";
     case PLG_RULE_OUT:
         return "parameter of a function that is logged";
+    case PLG_RULE_NAMES:
+        return "function with unnamed parameters that paramlog run logs";
     default:
         return "field or parameter that is logged";
     }

@@ -20,6 +20,7 @@ enum plg_rule_kind {
     PLG_RULE_SKIP,
     PLG_RULE_OUT,
     PLG_RULE_CALL,
+    PLG_RULE_NAMES,
     PLG_RULE_OMIT_ZERO,
     PLG_RULE_INCLUDE,
     PLG_RULE_FILE
@@ -32,7 +33,7 @@ enum plg_rule_kind {
     {"tensor", true, PLG_RULE_TENSOR}, {"constants", true, PLG_RULE_CONSTANTS},                    \
     {"skip", true, PLG_RULE_SKIP}, {"out", true, PLG_RULE_OUT}, {"call", true, PLG_RULE_CALL},     \
     {"omit-zero", false, PLG_RULE_OMIT_ZERO}, {"include", true, PLG_RULE_INCLUDE},                 \
-    {"rules", true, PLG_RULE_FILE}
+    {"names", true, PLG_RULE_NAMES}, {"rules", true, PLG_RULE_FILE}
 /* clang-format on */
 
 #define PLG_RULES_HELP                                                                             \
@@ -44,6 +45,8 @@ enum plg_rule_kind {
     "      --out=FUNCTION.NAME             read it at the exit\n"                                  \
     "      --constants=OWNER.NAME=PATTERN  it is one of the #defines that match\n"                 \
     "      --call=TYPE.FUNCTION            log what this const function returns\n"                 \
+    "      --names=FUNCTION:NAME,...       for run: the parameters' names, if the header has "     \
+    "none\n"                                                                                       \
     "      --skip=TYPE, --skip=OWNER.NAME  leave it out\n"                                         \
     "      --omit-zero                     log a field only when it is not zero\n"                 \
     "      --include=HEADER                your own descriptions and views, which come first\n"    \
@@ -52,8 +55,8 @@ enum plg_rule_kind {
 struct plg_rule {
     enum plg_rule_kind kind;
     char *shown;     /* how a message names it, with its file and line */
-    char *target;    /* OWNER.NAME, or the TYPE of a --skip */
-    char *detail;    /* the count, the extents or the pattern; or NULL */
+    char *target;    /* OWNER.NAME, or a TYPE or FUNCTION alone */
+    char *detail;    /* the count, extents, pattern or names; or NULL */
     char *type;      /* after `as`: what a pointer points to; or NULL */
     char *condition; /* after `if`: NAME=VALUE; or NULL */
     bool shipped;    /* it may match nothing, and it yields to the user's rules */

@@ -142,17 +142,35 @@ static bool is_hidden_length(const struct wrapped *f, const struct plg_member *u
            plg_ends_with(plg_slice_of(f->owner.names[0]), "_");
 }
 
+/* Returns the names that the last --names for the function gives. The user's rules come first. */
+static struct plg_slice given_names(struct writer *w, const struct wrapped *f)
+{
+    const struct plg_rule *best = NULL;
+    for (size_t i = 0; i < w->rules->count; i++) {
+        struct plg_rule *rule = w->rules->items + i;
+        if (rule->kind == PLG_RULE_NAMES && plg_rule_matches(rule, f->owner.names[0], NULL)) {
+            rule->applied |= find_member(f, plg_slice_of("")) < f->parameter_count;
+            best = best && rule->shipped && !best->shipped ? best : rule;
+        }
+    }
+    return plg_slice_of(best ? best->detail : "");
+}
+
 static void prepare_members(struct writer *w, struct wrapped *f)
 {
     f->owner.runs_in_shim = true;
+    struct plg_slice names = given_names(w, f);
     for (size_t i = 0; i < f->owner.count; i++) {
         struct plg_member *member = f->owner.items + i;
+        const struct plg_slice given = plg_take_until(&names, ',');
         if (member->is_result) {
             member->expression = RESULT;
         } else if (!*member->name) {
-            member->obstacle =
-                is_hidden_length(f, member) ? "a length for Fortran" : member->obstacle;
-            const char *name = PLG_TEMPORARY_TEXT("arg%zu", i + 1);
+            member->obstacle = !given.length && is_hidden_length(f, member) ? "a length for Fortran"
+                                                                            : member->obstacle;
+            const char *name = given.length
+                                   ? PLG_TEMPORARY_TEXT("%.*s", (int)given.length, given.text)
+                                   : PLG_TEMPORARY_TEXT("arg%zu", i + 1);
             while (find_member(f, plg_slice_of(name)) < f->owner.count) {
                 name = PLG_TEMPORARY_TEXT("%s_", name);
             }

@@ -204,6 +204,13 @@ int main() { nn::Mat m; nn::fill(m); }
         self.round_trip("-f fill --describe --tensor Mat.data:rows,2 --out fill.m a.cpp")
         self.assertEqual(dumped("a.cpp", "m"), ("2x2", "9", [9, 2, 3, 4]))
 
+    def test_counts_and_extents_have_sums(self):
+        write("a.c", "static void pad(float *y, const int *v, unsigned n, int k) { y[5] = (float)(*v + k + (int)n); }\n"
+                     "int main(void) { float y[6] = {0}; pad(y, (int[]){1, 2, 3}, 2, 1); }\n")
+        self.round_trip("-f pad --tensor pad.y:n+k*2-1,n --out pad.y --follow pad.v:n+k a.c")
+        self.assertIn(" v=[1,2,3] ", logged("a.c")[0])
+        self.assertEqual(dumped("a.c", "y"), ("3x2", "4", [0, 0, 0, 4]))
+
     def test_no_extent_is_guessed_among_several(self):
         write("a.c", "void gemm(int M, int N, int K, const float *A, float *C) {}\n"
                      "void bias(signed char *y, int batch, int n, const int *v, int v_len) {}\n")
@@ -239,7 +246,8 @@ int main() { nn::Mat m; nn::fill(m); }
                 "shape matmul.y:n_heads": "a shape is made of integers",
                 "out matmul.n_heads": "not a pointer", "follow matmul.x:0": "at least 1",
                 "constants matmul.n_heads=NONE_*": "no #define", "tensor matmul.y": "write it as",
-                "tensor matmul.y:1,,2": "write it as", "folow matmul.y": "unknown rule 'folow'",
+                "tensor matmul.y:1,,2": "write it as", "tensor matmul.y:1+": "write it as",
+                "folow matmul.y": "unknown rule 'folow'",
                 "follow \u2018matmul.y\u2019": "typographic", "omit-zero yes": "takes no value",
                 "rules absent": "cannot read absent", "rules my.rules": "in a circle"}.items():
             write("my.rules", f"# A comment\n\nfollow matmul.x:n_heads\n{rule}\n")

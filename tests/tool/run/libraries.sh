@@ -58,6 +58,26 @@ else
     skip_part LAPACK 'LAPACKE and CBLAS'
 fi
 
+cat >multiply.c <<'END'
+#include <cblas.h>
+int main(void)
+{
+    double a[6] = {0}, b[12] = {0}, c[8] = {0};
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, 2, 4, 3, 0.5, a, 2, b, 4, 1, c, 2);
+}
+END
+if $CC -E - <<<'#include <cblas_f77.h>' &>/dev/null && build_program multiply multiply.c -lblas; then
+    "$tool" run -H cblas.h -H cblas_f77.h -f 'd*_' -o log ./multiply
+    contains "$(calls log)" \
+        $' transa=N transb=T m=2 n=4 k=3 alpha=0.5 a=ADDRESS lda=2 b=ADDRESS ldb=4 beta=1 c=ADDRESS ldc=2\n'
+    "$tool" run -H cblas.h -H cblas_f77.h -f dgemm_ --names dgemm_:p,q,rows --follow dgemm_.rows -o log ./multiply
+    contains "$(calls log)" ' rows=2 arg4=ADDRESS '
+    refuses 'different names' run -H cblas.h --names dgemm_:m,n,m ./multiply
+    refuses 'no function with unnamed parameters' run -H cblas.h --names cblas_dgemm:order ./multiply
+else
+    skip_part "Fortran's BLAS" cblas_f77.h
+fi
+
 cat >add.c <<'END'
 #include <xnnpack.h>
 int main(void)
