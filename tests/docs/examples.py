@@ -6,6 +6,7 @@ paramlog at hand. The test in tests/arm_compute runs the blocks that are also ma
 
 A session may use this build as if it were installed: `cc` is its compiler, `pkg-config` finds
 its packages, and `python3` is MODELS_PYTHON, with our package. `cd examples/NAME` goes to a copy.
+A program that uses BLAS is only saved, for its session to build and trace.
 """
 
 import os
@@ -19,6 +20,7 @@ from manual import BLOCK, COMMAND, check_command, matches, write_packages
 from support import BUILD, SOURCE, Scratch, has_cxx, skip_part
 
 AS_INSTALLED = """
+export XDG_CACHE_HOME=$PWD/cache
 cc() { command $CC $CFLAGS $LDFLAGS "$@"; }
 python3() { PYTHONPATH=$top_srcdir/python "$MODELS_PYTHON" "$@"; }
 """
@@ -28,11 +30,21 @@ class Missing(Exception):
     """What a page needs and this build lacks."""
 
 
+def need_blas_and_shims():
+    if subprocess.run([*shlex.split(os.environ["CC"]), "-E", "app.c"], capture_output=True).returncode:
+        raise Missing("BLAS")
+    if (os.environ["with_libclang"] != "yes" or os.environ["with_libdw"] != "yes" or "-fsanitize" in os.environ["CFLAGS"]
+            or not all((BUILD / name).exists() for name in ["libparamlog-shim.a", ".libs/libparamlog.so"])):
+        raise Missing("paramlog run, with libdw and without sanitizers")
+
+
 def build(language, code):
     if language == "cpp" and not has_cxx():
         raise Missing("a C++ compiler")
     compiler = f"{os.environ['CC']} -std=c11" if language == "c" else f"{os.environ['CXX']} -std=c++17"
     Path(f"app.{language}").write_text(code)
+    if "<cblas.h>" in code:
+        return need_blas_and_shims()
     subprocess.run([*shlex.split(f"{compiler} {os.environ['CFLAGS']} {os.environ['LDFLAGS']}"), "-O0",
                     "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-DPARAMLOG_ENABLED=1",
                     f"-I{SOURCE}/include", f"app.{language}", f"{BUILD}/.libs/libinternal.a",

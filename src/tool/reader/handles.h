@@ -5,7 +5,7 @@
  *
  * Those may have been handles too. A call that has one address both at its entry and at its exit
  * changes that handle, as a setter does, and adds plan.1.set_by= and its other arguments.
- * docs/tool-stats.md has the rules and the limits. */
+ * man/paramlog.1 has the rules and the limits. */
 #ifndef PLG_TOOL_READER_HANDLES_H
 #define PLG_TOOL_READER_HANDLES_H
 

@@ -1,5 +1,5 @@
 /* The rules that describe, instrument and run share: reading them from options and files, matching
- * them with names, and reporting those that never applied. docs/rules.md is their manual, and
+ * them with names, and reporting those that never applied. docs/rules.md introduces them, and
  * choice.h turns them into code. */
 #ifndef PLG_TOOL_RULES_RULES_H
 #define PLG_TOOL_RULES_RULES_H
