@@ -335,7 +335,9 @@ bool plg_always_precedes(const struct plg_source *source, size_t from, struct pl
     return from < to.first && last_branch_end(source, from, to.last) == from;
 }
 
-size_t plg_place_between(const struct plg_source *source, size_t from, struct plg_token_range to)
+/* Returns a token from `from` on, below whose line a directive is at file scope and always precedes
+ * `to`; or PLG_NOWHERE. */
+static size_t place_between(const struct plg_source *source, size_t from, struct plg_token_range to)
 {
     const size_t place = plg_last_on_line(source, last_branch_end(source, from, to.first));
     for (size_t i = 0; i < source->declarations.count; i++) {
@@ -356,10 +358,10 @@ size_t plg_place_for_include(const struct plg_source *source, struct plg_token_r
         if (generated.kind) {
             at = generated.tokens.last;
         } else if (plg_is_directive(source, at, "include")) {
-            const size_t place = plg_place_between(source, at, calls);
+            const size_t place = place_between(source, at, calls);
             after_include = place == PLG_NOWHERE ? after_include : place;
         } else if (after_guard == PLG_NOWHERE && plg_is_directive(source, at, "define pragma")) {
-            after_guard = plg_place_between(source, at, calls);
+            after_guard = place_between(source, at, calls);
         }
     }
     if (after_include != PLG_NOWHERE || after_guard != PLG_NOWHERE) {
@@ -378,8 +380,8 @@ size_t plg_place_for_include(const struct plg_source *source, struct plg_token_r
 static size_t place_below_declaration(const struct plg_source *source, size_t last, size_t token)
 {
     const size_t next = plg_next_code(source, last);
-    return plg_place_between(source, plg_token_is(source, next, ";") ? next : last,
-                             (struct plg_token_range){token, token});
+    return place_between(source, plg_token_is(source, next, ";") ? next : last,
+                         (struct plg_token_range){token, token});
 }
 
 size_t plg_place_above(const struct plg_source *source, size_t token)

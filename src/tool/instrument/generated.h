@@ -55,9 +55,6 @@ void plg_delete_generated(struct plg_edits *edits, const struct plg_source *sour
 
 /* Whether, under any #if, compiling the tokens `to` means that `from` was compiled before them. */
 bool plg_always_precedes(const struct plg_source *source, size_t from, struct plg_token_range to);
-/* A token from `from` on, below whose line a directive is at file scope and always precedes `to`;
- * or PLG_NOWHERE. */
-size_t plg_place_between(const struct plg_source *source, size_t from, struct plg_token_range to);
 /* Where `#include <paramlog.h>` goes, for plg_insert_lines. */
 size_t plg_place_for_include(const struct plg_source *source, struct plg_token_range calls);
 
