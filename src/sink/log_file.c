@@ -250,6 +250,21 @@ static void follow_rotation(struct plg_writing *w)
     }
 }
 
+/* Of two threads that open the path across a rotation, the one with the older file may publish it.
+ * The other must use that too, or its next line would be in an older file than this one. */
+static void use_published_file(struct plg_writing *w)
+{
+    struct plg_log_file *published = plg_acquire(w->place);
+    struct plg_os_identity found;
+    if (published && published != w->file && !published->is_stream &&
+        is_still_ours(published, &found)) {
+        use_file(w, published);
+        w->found = found;
+    } else {
+        plg_release(published);
+    }
+}
+
 /* The host can redirect a stream at any time. A file counts as examined only afterwards, so that no
  * thread writes to it while another is still looking. */
 static int check_stream(struct plg_writing *w)
@@ -279,13 +294,16 @@ int plg_check_file(struct plg_writing *w)
     }
     if (!w->file || !is_still_ours(w->file, &w->found)) {
         plg_finish_path(w->path, w->pattern);
-        return open_path(w, PLG_OS_NO_FILE);
-    }
-    if (is_due) {
+        const int error = open_path(w, PLG_OS_NO_FILE);
+        if (error) {
+            return error;
+        }
+    } else if (is_due) {
         follow_rotation(w);
         /* Only now, so that no thread skips the check while another is still opening the path. */
         atomic_store_explicit(&w->file->next_check, now + ROTATION_CHECK_NS, memory_order_relaxed);
     }
+    use_published_file(w);
     return 0;
 }
 
