@@ -31,7 +31,7 @@ class Missing(Exception):
 
 
 def need_blas_and_shims():
-    if subprocess.run([*shlex.split(os.environ["CC"]), "-E", "app.c"], capture_output=True).returncode:
+    if subprocess.run([*shlex.split(os.environ["CC"]), "-E", "app.c"], capture_output=True, check=False).returncode:
         raise Missing("BLAS")
     if (os.environ["with_libclang"] != "yes" or os.environ["with_libdw"] != "yes" or "-fsanitize" in os.environ["CFLAGS"]
             or not all((BUILD / name).exists() for name in ["libparamlog-shim.a", ".libs/libparamlog.so"])):

@@ -17,8 +17,8 @@ def options_in(heads):
 
 
 page = re.sub(r"\\f[BIPR]", "", (SOURCE / "man/paramlog.1").read_text()).replace("\\-", "-")
-sections = dict(re.findall(r"^\.S[HS] (.*)\n((?:(?!\.S[HS] ).*\n)*)", page, re.M))
-commands = dict(re.findall(r"^  (\w+)  +(.*)", help_of().split("Examples:")[0], re.M))
+sections = dict(re.findall(r"^\.S[HS] (.*)\n((?:(?!\.S[HS] ).*\n)*)", page, re.MULTILINE))
+commands = dict(re.findall(r"^  (\w+)  +(.*)", help_of().split("Examples:")[0], re.MULTILINE))
 assert "grep" in commands and set(commands) == {name for name in sections if name.islower()}, commands
 
 for command, summary in commands.items():
@@ -26,7 +26,7 @@ for command, summary in commands.items():
         skip_part(command, "a build that has it")
         continue
     section = sections[command] + (sections["RULES"] if "[rule]..." in sections[command] else "")
-    documented = options_in(re.findall(r"^\.TP\n(.*)", section, re.M))
-    listed = options_in(re.findall(r"^ +(-.*?)  ", help_of(command), re.M)) - {"--help"}
+    documented = options_in(re.findall(r"^\.TP\n(.*)", section, re.MULTILINE))
+    listed = options_in(re.findall(r"^ +(-.*?)  ", help_of(command), re.MULTILINE)) - {"--help"}
     assert listed == documented, f"{command}: only in --help: {listed - documented}; only in man: {documented - listed}"
     assert listed or command == "trace", command
