@@ -160,6 +160,6 @@ paramlog_code_ paramlog_beside_(const struct paramlog_wrapped_call_ *call, const
     __attribute__((                                                                                \
         __used__, __section__("paramlog_functions"),                                               \
         __aligned__(sizeof(void *)))) static struct paramlog_wrapped_ paramlog_entry_##name = {    \
-        symbol, (paramlog_code_)wrapper, #name, input_keys, output_keys}
+        symbol, (paramlog_code_)wrapper, #name, input_keys, output_keys, 0, 0, 0}
 
 #endif

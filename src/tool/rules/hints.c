@@ -153,7 +153,8 @@ static bool counts_another(const struct plg_owner *owner, const struct plg_membe
     return false;
 }
 
-/* Fortran passes everything by address, and its text has no NUL. */
+/* Fortran passes everything by address, and its text has no NUL. A header may add the lengths of
+ * the text as values, so in C the underscore that ends a Fortran name is enough. */
 static bool seems_fortran(const struct plg_owner *owner)
 {
     bool has_integer = false, all_pointers = true;
@@ -162,8 +163,9 @@ static bool seems_fortran(const struct plg_owner *owner)
         has_integer |= is_integer(member) && member->is_const;
         all_pointers &= member->pointers > 0;
     }
-    return owner->is_function && all_pointers &&
-           (has_integer || plg_ends_with(plg_slice_of(owner->names[0]), "_"));
+    const bool has_underscore = plg_ends_with(plg_slice_of(owner->names[0]), "_");
+    return owner->is_function &&
+           (all_pointers ? has_integer || has_underscore : has_underscore && !owner->cxx);
 }
 
 bool plg_seems_unterminated(const struct plg_owner *owner, const struct plg_member *text)

@@ -204,6 +204,11 @@ int main() { nn::Mat m; nn::fill(m); }
         self.round_trip("-f fill --describe --tensor Mat.data:rows,2 --out fill.m a.cpp")
         self.assertEqual(dumped("a.cpp", "m"), ("2x2", "9", [9, 2, 3, 4]))
 
+    def test_fortran_text_with_declared_lengths_is_not_read(self):
+        write("a.c", "int same_(const char *ca, const char *cb, int lca, int lcb) { return *ca == *cb; }\n")
+        self.instrument("-f same_ a.c")
+        self.assertIn("PARAMLOG(PARAMLOG_ADDRESS(ca), PARAMLOG_ADDRESS(cb), lca, lcb)", read("a.c"))
+
     def test_counts_and_extents_have_sums(self):
         write("a.c", "static void pad(float *y, const int *v, unsigned n, int k) { y[5] = (float)(*v + k + (int)n); }\n"
                      "int main(void) { float y[6] = {0}; pad(y, (int[]){1, 2, 3}, 2, 1); }\n")
