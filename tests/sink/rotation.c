@@ -3,8 +3,8 @@
 #include "support/scenario.h"
 
 #include <glob.h>
+#include <linux/ioctl.h>
 #include <linux/userfaultfd.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 
 #ifdef PARAMLOG_BACKEND_POSIX
@@ -221,7 +221,8 @@ static void await_step_and_log(void)
 }
 
 /* The end of the text is not in memory until the test supplies it. So that write stands still with
- * half of its line in the file, as it does when a busy machine runs something else. */
+ * half of its line in the file, as it does when a busy machine runs something else. musl's
+ * ioctl takes an int, which these requests do not fit. */
 START_TEST(a_line_that_another_is_still_writing_is_not_taken_for_cut)
 {
     SKIP_UNLESS(!SANITIZED && !EMULATED, "a plain build, in which only the kernel reads the text")
@@ -231,8 +232,9 @@ START_TEST(a_line_that_another_is_still_writing_is_not_taken_for_cut)
     struct uffdio_register watched = {
         {(uintptr_t)text + half, half}, UFFDIO_REGISTER_MODE_MISSING, 0};
     SKIP_UNLESS(faults >= 0 &&
-                    ioctl(faults, UFFDIO_API, &(struct uffdio_api){.api = UFFD_API}) == 0 &&
-                    ioctl(faults, UFFDIO_REGISTER, &watched) == 0,
+                    syscall(SYS_ioctl, faults, UFFDIO_API, &(struct uffdio_api){.api = UFFD_API}) ==
+                        0 &&
+                    syscall(SYS_ioctl, faults, UFFDIO_REGISTER, &watched) == 0,
                 "the right to use userfaultfd")
     memset(text, 'x', half);
     const pid_t pid = start(await_step_and_log);
@@ -245,7 +247,7 @@ START_TEST(a_line_that_another_is_still_writing_is_not_taken_for_cut)
         mmap(NULL, half, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 'x', half);
     rest[half - 1] = '\n';
     struct uffdio_copy supply = {.dst = watched.range.start, .src = (uintptr_t)rest, .len = half};
-    ck_assert_int_eq(ioctl(faults, UFFDIO_COPY, &supply), 0);
+    ck_assert_int_eq(syscall(SYS_ioctl, faults, UFFDIO_COPY, &supply), 0);
     pthread_join(thread, NULL);
     expect_end(pid, 0);
     ck_assert_int_eq(system("tail -n +2 " LOG_FILE " >rest"), 0);

@@ -994,9 +994,8 @@ static char *measure_dumps(struct plg_dump_result *result, struct plg_dumps *dum
     struct plg_array_reader *good = &dumps->readers[PLG_GOOD], *bad = &dumps->readers[PLG_BAD];
     /* Token 50255 is not close to token 50256. A quantized tensor is dumped as floats. */
     const bool ids = is_wide_integer(&good->format) || is_wide_integer(&bad->format);
-    struct measurement measurement = {
-        .tolerance =
-            ids ? (struct plg_tolerance){.absolute = diff->tolerance.absolute} : diff->tolerance};
+    const struct plg_tolerance for_ids = {.absolute = diff->tolerance.absolute};
+    struct measurement measurement = {.tolerance = ids ? for_ids : diff->tolerance};
     for (int side = 0; side < PLG_SIDES; side++) {
         dumps->readers[side].hashes = tensors[side].hash && !pair->rows[side];
     }
