@@ -12,7 +12,6 @@ A program that uses BLAS is only saved, for its session to build and trace.
 import os
 import re
 import shlex
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -74,7 +73,9 @@ def check_page(page):
                 if ".npz" in command and os.environ["with_libzip"] != "yes":
                     raise Missing("libzip")
                 if command.startswith("cd examples/"):
-                    shutil.copytree(SOURCE / command.split()[1], ".", dirs_exist_ok=True)
+                    # `make distcheck` makes the sources read-only.
+                    subprocess.run(["cp", "-R", "--no-preserve=mode", f"{SOURCE / command.split()[1]}/.", "."],
+                                   check=True)
                     continue
                 check_command(command, shown, page.name, AS_INSTALLED)
                 checked += 1

@@ -150,7 +150,7 @@ class Formats(DiffTest):
     def test_a_damaged_file_is_named_and_never_passes(self):
         np.save("x.npy", np.ones(99))
         np.savez("x.npz", x=np.ones(99))
-        shutil.copy(SAMPLES / "torch.safetensors", "x.safetensors")
+        shutil.copyfile(SAMPLES / "torch.safetensors", "x.safetensors")
         for name in "x.npy", "x.npz", "x.safetensors":
             whole = Path(name).read_bytes()
             damaged = [b"", whole[:5], whole[:40], whole[:-1], whole[:9] + b"\xff" * 200 + whole[209:]]
