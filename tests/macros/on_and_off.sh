@@ -3,10 +3,13 @@
 # any_compiler.c, and any_compiler.sh fails if a macro is missing there.
 # shellcheck source=tests/support/common.sh
 source "${top_srcdir:?}/tests/support/common.sh"
-if ! echo '#include <dlpack/dlpack.h>' | cc -fsyntax-only -xc - 2>/dev/null; then
+
+# A compiler that brings its own C library does not look in the system's folders.
+mkdir -p others/dlpack
+cp "$(echo '#include <dlpack/dlpack.h>' | cc -M -xc - | grep -o '\S*/dlpack\.h')" others/dlpack || {
     echo "SKIP: needs DLPack"
     exit 77
-fi
+}
 
 # compiles COMPILER OPTION...
 compiles() {
@@ -16,7 +19,7 @@ compiles() {
         return
     fi
     for gate in 0 1; do
-        "$@" -DPARAMLOG_ENABLED=$gate -I"$top_srcdir/include" -c -o out.o \
+        "$@" -DPARAMLOG_ENABLED=$gate -I"$top_srcdir/include" -isystem others -c -o out.o \
             "$top_srcdir/tests/macros/any_compiler.c" || fail "$* with the gate at $gate"
     done
 }
