@@ -313,6 +313,29 @@ static bool is_noise(const struct walk *w, const struct plg_step *step, bool pea
     return layer->error.clipped || !(peaks || (late && alone && size > 2 * PLG_RISE * w->nmse));
 }
 
+/* Whether the first pair of the runs is a mere likeness, as the sum of two embeddings is like each
+ * of them. A first tensor that was really so far off would spoil one of the next few, unless a norm
+ * undid its error; and such an error has a cause that the values prove. */
+static bool is_false_start(const struct walk *w, size_t at)
+{
+    const struct plg_chart *layers = &w->found->layers;
+    const struct plg_chart_row *layer = &layers->rows.items[at];
+    const double size = size_of(&layer->error);
+    if (w->passed || layer->pair.basis != PLG_BY_VALUE || layer->error.ids || size <= UNRELATED) {
+        return false;
+    }
+    for (int i = 1; i < FIRST_TENSORS; i++) {
+        layer = next_layer(layers, (size_t)(layer - layers->rows.items));
+        if (!layer || PLG_RISE * PLG_RISE * size_of(&layer->error) > size) {
+            return false;
+        }
+    }
+    char *cause = describe(w, at).cause.text;
+    const bool has_cause = cause != NULL;
+    free(cause);
+    return !has_cause;
+}
+
 static void judge_layer(struct walk *w, size_t at)
 {
     struct plg_findings *found = w->found;
@@ -334,7 +357,8 @@ static void judge_layer(struct walk *w, size_t at)
     const bool scaled = many && size > PLG_FLOAT_ROUNDING && error->cosine > 1 - UNRELATED &&
                         gain > size / 3 && gain > 2 * PLG_RISE * fmax(w->gain, w->nmse / 30);
     const bool rises = size > PLG_FLOAT_ROUNDING && size > rise * w->nmse;
-    if (rises && ((kind->was_harmless && !kind->was_right) || is_gone(w, at))) {
+    if (rises &&
+        ((kind->was_harmless && !kind->was_right) || is_gone(w, at) || is_false_start(w, at))) {
         layer->unpaired = by_place || (layer->pair.basis == PLG_BY_VALUE && !kind->was_right);
         kind->was_harmless = true;
         if (!layer->unpaired && found->harmless.row == PLG_NO_ROW) {

@@ -231,6 +231,22 @@ class Values(Verdict):
         step = self.ruined(good, bad)
         self.assertEqual((step["name"], step["partner"]), ("residual", "layer2"))
 
+    def embedded(self, embedding, errors):
+        """The reference has two embeddings, and the port dumps one tensor that it makes of them."""
+        tables = {"words": self.normal(1024), "places": self.normal(1024) * 0.7}
+        layers = {name: self.normal(1024) for name in "abcdefgh"}
+        port = [dump("port_" + name, self.noisy(x, error)) for (name, x), error in zip(layers.items(), errors)]
+        return self.judge(tables | layers, [dump("embedding", embedding(*tables.values())), *port])[0]["name"]
+
+    def test_a_sum_of_embeddings_is_not_taken_for_one_of_them(self):
+        self.assertEqual(self.embedded(np.add, [0] * 5 + [0.1] * 3), "port_f")
+        self.assertEqual(self.embedded(np.add, [0] * 4 + [1e-4] * 4), "port_e")
+        self.assertNotIn("embedding", self.partners)
+
+    def test_a_wrong_embedding_is_still_blamed(self):
+        self.assertEqual(self.embedded(np.add, [0.2] * 8), "embedding")
+        self.assertEqual(self.embedded(lambda words, _: 2 * words, [0] * 4 + [0.1] * 4), "embedding")
+
     def test_a_step_that_is_left_out_is_named(self):
         x = self.normal(256)
         step = self.ruined({"add": x, "relu": x.clip(0)}, [("shortcut", x)])
