@@ -30,6 +30,8 @@ static const char help[] =
     "  -f, --functions=PATTERN  such as 'conv_*' or '*::configure'; may repeat\n"
     "  -x, --exclude=PATTERN    but not these\n"
     "  -p, --build=FOLDER       take each file's flags from FOLDER/compile_commands.json\n"
+    "  -I DIR                   look for headers here too\n"
+    "  -D, --define=NAME[=X]    define a macro; other flags of the compiler go after --\n"
     "      --scope              log entry, exit and duration\n"
     "      --describe           also describe the parameters' types, so that lines show fields\n"
     "      --diff               print the patch, and change nothing\n"
@@ -42,7 +44,7 @@ static const char help[] =
     "\n"
     "Examples:\n"
     "  paramlog instrument -p build -f '*::configure' --describe\n"
-    "  paramlog instrument -f 'conv_*' --scope --diff conv.c -- -Iinclude\n"
+    "  paramlog instrument -f 'conv_*' --scope --diff -Iinclude conv.c -- -std=c17\n"
     "  paramlog instrument -f matmul --tensor matmul.y:d --out matmul.y run.c\n"
     "  paramlog instrument -p build --remove\n";
 
@@ -74,11 +76,10 @@ static struct plg_instrument_request parse_options(struct plg_arguments *argumen
 {
     enum { SCOPE = PLG_LONG_ONLY, CHECK, REMOVE, DIFF, DESCRIBE };
     static const struct plg_option options[] = {
-        {"functions", true, 'f'}, {"exclude", true, 'x'},
-        {"build", true, 'p'},     {"scope", false, SCOPE},
-        {"check", false, CHECK},  {"remove", false, REMOVE},
-        {"diff", false, DIFF},    {"describe", false, DESCRIBE},
-        PLG_RULE_OPTIONS,         {0}};
+        {"functions", true, 'f'}, {"exclude", true, 'x'},        {"build", true, 'p'},
+        {"scope", false, SCOPE},  {"check", false, CHECK},       {"remove", false, REMOVE},
+        {"diff", false, DIFF},    {"describe", false, DESCRIBE}, {"define", true, 'D'},
+        PLG_RULE_OPTIONS,         {"include", true, 'I'},        {0}};
     struct plg_instrument_request request = {.rules = rules};
     const int count = arguments->count;
     for (int i = 0; i < count; i++) {
@@ -96,6 +97,8 @@ static struct plg_instrument_request parse_options(struct plg_arguments *argumen
         request.describe |= option == DESCRIBE;
         if (option == 'p') {
             request.build_folder = arguments->value;
+        } else if (option == 'I' || option == 'D') {
+            plg_add_copy(&request.flags, PLG_TEMPORARY_TEXT("-%c%s", option, arguments->value));
         } else if (option == 'f' || option == 'x') {
             plg_add_copy(option == 'f' ? &request.functions : &request.excluded, arguments->value);
         } else {

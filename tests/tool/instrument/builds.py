@@ -35,6 +35,10 @@ class Builds(Project):
         self.assertIn("3 added; 3 files changed", self.round_trip("-p build -f '*'").stderr)
         self.assertEqual(calls("include/net.h"), ["PARAMLOG(w)"])
 
+    def test_folders_and_macros_are_given_as_to_a_compiler(self):
+        for flags in "-Iinclude -DWIDTH=long", "-I include -D WIDTH=long":
+            self.assertIn("1 added", self.instrument(f"-f a --diff {flags} src/a.c").stderr)
+
     def test_only_what_is_named_changes(self):
         for name, changed in ("src/a.c", 1), ("src", 2), ("include/net.h", 1), ("include", 1):
             said = self.instrument(f"-p build/compile_commands.json -f '*' --diff {name}")
