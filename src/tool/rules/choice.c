@@ -283,7 +283,9 @@ static const char *count_of(struct subject *s, const char *count)
     const char *code = arithmetic_of(s, plg_slice_of(count), "", true);
     const bool is_constant = is_number(plg_slice_of(count));
     const uint64_t number = is_constant ? strtoull(count, NULL, 10) : 1;
-    if (number == 0 || (s->member->length && number > s->member->length)) {
+    /* With a condition, which only paramlog run takes, 0 says that some calls have no items. */
+    if ((number == 0 && !s->owner->runs_in_shim) ||
+        (s->member->length && number > s->member->length)) {
         does_not_fit(s, "a constant count is at least 1, and at most the array's length");
     }
     if (s->owner->is_function) {
@@ -517,17 +519,20 @@ static const char *condition_of(struct subject *s, const char *condition)
     const struct plg_slice name = plg_trim(plg_take_until(&value, '='));
     const struct plg_member *tag =
         find_member(s->owner, PLG_TEMPORARY_TEXT("%.*s", (int)name.length, name.text));
+    const bool is_pointer = tag && tag->pointers == 1 && tag->is_const;
     value = plg_trim(value);
     if (!s->owner->runs_in_shim) {
         does_not_fit(s, "only a parameter under paramlog run takes a condition");
-    } else if (!tag || tag->is_result || is_list(tag) || !value.length ||
+    } else if (!tag || tag->is_result || (is_list(tag) && !is_pointer) || !value.length ||
                (tag->item != PLG_ITEM_INTEGER && tag->item != PLG_ITEM_ENUM)) {
         does_not_fit(s,
                      "a condition is NAME=VALUE, with a parameter that is an integer or an enum");
     }
-    check_word(s, value);
-    return PLG_TEMPORARY_TEXT("%.*s == %.*s", (int)name.length, name.text, (int)value.length,
-                              value.text);
+    const size_t sign = value.length > 1 && value.text[0] == '-';
+    check_word(s, (struct plg_slice){value.text + sign, value.length - sign});
+    const char *test = PLG_TEMPORARY_TEXT("%.*s == %.*s", (int)name.length, name.text,
+                                          (int)value.length, value.text);
+    return is_pointer ? PLG_TEMPORARY_TEXT("%s && *%s", tag->name, test) : test;
 }
 
 static struct plg_choice with_clauses(struct subject *s, const struct plg_rule *rule)

@@ -58,6 +58,28 @@ else
     skip_part LAPACK 'LAPACKE and CBLAS'
 fi
 
+# A query of the workspace's size leaves the rank as it was, which must not make two runs differ.
+cat >fit.c <<'END'
+#include <lapack.h>
+int main(int argc, char **argv)
+{
+    double a = 2, b = 4, s, rcond = -1, work[1000];
+    lapack_int one = 1, query = -1, size = 1000, rank = 70 + argc, iwork[100], info;
+    (void)argv;
+    LAPACK_dgelsd(&one, &one, &one, &a, &one, &b, &one, &s, &rcond, &rank, work, &query, iwork, &info);
+    LAPACK_dgelsd(&one, &one, &one, &a, &one, &b, &one, &s, &rcond, &rank, work, &size, iwork, &info);
+    return info;
+}
+END
+if build_program fit fit.c -llapack; then
+    "$tool" run -H lapack.h -f dgelsd_ -o one.log ./fit
+    "$tool" run -H lapack.h -f dgelsd_ -o two.log ./fit again
+    paramlog diff one.log two.log
+    same "$(paramlog grep -k rank event=exit one.log | xargs)" 'rank=[] rank=1'
+else
+    skip_part "LAPACK's queries" LAPACK
+fi
+
 cat >multiply.c <<'END'
 #include <cblas.h>
 int main(void)
