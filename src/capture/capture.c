@@ -432,51 +432,36 @@ static bool can_run(const struct plg_capture *c, const struct plg_step *step, ui
             can_read(c, (const void *)(base + step->count_offset), step->count_size));
 }
 
-/* Runs the code that the step's description was compiled to. NULL if that gives up. */
-static IN_THE_LOOP unsigned char *run_packer(const struct plg_capture *c,
-                                             const struct plg_step *step,
-                                             const unsigned char *object, unsigned char *out)
-{
-    paramlog_packer_ *pack =
-        (paramlog_packer_ *)(c->site + (uintptr_t)(intptr_t)plg_packer_of(step));
-    if (__builtin_expect(step->op == PLG_FOLLOW, 1)) {
-        memcpy(&object, (const void *)object, sizeof object);
-        if (!object || c->pointers >= PLG_POINTERS_MAX) {
-            return NULL;
-        }
-        out = paramlog_put_count_(out, 1);
-    }
-    return pack(out, c->end - PLG_TAG_ROOM, object, c->pointers + 1);
-}
-
 /* `checks` is a constant, so that trusted pointers cost no tests. */
 static IN_THE_LOOP unsigned char *run_steps(struct plg_capture *c, const struct plg_step *step,
                                             const void *const *values, unsigned char *out,
                                             bool checks)
 {
-    for (; step->op != PLG_END; step++) {
-        const unsigned char *base = values[step->value], *from = base + step->offset;
+    for (;; step++) {
+#if !PLG_SMALL
+        if (!checks && step->shortcut) {
+            out = plg_take_shortcuts(&step, values, out, c->end, c->site, c->pointers);
+        }
+#endif
         const enum plg_op op = step->op;
-        unsigned char *packed;
+        if (op == PLG_END) {
+            return out;
+        }
+        const unsigned char *base = values[step->value], *from = base + step->offset;
         if (checks && has_room(c, out, 0) && !can_run(c, step, (uintptr_t)base)) {
             c->unreadable = true;
             return out;
         }
         if (op == PLG_COPY) {
-            const size_t size = step->size;
-            if (__builtin_expect(!has_room(c, out, size), 0)) {
+            if (__builtin_expect(!has_room(c, out, step->size), 0)) {
                 return end_record(c, out);
             }
-            out = !PLG_SMALL && size == 4   ? paramlog_put_bytes_(out, from, 4)
-                  : !PLG_SMALL && size == 8 ? paramlog_put_bytes_(out, from, 8)
-                                            : copy_run(out, from, size);
-        } else if (!checks && plg_packer_of(step) && (packed = run_packer(c, step, from, out))) {
-            out = packed;
+            out = copy_run(out, from, step->size);
         } else if (__builtin_expect(!has_room(c, out, 0), 0)) {
             return end_record(c, out);
         } else if (op == PLG_IF_NONZERO || op == PLG_IF_EQUAL) {
             out = run_guard(&step, from, out);
-        } else {
+        } else if (PLG_SMALL || op != PLG_PACK) {
             out = op == PLG_COPY_TEXT                     ? copy_text(c, step, base, out)
                   : op == PLG_FOLLOW                      ? follow(c, step, base, out)
                   : op == PLG_COPY_LIST || op == PLG_EACH ? copy_list(c, step, base, out)
@@ -484,7 +469,6 @@ static IN_THE_LOOP unsigned char *run_steps(struct plg_capture *c, const struct 
                                                           : run_host_code(c, step, from, out);
         }
     }
-    return out;
 }
 
 static APART unsigned char *run_checked_steps(struct plg_capture *c, const struct plg_step *step,

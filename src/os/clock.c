@@ -38,7 +38,8 @@ static void start_segment(void)
     }
     const uint64_t now = plg_os_time_ns();
     const uint64_t tick = paramlog_ticks_(true);
-    if (plg_os_steady_ns() - before > SAMPLE_NS) {
+    const uint64_t after = plg_os_steady_ns();
+    if (after - before > SAMPLE_NS) {
         return;
     }
     uint64_t ticks = sampled_ns && tick > sampled_tick ? tick - sampled_tick : 0;
@@ -56,7 +57,8 @@ static void start_segment(void)
     __atomic_store_n(&s->sole_user, NULL, __ATOMIC_RELAXED);
     atomic_store_explicit(&s->first_tick, tick, memory_order_release);
     atomic_store_explicit(&s->first_ns, now, memory_order_release);
-    atomic_store_explicit(&s->rate, rate - (rate >> 10), memory_order_release);
+    atomic_store_explicit(&s->first_steady_ns, after, memory_order_release);
+    atomic_store_explicit(&s->rate, rate - rate / PLG_LAG, memory_order_release);
     atomic_store_explicit(&s->ticks, agrees ? (SEGMENT_NS << 32) / rate : 0, memory_order_release);
 }
 

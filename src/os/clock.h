@@ -17,6 +17,7 @@ struct plg_segment {
     _Atomic uint64_t first_tick;
     _Atomic uint64_t ticks; /* its length; 0 while the counter is not in use */
     _Atomic uint64_t first_ns;
+    _Atomic uint64_t first_steady_ns;
     _Atomic uint64_t rate; /* nanoseconds per 2^32 ticks */
     /* NULL, the one thread that has logged in this segment, or else the segment itself. Inline code
      * reads it too, so it is reached with the compiler's atomic built-ins. */
@@ -29,8 +30,16 @@ void plg_start_clock(void);
 
 /* The part of a segment that turns its ticks into time. */
 struct plg_tie {
-    uint64_t first_tick, ticks, first_ns, rate;
+    uint64_t first_tick, ticks, first_ns, first_steady_ns, rate;
 };
+
+/* A segment's rate is the one measured, less this part of it. */
+#define PLG_LAG 1024
+
+static inline uint64_t plg_measured_rate(uint64_t rate)
+{
+    return rate + rate / (PLG_LAG - 1);
+}
 
 /* A sequence lock. Acquire pairs with the stores of start_segment, and keeps the second load of
  * the version last. See paramlog_ticks_ for `in_turn`. */
@@ -42,6 +51,7 @@ static inline bool plg_now_from_counter(uint64_t *ns, struct plg_tie *tie, bool 
     tie->first_tick = atomic_load_explicit(&s->first_tick, memory_order_acquire);
     tie->ticks = atomic_load_explicit(&s->ticks, memory_order_acquire);
     tie->first_ns = atomic_load_explicit(&s->first_ns, memory_order_acquire);
+    tie->first_steady_ns = atomic_load_explicit(&s->first_steady_ns, memory_order_acquire);
     tie->rate = atomic_load_explicit(&s->rate, memory_order_acquire);
     *ns = tie->first_ns + ((now - tie->first_tick) * tie->rate >> 32);
     return now - tie->first_tick < tie->ticks &&

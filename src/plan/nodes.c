@@ -69,13 +69,7 @@ static void set_text(struct plg_draft *d, uint32_t at, uint32_t character_size)
     d->sources[at].step.op = PLG_COPY_TEXT;
 }
 
-/* A pointer to an enum may be a list or an output. */
-static bool is_followed(const struct paramlog_ref_ *pointer)
-{
-    return paramlog_is_composite_(pointer) && !(pointer->type->flags & PARAMLOG_NOT_FOLLOWED_);
-}
-
-/* For a step that follows a pointer to this type, or views it. The type may be NULL. */
+/* For a value of this type, or a pointer that is followed to one. The type may be NULL. */
 static void offer_packer(struct plg_draft *d, uint32_t at, const struct paramlog_type_ *type)
 {
 #if PLG_SMALL
@@ -98,7 +92,7 @@ static void set_item(struct plg_draft *d, uint32_t at, const struct paramlog_ref
     if (character_size) {
         set_text(d, at, character_size);
         step->indirect = 1;
-    } else if (ref->kind == PARAMLOG_KIND_POINTER_ && is_followed(ref)) {
+    } else if (ref->kind == PARAMLOG_KIND_POINTER_ && paramlog_is_followed_(ref)) {
         step->indirect = 1;
         step->operand = 1;
         offer_packer(d, at, ref->type);
@@ -414,13 +408,13 @@ static void apply_description(struct plg_draft *d, uint32_t at, const struct par
         return;
     }
     share_members(d, node, type);
+    offer_packer(d, at, type);
     node->flags |= type->flags & PARAMLOG_CHOICE_ ? PLG_CHOICE : 0;
     const bool wraps_one = type->count == 1 && !type->fields->name[0] && !type->fields->guard;
     node->encoding = wraps_one ? PLG_ALIAS : PLG_STRUCT;
     if (type->view || type->lend) {
         const uintptr_t function = type->view ? (uintptr_t)type->view : (uintptr_t)type->lend;
         step->op = PLG_VIEW;
-        offer_packer(d, at, type);
         step->size = type->view ? (type->size ? type->size : 1) : 0;
         step->extent = type->viewed_size ? type->viewed_size : size;
         step->operand = (intptr_t)(function - (uintptr_t)d->site);

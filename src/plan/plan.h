@@ -29,6 +29,12 @@ struct plg_plan *plg_make_plan(const struct paramlog_site_ *site, const struct p
 /* The same, for a line from the site's place in the source whose one value is msg, a string. */
 struct plg_plan *plg_make_message_plan(const struct paramlog_site_ *site);
 
+/* Acquire pairs with the store in plg_plan_slowly. */
+static inline struct plg_plan *plg_plan_if_made(const struct paramlog_site_ *site)
+{
+    return __atomic_load_n(&site->plan, __ATOMIC_ACQUIRE);
+}
+
 /* The id must have come from a plan. */
 const struct plg_plan *plg_plan_by_id(uint32_t id);
 

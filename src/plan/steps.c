@@ -164,6 +164,28 @@ static void add_node(struct routine *r, uint32_t at, uint32_t base, unsigned nes
     }
 }
 
+#if !PLG_SMALL
+/* A struct that is passed by value is worth a call of its packer unless it takes few steps. */
+static void add_value(struct routine *r, uint32_t at, uint32_t base)
+{
+    struct plg_draft *d = r->draft;
+    const struct plg_step *own = &d->sources[at].step;
+    const uint32_t first = d->step_count;
+    if (own->op == PLG_END && own->packer) {
+        add_step(r, (struct plg_step){.op = PLG_PACK, .packer = own->packer}, base);
+        add_node(r, at, base, 0);
+        if (!d->overflowed && d->step_count - first > 3) {
+            d->steps[first].target = d->step_count - first - 1;
+            r->sealed = d->step_count;
+            return;
+        }
+        d->step_count = first;
+        r->sealed = r->sealed < first ? r->sealed : first;
+    }
+    add_node(r, at, base, 0);
+}
+#endif
+
 /* A routine whose values are `count` nodes from `first`. Those of a frame share the first one's
  * pointer. */
 static uint32_t add_routine(struct plg_draft *d, uint32_t first, uint32_t count)
@@ -175,7 +197,14 @@ static uint32_t add_routine(struct plg_draft *d, uint32_t first, uint32_t count)
         if (i > 0 && !(source->frame && source[-1].frame)) {
             r.value = (uint8_t)i;
         }
-        add_node(&r, first + i, source->frame ? source->frame->offset : 0, 0);
+        const uint32_t base = source->frame ? source->frame->offset : 0;
+#if !PLG_SMALL
+        if (start == 0) {
+            add_value(&r, first + i, base);
+            continue;
+        }
+#endif
+        add_node(&r, first + i, base, 0);
     }
     add_step(&r, (struct plg_step){.op = PLG_END}, 0);
     return start;
@@ -229,6 +258,24 @@ static bool meets_host_code(const struct plg_draft *d, uint32_t routine, unsigne
     return false;
 }
 
+#if !PLG_SMALL
+static enum plg_shortcut shortcut_for(const struct plg_step *step)
+{
+    if (step->packer) {
+        return step->op == PLG_FOLLOW ? PLG_PACK_POINTEE : PLG_PACK_IN_PLACE;
+    }
+    if (step->op == PLG_COPY && step->size <= PARAMLOG_SHORT_LIST_) {
+        return step->size == 1   ? PLG_COPY_1
+               : step->size == 4 ? PLG_COPY_4
+               : step->size == 8 ? PLG_COPY_8
+                                 : PLG_COPY_FEW;
+    }
+    const bool is_string = step->op == PLG_COPY_TEXT && step->indirect && !step->size &&
+                           !step->extent && !step->count_size;
+    return is_string ? PLG_PACK_STRING : PLG_NO_SHORTCUT;
+}
+#endif
+
 void plg_draft_steps(struct plg_draft *d)
 {
     add_routine(d, 0, d->layout.own_count + d->layout.argument_count);
@@ -236,8 +283,9 @@ void plg_draft_steps(struct plg_draft *d)
         link_step(d, d->steps + i);
     }
 #if !PLG_SMALL
-    for (uint32_t i = 0; i < d->step_count && !d->suits_packers; i++) {
-        d->steps[i].packer = 0;
+    for (struct plg_step *step = d->steps; step < d->steps + d->step_count; step++) {
+        step->packer = d->suits_packers ? step->packer : 0;
+        step->shortcut = shortcut_for(step);
     }
 #endif
     d->needs_host_code = !PLG_SMALL && !d->overflowed && meets_host_code(d, 0, 0);

@@ -19,6 +19,7 @@ enum plg_op {
     PLG_FOLLOW,     /* runs `target` on what a pointer points to; `operand` adds to the depth */
     PLG_VIEW,       /* runs `target` on the `size` bytes that `operand` makes from `extent` */
     PLG_PRINT,      /* the text that the function `operand` makes of `extent` bytes */
+    PLG_PACK,       /* its `packer`, if that succeeds, stands for the next `target` steps */
     PLG_FIELD_BITS, /* bits `operand` of `size` bytes, `extent` times at a distance of `target` */
     PLG_IF_NONZERO, /* skips `target` steps if all `size` bytes are zero; see below */
     PLG_IF_EQUAL    /* skips them unless the integer of `size` bytes is `operand` */
@@ -26,6 +27,18 @@ enum plg_op {
 
 /* Where some bits of an optional value belong to no field, its PLG_IF_NONZERO is followed by
  * `extent` steps of PLG_FIELD_BITS. They list the bits that count, and never run by themselves. */
+
+/* The commonest steps have a quicker way, for when there is room and pointers are trusted. */
+enum plg_shortcut {
+    PLG_NO_SHORTCUT,
+    PLG_COPY_1,
+    PLG_COPY_4,
+    PLG_COPY_8,
+    PLG_COPY_FEW,      /* up to PARAMLOG_SHORT_LIST_ bytes */
+    PLG_PACK_POINTEE,  /* a PLG_FOLLOW that has a packer */
+    PLG_PACK_IN_PLACE, /* a PLG_PACK, or a PLG_VIEW that has a packer */
+    PLG_PACK_STRING    /* a plain pointer to char */
+};
 
 /* On a microcontroller the steps are the largest part of the library's RAM. */
 #if PLG_SMALL
@@ -46,8 +59,8 @@ struct plg_step {
     uint32_t extent; /* the count if there is no other; else its limit, unless 0 */
     uint32_t count_offset;
 #if !PLG_SMALL
-    int32_t packer; /* a PLG_FOLLOW or a PLG_VIEW tries this function first, unless it is 0 */
-    uint32_t unused;
+    int32_t packer; /* the function that its description was compiled to, or 0 */
+    uint32_t shortcut;
 #endif
     /* A function is a distance from the site: the same wherever a module loads. */
     plg_operand operand;

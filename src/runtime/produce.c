@@ -7,6 +7,7 @@
 #include "os/clock.h"
 #include "os/memory.h"
 #include "os/os.h"
+#include "runtime/at_cursor.h"
 #include "runtime/crash.h"
 #include "runtime/drain.h"
 #include "runtime/entry.h"
@@ -110,18 +111,23 @@ static void aim_at_block(struct paramlog_cursor_ *cursor, const struct plg_recor
                &ring->block->header.used, ring->used);
 }
 
-/* A new block needs a mark, and a ring that is filling needs the writer: both are for the general
- * path. */
-int paramlog_move_on_(void)
+/* For an open cursor that has reached `last`: finds more room if that is quick. A new block needs a
+ * mark, and a ring that is filling needs the writer: both are for the general path. */
+static __attribute__((noinline)) bool move_on(struct paramlog_cursor_ *cursor)
 {
+    cursor->busy = plg_stack_position();
+    atomic_signal_fence(memory_order_seq_cst); /* a handler sees `busy` before anything is read */
     struct plg_producer *producer = plg_thread.producer;
-    struct plg_lane *lane = &producer->lane;
-    if (producer->cursor_is_in_block || plg_ring_used_now(&lane->ring) >= PLG_RING_BUSY) {
-        return false;
+    const bool moves = plg_is_our_cursor(cursor) && cursor->opened_in == plg_state_now() &&
+                       !producer->cursor_is_in_block &&
+                       plg_ring_used_now(&producer->lane.ring) < PLG_RING_BUSY;
+    if (moves) {
+        producer->lane.look_at = PLG_RING_BUSY;
+        aim_at_ring(cursor, &producer->lane);
     }
-    lane->look_at = PLG_RING_BUSY;
-    aim_at_ring(&paramlog_cursor_, lane);
-    return true;
+    atomic_signal_fence(memory_order_seq_cst);
+    cursor->busy = 0;
+    return moves;
 }
 
 /* `recorder` is NULL for the ring. `state` was read before that, and before any other setting. */
@@ -146,6 +152,9 @@ static void open_cursor(struct paramlog_cursor_ *cursor, struct plg_producer *pr
     cursor->sole_user = &plg_segment.sole_user;
     cursor->first_tick = producer->mark.first_tick;
     cursor->ticks = producer->ticks_marked;
+    cursor->first_steady_ns = producer->mark_steady_ns;
+    cursor->steady_rate = plg_measured_rate(producer->mark.rate);
+    cursor->thread = &plg_thread;
     cursor->opened_in = state;
 }
 
@@ -373,6 +382,7 @@ static inline uint64_t next_time(const struct call *call)
     plg_join_segment(call->cursor);
     if (tie.ticks) {
         producer->mark = (struct plg_mark){0, tie.first_tick, tie.first_ns, tie.rate};
+        producer->mark_steady_ns = tie.first_steady_ns;
     }
     producer->ticks_marked = tie.ticks;
     return self->last_time = plg_time_after(self->last_time, now);
@@ -488,31 +498,31 @@ static __attribute__((noinline)) void write_generally(struct paramlog_site_ *sit
     }
 }
 
-/* The inline path, for a site whose own code lacks it or has given up. False if the line needs the
- * general path. None of the host's code has run then, so to start again is harmless. */
-static inline __attribute__((always_inline)) bool
-write_at_cursor(struct paramlog_site_ *site, int level, const void *const *values)
+/* This is the inline path, for a site whose own code lacks it or has given up. If it fails too,
+ * none of the host's code has run, so to start again is harmless. */
+__attribute__((noinline)) void paramlog_write_(struct paramlog_site_ *site, int level,
+                                               const struct paramlog_ref_ *refs,
+                                               const void *const *values)
 {
+    /* On the stack, so that the registers are left to the steps. */
+    const struct paramlog_ref_ *const volatile kept_refs = refs;
+    struct paramlog_site_ *const volatile kept_site = site;
+    const volatile int kept_level = level;
     const struct plg_plan *plan = plg_plan_if_made(site);
-    struct paramlog_cursor_ *cursor =
-        plan && site->role != PARAMLOG_ROLE_IF_NEW_
-            ? paramlog_begin_(site, &plan->ticket, paramlog_capped_(level))
-            : NULL;
-    if (!cursor) {
-        return false;
+    struct paramlog_cursor_ *cursor = paramlog_own_cursor_();
+    uint64_t header, ticks;
+    if (__builtin_expect(plan && site->role != PARAMLOG_ROLE_IF_NEW_, 1) &&
+        paramlog_claim_(cursor, site, &plan->ticket, paramlog_capped_(level), &kept_refs,
+                        &header) &&
+        paramlog_stamp_(cursor, header, &ticks) &&
+        paramlog_commit_(cursor, plg_capture_at_cursor(cursor, plan->steps, values,
+                                                       cursor->at + PARAMLOG_HEAD_SIZE_))) {
+        return;
     }
-    struct plg_capture capture = {
-        .steps = plan->steps, .site = (uintptr_t)site, .end = cursor->limit};
-    unsigned char *end =
-        plg_capture(&capture, plan->steps, values, cursor->at + PARAMLOG_HEAD_SIZE_);
-    return paramlog_end_(cursor, plg_may_be_short(&capture, end) ? NULL : end);
-}
-
-void paramlog_write_(struct paramlog_site_ *site, int level, const struct paramlog_ref_ *refs,
-                     const void *const *values)
-{
-    if (!write_at_cursor(site, level, values)) {
-        write_generally(site, level, refs, values, NULL);
+    if (!cursor->busy && cursor->opened_in && cursor->at >= cursor->last && move_on(cursor)) {
+        paramlog_write_(kept_site, kept_level, kept_refs, values);
+    } else {
+        write_generally(kept_site, kept_level, kept_refs, values, NULL);
     }
 }
 
@@ -531,9 +541,9 @@ void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t 
     }
 }
 
-int paramlog_recover_(uintptr_t frame)
+void paramlog_recover_(uintptr_t frame)
 {
-    return plg_recover_from_jump(frame);
+    plg_recover_from_jump(frame);
 }
 
 void paramlog_state_changed_(void)

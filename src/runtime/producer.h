@@ -20,18 +20,13 @@ struct plg_producer {
     struct plg_mark mark;           /* for its latest record */
     struct plg_mark mark_queued;    /* the last that went into the lane */
     uint64_t ticks_marked;          /* how long `mark` holds; 0 if the counter is not in use */
+    uint64_t mark_steady_ns;        /* the steady clock at its first tick */
     uint64_t records_at_opening;    /* the cursor's count, as it was opened */
     bool cursor_is_in_block;
     struct plg_formatter *formatter; /* NULL until the thread writes a line itself */
     struct plg_recorder_ring recorded;
     struct plg_lane lane;
 };
-
-/* With two copies of the library in a process, the loader may give both the same variable. */
-static inline bool plg_is_our_cursor(const struct paramlog_cursor_ *cursor)
-{
-    return cursor->state == &plg_writer_flags;
-}
 
 /* Takes account of what the thread's sites have written by themselves; see produce.c. */
 static inline void plg_close_cursor(struct paramlog_cursor_ *cursor, struct plg_producer *producer)

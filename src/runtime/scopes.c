@@ -4,10 +4,11 @@
 #include "os/memory.h"
 #include "os/os.h"
 #include "record/steps.h"
+#include "runtime/at_cursor.h"
 #include "runtime/state.h"
 
 #include <paramlog.h>
-#include <paramlog/detail/inline/choice.h>
+#include <paramlog/detail/inline/record.h>
 #include <stdatomic.h>
 
 #define SCOPE_STACKS 4096
@@ -42,8 +43,11 @@ struct scope_stack {
 static _Atomic(struct scope_stack *) scope_stacks[SCOPE_STACKS];
 static atomic_bool scope_stack_taken[SCOPE_STACKS];
 
-static inline struct plg_thread *this_thread(void)
+static inline struct plg_thread *thread_of(const struct paramlog_cursor_ *cursor)
 {
+    if (__builtin_expect(cursor->opened_in && plg_is_our_cursor(cursor), 1)) {
+        return cursor->thread;
+    }
     struct plg_thread *self = &plg_thread;
     PARAMLOG_HIDE_(self); /* or the compiler looks that address up again and again */
     return self;
@@ -156,8 +160,10 @@ static void pop_skipped_scopes(struct plg_thread *self, const struct scope_stack
     }
 }
 
-/* Pushes a scope on the calling thread's stack. Returns its place: which stack, and how deep. */
-static uint32_t open_scope(struct plg_thread *self, uint64_t id, struct scope_home home)
+/* Gives the thread a stack if it needs one, and takes off that the scopes that are no longer open.
+ */
+static __attribute__((noinline)) struct scope_stack *tidy_stack(struct plg_thread *self,
+                                                                struct scope_home home)
 {
     if (!self->scope_stack && self->span_depth == 0) {
         self->scope_stack = take_scope_stack();
@@ -168,8 +174,26 @@ static uint32_t open_scope(struct plg_thread *self, uint64_t id, struct scope_ho
         pop_scopes_ended_elsewhere(self, stack);
         pop_skipped_scopes(self, stack, home);
     }
+    return stack;
+}
+
+/* Whether tidy_stack would find nothing to do: the innermost scope is in a frame above this one. */
+static inline bool is_tidy(const struct scope_stack *stack, uint32_t depth, uintptr_t frame)
+{
+    return stack && !atomic_load_explicit(&stack->has_ended, memory_order_relaxed) &&
+           (depth == 0 || (depth <= SCOPE_HOMES && stack->homes[depth - 1].frame > frame));
+}
+
+/* Pushes a scope on the calling thread's stack. Returns its place: which stack, and how deep. */
+PARAMLOG_ALWAYS_INLINE_ uint32_t open_scope(struct plg_thread *self, uint64_t id,
+                                            struct scope_home home)
+{
+    struct scope_stack *stack = stack_numbered(self->scope_stack);
+    if (__builtin_expect(!is_tidy(stack, self->span_depth, home.frame), 0)) {
+        stack = tidy_stack(self, home);
+    }
     const uint32_t depth = self->span_depth;
-    if (depth < SCOPE_DEPTH_MAX) {
+    if (__builtin_expect(depth < SCOPE_DEPTH_MAX, 1)) {
         if (stack) {
             atomic_store_explicit(stack->marks + depth, mark_of(id), memory_order_relaxed);
         }
@@ -182,13 +206,12 @@ static uint32_t open_scope(struct plg_thread *self, uint64_t id, struct scope_ho
 }
 
 /* On any thread. */
-static void close_scope(uint64_t id, uint32_t place)
+PARAMLOG_ALWAYS_INLINE_ void close_scope(struct plg_thread *self, uint64_t id, uint32_t place)
 {
-    struct plg_thread *self = this_thread();
     const uint32_t number = place / (SCOPE_DEPTH_MAX + 1), depth = depth_at(place);
     struct scope_stack *stack = stack_numbered(number);
     uint32_t mark = mark_of(id);
-    if (number != self->scope_stack) {
+    if (__builtin_expect(number != self->scope_stack, 0)) {
         if (stack && depth < SCOPE_DEPTH_MAX &&
             atomic_compare_exchange_strong_explicit(stack->marks + depth, &mark, SCOPE_ENDED,
                                                     memory_order_relaxed, memory_order_relaxed)) {
@@ -212,15 +235,97 @@ static void close_scope(uint64_t id, uint32_t place)
 static uint64_t next_span_id(struct plg_thread *self)
 {
     static _Atomic uint64_t ids_taken;
-    if (self->span_id % SPAN_ID_BLOCK == 0) {
+    if (__builtin_expect(self->span_id % SPAN_ID_BLOCK == 0, 0)) {
         self->span_id = atomic_fetch_add_explicit(&ids_taken, SPAN_ID_BLOCK, memory_order_relaxed);
     }
     return ++self->span_id;
 }
 
-void paramlog_open_scope_(void *frame, void *return_address, struct paramlog_scope_ *scope,
-                          struct paramlog_site_ *site, struct paramlog_site_ *exit_site,
-                          const struct paramlog_ref_ *refs, const void *const *values)
+/* A duration runs from the end of the entry's record to the start of the exit's. At the cursor,
+ * each reads the counter just then, so a short scope needs no other clock. The counter's rate is
+ * known to about 1 in 1,000 at worst, and only for the length of a cursor's time. A longer scope
+ * ends by the steady clock, and starts at what that would have shown. */
+
+static inline uint64_t ns_in_ticks(const struct paramlog_cursor_ *cursor, uint64_t ticks)
+{
+    return ticks * cursor->steady_rate >> 32;
+}
+
+static inline uint64_t duration_of(const struct paramlog_scope_ *scope,
+                                   const struct paramlog_cursor_ *cursor, uint64_t now_tick)
+{
+    const uint64_t ticks = now_tick - scope->start_tick;
+    uint64_t ns = ns_in_ticks(cursor, ticks);
+    if (__builtin_expect(!scope->start_tick || ticks >= cursor->ticks, 0)) {
+        const uint64_t now = plg_os_steady_ns();
+        ns = now > scope->start ? now - scope->start : 0;
+    }
+    return scope->paused < ns ? ns - scope->paused : ns;
+}
+
+/* Does what the first PLG_SPAN_VALUES steps of a scope's plan would. */
+static inline unsigned char *put_span(const struct paramlog_cursor_ *cursor,
+                                      const struct paramlog_scope_ *scope)
+{
+    const uint32_t depth = depth_at(scope->depth);
+    unsigned char *out = cursor->at + PARAMLOG_HEAD_SIZE_;
+    return paramlog_put_bytes_(paramlog_put_bytes_(out, &scope->id, sizeof scope->id), &depth,
+                               sizeof depth);
+}
+
+/* This and the next are false if the line has to start again in paramlog_write_. `all` has room
+ * for the values of the plan. */
+PARAMLOG_ALWAYS_INLINE_ bool enter_at_cursor(struct paramlog_cursor_ *cursor,
+                                             struct paramlog_scope_ *scope,
+                                             const struct paramlog_site_ *site,
+                                             const void *const *all)
+{
+    const struct plg_plan *plan = plg_plan_if_made(site);
+    uint64_t header, ticks;
+    if (__builtin_expect(!plan, 0) ||
+        !paramlog_claim_(cursor, site, &plan->ticket, PARAMLOG_INFO, all, &header)) {
+        return false;
+    }
+    paramlog_put_head_(cursor->at, header, cursor->first_tick); /* its time comes later */
+    unsigned char *end =
+        plg_capture_at_cursor(cursor, plan->steps + PLG_SPAN_VALUES, all, put_span(cursor, scope));
+    if (!paramlog_stamp_(cursor, header, &ticks)) {
+        return false;
+    }
+    scope->start_tick = ticks;
+    scope->start = cursor->first_steady_ns + ns_in_ticks(cursor, ticks - cursor->first_tick);
+    return paramlog_commit_(cursor, end);
+}
+
+/* For an exit that has no outputs. `values` are those of paramlog_exit_. */
+PARAMLOG_ALWAYS_INLINE_ bool exit_at_cursor(struct paramlog_cursor_ *cursor,
+                                            const struct paramlog_scope_ *scope,
+                                            const void *const *values)
+{
+    const struct plg_plan *plan = plg_plan_if_made(scope->exit);
+    const void *all[PLG_SPAN_VALUES + 2];
+    uint64_t header, ticks;
+    if (__builtin_expect(!plan, 0) ||
+        !paramlog_claim_(cursor, scope->exit, &plan->ticket, PARAMLOG_INFO, all, &header) ||
+        !paramlog_stamp_(cursor, header, &ticks)) {
+        return false;
+    }
+    const uint64_t duration = duration_of(scope, cursor, ticks);
+    unsigned char *end = put_span(cursor, scope);
+    if (scope->exit->count) {
+        all[PLG_SPAN_VALUES] = *values;
+        all[PLG_SPAN_VALUES + 1] = &duration;
+        end = plg_capture_at_cursor(cursor, plan->steps + PLG_SPAN_VALUES, all, end);
+    } else {
+        end = paramlog_put_bytes_(end, &duration, sizeof duration);
+    }
+    return paramlog_commit_(cursor, end);
+}
+
+__attribute__((noinline)) void
+paramlog_open_scope_(void *frame, void *return_address, struct paramlog_scope_ *scope,
+                     struct paramlog_site_ *site, struct paramlog_site_ *exit_site,
+                     const struct paramlog_ref_ *refs, const void *const *values)
 {
     /* A coroutine's variable is not in the frame, which ends whenever the coroutine is suspended.
      */
@@ -228,23 +333,37 @@ void paramlog_open_scope_(void *frame, void *return_address, struct paramlog_sco
                              (uintptr_t)scope < (uintptr_t)frame;
     const struct scope_home home = {is_in_frame ? (uintptr_t)frame : 0, return_address, &scope->id};
     scope->exit = exit_site;
-    struct plg_thread *self = this_thread();
+    struct paramlog_cursor_ *cursor = paramlog_own_cursor_();
+    struct plg_thread *self = thread_of(cursor);
     scope->id = next_span_id(self);
-    scope->depth = open_scope(self, scope->id, home); /* its whole place, for the exit */
-    const uint32_t depth = depth_at(scope->depth);
+    scope->depth = open_scope(self, scope->id, home);           /* its whole place, for the exit */
     const void *all[PLG_SPAN_VALUES + PARAMLOG_MAX_ARGUMENTS_]; /* too long to clear each time */
-    all[0] = &scope->id;
-    all[1] = &depth;
     const size_t count = site->count && refs->framed ? 1 : site->count;
-    memcpy(all + PLG_SPAN_VALUES, values, count * sizeof *values);
-    paramlog_write_(site, PARAMLOG_INFO, refs, all);
-    scope->start = plg_os_steady_ns();
+    for (size_t i = 0; i < count; i++) {
+        all[PLG_SPAN_VALUES + i] = values[i];
+        PARAMLOG_HIDE_(values); /* or this becomes a block copy, which is slow to start */
+    }
+    if (__builtin_expect(!enter_at_cursor(cursor, scope, site, all), 0)) {
+        const uint32_t depth = depth_at(scope->depth);
+        all[0] = &scope->id;
+        all[1] = &depth;
+        paramlog_write_(site, PARAMLOG_INFO, refs, all);
+        scope->start_tick = 0;
+        scope->start = plg_os_steady_ns();
+    }
 }
 
-void paramlog_exit_(const struct paramlog_scope_ *scope, const struct paramlog_ref_ *refs,
-                    const void *const *values)
+__attribute__((noinline)) void paramlog_exit_(const struct paramlog_scope_ *scope,
+                                              const struct paramlog_ref_ *refs,
+                                              const void *const *values)
 {
-    const uint64_t duration = plg_os_steady_ns() - scope->start;
-    close_scope(scope->id, scope->depth);
+    struct paramlog_cursor_ *cursor = paramlog_own_cursor_();
+    if (__builtin_expect(!scope->output_count && exit_at_cursor(cursor, scope, values), 1)) {
+        close_scope(thread_of(cursor), scope->id, scope->depth);
+        return;
+    }
+    const uint64_t duration =
+        duration_of(scope, cursor, scope->start_tick ? paramlog_ticks_(false) : 0);
+    close_scope(thread_of(cursor), scope->id, scope->depth);
     plg_write_exit(scope, depth_at(scope->depth), duration, refs, values);
 }

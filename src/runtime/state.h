@@ -66,6 +66,12 @@ static inline unsigned plg_state_now(void)
     return __atomic_load_n(&plg_writer_flags, __ATOMIC_ACQUIRE);
 }
 
+/* With two copies of the library in a process, the loader may give both the same variable. */
+static inline bool plg_is_our_cursor(const struct paramlog_cursor_ *cursor)
+{
+    return cursor->state == &plg_writer_flags;
+}
+
 /* The calling thread, and how the library leaves it as it found it */
 
 /* Whether it is inside the library is in paramlog_cursor_.busy, which inline code reads too. */

@@ -9,7 +9,7 @@ library=$top_builddir/.libs/libparamlog.so
     exit 77
 }
 
-names=(close_unit_0_3_ exit_ flush format_ is_due_ keep_files_private_ measure_blocks_ move_on_
+names=(close_unit_0_3_ exit_ flush format_ is_due_ keep_files_private_ measure_blocks_
     open_scope_ printf_ readable_ recover_ set set_callback set_default state_changed_ tensor_task_
     wanted_ write_ write_and_renew_ write_tensors_)
 diff <({

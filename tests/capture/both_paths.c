@@ -427,7 +427,7 @@ END_TEST
 
 START_TEST(tensors)
 {
-    int single = 0, nested = 0;
+    int single = 0, nested = 0, by_library = 0;
     for (int round = start_inline_path() ? 0 : ROUNDS + 1; round <= ROUNDS; round++) {
         paramlog_tensor first, second;
         make_tensor(&first);
@@ -440,7 +440,11 @@ START_TEST(tensors)
         ON_BOTH_PATHS(single, first, &second.info);
         ON_BOTH_PATHS(nested, &params, list, round, params.cell_clip, first.info.dtype);
         ON_BOTH_PATHS(either_way, &params, list, first, &second, &second.info, first.info.dtype);
+        /* With so many structs a site leaves the line to the library, which has shortcuts. */
+        ON_BOTH_PATHS(by_library, round, first.info, params.cell_clip, both[1], &params, list,
+                      flats[round % POOL], both[0], first.info.quantization, first.name);
         if (round == ROUNDS) {
+            assert_often(by_library);
             assert_often(single);
             assert_often(nested);
         }
@@ -465,6 +469,7 @@ START_TEST(chains_and_views)
         const struct remote remote = {below(100)};
         ON_BOTH_PATHS(either_way, &remote, remote);
         ON_BOTH_PATHS(either_way, &remote, remote, &remote, round, &one, two);
+        ON_BOTH_PATHS(either_way, &one, two, &three, four, &four, five);
         ON_BOTH_PATHS(shallow, two);
         ON_BOTH_PATHS(either_way, &three);
         ON_BOTH_PATHS(either_way, four);

@@ -132,7 +132,7 @@ proctype producer() {
         in_call = true;
         if
         :: cursor_room > 0 && !flags -> inline_path() /* paramlog_begin_ */
-        :: cursor_open && cursor_room == 0 && !flags -> /* paramlog_move_on_ */
+        :: cursor_open && cursor_room == 0 && !flags -> /* move_on */
             cursor_room = SLOTS - USED(own_head, tail);
             if
             :: cursor_room > 0 -> inline_path()

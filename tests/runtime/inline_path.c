@@ -109,6 +109,88 @@ START_TEST(times_are_true_and_rise_even_in_a_dead_process)
 }
 END_TEST
 
+static long long steady_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (long long)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static long long time_a_wait(long long wanted)
+{
+    const long long start = steady_ns();
+    long long waited = 0;
+    while (waited < wanted) {
+        waited = steady_ns() - start;
+    }
+    return waited;
+}
+
+/* Each kind of exit is followed by a line that says how long its scope took at least and at most.
+ */
+static void time_scopes(long long wanted)
+{
+    long long start = steady_ns(), least;
+    {
+        PARAMLOG_SCOPE(wanted);
+        least = time_a_wait(wanted);
+    }
+    PARAMLOG(least, PARAMLOG_NAMED("most", steady_ns() - start));
+    start = steady_ns();
+    least = PARAMLOG_CALL(time_a_wait, wanted);
+    PARAMLOG(least, PARAMLOG_NAMED("most", steady_ns() - start));
+    start = steady_ns();
+    {
+        PARAMLOG_SCOPE(wanted, PARAMLOG_OUT(least));
+        least = time_a_wait(wanted);
+    }
+    PARAMLOG(least, PARAMLOG_NAMED("most", steady_ns() - start));
+}
+
+static void time_empty_scopes(void)
+{
+    time_scopes(0);
+}
+
+/* The longest outlasts the time for which a cursor knows the counter's rate. */
+static void time_short_and_long_scopes(void)
+{
+    const long long waits[] = {0, 300, 20000, 3LL * MILLISECOND, 0, 20LL * MILLISECOND};
+    for (size_t i = 0; i < sizeof waits / sizeof *waits; i++) {
+        until_inline(time_empty_scopes);
+        PARAMLOG_SCOPE();
+        time_scopes(waits[i]);
+    }
+}
+
+START_TEST(durations_agree_with_the_steady_clock)
+{
+    RUN_OR_SKIP(time_short_and_long_scopes)
+    const char *text = log_text(LOG_FILE);
+    long long id = -1, depth = -1, duration = -1, result = -1, count = 0;
+    for (const char *line; (line = next_line(&text));) {
+        const long long least = number_in(line, " least="), most = number_in(line, " most=");
+        if (strstr(line, " event=enter") && strstr(line, " wanted=")) {
+            ck_assert_int_gt(number_in(line, " span_id="), id);
+            id = number_in(line, " span_id=");
+            depth = number_in(line, " span_depth=");
+            ck_assert(depth == 1 || (depth == 0 && number_in(line, " wanted=") == 0));
+        } else if (number_in(line, " span_id=") == id && id != -1) {
+            ck_assert_int_eq(number_in(line, " span_depth="), depth);
+            duration = number_in(line, " duration_ns=");
+            result = number_in(line, " result=");
+        } else if (most != -1) {
+            ck_assert(result == -1 || result == least);
+            ck_assert_int_ge(duration, least > 200 ? least - least / 200 - 200 : 0);
+            ck_assert_int_le(duration, most + most / 200 + 200);
+            duration = -1;
+            count++;
+        }
+    }
+    ck_assert_int_ge(count, 36);
+}
+END_TEST
+
 enum { TURNS = 20000 };
 static pthread_mutex_t turn_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -322,6 +404,7 @@ END_TEST
 
 #define QUEUED_MODES "async recorder"
 MODED_SUITE("inline path", {times_are_true_and_rise_even_in_a_dead_process, QUEUED_MODES},
+            {durations_agree_with_the_steady_clock, QUEUED_MODES},
             {lines_keep_their_thread_and_the_order_of_the_hosts_lock, QUEUED_MODES},
             {a_change_of_output_holds_from_the_next_line, QUEUED_MODES},
             {a_forked_child_has_its_own_lines, QUEUED_MODES},

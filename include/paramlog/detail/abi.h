@@ -1,7 +1,11 @@
 /* The contract between the inline code and the library. Like every name that ends in an underscore,
  * it is private. A program must be built with the headers of the library that it runs with. So a
  * release that changes this file raises the soname, and renames the two names that end in its
- * number: one here, and one in cxx/values.h. */
+ * number: one here, and one in cxx/values.h. So does one that changes the text of a wrapper.
+ *
+ * A *description* is what a user writes before including <paramlog/describe.h>. Its *descriptor* is
+ * the constant struct paramlog_type_ that it becomes, and a *selector* is the type by which a value
+ * finds that. A *ref* is a struct paramlog_ref_, and a *key* is a name in the line. */
 #ifndef PARAMLOG_DETAIL_ABI_H
 #define PARAMLOG_DETAIL_ABI_H
 
@@ -41,7 +45,8 @@ enum paramlog_kind_ {
      : (size) == 2 ? PARAMLOG_KIND_STRING16_                                                       \
                    : PARAMLOG_KIND_STRING32_)
 
-/* How many items a value has. */
+/* How many items a value has. A new form needs a macro for each suffix that is pasted to forms:
+ * search for PARAMLOG_FORM_SHAPE_. Packers give up on a form that they do not know. */
 enum paramlog_form_ {
     PARAMLOG_FORM_ONE_,
     PARAMLOG_FORM_ADDRESS_, /* one pointer, never followed */
@@ -232,7 +237,9 @@ struct paramlog_output_ {
 struct paramlog_scope_ {
     struct paramlog_site_ *exit; /* NULL if the entry was not logged */
     uint64_t id;
-    uint64_t start;
+    uint64_t start;      /* by the steady clock */
+    uint64_t start_tick; /* by the processor's counter, or 0 */
+    uint64_t paused;     /* nanoseconds that its duration leaves out */
     uint32_t depth;
     uint32_t output_count;
     struct paramlog_output_ *outputs;

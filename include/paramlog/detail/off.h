@@ -2,7 +2,12 @@
  *
  * Arguments go to a function that is never called and never defined. So the compiler checks them
  * and counts them as used, and even at -O0 emits nothing. All that is not under
- * PARAMLOG_GNU_ or a compiler's name is ISO C99 and C++11. */
+ * PARAMLOG_GNU_ or a compiler's name is ISO C99 and C++11. That holds for whatever else is compiled
+ * when PARAMLOG_LOGS_ is 0: an extension, #pragma GCC too, stands behind a name from compiler.h.
+ *
+ * GNU C puts the call behind `0 &&`, with __VA_OPT__ for no arguments. Other compilers get the same
+ * or sizeof, of a function with no prototype, or in C++ a list in braces. They find that a call has
+ * no arguments from pp/short_table.h, whose macros stay below ISO C's 127 parameters. */
 #ifndef PARAMLOG_DETAIL_OFF_H
 #define PARAMLOG_DETAIL_OFF_H
 

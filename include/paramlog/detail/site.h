@@ -1,6 +1,18 @@
 /* What the public macros expand to when logging is on: a static site, one load and branch, and the
  * capture of its values. docs/inside-macros.md follows one call through all the stages.
  *
+ * In outline, PARAMLOG(a, b) is:
+ *
+ *     ({
+ *         static struct paramlog_site_ site = {..., "a, b"};
+ *         if (paramlog_is_wanted_(&site, PARAMLOG_INFO)) {
+ *             PARAMLOG_WRITE_(site, PARAMLOG_INFO, 2, a, b);
+ *         }
+ *     })
+ *
+ * A new public macro needs a definition both here and in off.h, and a use in off.c, any_compiler.c,
+ * every_macro.c and name_clashes.sh of tests/macros.
+ *
  * Parameters that recur:
  *     written    the text of the arguments before macro expansion, from which keys are made
  *     skipped    how many items at the start of `written` are no values, such as a level
@@ -227,7 +239,7 @@ static inline void paramlog_leave_(const struct paramlog_scope_ *scope)
     PARAMLOG_IF_OUTPUTS_(PARAMLOG_DECLARE_OUTPUTS_, PARAMLOG_NOTHING_, count, __VA_ARGS__)         \
     (PARAMLOG_PASTE_(scope, _kept_), count, __VA_ARGS__) PARAMLOG_ALLOW_STATIC_                    \
         __attribute__((__cleanup__(paramlog_leave_)))                                              \
-        PARAMLOG_END_QUIET_ struct paramlog_scope_ scope = {0, 0, 0, 0, 0, 0};                     \
+        PARAMLOG_END_QUIET_ struct paramlog_scope_ scope = {0, 0, 0, 0, 0, 0, 0, 0};               \
     __attribute__((__unused__)) int PARAMLOG_PASTE_(scope, _entered_) = __extension__({            \
         PARAMLOG_ENTRY_SITE_(paramlog_here_, written, 0, PARAMLOG_INPUTS_(count, __VA_ARGS__));    \
         PARAMLOG_EXIT_SITE_(paramlog_exit_site_, 0, "", 0, count, __VA_ARGS__);                    \

@@ -28,32 +28,11 @@ PARAMLOG_ONE_COPY_ void paramlog_fall_back_(struct paramlog_site_ *site, int lev
     paramlog_write_and_renew_(site, level, ticket, refs, &frame);
 }
 
-/* A function of its own, so that all that the loop needs stays in registers. */
-PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_all_(const struct paramlog_cursor_ *cursor,
-                                                     const struct paramlog_ref_ *ref, size_t count,
-                                                     const unsigned char *frame)
+/* For a site that leaves its values to the library. */
+PARAMLOG_ONE_COPY_ void paramlog_write_frame_(struct paramlog_site_ *site, int level,
+                                              const struct paramlog_ref_ *refs, const void *frame)
 {
-    struct paramlog_packing_ p = paramlog_room_for_(cursor, count);
-    const struct paramlog_ref_ *const end = ref + count;
-    do {
-        p.out = paramlog_pack_any_(p.out, p.limit, ref, frame + ref->offset);
-    } while (p.out && ++ref < end);
-    return p.out;
-}
-
-/* The inline path for a site with many values. */
-PARAMLOG_ONE_COPY_ void paramlog_pack_frame_(struct paramlog_site_ *site, int level,
-                                             const struct paramlog_ref_ *refs, const void *frame,
-                                             uint64_t *ticket)
-{
-    const size_t count = site->count;
-    struct paramlog_cursor_ *cursor = paramlog_begin_(site, ticket, paramlog_capped_(level));
-    if (cursor) {
-        if (paramlog_end_(cursor, paramlog_pack_all_(cursor, refs, count, frame))) {
-            return;
-        }
-    }
-    paramlog_fall_back_(site, level, refs, frame, ticket);
+    paramlog_write_(site, level, refs, &frame);
 }
 
 PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_framed_(struct paramlog_packing_ *p,
@@ -91,7 +70,8 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_number_(struct paramlog_packing_ *p,
     (void)(paramlog_values_of_ = PARAMLOG_FRAME_(count, __VA_ARGS__)),                             \
     PARAMLOG_QUIET_                                                                                \
     PARAMLOG_CHOOSE_(                                                                              \
-        count PARAMLOG_EACH_(count, PARAMLOG_LESS_SIMPLE_, ~, __VA_ARGS__) <= PARAMLOG_FEW_VALUES_,\
+        count PARAMLOG_EACH_(count, PARAMLOG_LESS_SIMPLE_, ~, __VA_ARGS__)                         \
+            <= PARAMLOG_MOST_STRUCTS_(count),                                                      \
         (paramlog_at_ = paramlog_begin_(&site, &paramlog_ticket_, paramlog_capped_(level))) \
             && (paramlog_room_ = paramlog_room_for_(paramlog_at_, count),                          \
                 paramlog_end_(paramlog_at_,                                                        \
@@ -100,7 +80,7 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_number_(struct paramlog_packing_ *p,
             ? (void)0                                                                              \
             : paramlog_fall_back_(&site, level, paramlog_refs_, paramlog_values_of_,               \
                                   &paramlog_ticket_),                                              \
-        paramlog_pack_frame_(&site, level, paramlog_refs_, paramlog_values_of_, &paramlog_ticket_))\
+        paramlog_write_frame_(&site, level, paramlog_refs_, paramlog_values_of_))                  \
     PARAMLOG_END_QUIET_
 #define PARAMLOG_LESS_SIMPLE_(unused, i, rest, x)                                                  \
     - (paramlog_a##i##_points ? PARAMLOG_SAME_(paramlog_a##i##_target, char)                       \

@@ -1,5 +1,6 @@
 /* The declarations that a description expands to in C. Names start with a prefix: `s` is that of
- * its slot, such as paramlog_s007, `last` that of the slot before, and `n` that of one field. */
+ * its slot, such as paramlog_s007, `last` that of the slot before, and `n` that of one field.
+ * Fields go through the same wrappers and inspection as arguments. */
 #ifndef PARAMLOG_DETAIL_C_DESCRIPTOR_H
 #define PARAMLOG_DETAIL_C_DESCRIPTOR_H
 #pragma GCC system_header

@@ -119,7 +119,7 @@ struct argument {
     const paramlog_ref_ *ref;
     alignas(16) unsigned char value[sizeof(paramlog_items_)];
 
-    argument() : ref() {} /* `= default` would zero the value too, a byte at a time */
+    argument() {} /* `= default` would zero it, a byte at a time */
     struct zeroed {
     };
     constexpr explicit argument(zeroed) : ref(), value() {} /* for a check in constexpr code */
@@ -208,8 +208,8 @@ inline void recount(paramlog_site_ &site, uint8_t counted, uint8_t count)
     }
 }
 
-/* The first of the list is padding, as no array is empty. So many `Outputs` are left out too. Not
- * inlined, so that the tables take no room in the caller's frame. */
+/* The list is the frame of the call. Its first is padding, as no array is empty. So many `Outputs`
+ * are left out too. Not inlined, so that the table takes no room in the caller's frame. */
 template <size_t Counted, size_t Outputs = 0, size_t N_, class R_, class... P_, class... Leading>
 __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&list)[N_],
                                       R_ (*function)(P_...), Leading... leading)
@@ -219,14 +219,29 @@ __attribute__((__noinline__)) R_ pass(paramlog_site_ &site, const argument (&lis
         recount(site, Counted - Outputs, N_ - 1 - Outputs);
     }
     paramlog_ref_ refs[N_];
-    const void *values[N_];
     for (size_t i = 1, at = 1; i < N_; i++) {
         if (!Outputs || list[i].ref) {
             refs[at] = *list[i].ref;
-            values[at++] = list[i].value;
+            refs[at].framed = 1;
+            refs[at++].offset = (i * sizeof(argument) + offsetof(argument, value)) & 0xfffff;
         }
     }
-    return function(leading..., refs + 1, values + 1);
+    const void *const frame = list;
+    return function(leading..., refs + 1, &frame);
+}
+
+/* Leaves a line to the library, which reads refs only until the site has a plan. Acquire passes on
+ * the count that was corrected before that was made. */
+template <size_t Counted, size_t N_>
+__attribute__((__noinline__)) void write_frame(paramlog_site_ &site, int level,
+                                               const argument (&list)[N_])
+{
+    const void *const frame = list;
+    if (__atomic_load_n(&site.plan, __ATOMIC_ACQUIRE)) {
+        paramlog_write_(&site, level, nullptr, &frame);
+    } else {
+        pass<Counted>(site, list, paramlog_write_, &site, level);
+    }
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 /* The descriptions that run a function, in C++: views and printers. No exception leaves one,
- * but the end of its thread does. */
+ * but the end of its thread does. A view's result is lent to the library during a callback, whereas
+ * in C it is copied to the library's scratch room. */
 #ifndef PARAMLOG_DETAIL_CXX_VIEWS_H
 #define PARAMLOG_DETAIL_CXX_VIEWS_H
 #pragma GCC system_header

@@ -24,6 +24,10 @@ struct paramlog_cursor_ {
     uint64_t first_tick;
     uint64_t ticks;
     uint64_t records; /* how many the thread has written through it */
+    /* For durations: the steady clock at `first_tick`, and its nanoseconds per 2^32 ticks. */
+    uint64_t first_steady_ns;
+    uint64_t steady_rate;
+    void *thread; /* the library's other state for the thread, to spare it a second look-up */
 };
 
 /* Added to `busy` while a site's values are read, so that a fault can be reported with its name. */
@@ -48,10 +52,8 @@ extern __thread struct paramlog_cursor_ paramlog_cursor_;
 void paramlog_write_and_renew_(struct paramlog_site_ *site, int level, uint64_t *ticket,
                                const struct paramlog_ref_ *refs, const void *const *values);
 /* For a call at this place on the stack that finds its thread busy. If the thread has left the
- * earlier call by a jump, this cleans up after that one, and is true. */
-int paramlog_recover_(uintptr_t frame);
-/* For a busy thread whose open cursor has reached `last`: finds more room if that is quick. */
-int paramlog_move_on_(void);
+ * earlier call by a jump, this cleans up after that one. */
+void paramlog_recover_(uintptr_t frame);
 /* For a thread that is still busy, if the state changed while it wrote a record. */
 void paramlog_state_changed_(void);
 

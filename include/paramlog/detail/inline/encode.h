@@ -128,7 +128,7 @@ PARAMLOG_ALWAYS_INLINE_ unsigned char *paramlog_put_unreadable_text_(unsigned ch
                                8);
 }
 
-/* Two rules for which encoding a ref gets, which the library's planner follows too. */
+/* Rules for which encoding a ref gets, which the library's planner follows too. */
 
 /* Whether an array or a list of its items is text. */
 PARAMLOG_ALWAYS_INLINE_ int paramlog_is_text_(const struct paramlog_ref_ *ref)
@@ -140,6 +140,12 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_is_text_(const struct paramlog_ref_ *ref)
 PARAMLOG_ALWAYS_INLINE_ int paramlog_is_composite_(const struct paramlog_ref_ *ref)
 {
     return ref->type && !ref->type->enumerators;
+}
+
+/* Whether a pointer is stored as what it points to. One to an enum may be a list or an output. */
+PARAMLOG_ALWAYS_INLINE_ int paramlog_is_followed_(const struct paramlog_ref_ *pointer)
+{
+    return paramlog_is_composite_(pointer) && !(pointer->type->flags & PARAMLOG_NOT_FOLLOWED_);
 }
 
 #endif

@@ -3,7 +3,12 @@
  * These functions read refs and fields, and write their values with encode.h. Given a constant ref,
  * the optimiser leaves only the loads and stores for that type. Each returns 0 to give up on
  * something rare, and the call then starts again in the library. None runs the program's own
- * functions, so to start again is harmless. */
+ * functions, so to start again is harmless. A description's packer is made in the same way from its
+ * constant fields, and only in files that log the type.
+ *
+ * src/plan and src/capture make the same decisions at run time, and alone handle what is rare, such
+ * as a list that is cut. Where a plan would decide otherwise than this file, it clears
+ * `suits_packers`. tests/capture/both_paths.c compares the two. */
 #ifndef PARAMLOG_DETAIL_INLINE_PACK_H
 #define PARAMLOG_DETAIL_INLINE_PACK_H
 #pragma GCC system_header
@@ -33,22 +38,10 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_reserve_(struct paramlog_packing_ *p, size_
     return __builtin_expect(p->out <= p->limit, 1);
 }
 
-/* 1, 2, 4 or 8 bytes. Each has a branch, so that a size that is no constant needs no call. */
 PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_scalar_(struct paramlog_packing_ *p, const void *from,
                                                   size_t size)
 {
-    if (size == 4) {
-        p->out = paramlog_put_bytes_(p->out, from, 4);
-    } else if (size == 8) {
-        p->out = paramlog_put_bytes_(p->out, from, 8);
-    } else if (size == 1) {
-        p->out = paramlog_put_bytes_(p->out, from, 1);
-    } else if (size == 2) {
-        p->out = paramlog_put_bytes_(p->out, from, 2);
-    } else {
-        return 0;
-    }
-    return 1;
+    return size <= 8 && (p->out = paramlog_put_bytes_(p->out, from, size), 1);
 }
 
 /* Of up to 8 bytes. An address counts too. */
@@ -97,10 +90,19 @@ PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_text_(unsigned char *out, unsign
         return paramlog_put_null_text_(out);
     }
     size_t length = 0;
+    if (most == PARAMLOG_SHORT_TEXT_) { /* a constant bound lets the loop be unrolled well */
+#pragma GCC unroll 8
+        for (; length < PARAMLOG_SHORT_TEXT_; length++) {
+            if ((out[PARAMLOG_LENGTH_SIZE_ + length] = text[length]) == 0) {
+                return paramlog_put_length_(out, length, 0) + length;
+            }
+        }
+        return 0;
+    }
     while (length < most && (out[PARAMLOG_LENGTH_SIZE_ + length] = text[length]) != 0) {
         length++;
     }
-    return length < PARAMLOG_SHORT_TEXT_ ? paramlog_put_length_(out, length, 0) + length : 0;
+    return paramlog_put_length_(out, length, 0) + length;
 }
 
 /* One item. */
@@ -108,12 +110,13 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_one_(struct paramlog_packing_ *p,
                                                const struct paramlog_ref_ *ref,
                                                const unsigned char *from, unsigned depth)
 {
-    if (ref->type && ref->type->pack) {
+    if (ref->kind == PARAMLOG_KIND_POINTER_ ? paramlog_is_followed_(ref)
+                                            : paramlog_is_composite_(ref)) {
         paramlog_packer_ *pack = ref->type->pack;
+        if (!pack) {
+            return 0;
+        }
         if (ref->kind == PARAMLOG_KIND_POINTER_) {
-            if (ref->type->flags & PARAMLOG_NOT_FOLLOWED_) {
-                return paramlog_pack_scalar_(p, from, sizeof(void *));
-            }
             if (!paramlog_follow_(p, &from)) {
                 return 1;
             }
@@ -125,9 +128,6 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_one_(struct paramlog_packing_ *p,
             }
         }
         return (p->out = pack(p->out, p->limit, from, depth)) != 0;
-    }
-    if (paramlog_is_composite_(ref)) {
-        return 0;
     }
     if (ref->kind == PARAMLOG_KIND_STRING_) {
         p->out = paramlog_pack_text_(p->out, p->limit, paramlog_pointer_at_(from), SIZE_MAX);
@@ -291,50 +291,6 @@ PARAMLOG_ALWAYS_INLINE_ int paramlog_pack_argument_(struct paramlog_packing_ *p,
         PARAMLOG_HIDE_(from); /* or gcc warns of reads past it, on paths that are never taken */
     }
     return paramlog_pack_single_(p, ref, from);
-}
-
-PARAMLOG_ONE_COPY_ unsigned char *paramlog_pack_other_(unsigned char *out, unsigned char *limit,
-                                                       const struct paramlog_ref_ *ref,
-                                                       const void *value)
-{
-    struct paramlog_packing_ p = {out, limit, 0, 0};
-    return paramlog_pack_argument_(&p, ref, value) ? p.out : 0;
-}
-
-#define PARAMLOG_IS_A_(ref, its_kind, its_form)                                                    \
-    (ref->kind == PARAMLOG_KIND_##its_kind && ref->form == PARAMLOG_FORM_##its_form)
-
-/* The same for a loop over refs, which the compiler cannot see through. The commonest cases come
- * first: a struct, however it is passed, a number and a string. */
-PARAMLOG_ALWAYS_INLINE_ unsigned char *paramlog_pack_any_(unsigned char *out, unsigned char *limit,
-                                                          const struct paramlog_ref_ *ref,
-                                                          const unsigned char *from)
-{
-    const struct paramlog_type_ *type = ref->type;
-    if (type && type->pack) {
-        paramlog_packer_ *pack = type->pack;
-        if (__builtin_expect(
-                (PARAMLOG_IS_A_(ref, POINTER_, ONE_) || PARAMLOG_IS_A_(ref, OPAQUE_, MAYBE_)) &&
-                    !(type->flags & PARAMLOG_NOT_FOLLOWED_) && paramlog_pointer_at_(from),
-                1)) {
-            const unsigned char *object = paramlog_pointer_at_(from);
-            return pack(paramlog_put_count_(out, 1), limit, object, 1);
-        }
-        if (PARAMLOG_IS_A_(ref, OPAQUE_, ONE_)) {
-            return pack(out, limit, from, 0);
-        }
-    } else if (__builtin_expect(ref->form == PARAMLOG_FORM_ONE_ && !paramlog_is_composite_(ref),
-                                1)) {
-        const unsigned kind = ref->kind;
-        if (kind == PARAMLOG_KIND_STRING_) {
-            return paramlog_pack_text_(out, limit, paramlog_pointer_at_(from), SIZE_MAX);
-        }
-        if (__builtin_expect(paramlog_is_number_(kind), 1)) {
-            struct paramlog_packing_ p = {out, limit, 0, 0};
-            return paramlog_pack_scalar_(&p, from, ref->size) ? p.out : 0;
-        }
-    }
-    return paramlog_pack_other_(out, limit, ref, from);
 }
 
 #endif

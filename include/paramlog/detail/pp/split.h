@@ -28,7 +28,8 @@
 #endif
 
 /* MSVC's traditional preprocessor passes __VA_ARGS__ on as one argument, unless the call is inside
- * this macro. What is compiled with logging off needs it wherever named parameters take them. */
+ * this macro. What is compiled with logging off needs it wherever named parameters take them.
+ * tests/macros/traditional_preprocessor.py holds the macros to that. */
 #define PARAMLOG_RESCAN_(call) call
 
 /* A list in brackets passes through other macros as one argument. `PARAMLOG_SPREAD_ list` takes the

@@ -367,7 +367,7 @@ void paramlog_log_entry_(void *frame, void *return_address, struct paramlog_wrap
         /* The exit's site is not known yet, so this one stands in for it. */
         paramlog_open_scope_(frame, return_address, &call->scope, &line->site, &line->site,
                              line->refs, call->values);
-        thread.logging_ns += call->paused_at ? call->scope.start - call->paused_at : 0;
+        thread.logging_ns += call->paused_at ? now_ns() - call->paused_at : 0;
     }
     call->input_count = 0;
     call->logging_ns = thread.logging_ns;
@@ -382,9 +382,8 @@ int paramlog_end_call_(struct paramlog_wrapped_call_ *call)
 void paramlog_log_exit_(struct paramlog_wrapped_call_ *call)
 {
     /* A fiber may have moved to another thread, whose total means nothing here. */
-    const uint64_t inner = thread.logging_ns - call->logging_ns;
-    const uint64_t now = call->paused_at || inner ? now_ns() : 0;
-    call->scope.start += inner < now - call->scope.start ? inner : 0;
+    call->scope.paused = thread.logging_ns - call->logging_ns;
+    const uint64_t now = call->paused_at ? now_ns() : 0;
     struct line *line = line_for(call, PARAMLOG_ROLE_EXIT_);
     if (line) {
         call->scope.exit = &line->site;
