@@ -56,6 +56,9 @@ def finish(process, status=0):
             output, errors = await_output(process)
         finally:
             process.kill()
+    if b"server_get_unix_fd: Assertion" in errors:  # a thread was killed as it talked to Wine's server
+        print("SKIP: one ending needs a Wine that does not abort as it ends the process", flush=True)
+        raise unittest.SkipTest("Wine aborted")
     assert process.returncode == status, (process.returncode, errors[-1000:])
     return output.decode(), errors.decode()
 
