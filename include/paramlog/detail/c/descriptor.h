@@ -34,8 +34,8 @@
     _Static_assert(!PARAMLOG_DECAYS_TO_POINTER_(s##sample),                                        \
                    "paramlog: describe the struct, not a pointer to it or an array of it");        \
     typedef PARAMLOG_SELECTOR_OF_(s##self) s##wanted;                                              \
-    typedef __typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_DESCRIBED_(s##wanted),                         \
-                                        (struct s##repeat *)0, (s##self_pointer)0)) s##selector;   \
+    typedef __typeof__(PARAMLOG_CHOOSE_(PARAMLOG_IS_DESCRIBED_(s##wanted), (struct s##repeat *)0,  \
+                                        (s##self_pointer)0)) s##selector;                          \
     PARAMLOG_INHERIT_WAITING_(s, last, count)
 
 #define PARAMLOG_ENUM_(s, last, type_flags, T, ...)                                                \
