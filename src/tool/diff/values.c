@@ -605,7 +605,7 @@ static bool is_too_early(const struct search *s, size_t at)
     for (size_t i = at + 1; i < s->matches.count && i <= at + MATCHES_AHEAD; i++) {
         const struct row *later = row_at(s, PLG_GOOD, s->matches.items[i].rows[PLG_GOOD]);
         if (later->index == good->index && later->tensor < good->tensor &&
-            FAR_CLOSER * later->distance < good->distance) {
+            (float)FAR_CLOSER * later->distance < good->distance) {
             return true;
         }
     }
