@@ -79,8 +79,10 @@ build_and_install() {
     quietly make_in "$build" install
 }
 
+# The inline path and the shims of paramlog run are only for Linux.
 expect_exports() {
-    diff <(sed -n 's/^ *\(paramlog_\w*\);$/\1/p' src/libparamlog.map | grep -vx paramlog_cursor_ | sort) \
+    diff <(sed -n 's/^ *\(paramlog_\w*\);$/\1/p' src/libparamlog.map |
+        grep -vxE 'paramlog_(cursor|keep_files_private)_' | sort) \
         <($host-objdump -p "$build"/prefix/bin/libparamlog-*.dll | sed -n 's/^\t\[ *[0-9]*\] \([^ ]*\)$/\1/p' | sort) ||
         die "the DLL does not export what src/libparamlog.map lists"
 }
