@@ -135,7 +135,8 @@ END_TEST
 
 START_TEST(a_name_alone_leaves_the_reading_to_the_dtype)
 {
-    paramlog_tensor t = {.type_name = "tf32", .data = &(float){3}};
+    const float three = 3;
+    paramlog_tensor t = {.type_name = "tf32", .data = &three};
     PARAMLOG_STATS(t);
     assert_logged("t.shape=scalar t.dtype=tf32 t.layout=unknown "
                   "t.error=\"the type has only a name, and there is no read hook\"");
