@@ -512,7 +512,7 @@ __attribute__((noinline)) void paramlog_write_(struct paramlog_site_ *site, int 
     struct paramlog_cursor_ *cursor = paramlog_own_cursor_();
     uint64_t header, ticks;
     if (__builtin_expect(plan && site->role != PARAMLOG_ROLE_IF_NEW_, 1) &&
-        paramlog_claim_(cursor, site, &plan->ticket, paramlog_capped_(level), &kept_refs,
+        paramlog_claim_(cursor, site, &plan->ticket, paramlog_capped_(level), plg_stack_position(),
                         &header) &&
         paramlog_stamp_(cursor, header, &ticks) &&
         paramlog_commit_(cursor, plg_capture_at_cursor(cursor, plan->steps, values,

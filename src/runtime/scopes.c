@@ -273,8 +273,8 @@ static inline unsigned char *put_span(const struct paramlog_cursor_ *cursor,
                                sizeof depth);
 }
 
-/* This and the next are false if the line has to start again in paramlog_write_. `all` has room
- * for the values of the plan. */
+/* This and the next are false if the line has to start again in paramlog_write_. `all` has the
+ * site's values at their places in the plan. */
 PARAMLOG_ALWAYS_INLINE_ bool enter_at_cursor(struct paramlog_cursor_ *cursor,
                                              struct paramlog_scope_ *scope,
                                              const struct paramlog_site_ *site,
@@ -282,8 +282,8 @@ PARAMLOG_ALWAYS_INLINE_ bool enter_at_cursor(struct paramlog_cursor_ *cursor,
 {
     const struct plg_plan *plan = plg_plan_if_made(site);
     uint64_t header, ticks;
-    if (__builtin_expect(!plan, 0) ||
-        !paramlog_claim_(cursor, site, &plan->ticket, PARAMLOG_INFO, all, &header)) {
+    if (__builtin_expect(!plan, 0) || !paramlog_claim_(cursor, site, &plan->ticket, PARAMLOG_INFO,
+                                                       plg_stack_position(), &header)) {
         return false;
     }
     paramlog_put_head_(cursor->at, header, cursor->first_tick); /* its time comes later */
@@ -303,18 +303,17 @@ PARAMLOG_ALWAYS_INLINE_ bool exit_at_cursor(struct paramlog_cursor_ *cursor,
                                             const void *const *values)
 {
     const struct plg_plan *plan = plg_plan_if_made(scope->exit);
-    const void *all[PLG_SPAN_VALUES + 2];
     uint64_t header, ticks;
     if (__builtin_expect(!plan, 0) ||
-        !paramlog_claim_(cursor, scope->exit, &plan->ticket, PARAMLOG_INFO, all, &header) ||
+        !paramlog_claim_(cursor, scope->exit, &plan->ticket, PARAMLOG_INFO, plg_stack_position(),
+                         &header) ||
         !paramlog_stamp_(cursor, header, &ticks)) {
         return false;
     }
     const uint64_t duration = duration_of(scope, cursor, ticks);
     unsigned char *end = put_span(cursor, scope);
     if (scope->exit->count) {
-        all[PLG_SPAN_VALUES] = *values;
-        all[PLG_SPAN_VALUES + 1] = &duration;
+        const void *const all[] = {[PLG_SPAN_VALUES] = *values, &duration};
         end = plg_capture_at_cursor(cursor, plan->steps + PLG_SPAN_VALUES, all, end);
     } else {
         end = paramlog_put_bytes_(end, &duration, sizeof duration);

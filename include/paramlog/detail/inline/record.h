@@ -55,17 +55,17 @@ PARAMLOG_ALWAYS_INLINE_ struct paramlog_cursor_ *paramlog_own_cursor_(void)
 }
 
 /* Marks the thread busy, and gives the header of a record for which its cursor has room. Or else it
- * returns 0. `place` is an address in the caller's frame. */
+ * returns 0. `place` is where the call is on the machine's stack. */
 PARAMLOG_ALWAYS_INLINE_ int paramlog_claim_(struct paramlog_cursor_ *cursor,
                                             const struct paramlog_site_ *site,
-                                            const uint64_t *ticket, int level,
-                                            const volatile void *place, uint64_t *header)
+                                            const uint64_t *ticket, int level, uintptr_t place,
+                                            uint64_t *header)
 {
     /* A sync line must not be busy before it blocks signals, or a handler could cost a line. */
     if (__builtin_expect(cursor->busy || !cursor->opened_in, 0)) {
         return 0;
     }
-    cursor->busy = (uintptr_t)place | PARAMLOG_READING_;
+    cursor->busy = place | PARAMLOG_READING_;
     cursor->site = site;
     __atomic_signal_fence(__ATOMIC_SEQ_CST); /* a handler sees `busy` before anything is read */
 
@@ -116,7 +116,8 @@ PARAMLOG_ONE_COPY_ struct paramlog_cursor_ *paramlog_begin_(const struct paramlo
         paramlog_recover_((uintptr_t)__builtin_frame_address(0));
         return 0;
     }
-    return paramlog_claim_(cursor, site, ticket, level, __builtin_frame_address(0), &header) &&
+    return paramlog_claim_(cursor, site, ticket, level, (uintptr_t)__builtin_frame_address(0),
+                           &header) &&
                    paramlog_stamp_(cursor, header, &ticks)
                ? cursor
                : 0;
