@@ -167,6 +167,7 @@ START_TEST(durations_agree_with_the_steady_clock)
 {
     RUN_OR_SKIP(time_short_and_long_scopes)
     const char *text = log_text(LOG_FILE);
+    const long long error = EMULATED ? 1200 : 200; /* QEMU's counter moves once a microsecond. */
     long long id = -1, depth = -1, duration = -1, result = -1, count = 0;
     for (const char *line; (line = next_line(&text));) {
         const long long least = number_in(line, " least="), most = number_in(line, " most=");
@@ -181,8 +182,8 @@ START_TEST(durations_agree_with_the_steady_clock)
             result = number_in(line, " result=");
         } else if (most != -1) {
             ck_assert(result == -1 || result == least);
-            ck_assert_int_ge(duration, least > 200 ? least - least / 200 - 200 : 0);
-            ck_assert_int_le(duration, most + most / 200 + 200);
+            ck_assert_int_ge(duration, least > error ? least - least / 200 - error : 0);
+            ck_assert_int_le(duration, most + most / 200 + error);
             duration = -1;
             count++;
         }
