@@ -165,6 +165,10 @@ START_TEST(a_scope_far_below_is_gone_once_its_variable_is_overwritten)
         count_as_skipped("a build without sanitizers");
         return;
     }
+    if (!ON_LINUX_BACKEND) {
+        count_as_skipped("a back end that knows where a thread's stack is");
+        return;
+    }
     if (!setjmp(way_out)) {
         with_large_buffer(decode);
     }

@@ -7,12 +7,6 @@
 #include <linux/userfaultfd.h>
 #include <sys/mman.h>
 
-#ifdef PARAMLOG_BACKEND_POSIX
-#define ON_LINUX_BACKEND 0
-#else
-#define ON_LINUX_BACKEND 1
-#endif
-
 #define LOGROTATE "PATH=$PATH:/usr/sbin:/sbin logrotate"
 
 static void log_until_told(void)

@@ -5,6 +5,12 @@
 #include <check.h>
 #include <inttypes.h>
 
+#ifdef PARAMLOG_BACKEND_POSIX
+#define ON_LINUX_BACKEND 0
+#else
+#define ON_LINUX_BACKEND 1
+#endif
+
 #if defined(__SANITIZE_THREAD__)
 #define UNDER_TSAN 1
 #elif defined(__SANITIZE_ADDRESS__)
