@@ -2,7 +2,6 @@
 
 #include "os/sources.h"
 #include "os/tool.h"
-#include "text/pattern.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
@@ -63,7 +62,7 @@ static bool matches_any(const struct plg_words *patterns, const char *name)
 {
     for (const char *rest = name; rest; rest = (rest = strstr(rest, "::")) ? rest + 2 : NULL) {
         for (size_t i = 0; i < patterns->count; i++) {
-            if (plg_matches_pattern(plg_slice_of(patterns->items[i]), plg_slice_of(rest))) {
+            if (plg_name_matches(patterns->items[i], rest)) {
                 return true;
             }
         }

@@ -27,7 +27,7 @@ static const char help[] =
     "name, the result, the duration and who called. It needs the header and a C compiler.\n"
     "\n"
     "  -H, --header=HEADER      a file, or a name as in #include <HEADER>\n"
-    "  -f, --functions=PATTERN  log only these functions; * is any text, and ? any byte\n"
+    "  -f, --functions=PATTERN  log only these functions, such as 'cblas_[sd]gemm*'\n"
     "  -o, --output=LOG         write a new LOG instead of standard error\n"
     "  -I, --include=DIR        look for headers here too\n"
     "  -D, --define=NAME[=X]    define a macro for the headers\n"

@@ -2,13 +2,13 @@
 
 #include "os/preload.h"
 #include "text/hash.h"
-#include "text/pattern.h"
 #include "text/slice.h"
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/base/messages.h"
 #include "tool/clang/declarations.h"
 #include "tool/clang/parse.h"
+#include "tool/rules/rules.h"
 
 #include <clang-c/Index.h>
 #include <paramlog/detail/abi.h>
@@ -128,8 +128,8 @@ static bool is_selected(struct reading *reading, CXCursor cursor, const char *na
     bool selected = false;
     for (size_t i = 0; i < reading->request->patterns.count; i++) {
         const char *pattern = reading->request->patterns.items[i];
-        const bool starts_wild = *pattern == '*' || *pattern == '?';
-        if (plg_matches_pattern(plg_slice_of(pattern), plg_slice_of(name)) &&
+        const bool starts_wild = *pattern == '*' || *pattern == '?' || *pattern == '[';
+        if (plg_name_matches(pattern, name) &&
             !(starts_wild && came_along(reading, cursor, name))) {
             selected = reading->pattern_used[i] = true;
         }
@@ -192,7 +192,7 @@ static enum CXChildVisitResult refuse_table(CXCursor cursor, CXCursor parent, vo
     const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
     if (cursor.kind == CXCursor_FieldDecl && is_function(clang_getPointeeType(type))) {
         const char *name = plg_kept_text(clang_getCursorSpelling(cursor));
-        if (plg_matches_pattern(plg_slice_of(pattern), plg_slice_of(name))) {
+        if (plg_name_matches(pattern, name)) {
             plg_cli_die("'%s' matches no function: %s is a member of %s, a table of functions. "
                         "Calls through it do not pass the loader, so they cannot be logged this "
                         "way. Use PARAMLOG_CALL where the program makes them, or paramlog "

@@ -89,6 +89,12 @@ int main(int count, char **)
 
 
 class Functions(Project):
+    def test_a_pattern_may_have_sets(self):
+        write("a.c", "".join(f"int {name}(int n) {{ return n; }}\n" for name in ("sdot", "ddot", "cdot", "zdot")))
+        self.round_trip("-f '[cds]dot' -x '[!sd]*' a.c")
+        self.assertEqual([call.split("(")[0] for call in calls("a.c")], ["PARAMLOG"] * 2)
+        self.instrument("--check -f sdot -f ddot a.c")
+
     def test_c(self):
         flags = ["-Wdeclaration-after-statement"]
         write("a.c", C)
