@@ -217,37 +217,30 @@ static void warn_of(const char *what, uint64_t count)
     }
 }
 
-/* The table lacks the calls that paramlog run could not log, and a warning's own row comes last. */
-static void repeat_warning(const struct plg_log_record *record)
-{
-    const struct plg_slice message = plg_own_value(record, PLG_KEY_MSG);
-    if (plg_contains(plg_own_value(record, PLG_KEY_LEVEL), "warn") &&
-        plg_contains(message, " not logged: ")) {
-        plg_hide_progress();
-        plg_cli_warn("the log says %.*s",
-                     (int)(record->line.text + record->line.length - message.text), message.text);
-    }
-}
-
 static void count_calls(struct call_table *table, struct plg_log *log,
                         const struct plg_key_patterns *ignored)
 {
     struct counter c = {.table = table};
+    struct plg_ids warnings = {0};
     struct plg_handles *handles = plg_new_handles(ignored);
     for (const struct plg_log_record *record; (record = plg_log_next(log));) {
         record = plg_expand_handles(handles, record);
         const uint64_t dropped = plg_dropped_before(record);
         if (dropped) {
             c.dropped += dropped;
+        } else if (plg_tells_of_unlogged_calls(record)) {
+            /* Each process of a run may give the same warning. */
+            bool fresh;
+            plg_id_of(&warnings, plg_hash_text(plg_message_onward(record)), &fresh);
+            if (fresh) {
+                plg_repeat_warning("the log", record);
+            }
         } else if (record->event == PLG_EXITS_SCOPE) {
             *(time_exit(&c, record) ? &c.exits : &c.unmatched_exits) += 1;
         } else if (record->event == PLG_ENTERS_SCOPE) {
             enter_scope(&c, record, count_call(&c, record, ignored));
         } else {
-            const uint32_t row = count_call(&c, record, ignored);
-            if (table->rows.items[row].calls == 1) {
-                repeat_warning(record);
-            }
+            count_call(&c, record, ignored);
             count_inner_line(&c, record);
         }
     }
@@ -264,6 +257,7 @@ static void count_calls(struct call_table *table, struct plg_log *log,
     plg_free_scope_tracker(&c.tracker);
     free(c.rows_by_spelling.items);
     free(c.signature.text);
+    plg_free_ids(&warnings);
     plg_free_ids(&c.row_ids);
     plg_free_ids(&c.function_ids);
     plg_free_ids(&c.spelling_ids);

@@ -232,19 +232,6 @@ static void find_restarts(struct plg_diff *diff, int side, const struct plg_sequ
     }
 }
 
-/* paramlog run warns of the calls that it cannot see, in which the runs may differ. */
-static void repeat_warning(struct plg_diff *diff, int side, const struct plg_log_record *record)
-{
-    const struct plg_slice message = plg_own_value(record, PLG_KEY_MSG);
-    if (plg_contains(plg_own_value(record, PLG_KEY_LEVEL), "warn") &&
-        plg_contains(message, " not logged: ")) {
-        diff->unlogged++;
-        plg_hide_progress();
-        plg_cli_warn("%s says %.*s", diff->runs[side].name,
-                     (int)(record->line.text + record->line.length - message.text), message.text);
-    }
-}
-
 /* False if the log could not be read, which has been reported. */
 static bool load_log(struct plg_diff *diff, int side)
 {
@@ -262,7 +249,10 @@ static bool load_log(struct plg_diff *diff, int side)
     struct plg_log *log = plg_log_open(&run->path, 1, 0);
     struct plg_handles *handles = plg_new_handles(&diff->ignored);
     for (const struct plg_log_record *record; (record = plg_log_next(log));) {
-        repeat_warning(diff, side, record);
+        if (plg_tells_of_unlogged_calls(record)) {
+            plg_repeat_warning(run->name, record);
+            diff->unlogged++;
+        }
         record = plg_expand_handles(handles, record);
         const struct plg_position position =
             plg_track_scopes(&tracker, record, (uint32_t)run->lines.count);

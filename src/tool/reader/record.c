@@ -5,6 +5,7 @@
 #include "text/logfmt.h"
 #include "text/slice.h"
 #include "tool/base/memory.h"
+#include "tool/base/messages.h"
 #include "tool/reader/value.h"
 
 #include <stdbool.h>
@@ -156,6 +157,25 @@ struct plg_slice plg_function_of(const struct plg_log_record *record)
     plg_append(&joined, inside_quotes(function));
     plg_append_text(&joined, quote);
     return plg_contents(&joined);
+}
+
+bool plg_tells_of_unlogged_calls(const struct plg_log_record *record)
+{
+    return plg_contains(plg_own_value(record, PLG_KEY_LEVEL), "warn") &&
+           plg_contains(plg_own_value(record, PLG_KEY_MSG), "some calls are not logged: ");
+}
+
+struct plg_slice plg_message_onward(const struct plg_log_record *record)
+{
+    const char *message = plg_own_value(record, PLG_KEY_MSG).text;
+    return (struct plg_slice){message, (size_t)(record->line.text + record->line.length - message)};
+}
+
+void plg_repeat_warning(const char *log_name, const struct plg_log_record *record)
+{
+    const struct plg_slice warning = plg_message_onward(record);
+    plg_hide_progress();
+    plg_cli_warn("%s says %.*s", log_name, (int)warning.length, warning.text);
 }
 
 uint64_t plg_dropped_before(const struct plg_log_record *record)

@@ -54,6 +54,13 @@ static inline bool plg_is_own_field(const struct plg_log_record *record, size_t 
 /* If the record is the library's notice of dropped lines, returns their number, and otherwise 0. */
 uint64_t plg_dropped_before(const struct plg_log_record *record);
 
+/* Whether the record is a warning of paramlog run, which names calls that the log lacks. */
+bool plg_tells_of_unlogged_calls(const struct plg_log_record *record);
+/* The line of a record that has a message, from that message to its end. */
+struct plg_slice plg_message_onward(const struct plg_log_record *record);
+/* Passes on such a warning to the user, as one that `log_name` gives. */
+void plg_repeat_warning(const char *log_name, const struct plg_log_record *record);
+
 /* Sets `own_count`, `places`, `event` and `truncated` from the fields. Returns false if a key that
  * every line has is missing. */
 bool plg_find_own_keys(struct plg_log_record *record);

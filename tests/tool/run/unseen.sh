@@ -53,10 +53,14 @@ done
 paramlog stats -m 1 log >table 2>errors
 contains "$(<errors)" 'some calls are not logged: a library was linked'
 contains "$(<errors)" 'functions=inner'
+same "$(paramlog stats log log 2>errors | awk 'NR > 1 { print $(NF - 1) }')" outer
+same "$(grep -c 'not logged' errors)" 1
 
 # A function that was not asked for is not missed.
 "$tool" run -H net.h -f outer -o log -- ./app
 same "$(grep -c level=warn log || true)" 0
+"$tool" run -H net.h -f '[n-p]ut[aeiou]r' -o set.log -- ./app
+same "$(grep -o ' func=[a-z_]*' set.log | xargs)" 'func=outer func=outer'
 
 copy='a file has its own copy of functions"'
 build_program whole app.c net.c
