@@ -7,6 +7,7 @@ exception, an earlier file of that name remains. Its arrays have these names:
     layers.0.mlp              a module's or a node's output, or the only value in it
     lstm[1][0], head[logits]  a member of a tuple, list, mapping, dataclass or ONNX sequence
     layers.0.mlp-2            the third, of a name that came several times
+    layers.0.mlp[input]       a module's first argument, where no module gave it
     input[tokens], return     a PyTorch model's argument, and its result
     q-1~                      q-1, where something else has that name
 """

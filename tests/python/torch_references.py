@@ -108,6 +108,34 @@ class Names(Case):
         self.assert_saved(repeated | {"return-0": X * 7, "return-1": X * 0})
 
 
+class Inputs(Case):
+    def test_what_is_computed_between_modules_is_saved_once(self):
+        def forward(m, x):
+            h = x + m.a(x)
+            return m.b(x=h) + m.c(h)
+
+        model = Apply(forward, a=times(2), b=times(5), c=times(7))
+        saved = {"input[x]": X, "a": X * 2, "b[input]": X * 3, "b": X * 15, "c": X * 21}
+        saved["return"] = X * 36
+        save("ref.npz", model, X)
+        self.assert_saved(saved)
+        with recording("ref.npz", model):
+            model(X), model(X)
+        self.assert_saved({f"{name}-{n}": x for n in (0, 1) for name, x in saved.items()})
+
+    def test_values_that_are_only_moved_are_not_saved_again(self):
+        for move in torch.clone, torch.flatten, lambda x: x.T.contiguous(), lambda x: x[:, -1]:
+            with torch.inference_mode():
+                save(
+                    "ref.npz", Apply(lambda m, x, f=move: m.b(f(m.a(x))), a=times(2), b=times(3)), X
+                )
+            self.assertEqual(np.load("ref.npz").files, ["input[x]", "a", "b", "return"])
+
+    def test_a_change_in_place_makes_a_new_input(self):
+        save("ref.npz", Apply(lambda m, x: m.b(m.a(x).relu_()[0]), a=times(2), b=times(3)), X)
+        np.testing.assert_array_equal(np.load("ref.npz")["b[input]"], [0, 4])
+
+
 class Values(Case):
     def test_later_operations_in_place_change_nothing(self):
         save("ref.npz", nn.Sequential(nn.Identity(), nn.ReLU(inplace=True)), X.clone())
@@ -205,7 +233,7 @@ class Trouble(Case):
         model = nn.Sequential(times(2))
         with self.assertWarnsRegex(NotSavedWarning, "never called"), recording("ref.npz", model):
             model[0](X)
-        self.assert_saved({"0": X * 2})
+        self.assert_saved({"0[input]": X, "0": X * 2})
 
     def test_mistakes_are_explained(self):
         model = nn.ReLU()

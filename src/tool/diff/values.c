@@ -420,21 +420,31 @@ static void sketch_view(struct search *s, int side, uint32_t tensor, uint32_t vi
     }
 }
 
-/* A module often passes on its last child's output as it is. Such copies are one tensor. */
+/* A module often passes on its last child's output as it is. Such copies are one tensor. So is a
+ * row that another tensor has at another index, as after a token is put in front. Equal rows of one
+ * tensor are not copies: they are a token that came twice. */
 static void find_copies(struct side *own)
 {
-    struct plg_ids ids = {0};
+    struct plg_ids ids = {0}, ids_at_any_index = {0};
     uint32_t *firsts = plg_filled(own->rows.count, sizeof *firsts, 0);
+    uint32_t *firsts_at_any_index = plg_filled(own->rows.count, sizeof *firsts, 0);
     for (uint32_t i = 0; i < own->rows.count; i++) {
         struct row *row = &own->rows.items[i];
-        const uint64_t place = plg_hash_more(row->size, row->index);
+        const uint64_t values =
+            plg_hash_more(hash_bytes(row->sketch, sizeof row->sketch), row->size);
         bool fresh;
-        const uint32_t id = plg_id_of(
-            &ids, plg_hash_more(hash_bytes(row->sketch, sizeof row->sketch), place), &fresh);
-        row->original = firsts[id] = fresh ? i : firsts[id];
+        uint32_t *first = &firsts_at_any_index[plg_id_of(&ids_at_any_index, values, &fresh)];
+        *first = fresh ? i : *first;
+        const uint32_t id = plg_id_of(&ids, plg_hash_more(values, row->index), &fresh);
+        if (fresh) {
+            firsts[id] = own->rows.items[*first].tensor == row->tensor ? i : *first;
+        }
+        row->original = firsts[id];
     }
     free(firsts);
+    free(firsts_at_any_index);
     plg_free_ids(&ids);
+    plg_free_ids(&ids_at_any_index);
 }
 
 static void sketch_side(struct search *s, int side)
