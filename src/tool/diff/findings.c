@@ -564,12 +564,26 @@ static void count_repeats(const struct plg_diff *diff, struct plg_chart *chart)
     plg_free_ids(&labels);
 }
 
+static bool is_only_rounding(const struct plg_findings *found)
+{
+    bool differs = false;
+    for (size_t i = 0; i < found->chart.rows.count; i++) {
+        const struct plg_error *error = &found->chart.rows.items[i].error;
+        if (error->nmse > (error->ids ? 0 : PLG_FLOAT_ROUNDING)) {
+            return false;
+        }
+        differs |= error->nmse > 0;
+    }
+    return differs && !found->steps.count;
+}
+
 static void mark_rows(const struct plg_diff *diff, struct plg_findings *found)
 {
     struct plg_chart *chart = &found->chart, *layers = &found->layers;
     chart->jump = chart->start = chart->entry = layers->jump = layers->start = layers->entry =
         PLG_NO_ROW;
-    for (size_t i = chart->rows.count; diff->ordered && i-- > 0;) {
+    for (size_t i = chart->rows.count;
+         diff->ordered && !plg_needs_no_look(diff, found) && i-- > 0;) {
         chart->start = chart->rows.items[i].error.too_large ? i : chart->start;
     }
     if (found->steps.count) {
@@ -626,6 +640,7 @@ void plg_make_findings(struct plg_diff *diff, struct plg_findings *found)
     find_shared_names(diff, &found->chart, PLG_GOOD);
     find_shared_names(diff, &found->chart, PLG_BAD);
     count_repeats(diff, &found->chart);
+    found->only_rounding = is_only_rounding(found);
     mark_rows(diff, found);
     plg_find_suspects(diff, found);
 }

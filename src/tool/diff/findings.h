@@ -79,7 +79,7 @@ struct plg_chart {
     struct PLG_LIST(struct plg_chart_row) rows;
     /* These are rows, or PLG_NO_ROW. */
     size_t jump;  /* the likeliest bug */
-    size_t start; /* the first beyond the tolerance */
+    size_t start; /* the first beyond the tolerance, if it is worth a look */
     size_t entry; /* where to look if there is no jump */
 };
 
@@ -121,6 +121,7 @@ struct plg_findings {
     struct plg_sequence suspects[PLG_SUSPICIONS]; /* lines of the side that plg_side_of() gives */
     size_t crossed; /* the first of the two rows that may be swapped, if there are any */
 
+    bool only_rounding; /* the tensors that were compared differ by float rounding, and no more */
     size_t same;
     size_t tolerated, unverified, restated; /* of those that are the same */
     size_t reordered;
@@ -142,6 +143,12 @@ plg_member_row(const struct plg_findings *found, const struct plg_chart_row *lay
 static inline int plg_side_of(const struct plg_diff *diff, int suspicion)
 {
     return suspicion == PLG_SWAPPED ? PLG_BAD : suspicion == PLG_SKIPPED ? PLG_GOOD : diff->lead;
+}
+
+/* Float rounding is nothing to look into, unless the user's own tolerance forbids it. */
+static inline bool plg_needs_no_look(const struct plg_diff *diff, const struct plg_findings *found)
+{
+    return found->only_rounding && !plg_is_tolerant(diff->tolerance) && !diff->tolerance.by_nmse;
 }
 
 /* Sets the layers and the steps from the chart, from which it drops the pairs that prove false. */

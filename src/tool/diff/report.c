@@ -361,7 +361,7 @@ static void note_steps(struct plg_summary_text *summary, const struct plg_diff *
     }
     if (found->steps.count) {
         note(summary, describe_step(diff, found, found->steps.items));
-    } else if (worst->error.nmse <= PLG_FLOAT_ROUNDING && !worst->error.ids) {
+    } else if (found->only_rounding) {
         note(summary,
              plg_cli_format(
                  "The tensors that were compared agree to float rounding: NMSE at most %.2g.",
@@ -578,7 +578,8 @@ static bool is_at_jump(const struct plg_chart *chart, const struct plg_differenc
 }
 
 /* Where the error jumps later, the first tensor that differs at all is only the first with noise.
- * So the jump comes first, and other tensors' values are shown only if the user asks for more. */
+ * So the jump comes first, and other tensors' values are shown only if the user asks for more.
+ * So are values that differ by float rounding alone. */
 static void print_differences(const struct plg_diff *diff, const struct plg_findings *found,
                               struct plg_report_options options)
 {
@@ -591,8 +592,11 @@ static void print_differences(const struct plg_diff *diff, const struct plg_find
     }
     for (size_t i = 0, printed = 0; i < found->differences.count && printed < options.shown; i++) {
         const struct plg_difference *difference = &found->differences.items[i];
-        if (!jump_first || options.count_is_given ||
-            !(difference->only_values || is_at_jump(chart, difference))) {
+        const bool beside_the_point = jump_first
+                                          ? difference->only_values || is_at_jump(chart, difference)
+                                          : difference->only_values && !difference->restated &&
+                                                plg_needs_no_look(diff, found);
+        if (options.count_is_given || !beside_the_point) {
             print_difference(diff, difference, i + 1);
             printed++;
         }

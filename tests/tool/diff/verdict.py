@@ -63,6 +63,19 @@ class Steps(Verdict):
         self.assertEqual((self.json["verdict"], self.json["steps"]), ("differs", []))
         self.assertIn("agree to float rounding", self.last)
 
+    def test_float_rounding_is_pointed_at_only_on_request(self):
+        self.chain([1e-14, 1e-13, 1e-12])
+        self.assertNotRegex(self.out, "First difference|starts here")
+        self.tool("-m", "1", "good.npz", "bad.npz")
+        self.assertIn("First difference: changed l0", self.out)
+        self.tool("--nmse=3e-14", "good.npz", "bad.npz")
+        self.assertRegex(self.out, "(?s)First difference: changed l1.*starts here")
+
+    def test_float_rounding_hides_no_other_difference(self):
+        x = self.normal(256)
+        self.judge([dump("t", x), "g n=1"], [dump("t", self.noisy(x, 1e-13)), "g n=2"])
+        self.assertIn(": changed g", self.out.splitlines()[0])
+
     def test_a_label_has_the_function_where_the_name_does_not_tell(self):
         x = self.normal(4, 256)
         calls = [("gemm", "t", "h"), ("pool", "t", "h"), ("f", "t", "own"), ("add_bias", "output", "output")]
@@ -214,6 +227,12 @@ class Values(Verdict):
         good = {f"start{n}": x for n, x in enumerate(start)} | good | {"end": end}
         bad = [*(("in", x) for x in start), *bad, ("out", self.noisy(end, 0.05))]
         return self.judge(good, [dump(name, x, func=name) for name, x in bad])[0]
+
+    def test_rows_that_a_later_tensor_repeats_are_no_tie(self):
+        patches = self.normal(6, 64)
+        good = {"patches": patches, "tokens": np.concatenate([self.normal(1, 64), patches])}
+        self.judge(good, [dump("out", self.noisy(row, 1e-13)) for row in patches])
+        self.assertEqual([tensor["partner"] for tensor in self.json["tensors"]], ["patches"] * 6)
 
     def test_the_input_of_a_wrong_norm_is_not_taken_for_its_output(self):
         for _ in range(8):
