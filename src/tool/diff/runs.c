@@ -672,6 +672,14 @@ char *plg_label_place(const struct plg_diff *diff, int side, uint32_t line)
     return printable;
 }
 
+bool plg_is_module_input(const struct plg_diff *diff, uint32_t good_line)
+{
+    char *name = plg_name_tensor(diff, PLG_GOOD, good_line);
+    const bool is_input = strstr(name, "[input]") && strncmp(name, "input[", strlen("input[")) != 0;
+    free(name);
+    return is_input;
+}
+
 uint64_t plg_kind_of(const struct plg_diff *diff, int side, uint32_t line)
 {
     char *name = plg_name_tensor(diff, side, line);

@@ -249,6 +249,9 @@ char *plg_label_place(const struct plg_diff *diff, int side, uint32_t line);
 
 /* A hash of the tensor's name without its digits, which the same tensor of each layer shares. */
 uint64_t plg_kind_of(const struct plg_diff *diff, int side, uint32_t line);
+/* Whether the reference has this tensor as what a module is given, which paramlog.torch names as in
+ * mlp[input]. A port may compute it outside any kernel, and what follows it is made from it. */
+bool plg_is_module_input(const struct plg_diff *diff, uint32_t good_line);
 
 /* Ends the buffer's text with a NUL, and returns it. */
 static inline char *plg_finish_text(struct plg_buffer *buffer)

@@ -205,7 +205,7 @@ struct walk {
 
 /* Whether the layers after this one are right again: most are and the last one is, or more than a
  * branch has, or those up to the next of its kind, which is wrong in the same way. Ids act at once,
- * so for them the next one tells. */
+ * and so does a module's input, so for them the next one tells. */
 static bool is_gone(const struct walk *w, size_t at)
 {
     const struct plg_chart *layers = &w->found->layers;
@@ -216,6 +216,8 @@ static bool is_gone(const struct walk *w, size_t at)
         w->kinds[w->kind_of[at]].was_right && w->nmse > PLG_FLOAT_ROUNDING && !ids
             ? 0
             : fmin(fmax(PLG_RISE * w->nmse, PLG_FLOAT_ROUNDING), size / (PLG_RISE * PLG_RISE));
+    const bool at_once =
+        ids || plg_is_module_input(w->diff, layers->rows.items[at].pair.lines[PLG_GOOD]);
     size_t right = 0, wrong = 0, in_a_row = 0;
     for (size_t i = at + 1; i < layers->rows.count && i < at + 8 * LONGEST_BRANCH; i++) {
         const struct plg_chart_row *layer = &layers->rows.items[i];
@@ -224,7 +226,7 @@ static bool is_gone(const struct walk *w, size_t at)
             continue;
         }
         const bool is_right = size_of(&layer->error) <= level;
-        if ((is_right && ++right > (ids && i == at + 1 ? 0 : LONGEST_BRANCH)) ||
+        if ((is_right && ++right > (at_once && i == at + 1 ? 0 : LONGEST_BRANCH)) ||
             (!is_right && w->kind_of[i] == w->kind_of[at] && in_a_row > 1)) {
             return true;
         }

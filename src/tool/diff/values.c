@@ -6,7 +6,8 @@
  *    between their rows (this is a count sketch), so no file is read again in the search.
  * 3. Rows are sorted by the signs of their sketches, and compared with their neighbours only. Two
  *    that are clearly each other's nearest are a match.
- * 4. A decoder repeats its steps, so the matches of some tokens give the pairs of all the others.
+ * 4. A port repeats its steps for each token, so the matches of some tokens give the pairs of all
+ * the others.
  * 5. Where partners stop, the order of the two runs suggests which tensor has been ruined. */
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
@@ -28,7 +29,7 @@ enum { SKETCH_SIZE = 64, MAX_VIEWS = 16, FEWEST_ELEMENTS = 4 };
 /* The tensors of one side that have the same dimensions. */
 struct shape {
     struct plg_view whole;
-    bool on_both_sides;
+    uint64_t count, count_on_other_side;
     uint32_t views[MAX_VIEWS], view_count;
 };
 
@@ -37,7 +38,7 @@ struct tensor {
     uint32_t first_row, row_count; /* of all its views */
     uint32_t kind;                 /* the same name but for digits, call site and size */
     uint32_t view;                 /* by which it is paired */
-    bool paired;
+    bool paired, is_input;
 };
 
 struct row {
@@ -111,11 +112,15 @@ static void list_tensors(struct search *s, int side)
             if (fresh) {
                 *PLG_APPEND(&own->shapes) = (struct shape){.whole = whole};
             }
+            own->shapes.items[shape].count++;
             const uint64_t site =
                 plg_hash_more(plg_kind_of(s->diff, side, i), run->lines.items[i].caller);
             const uint64_t kind = plg_hash_more(site, whole.extents[whole.rank - 1]);
-            *PLG_APPEND(&own->tensors) = (struct tensor){
-                .line = i, .shape = shape, .kind = plg_id_of(&s->kind_ids, kind, NULL)};
+            *PLG_APPEND(&own->tensors) =
+                (struct tensor){.line = i,
+                                .shape = shape,
+                                .kind = plg_id_of(&s->kind_ids, kind, NULL),
+                                .is_input = side == PLG_GOOD && plg_is_module_input(s->diff, i)};
         }
         plg_close_array(&reader);
     }
@@ -197,6 +202,33 @@ static void add_transposed(struct search *s, struct shape *shape, const struct p
     }
 }
 
+/* Some ways to cut `view` into rows like `other` are tried only if the partner's side has enough
+ * tensors of that shape to spare. */
+static void relate_rare_cuts(struct search *s, struct shape *shape, const struct plg_view *view,
+                             struct shape *partner, const struct plg_view *other)
+{
+    struct plg_view cuts[PLG_VIEW_MAX_RANK];
+    size_t count = 0;
+    for (uint64_t a = 0; a + 1 < view->rank; a++) {
+        cuts[count++] = plg_cut_into_rows(view, a);
+    }
+    if (view->rank == 2 && view->extents[0] != view->extents[1]) {
+        /* The tokens come last, as in a conv1d. */
+        cuts[count++] = plg_cut_into_rows(view, 1);
+    } else if (view->rank == 3 && view->steps[0] == view->extents[1] * view->steps[1]) {
+        /* The rows of all heads, as a kernel for one row of a softmax makes them. */
+        cuts[count] = plg_cut_into_rows(&cuts[0], 0);
+        cuts[count++].row_count *= view->extents[0];
+    }
+    for (const struct plg_view *rows = cuts; rows < cuts + count; rows++) {
+        if (plg_row_size(rows) == plg_row_size(other) &&
+            partner->count >= partner->count_on_other_side + rows->row_count) {
+            add_view(s, shape, rows);
+            add_view(s, partner, other);
+        }
+    }
+}
+
 /* Adds the views by which `view`, of `shape`, could hold the values of `other`, of `partner`. */
 static void relate(struct search *s, struct shape *shape, const struct plg_view *view,
                    struct shape *partner, const struct plg_view *other, bool may_transpose)
@@ -209,8 +241,9 @@ static void relate(struct search *s, struct shape *shape, const struct plg_view 
     if (size == other_size && view->rank > 1 && view->rank + may_transpose > other->rank) {
         add_transposed(s, shape, view, other);
     }
-    /* Where both sides have both shapes, neither is a batch of the other. */
-    const bool may_cut = !(shape->on_both_sides && partner->on_both_sides);
+    relate_rare_cuts(s, shape, view, partner, other);
+    /* Where both sides have both shapes, it takes the counts to show that one is a batch. */
+    const bool may_cut = !(shape->count_on_other_side && partner->count_on_other_side);
     for (uint64_t a = 0; may_cut && a + 1 < view->rank; a++) {
         const struct plg_view rows = plg_cut_into_rows(view, a);
         if (plg_row_size(&rows) == other_size) {
@@ -225,7 +258,8 @@ static void relate(struct search *s, struct shape *shape, const struct plg_view 
         }
     }
     if (view->rank > 2 && view->rank == other->rank && size > other_size &&
-        !partner->on_both_sides && size / view->extents[0] == other_size / other->extents[0] &&
+        !partner->count_on_other_side &&
+        size / view->extents[0] == other_size / other->extents[0] &&
         view->extents[1] == other->extents[1] && view->extents[1] != view->extents[2]) {
         /* The same, where both have their heads apart. Square rows are taken for pictures. */
         const struct plg_view rows = plg_cut_into_rows(view, 0),
@@ -261,12 +295,13 @@ static void choose_views(struct search *s)
                 struct shape *good = &goods->shapes.items[g], *bad = &bads->shapes.items[b];
                 if (round == FIND_SHARED &&
                     !memcmp(good->whole.extents, bad->whole.extents, sizeof bad->whole.extents)) {
-                    good->on_both_sides = bad->on_both_sides = true;
+                    good->count_on_other_side = bad->count;
+                    bad->count_on_other_side = good->count;
                 } else if (round == AS_THEY_ARE) {
                     relate(s, good, &good->whole, bad, &bad->whole, true);
                     relate(s, bad, &bad->whole, good, &good->whole, false);
                 } else if (round == WITHOUT_PADDING &&
-                           !(good->on_both_sides && bad->on_both_sides)) {
+                           !(good->count_on_other_side && bad->count_on_other_side)) {
                     relate_without_padding(s, good, bad);
                     relate_without_padding(s, bad, good);
                 }
@@ -765,6 +800,7 @@ static void find_offsets(const struct search *s, struct decoder *d)
             d->votes.items[count++] = vote;
         }
     }
+    d->votes.count = count;
     qsort(d->votes.items, count, sizeof *d->votes.items, order_votes);
     for (size_t first = 0, end = 0; first < count; first = end) {
         const uint32_t layer = d->votes.items[first].subject;
@@ -824,6 +860,70 @@ static void pair_layer(struct search *s, const struct decoder *d, const struct v
     }
 }
 
+/* A port may instead loop over the tokens within each layer, as encoders do. Then a layer's tensors
+ * are evenly spaced, at a stride of its own. */
+struct loop {
+    struct vote layer; /* the value is the other side's tensor for position 0 */
+    int64_t stride;
+};
+struct loops PLG_LIST(struct loop);
+
+static size_t count_equal(const struct vote *votes, size_t count, int64_t value)
+{
+    size_t equal = 0;
+    for (size_t i = 0; i < count; i++) {
+        equal += votes[i].value == value;
+    }
+    return equal;
+}
+
+/* The votes are sorted by layer, and their values are the other side's tensors. Returns how many of
+ * them the loops explain. */
+static size_t find_loops(const struct vote *votes, size_t count, struct loops *loops)
+{
+    enum { FEWEST_TURNS = 3 }; /* any two are evenly spaced */
+    struct vote *ballot = plg_filled(count, sizeof *ballot, 0);
+    size_t explained = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        size_t strides = 0;
+        for (end++; end < count && votes[end].subject == votes[first].subject; end++) {
+            const int64_t turns = (int64_t)votes[end].position - votes[end - 1].position;
+            const int64_t span = votes[end].value - votes[end - 1].value;
+            if (turns > 0 && span > 0 && span % turns == 0) {
+                ballot[strides++] = (struct vote){.value = span / turns};
+            }
+        }
+        const int64_t stride = strides ? count_votes(ballot, strides).value : 0;
+        const size_t evenly_spaced = count_equal(ballot, strides, stride) + 1;
+        if (evenly_spaced < FEWEST_TURNS) {
+            continue;
+        }
+        explained += evenly_spaced;
+        for (size_t i = first; i < end; i++) {
+            ballot[i - first] = votes[i];
+            ballot[i - first].value -= stride * votes[i].position;
+        }
+        const struct vote layer = count_votes(ballot, end - first);
+        const size_t turns = count_equal(ballot, end - first, layer.value);
+        /* If the rest could be another loop, as for another head, each match stands for itself. */
+        if (turns >= FEWEST_TURNS && end - first - turns < FEWEST_TURNS) {
+            *PLG_APPEND(loops) = (struct loop){layer, stride};
+        }
+    }
+    free(ballot);
+    return explained;
+}
+
+/* How many matches the starts and the offsets explain, once find_offsets has counted them. */
+static size_t count_explained(const struct decoder *d)
+{
+    size_t explained = 0;
+    for (size_t i = 0; i < d->votes.count; i++) {
+        explained += d->votes.items[i].value == d->layers[d->votes.items[i].subject].value;
+    }
+    return explained;
+}
+
 static void follow_tokens(struct search *s, int batch)
 {
     struct decoder d = {.batch = batch};
@@ -833,12 +933,18 @@ static void follow_tokens(struct search *s, int batch)
         const struct row *other = row_at(s, !batch, s->matches.items[i].rows[!batch]);
         const uint64_t count = rows_in_view_of(s, own);
         if (count > rows_in_view_of(s, other)) {
-            *PLG_APPEND(&d.votes) = (struct vote){own->index, other->tensor, i, own->index};
+            *PLG_APPEND(&d.votes) = (struct vote){own->tensor, other->tensor, i, own->index};
             d.positions = count > d.positions ? (uint32_t)count : d.positions;
         }
     }
     if (!d.votes.count) {
         return;
+    }
+    qsort(d.votes.items, d.votes.count, sizeof *d.votes.items, order_votes);
+    struct loops loops = {0};
+    const size_t in_loops = find_loops(d.votes.items, d.votes.count, &loops);
+    for (size_t i = 0; i < d.votes.count; i++) {
+        d.votes.items[i].subject = d.votes.items[i].position;
     }
     qsort(d.votes.items, d.votes.count, sizeof *d.votes.items, order_votes);
     d.starts = plg_filled(d.positions, sizeof *d.starts, 0);
@@ -848,11 +954,19 @@ static void follow_tokens(struct search *s, int batch)
     }
     find_starts(s, &d);
     find_offsets(s, &d);
-    for (size_t i = 0; i < layer_count; i++) {
+    const bool has_loops = in_loops > count_explained(&d);
+    for (size_t i = 0; !has_loops && i < layer_count; i++) {
         if (d.layers[i].value != UNKNOWN) {
             pair_layer(s, &d, &d.layers[i]);
         }
     }
+    for (size_t i = 0; has_loops && i < loops.count; i++) {
+        for (uint32_t position = 0; position < d.positions; position++) {
+            d.starts[position] = position * loops.items[i].stride;
+        }
+        pair_layer(s, &d, &loops.items[i].layer);
+    }
+    free(loops.items);
     free(d.votes.items);
     free(d.starts);
     free(d.layers);
@@ -911,10 +1025,16 @@ static double ratio_of(double a, double b)
     return a == b ? 1 : fmax(a / b, b / a);
 }
 
+/* What is known of a kind of bad tensor. */
+enum { HAS_PARTNERS = 1, LACKS_PARTNERS = 2 };
+
 /* The good row of the gap that suits a bad tensor best: the nearest that is related to it, or else
- * the one that is most like it in size and mean. Returns false if none has its shape. */
+ * the one that is most like it in size and mean. Returns false if none has its shape.
+ *
+ * The port may have no dump of a module's input, so a gap offers that only to a kind of tensor
+ * that has partners elsewhere. */
 static bool find_candidate(struct search *s, const struct gap *gap, const struct tensor *tensor,
-                           struct match *best, bool *related)
+                           uint8_t kind, struct match *best, bool *related)
 {
     double least = HUGE_VAL;
     *related = false;
@@ -925,8 +1045,9 @@ static bool find_candidate(struct search *s, const struct gap *gap, const struct
         for (uint32_t t = gap->first[PLG_GOOD];
              count == 1 && t < gap->end[PLG_GOOD] && t < gap->first[PLG_GOOD] + GAP_REACH; t++) {
             const struct tensor *other = &s->sides[PLG_GOOD].tensors.items[t];
-            const uint32_t g =
-                other->paired ? PLG_NO_ID : find_row(s, PLG_GOOD, other, gap->position, bad);
+            const uint32_t g = other->paired || (other->is_input && !(kind & HAS_PARTNERS))
+                                   ? PLG_NO_ID
+                                   : find_row(s, PLG_GOOD, other, gap->position, bad);
             if (g == PLG_NO_ID || !row_at(s, PLG_GOOD, g)->varies ||
                 is_copy(s, PLG_GOOD, other, false)) {
                 continue;
@@ -949,9 +1070,6 @@ static bool find_candidate(struct search *s, const struct gap *gap, const struct
     }
     return least < HUGE_VAL;
 }
-
-/* What is known of a kind of bad tensor. */
-enum { HAS_PARTNERS = 1, LACKS_PARTNERS = 2 };
 
 /* Whether a tensor is a copy or a near relative of one that has a partner, as a query after RoPE
  * is of the query before. A copy whose kind always has partners is a step that did nothing. */
@@ -989,7 +1107,7 @@ static void fill_gap(struct search *s, struct gap gap, const uint8_t *kinds)
         struct match match = {{0}};
         bool related;
         if (kinds[tensor->kind] == LACKS_PARTNERS ||
-            !find_candidate(s, &gap, tensor, &match, &related) ||
+            !find_candidate(s, &gap, tensor, kinds[tensor->kind], &match, &related) ||
             (related ? has_rival(s, &gap, match)
                      : is_derived(s, match.rows[PLG_BAD], kinds[tensor->kind])) ||
             (!s->pairs.count && !row_at(s, PLG_BAD, match.rows[PLG_BAD])->varies)) {
@@ -1047,18 +1165,21 @@ static void fill_gaps(struct search *s)
     }
     uint8_t *kinds = plg_filled(s->kind_ids.count, sizeof *kinds, 0);
     for (size_t i = 0; i < s->pairs.count; i++) {
-        const struct gap gap = gap_after(s, i);
         kinds[tensor_of(s, PLG_BAD, s->pairs.items[i].rows[PLG_BAD])->kind] |= HAS_PARTNERS;
+    }
+    for (size_t i = 0; i < s->pairs.count; i++) {
+        const struct gap gap = gap_after(s, i);
         /* A short gap with nothing to offer shows that the reference does not have such tensors. */
         for (uint32_t t = gap.first[PLG_BAD];
              t < gap.end[PLG_BAD] && gap.end[PLG_BAD] - gap.first[PLG_BAD] < GAP_REACH; t++) {
             const struct tensor *tensor = &s->sides[PLG_BAD].tensors.items[t];
             struct match match = {{0}};
             bool related;
-            kinds[tensor->kind] |= gap.end[PLG_GOOD] < s->sides[PLG_GOOD].tensors.count &&
-                                           !find_candidate(s, &gap, tensor, &match, &related)
-                                       ? LACKS_PARTNERS
-                                       : 0;
+            kinds[tensor->kind] |=
+                gap.end[PLG_GOOD] < s->sides[PLG_GOOD].tensors.count &&
+                        !find_candidate(s, &gap, tensor, kinds[tensor->kind], &match, &related)
+                    ? LACKS_PARTNERS
+                    : 0;
         }
     }
     fill_gap(s, start, kinds);

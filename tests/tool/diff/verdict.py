@@ -340,6 +340,65 @@ class Values(Verdict):
         self.assertEqual(self.judge(good, bad)[0]["name"], "Q")
 
 
+class Loops(Verdict):
+    """Ports whose kernels take one row at a time, in other orders than a decoder's."""
+
+    def by_rows(self, x, func):
+        return [dump("y", self.noisy(row, 1e-13), func=func) for row in x]
+
+    def test_each_layer_may_loop_over_the_tokens(self):
+        good = {f"l{n}.{name}": self.normal(9, 48) for n in range(2) for name in ("norm", "up", "act", "down")}
+        for spoiled in None, "l1.act":
+            at = list(good).index(spoiled) if spoiled else len(good)
+            bad = [self.noisy(x, 0.05 * (i >= at)) for i, x in enumerate(good.values())]
+            calls = []
+            for norm, *mlp in bad[:4], bad[4:]:
+                calls += self.by_rows(norm, "f") + self.by_rows(np.stack(mlp, 1).reshape(-1, 48), "f")
+            steps = self.judge(good, calls)
+            self.assertEqual([step["partner"] for step in steps[:1]], [spoiled] if spoiled else [])
+            self.assertEqual(len(self.json["tensors"]), 9 * len(good))
+
+    def test_a_batch_is_cut_though_both_sides_have_both_shapes(self):
+        good = {"norm": self.normal(9, 48), "sum": self.normal(9, 48), "pooled": self.normal(48)}
+        self.judge(good, self.by_rows(good["norm"], "f") + [dump("a", good["sum"]), dump("b", good["pooled"])])
+        self.assertEqual([tensor["partner"] for tensor in self.json["tensors"]], ["norm"] * 9 + ["sum", "pooled"])
+
+    def test_the_tokens_may_be_the_last_axis(self):
+        conv = self.normal(48, 9)
+        self.assertEqual(self.judge({"conv": conv}, self.by_rows(conv.T, "f")), [])
+        self.assertEqual([tensor["position"] for tensor in self.json["tensors"]], list(range(9)))
+
+    def test_the_rows_of_all_heads_pair(self):
+        heads = self.normal(3, 17, 17)
+        calls = [call for head in heads for call in [dump("c", self.normal(5))] + self.by_rows(head, "softmax")]
+        self.assertEqual(self.judge({"attend": heads}, calls), [])
+        self.assertEqual([tensor["position"] for tensor in self.json["tensors"]], list(range(51)))
+
+
+class ModuleInputs(Verdict):
+    def blamed(self, change):
+        """The port has `change` of the reference's b[input], then a right b, and then a bug in c."""
+        good = {name: self.normal(256) for name in ("a", "b[input]", "b", "c", "d", "e")}
+        bad = [change(x) if "[" in name else self.noisy(x, 0.05 * (name > "b")) for name, x in good.items()]
+        return self.judge(good, [dump(port, x) for port, x in zip("uvwxyz", bad)])[0]["partner"]
+
+    def test_a_dump_from_before_the_input_was_finished_takes_no_blame(self):
+        self.assertEqual(self.blamed(lambda x: x * 5), "c")
+        self.assertEqual(self.blamed(lambda x: self.normal(256)), "c")
+
+    def test_a_stranger_is_not_held_against_an_input(self):
+        good = {name: self.normal(size) for name, size in (("a", 256), ("b[input]", 128), ("b", 256), ("c", 256))}
+        calls = [dump("u", good["a"]), dump("v", self.normal(128)),
+                 dump("w", self.noisy(good["b"], 0.05)), dump("x", self.noisy(good["c"], 0.05))]
+        step = self.judge(good, calls)[0]
+        self.assertEqual((step["name"], [s["name"] for s in step["suspects"]]), ("w", ["b[input]", "v"]))
+
+    def test_a_wrong_input_is_blamed(self):
+        good = {name: self.normal(256) for name in ("a", "b[input]", "b", "c")}
+        calls = [dump(port, self.noisy(x, 0.05 * (port != "u"))) for port, x in zip("uvwx", good.values())]
+        self.assertEqual(self.judge(good, calls)[0]["partner"], "b[input]")
+
+
 class Decoder(Verdict):
     """A small transformer. The port dumps each kernel's output under one of a few names."""
     TOKENS = (5, 9, 2, 9, 7, 1, 3, 8)
