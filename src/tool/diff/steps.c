@@ -277,12 +277,15 @@ static struct plg_step describe(const struct walk *w, size_t at)
         count = 1;
     }
     const double start = size_of(&plg_member_row(w->found, layer, 0)->error);
+    /* A few short rows of a larger tensor fit some pattern by chance. */
+    const bool too_few = layer->error.count < PLG_MANY_ELEMENTS &&
+                         layer->member_count < count_rows(w->diff, &layer->pair, PLG_GOOD);
     if (position && first && 2 * wrong > count - first &&
         PLG_RISE * start < size_of(&layer->error)) {
         step.cause.text = plg_describe_onset(
             position, size_of(&plg_member_row(w->found, layer, first - 1)->error),
             size_of(&plg_member_row(w->found, layer, first)->error));
-    } else {
+    } else if (!too_few) {
         step.cause = plg_find_cause(w->diff, pairs, count, w->nmse);
     }
     free(pairs);

@@ -642,6 +642,32 @@ static void find_matches(struct search *s)
     }
 }
 
+/* A tensor may match one dump as a whole, and others by its rows, as when a wrong sum is twice its
+ * branch. The rows give way if the whole is clearly nearer. */
+static void prefer_whole_matches(struct search *s)
+{
+    bool *has_whole = plg_filled(s->sides[PLG_GOOD].tensors.count, sizeof *has_whole, 0);
+    float *distances = plg_filled(s->sides[PLG_GOOD].tensors.count, sizeof *distances, 0);
+    for (size_t i = 0; i < s->matches.count; i++) {
+        const struct row *good = row_at(s, PLG_GOOD, s->matches.items[i].rows[PLG_GOOD]);
+        if (rows_in_view_of(s, good) == 1) {
+            has_whole[good->tensor] = true;
+            distances[good->tensor] = good->distance;
+        }
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < s->matches.count; i++) {
+        const struct row *good = row_at(s, PLG_GOOD, s->matches.items[i].rows[PLG_GOOD]);
+        if (!has_whole[good->tensor] || rows_in_view_of(s, good) == 1 ||
+            good->distance <= CLEAR_MARGIN * distances[good->tensor]) {
+            s->matches.items[count++] = s->matches.items[i];
+        }
+    }
+    s->matches.count = count;
+    free(has_whole);
+    free(distances);
+}
+
 /* Whether a far closer match follows in the bad run, but comes first in the good one. */
 static bool is_too_early(const struct search *s, size_t at)
 {
@@ -1214,6 +1240,7 @@ void plg_pair_by_value(struct plg_diff *diff)
     sketch_side(&s, PLG_GOOD);
     sketch_side(&s, PLG_BAD);
     find_matches(&s);
+    prefer_whole_matches(&s);
     drop_forerunners(&s);
     follow_tokens(&s, PLG_GOOD);
     follow_tokens(&s, PLG_BAD);

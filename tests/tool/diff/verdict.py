@@ -374,6 +374,17 @@ class Loops(Verdict):
         self.assertEqual(self.judge({"attend": heads}, calls), [])
         self.assertEqual([tensor["position"] for tensor in self.json["tensors"]], list(range(51)))
 
+    def test_a_whole_match_is_not_lost_to_worse_ones_by_rows(self):
+        good = {name: self.normal(9, 48) for name in ("norm", "branch", "sum")}
+        calls = self.by_rows(good["norm"], "f") + [dump("c", good["branch"])] + self.by_rows(2 * good["branch"], "f")
+        step = self.judge(good, calls)[0]
+        self.assertEqual((self.partners["c"], step["name"], step["partner"]), ("branch", "y", "sum"))
+
+    def test_one_short_row_of_many_proves_no_cause(self):
+        good = {"norm": self.normal(9, 48), "scores": self.normal(9, 14)}
+        calls = self.by_rows(good["norm"], "f") + self.by_rows(np.tile(good["scores"][8, ::-1], (9, 1)), "g")
+        self.assertEqual([(s["partner"], s["cause"]) for s in self.judge(good, calls)], [("scores", "unknown")])
+
 
 class ModuleInputs(Verdict):
     def blamed(self, change):
