@@ -112,7 +112,6 @@ static void list_tensors(struct search *s, int side)
             if (fresh) {
                 *PLG_APPEND(&own->shapes) = (struct shape){.whole = whole};
             }
-            own->shapes.items[shape].count++;
             const uint64_t site =
                 plg_hash_more(plg_kind_of(s->diff, side, i), run->lines.items[i].caller);
             const uint64_t kind = plg_hash_more(site, whole.extents[whole.rank - 1]);
@@ -289,6 +288,11 @@ static void choose_views(struct search *s)
 {
     enum { FIND_SHARED, AS_THEY_ARE, WITHOUT_PADDING, ROUNDS };
     const struct side *goods = &s->sides[PLG_GOOD], *bads = &s->sides[PLG_BAD];
+    for (struct side *own = s->sides; own < s->sides + PLG_SIDES; own++) {
+        for (size_t t = 0; t < own->tensors.count; t++) {
+            own->shapes.items[own->tensors.items[t].shape].count++;
+        }
+    }
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t g = 0; g < goods->shapes.count; g++) {
             for (size_t b = 0; b < bads->shapes.count; b++) {
