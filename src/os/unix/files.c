@@ -408,7 +408,8 @@ void plg_os_clear_directory(const char *path, bool (*chosen)(const char *name))
 }
 
 /* realpath would need the file to exist. */
-void plg_os_follow_links(char *path)
+/* It is not inlined, so that only a path that is a link needs the stack for its target. */
+static __attribute__((noinline)) void replace_with_target(char *path)
 {
     char target[PLG_PATH_MAX];
     ssize_t length;
@@ -421,6 +422,14 @@ void plg_os_follow_links(char *path)
         }
         memcpy(path + kept, target, (size_t)length);
         path[kept + (size_t)length] = '\0';
+    }
+}
+
+void plg_os_follow_links(char *path)
+{
+    char first;
+    if (readlink(path, &first, 1) > 0) {
+        replace_with_target(path);
     }
 }
 
