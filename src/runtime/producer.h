@@ -47,7 +47,9 @@ void plg_detach_thread(void);
 /* For a call from the host, which passes PLG_THIS_FRAME. If the thread is still marked busy for a
  * call that it has left by a jump, this cleans up after that call. True if it is now not busy. */
 bool plg_recover_from_jump(uintptr_t frame);
-#define PLG_THIS_FRAME ((uintptr_t)__builtin_frame_address(0))
+/* Just inside the top of this function's frame, whatever its size. The frame pointer would not do:
+ * on AArch64, GCC puts that at the bottom. */
+#define PLG_THIS_FRAME ((uintptr_t)__builtin_dwarf_cfa() - 2 * sizeof(void *))
 
 /* The first member of a work area in which a call runs the host's code while the thread is not
  * busy. If the call is left by a jump, plg_recover_from_jump gives the area back, and undoes the
