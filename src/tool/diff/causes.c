@@ -1,5 +1,6 @@
 /* Says what went wrong in a tensor, where its values prove it. Each possible cause is tried as a
- * model of the bad values, and is proved if no more than the run's noise is left over. */
+ * model of the bad values, and is proved if no more than the run's noise is left over, and the
+ * error is far above that. */
 #include "tool/base/memory.h"
 #include "tool/diff/elements.h"
 #include "tool/diff/findings.h"
@@ -26,6 +27,8 @@ struct sample {
     int rank;
     bool has_nan, has_infinity;
     double error, allowed; /* the second is what a cause may leave over */
+    double noise;          /* the most that a proved cause may leave over */
+    double left_over;      /* by the best cause so far */
     double floor;          /* what the run's noise leaves over anyway */
     double bad_spread;     /* about the mean of the bad values */
     struct plg_cause cause;
@@ -81,7 +84,8 @@ static void name_axes(struct sample *s, const struct plg_match *match, size_t po
     }
 }
 
-static void load(struct sample *s, const struct plg_diff *diff, const struct plg_pair *pairs,
+/* Returns whether all pairs were loaded. */
+static bool load(struct sample *s, const struct plg_diff *diff, const struct plg_pair *pairs,
                  size_t count)
 {
     struct plg_match first = {0};
@@ -102,6 +106,7 @@ static void load(struct sample *s, const struct plg_diff *diff, const struct plg
         plg_close_dumps(&dumps);
     }
     name_axes(s, &first, loaded);
+    return loaded == count;
 }
 
 /* Simple causes are tried first, and a later one must explain much more to take their place. */
@@ -110,6 +115,7 @@ static bool explains(struct sample *s, double left_over)
     if (!(left_over <= s->allowed)) {
         return false;
     }
+    s->left_over = left_over;
     s->allowed = left_over <= s->floor ? -1 : left_over / 10;
     return true;
 }
@@ -117,7 +123,7 @@ static bool explains(struct sample *s, double left_over)
 static void name_cause(struct sample *s, char *text)
 {
     free(s->cause.text);
-    s->cause = (struct plg_cause){.text = text};
+    s->cause = (struct plg_cause){.text = text, .pattern = true};
 }
 
 static size_t index_along(const struct axis *axis, size_t i)
@@ -252,14 +258,6 @@ static bool is_confined(struct sample *s, double outside, double share_outside)
     return share_outside > 0 && explains(s, outside / share_outside);
 }
 
-/* An error that grows slowly is there before it passes the noise, so only a rise shows its start.
- */
-char *plg_describe_onset(size_t position, double before, double error)
-{
-    return error > PLG_RISE * before ? plg_cli_format("from position %zu", position)
-                                     : plg_cli_format("worse at later positions");
-}
-
 static void try_stretches(struct sample *s, const struct axis *axis)
 {
     double *errors = plg_filled(axis->extent, sizeof *errors, 0);
@@ -271,22 +269,28 @@ static void try_stretches(struct sample *s, const struct axis *axis)
     for (size_t i = 0; i < axis->extent; i++) {
         worst = errors[i] > errors[worst] ? i : worst;
     }
+    const bool in_time = !strcmp(axis->name, "position");
+    const double right = in_time ? fmin(s->noise, 4 * s->allowed) : 4 * s->allowed;
     double before = 0;
-    while (first < worst && errors[first] * extent <= 4 * s->allowed) {
+    while (first < worst && errors[first] * extent <= right) {
         before += errors[first++];
     }
     size_t wrong = 0;
     for (size_t i = first; i < axis->extent; i++) {
         wrong += errors[i] * extent > s->allowed;
     }
-    const bool in_time = !strcmp(axis->name, "position");
     if (is_confined(s, s->error - errors[worst], 1 - 1 / extent)) {
         name_cause(s, plg_cli_format("one %s (%zu)", axis->name, worst));
     } else if (2 * wrong > axis->extent - first && (in_time || 2 * first >= axis->extent) &&
                is_confined(s, before, (double)first / extent)) {
-        name_cause(s, in_time ? plg_describe_onset(first, errors[first - 1], errors[first])
+        name_cause(s, in_time ? plg_cli_format("from position %zu", first)
                               : plg_cli_format("a tail: the last %zu of %zu %ss",
                                                axis->extent - first, axis->extent, axis->name));
+        /* An error that grows out of the noise, or that spares a later index, has no known start.
+         */
+        for (size_t i = first; i < axis->extent; i++) {
+            s->left_over = errors[i] > PLG_RISE * errors[first - 1] ? s->left_over : s->error;
+        }
     }
     free(errors);
 }
@@ -400,7 +404,7 @@ struct plg_cause plg_find_cause(const struct plg_diff *diff, const struct plg_pa
                                 size_t count, double noise)
 {
     struct sample s = {0};
-    load(&s, diff, pairs, count);
+    const bool whole = load(&s, diff, pairs, count);
     double energy = 0, bad_mean = 0;
     size_t exact = 0, nonzero = 0;
     for (size_t i = 0; i < s.count; i++) {
@@ -413,9 +417,10 @@ struct plg_cause plg_find_cause(const struct plg_diff *diff, const struct plg_pa
         exact += s.good[i] != 0 &&
                  plg_square(error_at(&s, i)) <= PLG_FLOAT_ROUNDING * plg_square((double)s.good[i]);
     }
-    /* A layer's own noise is a few times that before it. Where the noise is not known yet, a cause
-     * has to explain 99% of the error. */
+    /* A layer's own noise is a few times that before it. Where the noise is not known yet, a
+     * pattern has to explain 99% of the error. */
     s.floor = fmin(s.error / 4, 2 * fmax(noise, PLG_FLOAT_ROUNDING / 100) * energy);
+    s.noise = PLG_RISE * fmax(noise, PLG_FLOAT_ROUNDING) * energy;
     s.allowed = fmin(s.error / 4, fmax(s.error / 100, 3 * noise * energy));
     if (s.has_nan || s.has_infinity) {
         name_cause(&s, plg_cli_format("%s", s.has_infinity ? "overflow to infinity" : "NaN"));
@@ -434,6 +439,10 @@ struct plg_cause plg_find_cause(const struct plg_diff *diff, const struct plg_pa
         if (!s.cause.text && s.error > PLG_FOUR_BIT_NOISE * energy) {
             try_any_order(&s);
         }
+    }
+    if (!whole || PLG_RISE * PLG_RISE * s.left_over > s.error || s.left_over > s.noise) {
+        free(s.cause.text);
+        s.cause.text = NULL;
     }
     s.cause.uneven = nonzero >= PLG_MANY_ELEMENTS && 2 * exact > nonzero;
     free(s.good);

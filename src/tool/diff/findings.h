@@ -85,7 +85,8 @@ struct plg_chart {
 
 struct plg_cause {
     char *text;   /* NULL if none is proved; its owner frees it */
-    bool clamped; /* that is the cause */
+    bool pattern; /* some cause explains most of the error, though it may not be proved */
+    bool clamped; /* that is the pattern */
     bool uneven;  /* most elements are right to float rounding */
 };
 
@@ -107,6 +108,15 @@ enum plg_suspicion {
     PLG_SUSPICIONS
 };
 
+/* The part of the runs in which the error enters, and what before it has not been checked. */
+struct plg_stretch {
+    size_t after; /* the last row that agrees, or PLG_NO_ROW */
+    size_t until; /* the first that is known to be wrong: the jump, or a later one */
+    size_t earlier[PLG_SIDES], unchecked[PLG_SIDES]; /* tensors before the jump */
+    bool same_step;       /* the two tensors at the jump are known to be from the same step */
+    bool differs_earlier; /* in a call, or in a tensor whose error does not last */
+};
+
 struct plg_findings {
     struct PLG_LIST(struct plg_difference) differences;
     size_t counts[PLG_OUTCOMES];
@@ -119,6 +129,7 @@ struct plg_findings {
     struct PLG_LIST(struct plg_step) steps; /* the likeliest bug first */
     struct plg_step harmless; /* the first error that does not last, unless its row is PLG_NO_ROW */
     struct plg_sequence suspects[PLG_SUSPICIONS]; /* lines of the side that plg_side_of() gives */
+    struct plg_stretch stretch;
     size_t crossed; /* the first of the two rows that may be swapped, if there are any */
 
     bool only_rounding; /* the tensors that were compared differ by float rounding, and no more */
@@ -157,14 +168,12 @@ void plg_clear_steps(struct plg_findings *found);
 /* If the other layers show that a tensor just before the first step has the wrong partner, gives it
  * the right one, and finds the steps again. */
 void plg_unmask_impostors(const struct plg_diff *diff, struct plg_findings *found);
-/* Lists the suspects, once the jump is marked and the tensors with no partner are known. */
+/* Finds the stretch and its suspects, once the jump is marked and the tensors with no partner are
+ * known. */
 void plg_find_suspects(const struct plg_diff *diff, struct plg_findings *found);
 /* The pairs are those of one layer, and `noise` is the NMSE before it. */
 struct plg_cause plg_find_cause(const struct plg_diff *diff, const struct plg_pair *pairs,
                                 size_t count, double noise);
-/* The cause of an error that passes the noise at a position, from its size there and at the
- * position before. For the caller to free. */
-char *plg_describe_onset(size_t position, double before, double error);
 
 /* Warns of the dumps that it cannot compare. */
 void plg_make_findings(struct plg_diff *diff, struct plg_findings *found);

@@ -219,12 +219,17 @@ enum confidence { UNSURE, LIKELY, SURE };
 static enum confidence confidence_in_jump(const struct plg_findings *found)
 {
     const struct plg_step *step = found->steps.items;
+    const struct plg_stretch *stretch = &found->stretch;
     if (step->first || partners_stop_at(found, step) || found->suspects[PLG_SWAPPED].count ||
-        found->suspects[PLG_SKIPPED].count) {
+        found->suspects[PLG_SKIPPED].count ||
+        2 * stretch->unchecked[PLG_BAD] > stretch->earlier[PLG_BAD]) {
         return UNSURE;
     }
-    const bool proved = step->before <= PLG_FLOAT_ROUNDING || step->cause.text;
-    return proved && !found->suspects[PLG_NOT_COMPARED].count ? SURE : LIKELY;
+    /* Noise can hide an earlier bug, and a cause shows what is wrong, but not where it began. */
+    return step->before <= PLG_FLOAT_ROUNDING && stretch->same_step && !stretch->differs_earlier &&
+                   !stretch->unchecked[PLG_GOOD] && !stretch->unchecked[PLG_BAD]
+               ? SURE
+               : LIKELY;
 }
 
 /* Each name comes once. */
@@ -269,6 +274,32 @@ static void append_suspects(struct plg_buffer *text, const struct plg_diff *diff
     }
 }
 
+static void append_stretch(struct plg_buffer *text, const struct plg_diff *diff,
+                           const struct plg_findings *found)
+{
+    const struct plg_stretch *stretch = &found->stretch;
+    const struct plg_chart_row *rows = found->chart.rows.items;
+    plg_append_text(text, " It enters between ");
+    append_and_free(text, stretch->after == PLG_NO_ROW
+                              ? plg_cli_format("the start")
+                              : plg_label_row(diff, &rows[stretch->after]));
+    plg_append_text(text, " and ");
+    append_and_free(text, stretch->until == found->chart.jump
+                              ? plg_cli_format("the mark")
+                              : plg_label_row(diff, &rows[stretch->until]));
+    plg_append_text(text,
+                    stretch->same_step ? "." : "; the two marked tensors may be a step apart.");
+    plg_append_text(text, stretch->differs_earlier ? " The runs also differ before the mark." : "");
+    for (int side = 0; side < PLG_SIDES; side++) {
+        if (stretch->unchecked[side]) {
+            append_and_free(
+                text, plg_cli_format(" Not compared before the mark: %zu of %zu tensors of %s.",
+                                     stretch->unchecked[side], stretch->earlier[side],
+                                     diff->runs[side].name));
+        }
+    }
+}
+
 static char *describe_step(const struct plg_diff *diff, const struct plg_findings *found,
                            const struct plg_step *step)
 {
@@ -292,18 +323,21 @@ static char *describe_step(const struct plg_diff *diff, const struct plg_finding
     append_and_free(&text, plg_cli_format(" Cause: %s. ", cause_of(step)));
     if (step->first) {
         plg_append_text(&text, "It is the first tensor compared, so check the input.");
+        append_stretch(&text, diff, found);
         return plg_finish_text(&text);
     }
     static const char *const words[] = {
         [UNSURE] = "Unsure: ", [LIKELY] = "Likely: ", [SURE] = "Sure: "};
-    plg_append_text(&text, words[confidence_in_jump(found)]);
-    plg_append_text(&text, stops ? "only its place suggests this partner"
+    const enum confidence confidence = confidence_in_jump(found);
+    plg_append_text(&text, words[confidence]);
+    plg_append_text(&text, stops                ? "only its place suggests this partner"
+                           : confidence == SURE ? "every tensor before it agrees to float rounding"
                            : step->before <= PLG_FLOAT_ROUNDING
-                               ? "the runs agree to float rounding before it"
-                           : step->cause.text ? "the values show the cause"
-                                              : "it is far above the noise before it");
+                               ? "those compared before it agree to float rounding"
+                               : "it stands out from the noise before it");
     append_suspects(&text, diff, found);
     plg_append_text(&text, ".");
+    append_stretch(&text, diff, found);
     return plg_finish_text(&text);
 }
 
@@ -376,6 +410,19 @@ static void note_steps(struct plg_summary_text *summary, const struct plg_diff *
                      : "Neither side says in which order the tensors were made, so none is marked.",
                  label, worst->error.nmse));
         free(label);
+    }
+    /* A verdict with no mark vouches only for what has a partner. */
+    const size_t unpaired = found->unpaired[PLG_BAD].count;
+    if (unpaired && chart->jump == PLG_NO_ROW) {
+        const struct plg_diff_run *run = &diff->runs[PLG_BAD];
+        size_t all = 0;
+        for (size_t i = 0; i < run->lines.count; i++) {
+            all += run->lines.items[i].pairing != PLG_LEFT_OUT;
+        }
+        char **verdict = &summary->notes.items[summary->notes.count - 1], *start = *verdict;
+        *verdict = plg_cli_format("%s Not compared: %zu of %zu tensors of %s.", start, unpaired,
+                                  all, run->name);
+        free(start);
     }
 }
 
@@ -812,7 +859,17 @@ static void print_pair(const struct plg_diff *diff, const struct plg_findings *f
 static void print_confidence(const struct plg_diff *diff, const struct plg_findings *found)
 {
     static const char *const words[] = {[UNSURE] = "unsure", [LIKELY] = "likely", [SURE] = "sure"};
-    printf(", \"confidence\": \"%s\", \"suspects\": [", words[confidence_in_jump(found)]);
+    printf(", \"confidence\": \"%s\"", words[confidence_in_jump(found)]);
+    const size_t ends[] = {found->stretch.after, found->stretch.until};
+    for (int end = 0; end < 2; end++) {
+        if (ends[end] != PLG_NO_ROW) {
+            const struct plg_chart_row *row = &found->chart.rows.items[ends[end]];
+            printf(", \"%s\": {", end ? "until" : "after");
+            print_pair(diff, found, row, row->error.nmse);
+            putchar('}');
+        }
+    }
+    fputs(", \"suspects\": [", stdout);
     const char *separator = "";
     for (int why = 0; why < PLG_SUSPICIONS; why++) {
         const int side = plg_side_of(diff, why);

@@ -179,6 +179,13 @@ static inline const struct plg_view *plg_view_at(const struct plg_diff *diff, ui
     return &diff->views.items[view - 1];
 }
 
+/* The rows into which a pair's view cuts its tensor of one side. */
+static inline uint64_t plg_count_rows(const struct plg_diff *diff, const struct plg_pair *pair,
+                                      int side)
+{
+    return pair->views[side] ? plg_view_at(diff, pair->views[side])->row_count : 1;
+}
+
 /* The array's file, and its name if that has several. For the caller to free. */
 char *plg_place_of_array(const struct plg_diff_run *run, uint32_t line);
 void plg_fetch_signature(const struct plg_diff *diff, int side, uint32_t line,

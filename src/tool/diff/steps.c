@@ -36,11 +36,6 @@ static int order_places(const void *left, const void *right)
                                         : PLG_ORDER(a->row, b->row);
 }
 
-static uint64_t count_rows(const struct plg_diff *diff, const struct plg_pair *pair, int side)
-{
-    return pair->views[side] ? plg_view_at(diff, pair->views[side])->row_count : 1;
-}
-
 /* A tensor that was cut into rows is a layer, and its rows are the positions. Pairs that values
  * made go by the order of the reference, since a doubtful one may be too early in the other run. */
 static bool place_by_views(const struct plg_diff *diff, const struct plg_chart *chart,
@@ -49,8 +44,8 @@ static bool place_by_views(const struct plg_diff *diff, const struct plg_chart *
     size_t batches[PLG_SIDES] = {0}, by_value = 0;
     for (size_t i = 0; i < chart->rows.count; i++) {
         const struct plg_pair *pair = &chart->rows.items[i].pair;
-        const uint64_t good = count_rows(diff, pair, PLG_GOOD),
-                       bad = count_rows(diff, pair, PLG_BAD);
+        const uint64_t good = plg_count_rows(diff, pair, PLG_GOOD),
+                       bad = plg_count_rows(diff, pair, PLG_BAD);
         batches[PLG_GOOD] += good > 1 && good >= bad;
         batches[PLG_BAD] += bad > good;
         by_value += pair->basis == PLG_BY_VALUE;
@@ -62,10 +57,10 @@ static bool place_by_views(const struct plg_diff *diff, const struct plg_chart *
         const struct plg_pair *pair = &chart->rows.items[i].pair;
         uint32_t *first = &firsts[pair->lines[side]];
         *first = *first == PLG_NO_ID ? i : *first;
-        const uint32_t position = !cut                               ? 0
-                                  : count_rows(diff, pair, side) > 1 ? pair->rows[side]
-                                  : i                                ? places[i - 1].position
-                                                                     : 0;
+        const uint32_t position = !cut                                   ? 0
+                                  : plg_count_rows(diff, pair, side) > 1 ? pair->rows[side]
+                                  : i                                    ? places[i - 1].position
+                                                                         : 0;
         places[i] = (struct place){by_value && diff->runs[side].ordered &&
                                            (cut || diff->runs[side].threads.count < 2)
                                        ? pair->lines[side]
@@ -279,20 +274,29 @@ static struct plg_step describe(const struct walk *w, size_t at)
     const double start = size_of(&plg_member_row(w->found, layer, 0)->error);
     /* A few short rows of a larger tensor fit some pattern by chance. */
     const bool too_few = layer->error.count < PLG_MANY_ELEMENTS &&
-                         layer->member_count < count_rows(w->diff, &layer->pair, PLG_GOOD);
-    if (position && first && 2 * wrong > count - first &&
-        PLG_RISE * start < size_of(&layer->error)) {
-        step.cause.text = plg_describe_onset(
-            position, size_of(&plg_member_row(w->found, layer, first - 1)->error),
-            size_of(&plg_member_row(w->found, layer, first)->error));
-    } else if (!too_few) {
+                         layer->member_count < plg_count_rows(w->diff, &layer->pair, PLG_GOOD);
+    if (!too_few) {
         step.cause = plg_find_cause(w->diff, pairs, count, w->nmse);
     }
     free(pairs);
-    if (!step.cause.text && fabs(layer->error.cosine) > 1 - PLG_FLOAT_ROUNDING &&
-        layer->error.count > 8 && plg_square(layer->error.gain - 1) > 0.99 * layer->error.nmse) {
+    if (position && first && 2 * wrong > count - first &&
+        PLG_RISE * start < size_of(&layer->error)) {
+        /* Quantization does not spare the first positions. */
+        step.cause.pattern = true;
+        step.cause.clamped = false;
+    }
+    /* What holds for some positions may not hold for those between them, which have no partner. */
+    const bool by_position = count > 1 || plg_count_rows(w->diff, &layer->pair, PLG_GOOD) > 1;
+    if (count && by_position && plg_member_row(w->found, layer, count - 1)->position >= count) {
+        free(step.cause.text);
+        step.cause.text = NULL;
+    } else if (!step.cause.text && fabs(layer->error.cosine) > 1 - PLG_FLOAT_ROUNDING &&
+               layer->error.count > 8 &&
+               plg_square(layer->error.gain - 1) > 0.99 * layer->error.nmse &&
+               layer->member_count == 1) {
         /* The sums prove this much of a tensor that is too large to be loaded. */
         step.cause.text = plg_cli_format("a factor of %.6g", layer->error.gain);
+        step.cause.pattern = true;
     }
     return step;
 }
@@ -309,7 +313,7 @@ static bool is_noise(const struct walk *w, const struct plg_step *step, bool pea
               : size > fmax(PLG_FOUR_BIT_NOISE, PLG_RISE * w->nmse)) {
         return false;
     }
-    if (step->cause.text) {
+    if (step->cause.pattern) {
         return step->cause.clamped || (layer->error.clipped && !exact);
     }
     /* A part of the network may have fewer bits, but not a single tensor, nor one layer alone. */
@@ -320,7 +324,7 @@ static bool is_noise(const struct walk *w, const struct plg_step *step, bool pea
 
 /* Whether the first pair of the runs is a mere likeness, as the sum of two embeddings is like each
  * of them. A first tensor that was really so far off would spoil one of the next few, unless a norm
- * undid its error; and such an error has a cause that the values prove. */
+ * undid its error; and such an error has a pattern. */
 static bool is_false_start(const struct walk *w, size_t at)
 {
     const struct plg_chart *layers = &w->found->layers;
@@ -335,10 +339,9 @@ static bool is_false_start(const struct walk *w, size_t at)
             return false;
         }
     }
-    char *cause = describe(w, at).cause.text;
-    const bool has_cause = cause != NULL;
-    free(cause);
-    return !has_cause;
+    const struct plg_cause cause = describe(w, at).cause;
+    free(cause.text);
+    return !cause.pattern;
 }
 
 static void judge_layer(struct walk *w, size_t at)
@@ -376,15 +379,11 @@ static void judge_layer(struct walk *w, size_t at)
     if (rises || (!by_place && (peaks || scaled))) {
         struct plg_step step = describe(w, at);
         const struct plg_chart_row *next = next_layer(&found->layers, at);
-        if (!step.cause.text && scaled && !by_place && !exact) {
-            step.cause.text =
-                gain > size / 2 ? plg_cli_format("a factor of about %.3g", error->gain) : NULL;
-        }
         step.noise =
             !by_place && is_noise(w, &step, peaks) && (!scaled || exact || step.cause.clamped);
         step.first = !w->passed;
         /* Partners that never start prove nothing. */
-        const bool doubtful = by_place && !step.cause.text && step.first && !next;
+        const bool doubtful = by_place && !step.cause.pattern && step.first && !next;
         if (doubtful || (step.noise && !rises)) {
             free(step.cause.text);
         } else {

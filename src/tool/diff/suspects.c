@@ -1,4 +1,5 @@
-/* Looks just before the jump, for tensors that may hold the bug though they show no error.
+/* Finds the stretch in which the error enters, and the tensors in it that may hold the bug though
+ * they show no error.
  *
  * A wrong tensor may equal another one of the reference, and so get that as its partner. This
  * happens if an activation is left out, or two weights are swapped. A port that fuses or reorders
@@ -10,6 +11,7 @@
 #include "tool/diff/findings.h"
 #include "tool/diff/runs.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -186,37 +188,6 @@ void plg_unmask_impostors(const struct plg_diff *diff, struct plg_findings *foun
 
 /* --- Suspects. */
 
-/* The tensors between the jump and the last one that was compared. */
-static void suspect_not_compared(const struct plg_diff *diff, struct plg_findings *found)
-{
-    const struct plg_chart_row *rows = found->chart.rows.items;
-    size_t row = found->chart.jump;
-    const uint32_t end = rows[row].pair.lines[diff->lead];
-    while (row && !rows[row - 1].compared) {
-        row--;
-    }
-    for (uint32_t i = row ? rows[row - 1].pair.lines[diff->lead] + 1 : 0; i < end; i++) {
-        if (diff->runs[diff->lead].lines.items[i].has_dump) {
-            *PLG_APPEND(&found->suspects[PLG_NOT_COMPARED]) = i;
-        }
-    }
-}
-
-/* A port that leaves out a step agrees with the reference's tensor from before that step. */
-static void suspect_skipped(struct plg_findings *found)
-{
-    const struct plg_chart_row *jump = &found->chart.rows.items[found->chart.jump];
-    if (!found->chart.jump || jump[-1].pair.basis != PLG_BY_VALUE) {
-        return;
-    }
-    for (size_t i = 0; i < found->unpaired[PLG_GOOD].count; i++) {
-        const uint32_t line = found->unpaired[PLG_GOOD].items[i];
-        if (line > good_line(jump - 1) && line < good_line(jump)) {
-            *PLG_APPEND(&found->suspects[PLG_SKIPPED]) = line;
-        }
-    }
-}
-
 /* Two tensors with each other's weights both find an exact partner, and only their order shows it.
  * That order is harmless if an earlier layer has it too. */
 static void suspect_swapped(const struct plg_diff *diff, struct plg_findings *found)
@@ -232,14 +203,132 @@ static void suspect_swapped(const struct plg_diff *diff, struct plg_findings *fo
     }
 }
 
+static bool agrees(const struct plg_findings *found, const struct plg_chart_row *row)
+{
+    return row->compared && row->pair.basis != PLG_BY_PLACE &&
+           row->error.nmse <= fmax(PLG_RISE * found->steps.items->before, PLG_FLOAT_ROUNDING);
+}
+
+/* Whether a row vouches for its tensor at the jump's position. Another row of a batch does not. */
+static bool covers(const struct plg_diff *diff, const struct plg_pair *pair,
+                   const struct plg_pair *jump, int side)
+{
+    return plg_count_rows(diff, pair, side) != plg_count_rows(diff, jump, side) ||
+           pair->rows[side] == jump->rows[side];
+}
+
+/* The last row of an earlier layer that agrees, and comes before the given line of each run. */
+static size_t find_last_right(const struct plg_diff *diff, const struct plg_findings *found,
+                              const uint32_t ends[PLG_SIDES])
+{
+    const struct plg_pair *jump = &found->chart.rows.items[found->chart.jump].pair;
+    for (size_t i = found->layers.rows.items[found->layers.jump].first_member; i-- > 0;) {
+        const struct plg_chart_row *row = &found->chart.rows.items[found->members[i]];
+        bool fits = agrees(found, row);
+        for (int side = 0; side < PLG_SIDES; side++) {
+            fits &= covers(diff, &row->pair, jump, side) &&
+                    (!diff->runs[side].ordered || row->pair.lines[side] < ends[side]);
+        }
+        if (fits) {
+            return found->members[i];
+        }
+    }
+    return PLG_NO_ROW;
+}
+
+/* Counts one side's tensors before the jump, and those that were not compared. Any of these may
+ * feed the jump, but those within the stretch are the suspects. What the reference has before its
+ * first partner is the input, and no step of the run. */
+static void find_unchecked(const struct plg_diff *diff, struct plg_findings *found, int side)
+{
+    const struct plg_diff_run *run = &diff->runs[side];
+    const struct plg_chart_row *rows = found->chart.rows.items;
+    const struct plg_pair *jump = &rows[found->chart.jump].pair;
+    struct plg_stretch *stretch = &found->stretch;
+    bool *checked = plg_filled(run->lines.count, sizeof *checked, 0);
+    checked[jump->lines[side]] = true;
+    for (const struct plg_chart_row *row = rows; row < rows + found->chart.rows.count; row++) {
+        checked[row->pair.lines[side]] |= row->compared && row->pair.basis != PLG_BY_PLACE &&
+                                          covers(diff, &row->pair, jump, side);
+    }
+    const uint32_t start = stretch->after == PLG_NO_ROW ? 0 : rows[stretch->after].pair.lines[side];
+    bool started = side == diff->lead || !run->ordered;
+    for (uint32_t i = 0; i < (run->ordered ? jump->lines[side] : run->lines.count); i++) {
+        started |= checked[i];
+        if (!started || !run->lines.items[i].has_dump ||
+            (!checked[i] && run->lines.items[i].pairing == PLG_LEFT_OUT)) {
+            continue;
+        }
+        stretch->earlier[side]++;
+        stretch->unchecked[side] += !checked[i];
+        if (!checked[i] && i >= start && side == diff->lead) {
+            *PLG_APPEND(&found->suspects[PLG_NOT_COMPARED]) = i;
+        } else if (!checked[i] && i >= start && side == PLG_GOOD && run->ordered &&
+                   !found->steps.items->impostor) {
+            *PLG_APPEND(&found->suspects[PLG_SKIPPED]) = i;
+        }
+    }
+    free(checked);
+}
+
+/* Tensors that are only alike may be a step apart, as scores are before and after their scaling.
+ * They are not if their names pair them, or if the same two agree in another layer or position. */
+static bool is_same_step(const struct plg_diff *diff, const struct plg_findings *found)
+{
+    const struct plg_chart_row *rows = found->chart.rows.items, *jump = &rows[found->chart.jump];
+    const struct plg_diff_line *bad = diff->runs[PLG_BAD].lines.items;
+    const uint64_t kind = plg_kind_of(diff, PLG_GOOD, good_line(jump));
+    bool same = jump->pair.basis != PLG_BY_VALUE && jump->pair.basis != PLG_BY_PLACE;
+    for (const struct plg_chart_row *row = rows; !same && row < rows + found->chart.rows.count;
+         row++) {
+        same = row != jump && agrees(found, row) &&
+               bad[row->pair.lines[PLG_BAD]].caller == bad[jump->pair.lines[PLG_BAD]].caller &&
+               plg_kind_of(diff, PLG_GOOD, good_line(row)) == kind;
+    }
+    return same;
+}
+
+/* The first row of a later layer that differs too, or else the jump. */
+static size_t find_next_wrong(const struct plg_diff *diff, const struct plg_findings *found)
+{
+    const struct plg_chart_row *rows = found->chart.rows.items,
+                               *layer = &found->layers.rows.items[found->layers.jump];
+    for (size_t i = layer->first_member + layer->member_count; i < found->chart.rows.count; i++) {
+        const struct plg_chart_row *row = &rows[found->members[i]];
+        if (row->compared && !agrees(found, row) &&
+            row->pair.lines[diff->lead] > rows[found->chart.jump].pair.lines[diff->lead]) {
+            return found->members[i];
+        }
+    }
+    return found->chart.jump;
+}
+
 void plg_find_suspects(const struct plg_diff *diff, struct plg_findings *found)
 {
-    if (found->chart.jump == PLG_NO_ROW || found->steps.items->impostor) {
+    if (found->chart.jump == PLG_NO_ROW) {
         return;
     }
-    if (diff->runs[PLG_GOOD].ordered) {
+    const struct plg_chart_row *rows = found->chart.rows.items;
+    const struct plg_pair *jump = &rows[found->chart.jump].pair;
+    struct plg_stretch *stretch = &found->stretch;
+    uint32_t ends[PLG_SIDES] = {jump->lines[PLG_GOOD], jump->lines[PLG_BAD]};
+    if (diff->runs[PLG_GOOD].ordered && !found->steps.items->impostor) {
         suspect_swapped(diff, found);
-        suspect_skipped(found);
     }
-    suspect_not_compared(diff, found);
+    if (found->suspects[PLG_SWAPPED].count) {
+        ends[PLG_BAD] = rows[found->crossed].pair.lines[PLG_BAD];
+    }
+    stretch->after = find_last_right(diff, found, ends);
+    stretch->same_step = is_same_step(diff, found);
+    stretch->until = stretch->same_step ? found->chart.jump : find_next_wrong(diff, found);
+    find_unchecked(diff, found, PLG_GOOD);
+    find_unchecked(diff, found, PLG_BAD);
+    stretch->differs_earlier = found->harmless.row < found->chart.jump;
+    for (size_t i = 0; i < found->differences.count; i++) {
+        const struct plg_difference *difference = &found->differences.items[i];
+        const uint32_t line = difference->pair.lines[diff->lead];
+        stretch->differs_earlier |=
+            !difference->only_values &&
+            (line == PLG_NO_ID ? difference->after : line) < jump->lines[diff->lead];
+    }
 }

@@ -314,10 +314,7 @@ class Values(Verdict):
         self.assertEqual(self.stack(("w1", "w3"), lambda n, x, y: [y, x], 1), ("l1.out", "unknown", []))
         self.assertEqual(self.stack(("w1", "w3"), lambda n, x, y: [y, x], 0), ("l0.out", "unknown", ["swapped"] * 2))
 
-    def test_a_mark_is_sure_only_if_all_just_before_it_was_compared(self):
-        step = self.ruined({}, [])
-        self.assertEqual((step["confidence"], step["suspects"]), ("sure", []))
-        self.assertIn("Sure: ", self.last)
+    def test_a_dump_just_before_the_mark_that_has_no_partner_is_named(self):
         step = self.ruined({}, [("heads", self.normal(100))])
         self.assertEqual((step["confidence"], [s["name"] for s in step["suspects"]]), ("likely", ["heads"]))
         self.assertRegex(self.last, "Likely: .* earlier: at heads, which could not be compared")
@@ -338,6 +335,82 @@ class Values(Verdict):
         bad = {name.upper(): self.normal(256) if name in ("q", "attention", "out") else self.noisy(x, 1e-4)
                for name, x in good.items()}
         self.assertEqual(self.judge(good, bad)[0]["name"], "Q")
+
+
+class Evidence(Verdict):
+    """The verdict is "Sure" only if no other place is left, and names a cause only if it is proved."""
+
+    def marked(self, at="l2.act", noise=1e-13, own=None, extra=(), lacks=(), only_good=()):
+        """The port takes a row at a time, and is wrong from `at` on. It lacks the (name, row) of `lacks`,
+        dumps strangers after the names in `extra`, and makes `at` with the function `own`."""
+        good = {f"l{n}.{name}": self.normal(6, 128) for n in range(4) for name in ("norm", "up", "act", "down")}
+        calls, wrong = [], False
+        for name, x in good.items():
+            wrong |= name == at
+            rows = own(x) if own and name == at else self.noisy(x, 0.05 if wrong else noise)
+            calls += [dump(name[3:] + "_out", row, func=name[3:]) for i, row in enumerate(rows)
+                      if (name, i) not in lacks and name not in only_good]
+            calls += [dump("stranger", self.normal(50)) for _ in range(extra.count(name))]
+        return self.judge(good, calls)[0]
+
+    def stretch(self, step):
+        return step["confidence"], step["after"]["partner"], step["partner"], step["until"]["partner"]
+
+    def test_sure_if_all_before_the_mark_agrees(self):
+        self.assertEqual(self.stretch(self.marked()), ("sure", "l2.up", "l2.act", "l2.act"))
+        self.assertRegex(self.last, r"Sure: every tensor .* between .*l2\.up and the mark\.$")
+
+    def test_noise_may_hide_an_earlier_bug_though_the_cause_is_proved(self):
+        step = self.marked(noise=1e-5, own=lambda x: 1.5 * x)
+        self.assertEqual((step["confidence"], step["cause"]), ("likely", "a factor of 1.5"))
+
+    def test_any_earlier_tensor_with_no_partner_may_feed_the_mark(self):
+        self.assertEqual(self.stretch(self.marked(extra=["l2.norm"])), ("likely", "l2.up", "l2.act", "l2.act"))
+        self.assertIn("Not compared before the mark: 1 of 61 tensors of bad.log.", self.last)
+        self.assertEqual(self.marked(only_good=["l2.norm"])["confidence"], "likely")
+        self.assertIn("Not compared before the mark: 1 of 10 tensors of good.npz.", self.last)
+
+    def test_a_call_that_is_missing_for_one_token_widens_the_stretch(self):
+        step = self.marked(own=lambda x: np.vstack([x[:5], self.noisy(x[5:], 0.05)]), lacks=[("l2.up", 5)])
+        self.assertEqual(self.stretch(step), ("unsure", "l2.norm", "l2.act", "l2.act"))
+        self.assertEqual([suspect["name"] for suspect in step["suspects"]], ["l2.up"])
+
+    def test_tensors_that_agree_in_no_layer_may_be_a_step_apart(self):
+        step = self.marked(at="l0.act", own=lambda x: 4 * x)
+        self.assertEqual(self.stretch(step), ("likely", "l0.up", "l0.act", "l0.down"))
+        self.assertRegex(self.last, r"between .*l0\.up and .*l0\.down; the two marked tensors may be a step apart")
+
+    def test_thin_pairing_is_in_the_verdict(self):
+        self.assertEqual(self.marked(extra=["l0.norm"] * 70)["confidence"], "unsure")
+        self.assertIn("Not compared before the mark: 70 of 130 tensors", self.last)
+        x = self.normal(256)
+        self.judge({"x": x}, [dump("y", self.noisy(x, 1e-13)), *(dump("z", self.normal(50)) for _ in range(3))])
+        self.assertRegex(self.last, r"agree to float rounding.* Not compared: 3 of 4 tensors of bad\.log\.$")
+
+    def test_an_earlier_call_that_differs_is_another_place(self):
+        x, y = self.normal(2, 256)
+        for call, confidence in (["f n=1"], "sure"), (["f n=2"], "likely"), ([], "likely"):
+            step = self.judge([dump("x", x), "f n=1", dump("y", y)], [dump("x", x), *call, dump("y", 2 * y)])[0]
+            self.assertEqual(step["confidence"], confidence)
+            self.assertEqual("The runs also differ before the mark" in self.last, confidence != "sure")
+
+    def test_a_pattern_that_leaves_more_than_noise_is_no_cause(self):
+        for noise, own in (
+            (1e-13, lambda x: np.where(x == x.max(), 1000, self.noisy(x, 0.01))),  # mostly "not clamped"
+            (1e-13, lambda x: self.noisy(2 * x, 0.001)),  # a wrong weight, which is mostly a factor
+            (1e-4, lambda x: self.noisy(1.5 * x, 0.01)),
+            (1e-4, lambda x: np.floor(x * 16) / 16),  # rounding down, which is mostly an offset
+        ):
+            step = self.marked(noise=noise, own=own)
+            self.assertEqual((step["partner"], step["cause"]), ("l2.act", "unknown"))
+
+    def test_an_onset_needs_every_position(self):
+        def wrong_at(*rows):
+            return lambda x: np.where(np.isin(np.arange(6), rows)[:, None], self.noisy(x, 0.05), x)
+        self.assertEqual(self.marked(own=wrong_at(2, 3, 4, 5))["cause"], "from position 2")
+        self.assertEqual(self.marked(own=wrong_at(2, 3, 5))["cause"], "unknown")
+        self.assertEqual(self.marked(own=wrong_at(4))["cause"], "one position (4)")
+        self.assertEqual(self.marked(own=wrong_at(4), lacks=[("l2.act", 1)])["cause"], "unknown")
 
 
 class Loops(Verdict):
@@ -478,7 +551,7 @@ class Decoder(Verdict):
         bad = [dump(name, self.noisy(x[at], growth[at] if name > "l4" else 0.001))
                for at in range(12) for name, x in good.items()]
         step = self.judge(good, bad)[0]
-        self.assertEqual((step["name"], step["cause"]), ("l5", "worse at later positions"))
+        self.assertEqual((step["name"], step["cause"]), ("l5", "unknown"))
 
     def test_nothing_is_blamed_once_the_inputs_part(self):
         self.assertEqual(self.judge(self.reference, self.port(self.forward((*self.TOKENS[:5], 4, 0, 6), 1e-4))), [])
