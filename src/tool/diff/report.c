@@ -220,13 +220,13 @@ static enum confidence confidence_in_jump(const struct plg_findings *found)
 {
     const struct plg_step *step = found->steps.items;
     const struct plg_stretch *stretch = &found->stretch;
-    if (step->first || partners_stop_at(found, step) || found->suspects[PLG_SWAPPED].count ||
-        found->suspects[PLG_SKIPPED].count ||
+    if (step->first || partners_stop_at(found, step) || !stretch->same_step ||
+        found->suspects[PLG_SWAPPED].count || found->suspects[PLG_SKIPPED].count ||
         2 * stretch->unchecked[PLG_BAD] > stretch->earlier[PLG_BAD]) {
         return UNSURE;
     }
     /* Noise can hide an earlier bug, and a cause shows what is wrong, but not where it began. */
-    return step->before <= PLG_FLOAT_ROUNDING && stretch->same_step && !stretch->differs_earlier &&
+    return step->before <= PLG_FLOAT_ROUNDING && !stretch->differs_earlier &&
                    !stretch->unchecked[PLG_GOOD] && !stretch->unchecked[PLG_BAD]
                ? SURE
                : LIKELY;
@@ -279,7 +279,8 @@ static void append_stretch(struct plg_buffer *text, const struct plg_diff *diff,
 {
     const struct plg_stretch *stretch = &found->stretch;
     const struct plg_chart_row *rows = found->chart.rows.items;
-    plg_append_text(text, " It enters between ");
+    plg_append_text(text, confidence_in_jump(found) == SURE ? " It enters between "
+                                                            : " It seems to enter between ");
     append_and_free(text, stretch->after == PLG_NO_ROW
                               ? plg_cli_format("the start")
                               : plg_label_row(diff, &rows[stretch->after]));

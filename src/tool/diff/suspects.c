@@ -288,15 +288,18 @@ static bool is_same_step(const struct plg_diff *diff, const struct plg_findings 
     return same;
 }
 
-/* The first row of a later layer that differs too, or else the jump. */
+/* The first row of a later layer and a later call that differs too, or else the jump. */
 static size_t find_next_wrong(const struct plg_diff *diff, const struct plg_findings *found)
 {
     const struct plg_chart_row *rows = found->chart.rows.items,
                                *layer = &found->layers.rows.items[found->layers.jump];
+    const struct plg_diff_run *lead = &diff->runs[diff->lead];
+    const uint32_t jump = rows[found->chart.jump].pair.lines[diff->lead];
     for (size_t i = layer->first_member + layer->member_count; i < found->chart.rows.count; i++) {
         const struct plg_chart_row *row = &rows[found->members[i]];
-        if (row->compared && !agrees(found, row) &&
-            row->pair.lines[diff->lead] > rows[found->chart.jump].pair.lines[diff->lead]) {
+        const uint32_t line = row->pair.lines[diff->lead];
+        if (row->compared && !agrees(found, row) && line > jump &&
+            (lead->container || lead->lines.items[line].number != lead->lines.items[jump].number)) {
             return found->members[i];
         }
     }

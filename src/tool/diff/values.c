@@ -6,8 +6,8 @@
  *    between their rows (this is a count sketch), so no file is read again in the search.
  * 3. Rows are sorted by the signs of their sketches, and compared with their neighbours only. Two
  *    that are clearly each other's nearest are a match.
- * 4. A port repeats its steps for each token, so the matches of some tokens give the pairs of all
- * the others.
+ * 4. A port repeats its steps for each token, so the matches of some tokens give the pairs of
+ *    those that have none.
  * 5. Where partners stop, the order of the two runs suggests which tensor has been ruined. */
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
@@ -49,7 +49,7 @@ struct row {
     uint32_t original; /* the first row with the same values, which may be this one */
     uint32_t nearest;  /* on the other side */
     float distance, next_distance;
-    bool varies, paired;
+    bool varies, matched, paired;
 };
 
 struct side {
@@ -884,7 +884,11 @@ static void pair_layer(struct search *s, const struct decoder *d, const struct v
         match.rows[d->batch] = model->rows[d->batch] - sample->index + position;
         match.rows[!d->batch] = find_row(s, !d->batch, &steps->tensors.items[at], position - first,
                                          row_at(s, d->batch, match.rows[d->batch]));
-        if (match.rows[!d->batch] != PLG_NO_ID) {
+        /* A row's own match counts for more than the rule, which experts, for one, do not follow.
+         */
+        const struct row *row =
+            match.rows[!d->batch] == PLG_NO_ID ? NULL : row_at(s, !d->batch, match.rows[!d->batch]);
+        if (row && (!row->matched || row_at(s, d->batch, row->nearest)->tensor == sample->tensor)) {
             accept(s, match);
         }
     }
@@ -1246,6 +1250,11 @@ void plg_pair_by_value(struct plg_diff *diff)
     find_matches(&s);
     prefer_whole_matches(&s);
     drop_forerunners(&s);
+    for (size_t i = 0; i < s.matches.count; i++) {
+        for (int side = 0; side < PLG_SIDES; side++) {
+            row_at(&s, side, s.matches.items[i].rows[side])->matched = true;
+        }
+    }
     follow_tokens(&s, PLG_GOOD);
     follow_tokens(&s, PLG_BAD);
     accept_the_rest(&s, true);

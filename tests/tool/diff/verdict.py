@@ -315,7 +315,8 @@ class Values(Verdict):
         self.assertEqual(self.stack(("w1", "w3"), lambda n, x, y: [y, x], 0), ("l0.out", "unknown", ["swapped"] * 2))
 
     def test_a_dump_just_before_the_mark_that_has_no_partner_is_named(self):
-        step = self.ruined({}, [("heads", self.normal(100))])
+        x, y = self.normal(2, 256)
+        step = self.judge({"x": x, "y": y}, [dump("x", x), dump("heads", self.normal(100)), dump("y", 2 * y)])[0]
         self.assertEqual((step["confidence"], [s["name"] for s in step["suspects"]]), ("likely", ["heads"]))
         self.assertRegex(self.last, "Likely: .* earlier: at heads, which could not be compared")
 
@@ -377,8 +378,15 @@ class Evidence(Verdict):
 
     def test_tensors_that_agree_in_no_layer_may_be_a_step_apart(self):
         step = self.marked(at="l0.act", own=lambda x: 4 * x)
-        self.assertEqual(self.stretch(step), ("likely", "l0.up", "l0.act", "l0.down"))
+        self.assertEqual(self.stretch(step), ("unsure", "l0.up", "l0.act", "l0.down"))
         self.assertRegex(self.last, r"between .*l0\.up and .*l0\.down; the two marked tensors may be a step apart")
+
+    def test_the_stretch_does_not_end_within_a_call(self):
+        good = dict(zip(["a", "q", "k", "out", "end"], self.normal(5, 256)))
+        bad = {name: self.noisy(x, 0.05 * (name != "a")) for name, x in good.items()}
+        rope = dump("Q", bad["q"], key="q") + dump("K", bad["k"], key="k")[1:]
+        step = self.judge(good, [dump("A", bad["a"]), rope, dump("O", bad["out"]), dump("E", bad["end"])])[0]
+        self.assertEqual(self.stretch(step), ("unsure", "a", "q", "out"))
 
     def test_thin_pairing_is_in_the_verdict(self):
         self.assertEqual(self.marked(extra=["l0.norm"] * 70)["confidence"], "unsure")
@@ -430,6 +438,13 @@ class Loops(Verdict):
             steps = self.judge(good, calls)
             self.assertEqual([step["partner"] for step in steps[:1]], [spoiled] if spoiled else [])
             self.assertEqual(len(self.json["tensors"]), 9 * len(good))
+
+    def test_each_token_may_go_to_other_experts(self):
+        good = {f"expert{n}.{name}": self.normal(9, 48) for n in range(4) for name in ("up", "down")}
+        routes = [(token, f"expert{n}.{name}") for token in range(9)
+                  for n in self.chance.permutation(4)[:2] for name in ("up", "down")]
+        self.assertEqual(self.judge(good, self.by_rows([good[name][token] for token, name in routes], "f")), [])
+        self.assertEqual([(tensor["position"], tensor["partner"]) for tensor in self.json["tensors"]], routes)
 
     def test_a_batch_is_cut_though_both_sides_have_both_shapes(self):
         good = {"norm": self.normal(9, 48), "sum": self.normal(9, 48), "pooled": self.normal(48)}
