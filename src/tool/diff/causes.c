@@ -426,11 +426,11 @@ struct plg_cause plg_find_cause(const struct plg_diff *diff, const struct plg_pa
         name_cause(&s, plg_cli_format("%s", s.has_infinity ? "overflow to infinity" : "NaN"));
     } else if (s.error > 0 && s.count >= 4) {
         try_linear(&s, &(struct axis){1, 1, "", false}, false);
+        try_ranges(&s);
         for (int a = 0; a < s.rank && s.allowed >= 0; a++) {
             try_stretches(&s, &s.axes[a]);
         }
         try_border(&s);
-        try_ranges(&s);
         for (int a = 0; a < s.rank; a++) {
             try_moves(&s, &s.axes[a]);
             try_linear(&s, &s.axes[a], false);

@@ -114,7 +114,7 @@ struct plg_stretch {
     size_t until; /* the first that is known to be wrong: the jump, or a later one */
     size_t earlier[PLG_SIDES], unchecked[PLG_SIDES]; /* tensors before the jump */
     bool same_step;       /* the two tensors at the jump are known to be from the same step */
-    bool differs_earlier; /* in a call, or in a tensor whose error does not last */
+    bool differs_earlier; /* in a call, or in a tensor that takes no blame */
 };
 
 struct plg_findings {

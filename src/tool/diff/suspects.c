@@ -326,7 +326,9 @@ void plg_find_suspects(const struct plg_diff *diff, struct plg_findings *found)
     stretch->until = stretch->same_step ? found->chart.jump : find_next_wrong(diff, found);
     find_unchecked(diff, found, PLG_GOOD);
     find_unchecked(diff, found, PLG_BAD);
-    stretch->differs_earlier = found->harmless.row < found->chart.jump;
+    for (size_t i = 0; i < found->chart.jump; i++) {
+        stretch->differs_earlier |= rows[i].compared && !agrees(found, &rows[i]);
+    }
     for (size_t i = 0; i < found->differences.count; i++) {
         const struct plg_difference *difference = &found->differences.items[i];
         const uint32_t line = difference->pair.lines[diff->lead];

@@ -402,6 +402,13 @@ class Evidence(Verdict):
             self.assertEqual(step["confidence"], confidence)
             self.assertEqual("The runs also differ before the mark" in self.last, confidence != "sure")
 
+    def test_an_error_at_an_earlier_position_is_another_place(self):
+        good = {f"l{n}": self.normal(6, 256) for n in range(8)}
+        calls = [dump(name, self.noisy(x[at], 0.05 * (name >= "l6" or (name == "l5" and at >= 3))))
+                 for at in range(6) for name, x in good.items()]
+        step = self.judge(good, calls)[0]
+        self.assertEqual((step["name"], step["confidence"]), ("l5", "likely"))
+
     def test_a_pattern_that_leaves_more_than_noise_is_no_cause(self):
         for noise, own in (
             (1e-13, lambda x: np.where(x == x.max(), 1000, self.noisy(x, 0.01))),  # mostly "not clamped"
@@ -411,6 +418,12 @@ class Evidence(Verdict):
         ):
             step = self.marked(noise=noise, own=own)
             self.assertEqual((step["partner"], step["cause"]), ("l2.act", "unknown"))
+
+    def test_a_clamp_that_spares_the_first_position_is_no_onset(self):
+        def clamp(x):
+            x[0] /= 9
+            return x.clip(-1, 1)
+        self.assertEqual(self.marked(own=clamp)["cause"], "clamped to [-1, 1]")
 
     def test_an_onset_needs_every_position(self):
         def wrong_at(*rows):
