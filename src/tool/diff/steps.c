@@ -252,26 +252,23 @@ static struct plg_step describe(const struct walk *w, size_t at)
         .layer = at, .row = PLG_NO_ROW, .before = w->nmse, .nmse = layer->error.nmse};
     struct plg_pair *pairs = plg_filled(layer->member_count, sizeof *pairs, 0);
     size_t count = 0;
-    uint32_t first = 0, wrong = 0;
+    uint32_t first = 0;
     for (; count < layer->member_count &&
            plg_member_row(w->found, layer, count)->position < w->found->parting;
          count++) {
         const struct plg_chart_row *row = plg_member_row(w->found, layer, count);
         pairs[count] = row->pair;
-        wrong += size_of(&row->error) >= level;
         if (step.row == PLG_NO_ROW && size_of(&row->error) >= level) {
             step.row = w->found->members[layer->first_member + count];
             first = (uint32_t)count;
         }
     }
     step.row = step.row == PLG_NO_ROW ? w->found->members[layer->first_member] : step.row;
-    const uint32_t position = w->found->chart.rows.items[step.row].position;
     if (w->found->positions < 2 && count > 1) {
         /* These are the passes of several threads, which have no order. */
         pairs[0] = pairs[first];
         count = 1;
     }
-    const double start = size_of(&plg_member_row(w->found, layer, 0)->error);
     /* A few short rows of a larger tensor fit some pattern by chance. */
     const bool too_few = layer->error.count < PLG_MANY_ELEMENTS &&
                          layer->member_count < plg_count_rows(w->diff, &layer->pair, PLG_GOOD);
@@ -279,12 +276,6 @@ static struct plg_step describe(const struct walk *w, size_t at)
         step.cause = plg_find_cause(w->diff, pairs, count, w->nmse);
     }
     free(pairs);
-    if (position && first && 2 * wrong > count - first &&
-        PLG_RISE * start < size_of(&layer->error)) {
-        /* Quantization does not spare the first positions. */
-        step.cause.pattern = true;
-        step.cause.clamped = false;
-    }
     /* What holds for some positions may not hold for those between them, which have no partner. */
     const bool by_position = count > 1 || plg_count_rows(w->diff, &layer->pair, PLG_GOOD) > 1;
     if (count && by_position && plg_member_row(w->found, layer, count - 1)->position >= count) {
