@@ -17,7 +17,9 @@ diff <({
     echo 'D paramlog_cursor_@@PARAMLOG_0.3'
 } | sort) \
     <(nm -D --defined-only "$library" | cut -d' ' -f2- | grep -v '^A PARAMLOG_' | sort)
-contains "$(readelf --dynamic "$library")" 'soname: [libparamlog.so.2]'
+interface=2
+contains "$(readelf --dynamic "$library")" "soname: [libparamlog.so.$interface]"
+contains "$(<"$top_srcdir/cmake/paramlog-config.cmake.in")" "libparamlog-$interface.dll"
 
 # The archive has no version script, so its names must keep out of a program's way.
 archive=$top_builddir/.libs/libparamlog.a
