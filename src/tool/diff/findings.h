@@ -59,6 +59,9 @@ struct plg_function_tally {
  * where two noisy values are multiplied. */
 #define PLG_RISE 5
 
+/* The inputs of one step, such as a query, a key and a value. */
+enum { PLG_MOST_INPUTS = 3 };
+
 /* The error of a tensor with fewer elements has no pattern to speak of. */
 enum { PLG_MANY_ELEMENTS = 64 };
 

@@ -136,6 +136,8 @@ static void sum_up_layer(const struct plg_findings *found, struct plg_chart_row 
         }
     }
     layer->compared = counted > 0;
+    /* The largest error of one short row of many is at the end of its range by chance. */
+    layer->error.clipped &= counted < 2 || layer->error.count >= PLG_MANY_ELEMENTS;
     layer->error.nmse = layer->compared ? sum / counted : 0;
     layer->error.heavy = layer->compared ? heavy / counted : 0;
     layer->error.gain = layer->compared ? gain / counted : 1;
@@ -200,12 +202,14 @@ struct walk {
 
 /* Whether the layers after this one are right again: most are and the last one is, or more than a
  * branch has, or those up to the next of its kind, which is wrong in the same way. Ids act at once,
- * and so does a module's input, so for them the next one tells. */
+ * and so does a module's input, so for them the next one tells. A branch that the port took
+ * earlier cannot show by itself that an error is gone. */
 static bool is_gone(const struct walk *w, size_t at)
 {
     const struct plg_chart *layers = &w->found->layers;
     const double size = size_of(&layers->rows.items[at].error);
     const bool ids = layers->rows.items[at].error.ids;
+    const int lead = w->diff->lead;
     /* Where its kind has been right, the pair is beyond doubt, and noise may hide what follows. */
     const double level =
         w->kinds[w->kind_of[at]].was_right && w->nmse > PLG_FLOAT_ROUNDING && !ids
@@ -214,6 +218,7 @@ static bool is_gone(const struct walk *w, size_t at)
     const bool at_once =
         ids || plg_is_module_input(w->diff, layers->rows.items[at].pair.lines[PLG_GOOD]);
     size_t right = 0, wrong = 0, in_a_row = 0;
+    bool followed = false; /* by a right tensor in the leading run's own order too */
     for (size_t i = at + 1; i < layers->rows.count && i < at + 8 * LONGEST_BRANCH; i++) {
         const struct plg_chart_row *layer = &layers->rows.items[i];
         const struct kind *kind = &w->kinds[w->kind_of[i]];
@@ -226,9 +231,10 @@ static bool is_gone(const struct walk *w, size_t at)
             return true;
         }
         wrong += !is_right;
+        followed |= is_right && layer->pair.lines[lead] > layers->rows.items[at].pair.lines[lead];
         in_a_row = is_right ? in_a_row + 1 : 0;
     }
-    return in_a_row > 0 && right > wrong;
+    return followed && in_a_row > 0 && right > wrong;
 }
 
 /* The next layer that has a partner by more than its place, or NULL. */
@@ -292,6 +298,23 @@ static struct plg_step describe(const struct walk *w, size_t at)
     return step;
 }
 
+/* Whether the noise in a tensor's inputs can explain its error, whatever pattern that has.
+ *
+ * A product adds up the relative errors of its inputs, and an NMSE is the square of one. Noise
+ * grows further at those few positions where a sum cancels or a norm divides by little, whereas a
+ * wrong kernel is wrong at most of them. */
+static bool is_inherited(const struct walk *w, size_t at)
+{
+    const struct plg_chart_row *layer = &w->found->layers.rows.items[at];
+    const double carried = plg_square(PLG_MOST_INPUTS) * w->nmse;
+    uint32_t beyond = 0;
+    for (uint32_t i = 0; i < layer->member_count; i++) {
+        beyond += size_of(&plg_member_row(w->found, layer, i)->error) > carried;
+    }
+    return w->nmse > PLG_FLOAT_ROUNDING && layer->member_count > 1 &&
+           2 * beyond < layer->member_count;
+}
+
 /* Quantization spreads its error evenly, makes no more than 4 bits do, starts with the first
  * weights, and treats every layer alike. It also clips what lies outside a calibrated range. */
 static bool is_noise(const struct walk *w, const struct plg_step *step, bool peaks)
@@ -303,6 +326,9 @@ static bool is_noise(const struct walk *w, const struct plg_step *step, bool pea
     if (exact ? late || step->cause.uneven || size > PLG_FOUR_BIT_NOISE
               : size > fmax(PLG_FOUR_BIT_NOISE, PLG_RISE * w->nmse)) {
         return false;
+    }
+    if (!step->cause.text && is_inherited(w, step->layer)) {
+        return true;
     }
     if (step->cause.pattern) {
         return step->cause.clamped || (layer->error.clipped && !exact);

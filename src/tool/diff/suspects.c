@@ -24,8 +24,7 @@ static uint32_t good_line(const struct plg_chart_row *row)
  * PLG_NO_ROW. */
 static size_t find_crossing(const struct plg_chart *chart, size_t jump)
 {
-    enum { MOST_INPUTS = 3 }; /* of one step, such as a query, a key and a value */
-    for (size_t i = jump > MOST_INPUTS ? jump - MOST_INPUTS : 0; i + 1 < jump; i++) {
+    for (size_t i = jump > PLG_MOST_INPUTS ? jump - PLG_MOST_INPUTS : 0; i + 1 < jump; i++) {
         const struct plg_chart_row *a = &chart->rows.items[i], *b = a + 1;
         if (a->pair.basis == PLG_BY_VALUE && b->pair.basis == PLG_BY_VALUE &&
             b->position == a->position && a->error.count == b->error.count &&

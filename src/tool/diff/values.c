@@ -8,7 +8,8 @@
  *    that are clearly each other's nearest are a match.
  * 4. A port repeats its steps for each token, so the matches of some tokens give the pairs of
  *    those that have none.
- * 5. Where partners stop, the order of the two runs suggests which tensor has been ruined. */
+ * 5. It also repeats its steps for each layer, so the pairs of some layers give those of the rest.
+ * 6. Where partners stop, the order of the two runs suggests which tensor has been ruined. */
 #include "tool/base/ids.h"
 #include "tool/base/memory.h"
 #include "tool/diff/elements.h"
@@ -25,6 +26,8 @@ enum { SKETCH_SIZE = 64, MAX_VIEWS = 16, FEWEST_ELEMENTS = 4 };
  * no more than this share of all comparisons of two runs. */
 #define CLEAR_MARGIN 2
 #define CHANCE 1e-4
+/* A match gives way to one that is this many times nearer. */
+enum { FAR_CLOSER = 10 };
 
 /* The tensors of one side that have the same dimensions. */
 struct shape {
@@ -675,7 +678,7 @@ static void prefer_whole_matches(struct search *s)
 /* Whether a far closer match follows in the bad run, but comes first in the good one. */
 static bool is_too_early(const struct search *s, size_t at)
 {
-    enum { FAR_CLOSER = 10, MATCHES_AHEAD = 16 };
+    enum { MATCHES_AHEAD = 16 };
     const struct row *good = row_at(s, PLG_GOOD, s->matches.items[at].rows[PLG_GOOD]);
     for (size_t i = at + 1; i < s->matches.count && i <= at + MATCHES_AHEAD; i++) {
         const struct row *later = row_at(s, PLG_GOOD, s->matches.items[i].rows[PLG_GOOD]);
@@ -728,14 +731,20 @@ static void add_pair(struct search *s, struct match match, enum plg_pairing basi
     }
 }
 
+static void mark_paired(struct search *s, struct match match, bool paired)
+{
+    for (int side = 0; side < PLG_SIDES; side++) {
+        struct row *row = row_at(s, side, match.rows[side]);
+        struct tensor *tensor = tensor_of(s, side, match.rows[side]);
+        row->paired = tensor->paired = paired;
+        tensor->view = row->view;
+    }
+}
+
 static void accept(struct search *s, struct match match)
 {
-    add_pair(s, match, PLG_BY_VALUE);
     *PLG_APPEND(&s->pairs) = match;
-    for (int side = 0; side < PLG_SIDES; side++) {
-        tensor_of(s, side, match.rows[side])->paired = true;
-        tensor_of(s, side, match.rows[side])->view = row_at(s, side, match.rows[side])->view;
-    }
+    mark_paired(s, match, true);
 }
 
 /* --- 4. A token at a time against a batch. The other side's tensor for a layer and a position is
@@ -1026,9 +1035,138 @@ static void accept_the_rest(struct search *s, bool whole)
     }
 }
 
-/* --- 5. Gaps: bad tensors with no partner, between two that have one. */
+/* --- 5. Habits: in one layer as in another, a pair is followed by the same next pair. This holds
+ * in whatever order the port takes its branches, and whatever else it dumps on the way. */
 
 enum { GAP_REACH = 16 };
+
+/* The way from a row of one pair to that of the next, on one side. */
+struct move {
+    int32_t tensors, rows; /* how many further on */
+    uint32_t kind, view;   /* of the tensor there */
+};
+
+struct habit {
+    struct move moves[PLG_SIDES];
+    uint32_t count;
+    double distances; /* the sum over the pairs that it has led to */
+};
+
+struct habits {
+    struct plg_ids ids; /* by the kinds of the first pair, and a number that counts its habits */
+    struct PLG_LIST(struct habit);
+};
+
+static int order_matches(const void *left, const void *right)
+{
+    const struct match *a = left, *b = right;
+    return PLG_ORDER(a->rows[PLG_BAD], b->rows[PLG_BAD]);
+}
+
+static double distance_of(const struct search *s, struct match match)
+{
+    return (double)distance_between(row_at(s, PLG_GOOD, match.rows[PLG_GOOD]),
+                                    row_at(s, PLG_BAD, match.rows[PLG_BAD]));
+}
+
+static uint64_t key_of_habit(const struct search *s, struct match pair, uint32_t number)
+{
+    const uint32_t key[] = {tensor_of(s, PLG_GOOD, pair.rows[PLG_GOOD])->kind,
+                            tensor_of(s, PLG_BAD, pair.rows[PLG_BAD])->kind, number};
+    return hash_bytes(key, sizeof key);
+}
+
+static void learn_habit(const struct search *s, struct habits *habits, struct match pair,
+                        struct match next)
+{
+    struct habit seen = {0};
+    for (int side = 0; side < PLG_SIDES; side++) {
+        const struct row *from = row_at(s, side, pair.rows[side]),
+                         *to = row_at(s, side, next.rows[side]);
+        seen.moves[side] = (struct move){
+            (int32_t)to->tensor - (int32_t)from->tensor,
+            rows_in_view_of(s, to) == 1 ? 0 : (int32_t)to->index - (int32_t)from->index,
+            tensor_of(s, side, next.rows[side])->kind, to->view};
+        if (abs(seen.moves[side].tensors) > GAP_REACH || abs(seen.moves[side].rows) > 1) {
+            return;
+        }
+    }
+    for (uint32_t number = 0; number < GAP_REACH; number++) {
+        bool fresh;
+        const uint32_t id = plg_id_of(&habits->ids, key_of_habit(s, pair, number), &fresh);
+        if (fresh) {
+            *PLG_APPEND(habits) = seen;
+        }
+        struct habit *habit = &habits->items[id];
+        if (!memcmp(habit->moves, seen.moves, sizeof seen.moves)) {
+            habit->count++;
+            habit->distances += distance_of(s, next);
+            return;
+        }
+    }
+}
+
+/* The row to which a move leads, or PLG_NO_ID if there is no such tensor. */
+static uint32_t follow_move(const struct search *s, int side, uint32_t row, struct move move)
+{
+    const struct side *own = &s->sides[side];
+    const int64_t at = (int64_t)row_at(s, side, row)->tensor + move.tensors;
+    if (at < 0 || (uint64_t)at >= own->tensors.count || own->tensors.items[at].kind != move.kind) {
+        return PLG_NO_ID;
+    }
+    const struct tensor *tensor = &own->tensors.items[at];
+    for (uint32_t first = tensor->first_row, count; first < tensor->first_row + tensor->row_count;
+         first += count) {
+        count = (uint32_t)rows_in_view_of(s, row_at(s, side, first));
+        const int64_t index = count == 1 ? 0 : (int64_t)row_at(s, side, row)->index + move.rows;
+        if (row_at(s, side, first)->view == move.view && index >= 0 && index < count) {
+            return first + (uint32_t)index;
+        }
+    }
+    return PLG_NO_ID;
+}
+
+/* Finds the pair that follows `pair` in the layers where it agrees best, and gives the mean of its
+ * distances there. That is infinite if there is no such pair. */
+static double predict(const struct search *s, const struct habits *habits, struct match pair,
+                      struct match *best)
+{
+    double least = HUGE_VAL;
+    *best = pair;
+    for (uint32_t number = 0, id;
+         (id = plg_find_id(&habits->ids, key_of_habit(s, pair, number))) < habits->count;
+         number++) {
+        const struct habit *habit = &habits->items[id];
+        struct match next;
+        for (int side = 0; side < PLG_SIDES; side++) {
+            next.rows[side] = follow_move(s, side, pair.rows[side], habit->moves[side]);
+        }
+        if (habit->distances / habit->count < least && next.rows[PLG_GOOD] != PLG_NO_ID &&
+            next.rows[PLG_BAD] != PLG_NO_ID) {
+            least = habit->distances / habit->count;
+            *best = next;
+        }
+    }
+    return least;
+}
+
+/* If a sum is wrong, one of its terms may be nearer to the reference's sum than it is. The partner
+ * that the other layers have takes its place, if theirs are far closer. */
+static void correct_by_habit(struct search *s, const struct habits *habits)
+{
+    for (size_t i = 1; i < s->pairs.count; i++) {
+        struct match *pair = &s->pairs.items[i], usual;
+        if (FAR_CLOSER * predict(s, habits, pair[-1], &usual) < distance_of(s, *pair) &&
+            usual.rows[PLG_GOOD] == pair->rows[PLG_GOOD] &&
+            !tensor_of(s, PLG_BAD, usual.rows[PLG_BAD])->paired) {
+            mark_paired(s, *pair, false);
+            mark_paired(s, usual, true);
+            *pair = usual;
+        }
+    }
+}
+
+/* --- 6. Gaps: bad tensors with no partner, between two that have one. */
 
 struct gap {
     uint32_t first[PLG_SIDES], end[PLG_SIDES]; /* tensors */
@@ -1147,11 +1285,7 @@ static void fill_gap(struct search *s, struct gap gap, const uint8_t *kinds)
             (!s->pairs.count && !row_at(s, PLG_BAD, match.rows[PLG_BAD])->varies)) {
             continue;
         }
-        related = related &&
-                  CLEAR_MARGIN * distance_between(row_at(s, PLG_GOOD, match.rows[PLG_GOOD]),
-                                                  row_at(s, PLG_BAD, match.rows[PLG_BAD])) <
-                      1 &&
-                  s->pairs.count;
+        related = related && CLEAR_MARGIN * distance_of(s, match) < 1 && s->pairs.count;
         add_pair(s, match, related ? PLG_BY_VALUE : PLG_BY_PLACE);
         if (!related) {
             return;
@@ -1161,41 +1295,61 @@ static void fill_gap(struct search *s, struct gap gap, const uint8_t *kinds)
     }
 }
 
-static int order_matches(const void *left, const void *right)
+/* Fills a gap as the other layers do, up to the first pair whose tensors are not related. Returns
+ * false if they have nothing to say. */
+static bool fill_by_habit(struct search *s, const struct habits *habits, struct match pair,
+                          uint32_t end)
 {
-    const struct match *a = left, *b = right;
-    return PLG_ORDER(a->rows[PLG_BAD], b->rows[PLG_BAD]);
+    bool filled = false, related = true;
+    for (struct match next; related; pair = next) {
+        const double usual = predict(s, habits, pair, &next);
+        /* If the error would rise here, the other layers must show that it need not. Otherwise
+         * their pair may be a mere likeness. */
+        if (usual == HUGE_VAL || (distance_of(s, next) > FAR_CLOSER * distance_of(s, pair) &&
+                                  distance_of(s, next) < CLEAR_MARGIN * usual)) {
+            break;
+        }
+        const struct row *good = row_at(s, PLG_GOOD, next.rows[PLG_GOOD]),
+                         *bad = row_at(s, PLG_BAD, next.rows[PLG_BAD]);
+        if (good->paired || bad->paired || bad->tensor >= end) {
+            /* What the port makes on its usual way back to an earlier branch belongs to that. */
+            const struct row *from = row_at(s, PLG_GOOD, pair.rows[PLG_GOOD]);
+            return filled || (bad->tensor == end && good->index == from->index &&
+                              good->tensor < from->tensor);
+        }
+        related = are_related(s, good, bad, GAP_REACH) && CLEAR_MARGIN * distance_of(s, next) < 1;
+        add_pair(s, next, related ? PLG_BY_VALUE : PLG_BY_PLACE);
+        filled = true;
+    }
+    return filled;
 }
 
-/* The gap after a pair. They are sorted by their bad rows. */
+/* The gap after a pair. They are sorted by their bad rows. If the port now turns to a branch that
+ * the reference has taken earlier, the gap ends where the two meet again. */
 static struct gap gap_after(const struct search *s, size_t pair)
 {
     struct gap gap = {0};
     for (int side = 0; side < PLG_SIDES; side++) {
         gap.first[side] = row_at(s, side, s->pairs.items[pair].rows[side])->tensor + 1;
-        const uint32_t next = pair + 1 < s->pairs.count
-                                  ? row_at(s, side, s->pairs.items[pair + 1].rows[side])->tensor
-                                  : PLG_NO_ID;
-        gap.end[side] = next != PLG_NO_ID && (side == PLG_BAD || next >= gap.first[side])
-                            ? next
-                            : (uint32_t)s->sides[side].tensors.count;
+        gap.end[side] = (uint32_t)s->sides[side].tensors.count;
+        for (size_t i = pair + 1; i < s->pairs.count && i <= pair + GAP_REACH; i++) {
+            const uint32_t next = row_at(s, side, s->pairs.items[i].rows[side])->tensor;
+            if (side == PLG_BAD || next >= gap.first[side]) {
+                gap.end[side] = next;
+                break;
+            }
+        }
     }
     gap.position = row_at(s, PLG_GOOD, s->pairs.items[pair].rows[PLG_GOOD])->index;
     return gap;
 }
 
-static void fill_gaps(struct search *s)
+static void fill_gaps(struct search *s, const struct habits *habits)
 {
-    if (!s->diff->runs[PLG_GOOD].ordered || !s->diff->runs[PLG_BAD].ordered) {
-        return;
-    }
     struct gap start = {.end = {(uint32_t)s->sides[PLG_GOOD].tensors.count,
                                 (uint32_t)s->sides[PLG_BAD].tensors.count}};
-    if (s->pairs.count) {
-        qsort(s->pairs.items, s->pairs.count, sizeof *s->pairs.items, order_matches);
-        for (int side = 0; side < PLG_SIDES; side++) {
-            start.end[side] = row_at(s, side, s->pairs.items[0].rows[side])->tensor;
-        }
+    for (int side = 0; s->pairs.count && side < PLG_SIDES; side++) {
+        start.end[side] = row_at(s, side, s->pairs.items[0].rows[side])->tensor;
     }
     uint8_t *kinds = plg_filled(s->kind_ids.count, sizeof *kinds, 0);
     for (size_t i = 0; i < s->pairs.count; i++) {
@@ -1216,11 +1370,34 @@ static void fill_gaps(struct search *s)
                     : 0;
         }
     }
+    /* Habits are the better evidence, so they have the first choice of partners. */
+    bool *filled = plg_filled(s->pairs.count, sizeof *filled, 0);
+    for (size_t i = 0; i < s->pairs.count; i++) {
+        filled[i] = fill_by_habit(s, habits, s->pairs.items[i], gap_after(s, i).end[PLG_BAD]);
+    }
     fill_gap(s, start, kinds);
     for (size_t i = 0; i < s->pairs.count; i++) {
-        fill_gap(s, gap_after(s, i), kinds);
+        if (!filled[i]) {
+            fill_gap(s, gap_after(s, i), kinds);
+        }
     }
+    free(filled);
     free(kinds);
+}
+
+static void follow_order(struct search *s)
+{
+    struct habits habits = {0};
+    if (s->pairs.count) {
+        qsort(s->pairs.items, s->pairs.count, sizeof *s->pairs.items, order_matches);
+    }
+    for (size_t i = 1; i < s->pairs.count; i++) {
+        learn_habit(s, &habits, s->pairs.items[i - 1], s->pairs.items[i]);
+    }
+    correct_by_habit(s, &habits);
+    fill_gaps(s, &habits);
+    plg_free_ids(&habits.ids);
+    free(habits.items);
 }
 
 /* An array that repeats one that has a partner needs none. */
@@ -1259,7 +1436,12 @@ void plg_pair_by_value(struct plg_diff *diff)
     follow_tokens(&s, PLG_BAD);
     accept_the_rest(&s, true);
     accept_the_rest(&s, false);
-    fill_gaps(&s);
+    if (diff->runs[PLG_GOOD].ordered && diff->runs[PLG_BAD].ordered) {
+        follow_order(&s);
+    }
+    for (size_t i = 0; i < s.pairs.count; i++) {
+        add_pair(&s, s.pairs.items[i], PLG_BY_VALUE);
+    }
     leave_out_copies(&s);
 
     for (struct side *own = s.sides; own < s.sides + PLG_SIDES; own++) {

@@ -481,10 +481,68 @@ class Loops(Verdict):
         step = self.judge(good, calls)[0]
         self.assertEqual((self.partners["c"], step["name"], step["partner"]), ("branch", "y", "sum"))
 
+    def test_a_short_row_that_is_wrong_at_its_peak_is_not_taken_for_clipped(self):
+        good = {f"l{n}": self.normal(9, 48) for n in range(8)}
+        bad = {name: self.noisy(x, 2e-3 if name >= "l6" else 1e-5) for name, x in good.items()}
+        bad["l6"][4, good["l6"][4].argmax()] = good["l6"][4].max() + 0.5
+        good["l6"][4, good["l6"][4].argmax()] += 1
+        steps = self.judge(good, [call for x in bad.values() for call in self.by_rows(x, "f")])
+        self.assertEqual([step["partner"] for step in steps[:1]], ["l6"])
+
     def test_one_short_row_of_many_proves_no_cause(self):
         good = {"norm": self.normal(9, 48), "scores": self.normal(9, 14)}
         calls = self.by_rows(good["norm"], "f") + self.by_rows(np.tile(good["scores"][8, ::-1], (9, 1)), "g")
         self.assertEqual([(s["partner"], s["cause"]) for s in self.judge(good, calls)], [("scores", "unknown")])
+
+
+class Recurrent(Verdict):
+    """A port that dumps each elementwise step, and takes its branches in another order than the reference."""
+
+    def forward(self, weights, x, order, noise=0, bug=None):
+        """Gives the port's function, the reference's name if it has the tensor, and the values."""
+        out = []
+
+        def keep(func, name, x, spoil=None):
+            out.append((func, name, (spoil or self.normal)(*x.shape) if name and name == bug else x))
+            return out[-1][2]
+
+        for n, layer in enumerate(weights):
+            h, made = keep("norm", f"{n}.norm", x / x.std(1, keepdims=True) * (1 + layer["o"][0])), {}
+            for name in order:
+                term = keep("multiply", None, h * (1 + layer[name][0]))
+                other = np.roll(h, 1, 0) * layer[name][1] * 4
+                mixed = keep("add", f"{n}.{name}_mix", term + other, lambda *_, t=term, o=other: t - o)
+                made[name] = keep("matmul", f"{n}.{name}", self.noisy(mixed @ layer[name], noise))
+                if name == "r":
+                    keep("sigmoid", None, 1 / (1 + np.exp(-9 * np.roll(made[name], 1, 1))))
+            r, k, v = (made[name].reshape(8, 4, 12) for name in "rkv")
+            y = keep("matmul", f"{n}.wkv", np.einsum("thi,shi,ts,shj->thj", r, k, np.tri(8), v).reshape(8, 48))
+            y = y.reshape(8, 4, 12)
+            y = keep("group_norm", f"{n}.heads", (y / np.sqrt(y.var(2, keepdims=True) + 1)).reshape(8, 48))
+            x = keep("add", f"{n}.out", x + keep("matmul", f"{n}.o", self.noisy(y @ layer["o"], noise)))
+        return out
+
+    def marked(self, noise, bug=None):
+        """Gives the reference's name for the dump that is marked, or the function if it has none."""
+        weights = [{name: self.normal(48, 48) / 7 for name in "rkvo"} for _ in range(3)]
+        x = self.normal(8, 48)
+        good = {name: values for _, name, values in self.forward(weights, x, "vrk") if name}
+        port = self.forward(weights, x, "krv", noise, bug)
+        steps = self.judge(good, [dump(func + "_out", values[at], func=func)
+                                  for at in range(8) for func, _, values in port])
+        func, name, _ = port[(steps[0]["line"] - 1) % len(port)] if steps else [None] * 3
+        return name or func
+
+    def test_noise_that_grows_in_a_product_is_no_bug(self):
+        self.assertEqual([self.marked(4e-5) for _ in range(8)], [None] * 8)
+
+    def test_a_ruined_branch_is_placed_by_the_other_layers(self):
+        for bug in "1.norm", "2.k", "1.r", "2.v", "1.o":
+            self.assertEqual(self.marked(1e-14, bug), bug)
+
+    def test_a_wrong_sum_is_blamed_and_not_its_term(self):
+        for bug in "1.k_mix", "2.v_mix":
+            self.assertEqual(self.marked(1e-14, bug), bug)
 
 
 class ModuleInputs(Verdict):
