@@ -1255,21 +1255,6 @@ static bool is_derived(struct search *s, uint32_t b, uint8_t kind)
            are_related(s, row_at(s, PLG_GOOD, bad->nearest), bad, GAP_REACH);
 }
 
-/* Whether a later tensor of the gap is nearer to the good row of a match. */
-static bool has_rival(const struct search *s, const struct gap *gap, struct match match)
-{
-    const struct row *good = row_at(s, PLG_GOOD, match.rows[PLG_GOOD]);
-    const struct row *bad = row_at(s, PLG_BAD, match.rows[PLG_BAD]);
-    for (uint32_t t = bad->tensor + 1; t < gap->end[PLG_BAD] && t < bad->tensor + GAP_REACH; t++) {
-        const uint32_t rival = find_row(s, PLG_BAD, &s->sides[PLG_BAD].tensors.items[t], 0, good);
-        if (rival != PLG_NO_ID &&
-            distance_between(good, row_at(s, PLG_BAD, rival)) < distance_between(good, bad)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Pairs the tensors that are related to a candidate, and by its place the first that is not. */
 static void fill_gap(struct search *s, struct gap gap, const uint8_t *kinds)
 {
@@ -1280,8 +1265,7 @@ static void fill_gap(struct search *s, struct gap gap, const uint8_t *kinds)
         bool related;
         if (kinds[tensor->kind] == LACKS_PARTNERS ||
             !find_candidate(s, &gap, tensor, kinds[tensor->kind], &match, &related) ||
-            (related ? has_rival(s, &gap, match)
-                     : is_derived(s, match.rows[PLG_BAD], kinds[tensor->kind])) ||
+            (!related && is_derived(s, match.rows[PLG_BAD], kinds[tensor->kind])) ||
             (!s->pairs.count && !row_at(s, PLG_BAD, match.rows[PLG_BAD])->varies)) {
             continue;
         }
