@@ -152,7 +152,7 @@ START_TEST(a_thread_that_a_debugger_has_stopped_holds_up_no_other)
     SKIP_UNLESS(traced, "the right to trace a child")
 }
 
-static int open_descriptors(void)
+static __attribute__((noinline)) int open_descriptors(void)
 {
     int count = 0;
     for (int fd = 0; fd < 400; fd++) {
