@@ -9,7 +9,12 @@
 
 enum { ILLEGAL_ADDRESS = 700, ORDINAL = 3, DEVICE = 33, INVALID_VALUE = 1, MAPPING = 1 << 16 };
 /* No system maps the page at 0, and few map this one. */
+/* With 64 bits, it is also clear of the data of a program that is linked at a fixed address. */
+#if UINTPTR_MAX > UINT32_MAX
+#define DEVICE_START ((uintptr_t)1 << 62)
+#else
 #define DEVICE_START ((uintptr_t)4096)
+#endif
 
 struct fake_driver fake;
 static const unsigned char *device_bytes;
